@@ -1,0 +1,7 @@
+//! Chromium, driven by agent-browser.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BrowserSettings {}

@@ -1,0 +1,39 @@
+//! Reading and replacing one text file.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use u1z_core::base::{StoreError, Stored, text};
+
+/// The file as if it had been saved cleanly, or `None` if there is none.
+///
+/// # Errors
+/// It is unreadable or not UTF-8. The error names it.
+pub fn read_text(path: &Path) -> Stored<Option<String>> {
+    let cause = match fs::read_to_string(path) {
+        // UTF-16 of plain letters is valid UTF-8, with a NUL beside each.
+        Ok(content) if !content.contains('\0') => return Ok(Some(text::clean(&content))),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) if error.kind() != ErrorKind::InvalidData => error.to_string(),
+        _ => "it is not UTF-8 text; save it again with the encoding UTF-8".into(),
+    };
+    Err(StoreError(format!("cannot read {}: {cause}", path.display())))
+}
+
+/// After a crash the file is whole, old or new. Only its owner can read a new one.
+pub fn write_atomically(path: &Path, content: &[u8]) -> Stored<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        if let Ok(old) = fs::metadata(path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(content)?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        fs::File::open(folder)?.sync_all()
+    };
+    write().map_err(|error| StoreError(format!("cannot write {}: {error}", path.display())))
+}

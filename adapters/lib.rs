@@ -1,0 +1,21 @@
+//! One module for each thing outside u1z. Adapters translate; the rules are in `u1z-core`.
+
+pub mod backup;
+pub mod browser;
+pub mod caldav;
+pub mod clock;
+pub mod discord;
+pub mod extract;
+pub mod home;
+pub mod http;
+pub mod index;
+pub mod llm;
+pub mod mcp;
+pub mod media;
+pub mod pass;
+pub mod sandbox;
+pub mod sqlite;
+pub mod tavily;
+pub mod terminal;
+pub mod workspace;
+pub mod youtube;

@@ -1,0 +1,28 @@
+//! The people whom u1z has heard of.
+
+use async_trait::async_trait;
+use u1z_core::base::{Member, Stored, UserId};
+use u1z_core::members::{MemberStore, Person, Standing};
+
+use super::Database;
+use super::columns::{Json, Text};
+
+#[async_trait]
+impl MemberStore for Database {
+    async fn people(&self) -> Stored<Vec<Person>> {
+        self.read(|tx| {
+            let mut query = tx.prepare("SELECT id, name, standing FROM people")?;
+            let people = query.query_map([], |row| {
+                let (Text(id), name, Json(standing)): (Text<UserId>, String, Json<Standing>) = row.try_into()?;
+                Ok(Person { member: Member { id, name }, standing })
+            })?;
+            people.collect()
+        })
+        .await
+    }
+
+    async fn save(&self, person: &Person) -> Stored<()> {
+        let row = (Text(person.member.id), person.member.name.clone(), Json(person.standing));
+        self.write(|tx| tx.execute("REPLACE INTO people (id, name, standing) VALUES (?, ?, ?)", row).map(drop)).await
+    }
+}

@@ -1,0 +1,19 @@
+//! The database, with a file for each store.
+
+pub mod approvals;
+pub mod calendar;
+pub mod columns;
+pub mod conversations;
+mod database;
+pub mod discord;
+pub mod inbox;
+pub mod ledger;
+pub mod lists;
+pub mod members;
+pub mod memory;
+mod migrate;
+pub mod outbox;
+pub mod schedule;
+
+pub use database::Database;
+pub use migrate::FORMAT_VERSION;

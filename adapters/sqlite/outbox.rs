@@ -1,0 +1,97 @@
+//! Letters that wait to be sent.
+
+use async_trait::async_trait;
+use rusqlite::{OptionalExtension, Transaction};
+use u1z_core::base::{Address, MessageId, Stored};
+use u1z_core::chat::{Delivery, File, Post, Sent};
+use u1z_core::outbox::{Letter, OutboxStore, Queued};
+
+use super::Database;
+use super::columns::{Json, Text};
+
+/// Queues letters as part of another store's transaction.
+pub fn enqueue(tx: &Transaction, letters: &[Letter]) -> rusqlite::Result<()> {
+    for Letter { to, post } in letters {
+        let id =
+            tx.prepare_cached("INSERT INTO outbox (address, post) VALUES (?, ?)")?.insert((Text(to), Json(post)))?;
+        for file in &post.files {
+            tx.execute(
+                "INSERT INTO outbox_files (letter_id, name, bytes) VALUES (?, ?, ?)",
+                (id, &file.name, &file.bytes),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+#[async_trait]
+impl OutboxStore for Database {
+    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()> {
+        self.write(move |tx| enqueue(tx, &letters)).await
+    }
+
+    async fn last_id(&self) -> Stored<Option<i64>> {
+        self.read(|tx| tx.query_row("SELECT max(id) FROM outbox", [], |row| row.get(0))).await
+    }
+
+    async fn addresses(&self) -> Stored<Vec<Address>> {
+        self.read(|tx| {
+            let mut query = tx.prepare_cached("SELECT DISTINCT address FROM outbox")?;
+            query.query_map([], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect()
+        })
+        .await
+    }
+
+    async fn next(&self, to: Address) -> Stored<Option<Queued>> {
+        self.read(move |tx| {
+            let mut query = tx.prepare_cached(
+                "SELECT id, post, nonce, message_id FROM outbox LEFT JOIN deliveries USING (address)
+                 WHERE address = ? ORDER BY id LIMIT 1",
+            )?;
+            let oldest = query.query_row([Text(to)], |row| {
+                let (id, Json(post), nonce, previous): (i64, Json<Post>, String, Option<Text<MessageId>>) =
+                    row.try_into()?;
+                let post = Post { files: files(tx, id)?, ..post };
+                let delivery = Delivery { nonce, retry: false, previous: previous.map(|id| id.0) };
+                Ok(Queued { id, letter: Letter { to, post }, delivery })
+            });
+            oldest.optional()
+        })
+        .await
+    }
+
+    async fn delivered(&self, queued: &Queued, sent: Sent) -> Stored<()> {
+        let (id, to, post) = (queued.id, queued.letter.to, &queued.letter.post);
+        let aside = post.aside.then(|| post.text.clone());
+        self.write(move |tx| {
+            remove(tx, id)?;
+            tx.prepare_cached("REPLACE INTO deliveries (address, message_id) VALUES (?, ?)")?
+                .execute((Text(to), Text(sent.id)))?;
+            if let Some(text) = aside {
+                let row = (Text(sent.channel), Text(sent.id), text);
+                tx.execute("REPLACE INTO asides (channel_id, message_id, text) VALUES (?, ?, ?)", row)?;
+                // A channel where nobody ever answers would keep them for good.
+                tx.execute(
+                    "DELETE FROM asides WHERE channel_id = ?1 AND message_id <
+                     (SELECT message_id FROM asides WHERE channel_id = ?1 ORDER BY message_id DESC LIMIT 1 OFFSET 4)",
+                    [Text(sent.channel)],
+                )?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()> {
+        self.write(move |tx| remove(tx, id).and_then(|()| enqueue(tx, &letters))).await
+    }
+}
+
+fn files(tx: &Transaction, letter: i64) -> rusqlite::Result<Vec<File>> {
+    let mut query = tx.prepare_cached("SELECT name, bytes FROM outbox_files WHERE letter_id = ? ORDER BY rowid")?;
+    query.query_map([letter], |row| Ok(File { name: row.get(0)?, bytes: row.get(1)? }))?.collect()
+}
+
+fn remove(tx: &Transaction, letter: i64) -> rusqlite::Result<()> {
+    tx.prepare_cached("DELETE FROM outbox WHERE id = ?")?.execute([letter]).map(drop)
+}

@@ -1,0 +1,1 @@
+//! A scope's folders, opened so that no path leads out of them.

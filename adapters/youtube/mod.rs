@@ -1,0 +1,7 @@
+//! YouTube videos, through yt-dlp.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct YoutubeSettings {}

@@ -1,0 +1,77 @@
+//! The command line: a file for each command.
+
+mod backup;
+mod calendar;
+mod chat;
+mod extract;
+mod firewall;
+mod init;
+mod memory;
+mod sandbox_init;
+mod search;
+mod server;
+
+use clap::{Parser, Subcommand};
+
+/// A household assistant for Discord and the terminal.
+#[derive(Parser)]
+#[command(name = "u1z", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Set up the home, keeping every file that is there
+    Init(init::Args),
+    /// Talk to the assistant in this terminal
+    Chat(chat::Args),
+    /// Serve the family on Discord
+    Server,
+    /// Look after the memory files
+    Memory(memory::Args),
+    /// Search the household's documents
+    Search(search::Args),
+    /// Import, export or show the household's calendar
+    Calendar(calendar::Args),
+    /// Write an archive of the home
+    Backup(backup::BackupArgs),
+    /// Bring an archive back into an empty home
+    Restore(backup::RestoreArgs),
+    /// Print, apply or remove the kernel rules that block payment hosts
+    Firewall(firewall::Args),
+    /// The first process in a sandbox
+    #[command(hide = true)]
+    SandboxInit(sandbox_init::Args),
+    /// Reads one file in a process of its own
+    #[command(hide = true)]
+    Extract(extract::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self.command {
+            Command::Init(args) => block_on(init::run(args)),
+            Command::Chat(args) => block_on(chat::run(args)),
+            Command::Server => block_on(server::run()),
+            Command::Memory(args) => block_on(memory::run(args)),
+            Command::Search(args) => block_on(search::run(args)),
+            Command::Calendar(args) => block_on(calendar::run(args)),
+            Command::Backup(args) => block_on(backup::backup(args)),
+            Command::Restore(args) => block_on(backup::restore(args)),
+            Command::Firewall(args) => block_on(firewall::run(args)),
+            Command::SandboxInit(args) => sandbox_init::run(args),
+            Command::Extract(args) => extract::run(args),
+        }
+    }
+}
+
+/// One thread runs everything that doesn't block. It lives as long as u1z, which sandboxes rely on.
+fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let done = runtime.block_on(command);
+    // A blocked read of the terminal, or a slow name lookup, must not hold up the exit.
+    runtime.shutdown_background();
+    done
+}

@@ -1,0 +1,68 @@
+//! Variables, from the environment or else from `.env`.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{anyhow, bail};
+use secrecy::SecretString;
+use u1z_adapters::home::read_text;
+
+const SECRET_ENDINGS: [&str; 4] = ["_KEY", "_TOKEN", "_PASSWORD", "_SECRET"];
+
+/// Values are trimmed, and an empty one counts as unset.
+pub struct Env(BTreeMap<String, String>);
+
+impl Env {
+    pub fn load(file: &Path) -> anyhow::Result<Self> {
+        let text = read_text(file)?.unwrap_or_default();
+        let mut pairs = Vec::new();
+        for (index, line) in text.lines().enumerate() {
+            match dotenvy::from_read_iter(line.as_bytes()).next() {
+                Some(Ok(pair)) => pairs.push(pair),
+                // The library's own error quotes the line, which holds a secret.
+                Some(Err(_)) => bail!(
+                    "{}, line {}: write NAME=value, with the value in 'single quotes' if it has spaces or symbols",
+                    file.display(),
+                    index + 1
+                ),
+                None => {}
+            }
+        }
+        let environment =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        let trimmed = pairs.into_iter().chain(environment).map(|(name, value)| (name, value.trim().to_owned()));
+        Ok(Self(trimmed.filter(|(_, value)| !value.is_empty()).collect()))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
+    pub fn secret(&self, name: &str) -> Option<SecretString> {
+        self.get(name).map(SecretString::from)
+    }
+
+    /// Every value whose name says that it is a secret.
+    pub fn secrets(&self) -> impl Iterator<Item = SecretString> {
+        let secret = |name: &str| SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        self.0.iter().filter(move |(name, _)| secret(name)).map(|(_, value)| value.as_str().into())
+    }
+
+    pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> anyhow::Result<Option<T>> {
+        self.get(name).map(|value| parse(name, value)).transpose()
+    }
+
+    /// A list with commas between its items.
+    pub fn list<T: FromStr<Err: Display>>(&self, name: &str) -> anyhow::Result<Vec<T>> {
+        let items = self.get(name).unwrap_or_default().split(',').map(str::trim);
+        items.filter(|item| !item.is_empty()).map(|item| parse(name, item)).collect()
+    }
+}
+
+fn parse<T: FromStr<Err: Display>>(name: &str, value: &str) -> anyhow::Result<T> {
+    value
+        .parse()
+        .map_err(|error| anyhow!("{name} cannot be `{value}`: {error}; correct it in .u1z/.env or the environment"))
+}

@@ -1,0 +1,60 @@
+//! The parts that most features are built from.
+
+use std::sync::Arc;
+
+use chrono_tz::Tz;
+use u1z_adapters::clock::SystemClock;
+use u1z_adapters::http::Http;
+use u1z_adapters::sqlite::Database;
+use u1z_core::base::Clock;
+use u1z_core::files::Folders;
+use u1z_core::members::Members;
+use u1z_core::outbox::Outbox;
+use u1z_core::secrets::Redactor;
+use u1z_core::words::Words;
+
+use crate::defaults;
+use crate::settings::Settings;
+
+/// For wiring only: a constructor takes the parts that it uses, never this.
+pub struct Base {
+    pub settings: Settings,
+    pub words: Words,
+    pub zone: Tz,
+    pub folders: Folders,
+    pub clock: Arc<dyn Clock>,
+    pub http: Http,
+    /// Implements every store.
+    pub database: Arc<Database>,
+    pub redactor: Arc<Redactor>,
+    pub members: Arc<Members>,
+    pub outbox: Outbox,
+}
+
+impl Base {
+    /// Opens the home, first writing whatever default files it lacks.
+    pub async fn open() -> anyhow::Result<Self> {
+        let settings = Settings::load()?;
+        let redactor = Arc::new(Redactor::default());
+        settings.env.secrets().for_each(|secret| redactor.learn(&secret));
+        defaults::install(&settings.home)?;
+        let database = Arc::new(Database::open(&settings.state("u1z.db"))?);
+        let members = Members::load(settings.env.list("U1Z_MEMBERS")?, database.clone()).await?;
+        Ok(Self {
+            words: settings.config.language,
+            zone: settings.config.zone(),
+            folders: Folders {
+                home: settings.home.clone(),
+                extra: settings.config.folders.iter().map(|folder| settings.resolve(folder)).collect(),
+                hidden: vec![super::backup::folder(&settings)],
+            },
+            clock: Arc::new(SystemClock::default()),
+            http: Http::default(),
+            members: Arc::new(members),
+            outbox: Outbox::new(database.clone(), redactor.clone(), database.bell()),
+            redactor,
+            database,
+            settings,
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! Where adapters are made and handed to the core: a file for each feature.
+
+pub mod backup;
+mod base;
+pub mod calendar;
+pub mod discord;
+pub mod errands;
+pub mod files;
+pub mod gate;
+pub mod household;
+pub mod memory;
+pub mod models;
+pub mod search;
+pub mod shell;
+pub mod web;
+
+use std::sync::Arc;
+
+use futures::future::LocalBoxFuture;
+use u1z_core::base::Lifecycle;
+use u1z_core::chat::Controls;
+use u1z_core::tool::ToolPort;
+
+pub use base::Base;
+
+/// A loop that runs as long as u1z does.
+pub type Service = LocalBoxFuture<'static, ()>;
+
+/// What the features add to the assistant.
+#[derive(Default)]
+pub struct Features {
+    pub tools: Vec<Arc<dyn ToolPort>>,
+    pub controls: Vec<Arc<dyn Controls>>,
+    pub listeners: Vec<Arc<dyn Lifecycle>>,
+    /// Run by every process that holds conversations.
+    pub services: Vec<Service>,
+    /// Run by one process of a home at a time.
+    pub background: Vec<Service>,
+}
+
+pub async fn assemble(base: &Base) -> anyhow::Result<Features> {
+    let mut features = Features::default();
+    let models = models::wire(base, &mut features)?;
+    let _overflow = shell::wire(base, &mut features).await?;
+    web::wire(base, &models, &mut features)?;
+    let _prompt = memory::wire(base, &models, &mut features)?;
+    search::wire(base, &mut features)?;
+    let _attachments = files::wire(base, &models, &mut features)?;
+    let calendar = calendar::wire(base, &mut features)?;
+    household::wire(base, calendar, &mut features)?;
+    errands::wire(base, &mut features).await?;
+    backup::wire(base, &mut features)?;
+    let _gate = gate::wire(base, _overflow, &mut features)?;
+    Ok(features)
+}

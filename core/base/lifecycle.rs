@@ -1,0 +1,28 @@
+//! The moments of a conversation that features follow.
+
+use async_trait::async_trait;
+
+use super::{ConversationId, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TurnOutcome {
+    Answered,
+    Stopped,
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It fell silent, or was one run of a task. Nobody waits.
+    Expired,
+    /// A member said `/new`, and the next conversation waits for every listener.
+    Asked,
+}
+
+/// Told after the change is stored. A crash in between skips the call.
+#[async_trait]
+pub trait Lifecycle: Send + Sync {
+    async fn turn_ended(&self, _place: &Place, _outcome: TurnOutcome) {}
+
+    async fn conversation_ended(&self, _id: ConversationId, _place: &Place, _ending: Ending) {}
+}

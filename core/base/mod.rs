@@ -1,0 +1,23 @@
+//! What every other module speaks of: who, where and when.
+
+mod bell;
+mod clock;
+mod error;
+mod ids;
+mod lifecycle;
+mod place;
+pub mod text;
+
+pub use bell::Bell;
+pub use clock::{Clock, within};
+pub use error::{StoreError, Stored};
+pub use ids::{BadId, ChannelId, ConversationId, MessageId, UserId};
+pub use lifecycle::{Ending, Lifecycle, TurnOutcome};
+pub use place::{Address, Caller, Desk, Member, Place, Scope};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks a mutex. A panic ends u1z, so poisoning carries no news.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,86 @@
+//! Talking with people, whatever the service: what comes in, what goes out, and the ports for both.
+
+mod controls;
+mod incoming;
+mod post;
+mod split;
+
+use async_trait::async_trait;
+
+pub use controls::{Arguments, Asker, CommandSpec, Controls, Field, Input, Press, Pressed};
+pub use incoming::{Attachment, Heard, Incoming, Speaker};
+pub use post::{Choice, File, Post, Tone};
+pub use split::{MESSAGE_LIMIT, split};
+
+use crate::base::{Address, ChannelId, Member, MessageId, Place, Stored};
+
+/// The way out. Only the outbox sends.
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait ChatPort: Send + Sync {
+    /// Posts one message, whose text fits [`MESSAGE_LIMIT`]. It pings nobody but `post.pings`.
+    ///
+    /// # Errors
+    /// [`ChatError`] says whether to try again.
+    async fn send(&self, to: Address, post: &Post, delivery: &Delivery) -> Result<Sent, ChatError>;
+
+    /// The last `limit` messages before `before` and after `after`, oldest first.
+    ///
+    /// # Errors
+    /// The service is unreachable, or the channel is closed to u1z.
+    async fn history(
+        &self,
+        channel: ChannelId,
+        after: Option<MessageId>,
+        before: MessageId,
+        limit: usize,
+    ) -> Result<Vec<Heard>, ChatError>;
+
+    /// Shows that u1z is at work, for ten seconds or until its next post.
+    async fn typing(&self, at: Address);
+}
+
+/// What lets the service post a message once, however often it is sent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Delivery {
+    /// The same in every try, and at most 25 characters.
+    pub nonce: String,
+    /// An earlier try may have arrived, perhaps too long ago for the nonce to tell.
+    pub retry: bool,
+    /// The last post known to have arrived at this address.
+    pub previous: Option<MessageId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sent {
+    pub channel: ChannelId,
+    pub id: MessageId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ChatError {
+    /// Try again later. The message may or may not have arrived.
+    #[error("{0}")]
+    Unavailable(String),
+    /// The channel is gone or closed to u1z, or the message will never be accepted.
+    #[error("{0}")]
+    Refused(String),
+}
+
+/// The way in. The router implements it, and a chat adapter calls it.
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait Inbound: Send + Sync {
+    fn commands(&self) -> Vec<CommandSpec>;
+
+    /// Takes any person's message, and decides whether it is for u1z. A repeat does nothing.
+    ///
+    /// # Errors
+    /// It could not be stored, and should be offered again later.
+    async fn message(&self, message: Incoming) -> Stored<()>;
+
+    /// Runs a command. `at` stands in the channel's order of messages.
+    async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post;
+
+    async fn press(&self, from: Member, place: Place, at: MessageId, press: Press) -> Pressed;
+}

@@ -1,0 +1,58 @@
+//! What u1z sends.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::UserId;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Post {
+    pub text: String,
+    /// Stored beside the rest, as bytes.
+    #[serde(skip)]
+    pub files: Vec<File>,
+    /// At most 25.
+    pub choices: Vec<Choice>,
+    /// Who is notified, if the text mentions them as `<@id>`.
+    pub pings: Vec<UserId>,
+    /// Arrives without a notification.
+    pub silent: bool,
+    /// Said outside the channel's conversation, which learns of it at its next turn.
+    pub aside: bool,
+    /// Whose DM gets it if its channel is gone or closed.
+    pub fallback: Option<UserId>,
+}
+
+impl Post {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// A button.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    /// `<name of the controls>:<what they get>`: unique in its post, at most 100 characters.
+    pub action: String,
+    pub label: String,
+    pub tone: Tone,
+}
+
+impl Choice {
+    pub fn new(controls: &str, action: impl std::fmt::Display, label: impl Into<String>, tone: Tone) -> Self {
+        Self { action: format!("{controls}:{action}"), label: label.into(), tone }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    Approve,
+    Refuse,
+    Neutral,
+}

@@ -1,0 +1,71 @@
+//! Which folders a conversation reaches. The shell, the editor, search and `send_file` all ask here.
+
+use std::path::PathBuf;
+
+use async_trait::async_trait;
+
+use crate::base::{Caller, Scope, Stored};
+
+/// The household's folders, as absolute paths.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folders {
+    pub home: PathBuf,
+    /// Named in the settings. They count as `doc/`.
+    pub extra: Vec<PathBuf>,
+    /// Never shown, even inside a folder that is: where backups are kept.
+    pub hidden: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub kind: FolderKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FolderKind {
+    Private,
+    Documents,
+    /// May be on a disk that is unplugged.
+    Extra,
+    Skills,
+}
+
+impl Folders {
+    pub fn documents(&self) -> PathBuf {
+        self.home.join("doc")
+    }
+
+    pub fn skills(&self) -> PathBuf {
+        self.home.join(".u1z/skills")
+    }
+
+    /// Where relative paths start, and where results are kept.
+    pub fn working(&self, scope: Scope) -> PathBuf {
+        match scope {
+            Scope::Member(id) => self.home.join(format!("private/{id}")),
+            Scope::Channel(_) => self.documents(),
+        }
+    }
+
+    /// Every folder that `scope` reaches, the working folder first.
+    pub fn seen_from(&self, scope: Scope) -> Vec<Folder> {
+        let private = scope.member().map(|_| (self.working(scope), FolderKind::Private));
+        let extra = self.extra.iter().map(|path| (path.clone(), FolderKind::Extra));
+        private
+            .into_iter()
+            .chain([(self.documents(), FolderKind::Documents)])
+            .chain(extra)
+            .chain([(self.skills(), FolderKind::Skills)])
+            .map(|(path, kind)| Folder { path, kind })
+            .collect()
+    }
+}
+
+/// Keeps a tool's whole output, when the model is given only its start and end.
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait Overflow: Send + Sync {
+    /// The path at which the caller's scope, and no other, can read `text` until the conversation ends.
+    async fn keep(&self, caller: &Caller, text: &str) -> Stored<PathBuf>;
+}

@@ -1,0 +1,1 @@
+//! Named lists, such as the shopping list.

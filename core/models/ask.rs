@@ -1,0 +1,86 @@
+//! What the rest of u1z knows of models: roles, requests and answers.
+
+use async_trait::async_trait;
+
+use crate::base::{Caller, ConversationId};
+use crate::tool::ToolSpec;
+use crate::transcript::{Entry, Reply};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Main,
+    Light,
+    Tiny,
+}
+
+/// What a call is paid for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A member is waiting.
+    Conversation(ConversationId),
+    /// Memory and scheduled tasks, which share half the budget.
+    Background,
+}
+
+impl Purpose {
+    pub fn of(caller: &Caller) -> Self {
+        if caller.place.is_job() { Self::Background } else { Self::Conversation(caller.conversation) }
+    }
+}
+
+/// The same request always gives the same bytes, and more entries only add to them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Request<'a> {
+    pub system: &'a str,
+    pub tools: &'a [ToolSpec],
+    /// With cuts applied: no `Started` or `Cut`, and each reply's calls are followed by their results.
+    pub entries: Vec<&'a Entry>,
+    /// The same for requests that share a prefix.
+    pub cache_key: &'a str,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    pub reply: Reply,
+    pub stop: Stop,
+    /// The size of the request and the reply together, as the provider counted it.
+    pub tokens: u64,
+    /// The model that answered, if it stood in for the role's own.
+    pub stand_in: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stop {
+    #[default]
+    Done,
+    /// It reached the token limit. A call that was cut off is not in the reply.
+    CutOff,
+    /// The model or a filter declined. The reply has its words, if there were any.
+    Refused,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AskError {
+    /// Send less.
+    #[error("the request is too long for the model")]
+    TooLong,
+    /// Send it without its images and files.
+    #[error("the provider rejected an image or file")]
+    BadMedia,
+    /// Nothing more can be done now. The text is for members, in their language.
+    #[error("{0}")]
+    Failed(String),
+}
+
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait Ask: Send + Sync {
+    /// Checks the budget, retries, lets other roles stand in, and keeps the ledger.
+    async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, AskError>;
+
+    /// The name of the model that fills `role`, if any does.
+    fn model(&self, role: Role) -> Option<String>;
+
+    /// How many tokens a request to `role` may hold.
+    fn window(&self, role: Role) -> u64;
+}

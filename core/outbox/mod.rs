@@ -1,0 +1,89 @@
+//! Everything that u1z says is stored first, then sent until it has arrived once.
+
+mod courier;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+pub use courier::Courier;
+
+use crate::base::{Address, Bell, Stored};
+use crate::chat::{Delivery, MESSAGE_LIMIT, Post, Sent, split};
+use crate::secrets::Redactor;
+
+/// One message's worth of a post, and where it goes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Letter {
+    pub to: Address,
+    pub post: Post,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Queued {
+    pub id: i64,
+    pub letter: Letter,
+    pub delivery: Delivery,
+}
+
+#[async_trait]
+pub trait OutboxStore: Send + Sync {
+    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()>;
+
+    /// The id of the newest letter that is waiting.
+    async fn last_id(&self) -> Stored<Option<i64>>;
+
+    /// Every address that has a letter waiting.
+    async fn addresses(&self) -> Stored<Vec<Address>>;
+
+    /// The oldest letter to `to`.
+    async fn next(&self, to: Address) -> Stored<Option<Queued>>;
+
+    /// Removes a letter that arrived, keeping an aside for its channel's next turn.
+    async fn delivered(&self, queued: &Queued, sent: Sent) -> Stored<()>;
+
+    /// Removes a letter that never will, and queues others in its place.
+    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()>;
+}
+
+#[derive(Clone)]
+pub struct Outbox {
+    store: Arc<dyn OutboxStore>,
+    redactor: Arc<Redactor>,
+    bell: Bell,
+}
+
+impl Outbox {
+    pub fn new(store: Arc<dyn OutboxStore>, redactor: Arc<Redactor>, bell: Bell) -> Self {
+        Self { store, redactor, bell }
+    }
+
+    /// Once this returns, the post arrives even if u1z is killed.
+    pub async fn post(&self, to: Address, post: Post) -> Stored<()> {
+        self.store.enqueue(self.letters(to, post)).await?;
+        self.wake();
+        Ok(())
+    }
+
+    /// The post, redacted and split, for a store that queues it in a transaction of its own.
+    /// Call [`Self::wake`] after that.
+    pub fn letters(&self, to: Address, mut post: Post) -> Vec<Letter> {
+        let mut parts = split(&self.redactor.redact(&std::mem::take(&mut post.text)), MESSAGE_LIMIT);
+        let files = std::mem::take(&mut post.files);
+        let choices = std::mem::take(&mut post.choices);
+        if parts.is_empty() && !(files.is_empty() && choices.is_empty()) {
+            parts.push(String::new());
+        }
+        let letter = |text| Letter { to, post: Post { text, ..post.clone() } };
+        let mut letters: Vec<_> = parts.into_iter().map(letter).collect();
+        if let Some(last) = letters.last_mut() {
+            last.post.files = files;
+            last.post.choices = choices;
+        }
+        letters
+    }
+
+    pub fn wake(&self) {
+        self.bell.ring();
+    }
+}

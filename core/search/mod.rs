@@ -1,0 +1,1 @@
+//! Finding documents, memory and past conversations.

@@ -1,0 +1,35 @@
+//! Passwords and keys: where they are kept, and keeping them out of everything else.
+
+mod redactor;
+
+use async_trait::async_trait;
+use secrecy::SecretString;
+
+pub use redactor::{REDACTED, Redactor};
+
+#[derive(Clone, Debug)]
+pub struct Password {
+    pub secret: SecretString,
+    pub login: Option<String>,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PasswordError {
+    #[error("there is no password named {0}")]
+    Missing(String),
+    /// The store is missing or locked. The text names the fix.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+/// Every entry, whoever owns it.
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait PasswordStore: Send + Sync {
+    async fn names(&self) -> Result<Vec<String>, PasswordError>;
+
+    async fn read(&self, name: &str) -> Result<Password, PasswordError>;
+
+    async fn write(&self, name: &str, password: &Password) -> Result<(), PasswordError>;
+}

@@ -1,0 +1,47 @@
+//! Stand-ins and sample values that tests of several modules share.
+
+mod clock;
+mod stores;
+
+use std::sync::Arc;
+
+use chrono::{DateTime, NaiveDateTime, Utc};
+use chrono_tz::Asia::Seoul;
+
+pub use clock::FakeClock;
+pub use stores::{FakeMembers, FakeOutbox};
+
+use crate::base::{Caller, ChannelId, ConversationId, Member, Place, UserId};
+use crate::members::Members;
+
+/// A local time in Seoul, as in `2027-03-05T07:30`.
+pub fn seoul(local: &str) -> DateTime<Utc> {
+    let local = NaiveDateTime::parse_from_str(local, "%Y-%m-%dT%H:%M").unwrap();
+    local.and_local_timezone(Seoul).unwrap().to_utc()
+}
+
+/// The owner.
+pub fn mum() -> Member {
+    Member { id: UserId(1), name: "엄마".into() }
+}
+
+pub fn dad() -> Member {
+    Member { id: UserId(2), name: "아빠".into() }
+}
+
+pub fn family() -> Arc<Members> {
+    let load = Members::load(vec![mum().id, dad().id], Arc::new(FakeMembers::of([mum(), dad()])));
+    Arc::new(futures::executor::block_on(load).unwrap())
+}
+
+pub fn dm(member: &Member) -> Place {
+    Place::direct(ChannelId::Chat(100 + member.id.0), member.id)
+}
+
+pub fn family_channel() -> Place {
+    Place::shared(ChannelId::Chat(200), None)
+}
+
+pub fn caller(member: Member, place: Place) -> Caller {
+    Caller { member, place, conversation: ConversationId(1) }
+}

@@ -1,0 +1,92 @@
+//! The shared stores, in memory.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+
+use crate::base::{Address, Bell, Member, Stored, lock};
+use crate::chat::{Delivery, Sent};
+use crate::members::{MemberStore, Person, Standing};
+use crate::outbox::{Letter, Outbox, OutboxStore, Queued};
+
+pub struct FakeMembers(Mutex<Vec<Person>>);
+
+impl FakeMembers {
+    pub fn of(known: impl IntoIterator<Item = Member>) -> Self {
+        let person = |member| Person { member, standing: Standing::Known };
+        Self(Mutex::new(known.into_iter().map(person).collect()))
+    }
+}
+
+#[async_trait]
+impl MemberStore for FakeMembers {
+    async fn people(&self) -> Stored<Vec<Person>> {
+        Ok(lock(&self.0).clone())
+    }
+
+    async fn save(&self, person: &Person) -> Stored<()> {
+        let mut people = lock(&self.0);
+        people.retain(|other| other.member.id != person.member.id);
+        people.push(person.clone());
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct FakeOutbox {
+    queue: Mutex<Vec<Queued>>,
+    last_id: AtomicI64,
+}
+
+impl FakeOutbox {
+    /// An outbox, and the store in which a test finds what was posted.
+    pub fn open() -> (Outbox, Arc<Self>) {
+        let store = Arc::new(Self::default());
+        (Outbox::new(store.clone(), Arc::default(), Bell::default()), store)
+    }
+
+    pub fn push(&self, letters: Vec<Letter>) {
+        lock(&self.queue).extend(letters.into_iter().map(|letter| {
+            let id = self.last_id.fetch_add(1, Ordering::Relaxed);
+            let delivery = Delivery { nonce: id.to_string(), retry: false, previous: None };
+            Queued { id, letter, delivery }
+        }));
+    }
+
+    /// Removes and returns what is waiting.
+    pub fn take(&self) -> Vec<Letter> {
+        lock(&self.queue).drain(..).map(|queued| queued.letter).collect()
+    }
+}
+
+#[async_trait]
+impl OutboxStore for FakeOutbox {
+    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()> {
+        self.push(letters);
+        Ok(())
+    }
+
+    async fn last_id(&self) -> Stored<Option<i64>> {
+        Ok(lock(&self.queue).last().map(|queued| queued.id))
+    }
+
+    async fn addresses(&self) -> Stored<Vec<Address>> {
+        let addresses: BTreeSet<_> = lock(&self.queue).iter().map(|queued| queued.letter.to).collect();
+        Ok(addresses.into_iter().collect())
+    }
+
+    async fn next(&self, to: Address) -> Stored<Option<Queued>> {
+        Ok(lock(&self.queue).iter().find(|queued| queued.letter.to == to).cloned())
+    }
+
+    async fn delivered(&self, queued: &Queued, _sent: Sent) -> Stored<()> {
+        self.replace(queued.id, Vec::new()).await
+    }
+
+    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()> {
+        lock(&self.queue).retain(|queued| queued.id != id);
+        self.enqueue(letters).await
+    }
+}

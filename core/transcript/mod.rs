@@ -1,0 +1,145 @@
+//! A conversation as u1z stores it: entries that are only ever appended.
+
+mod media;
+
+use serde::{Deserialize, Serialize};
+
+pub use media::{Media, MediaKind, MediaStore};
+
+use crate::base::{Member, MessageId};
+
+/// Stored as JSON, so a field's name is part of the database format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Entry {
+    /// u1z's own word to the model, such as the time.
+    Note {
+        text: String,
+    },
+    /// What was said around the conversation. It is not memorised again.
+    Context {
+        text: String,
+    },
+    Message(Message),
+    /// What a message brought along that anyone may have written: a file or a forwarded message.
+    Enclosure {
+        text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        media: Vec<Media>,
+    },
+    Reply(Reply),
+    /// Stored before a call runs, so that a crash never runs it twice.
+    Started {
+        call: String,
+    },
+    Result(CallResult),
+    /// From here on, the model sees less of what came before.
+    Cut(Cut),
+}
+
+/// A member's words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    pub id: MessageId,
+    pub author: Member,
+    /// As the model reads it: as typed in a DM, and after the speaker's name in a channel.
+    pub text: String,
+}
+
+/// One step of the model's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reply {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<Call>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub raw: Option<Raw>,
+}
+
+/// A provider's own form of a reply, replayed only to the model that wrote it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Raw {
+    pub model: String,
+    pub json: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    /// Unique within its reply.
+    pub id: String,
+    pub name: String,
+    /// As the model wrote them, which may not be JSON.
+    pub arguments: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallResult {
+    pub call: String,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<Media>,
+    /// Strangers may have written it.
+    #[serde(default)]
+    pub outside: bool,
+    /// It shows a passing state, such as a web page, and is worth little once a newer one does.
+    #[serde(default)]
+    pub fleeting: bool,
+}
+
+/// `before` is the index of the first entry that a cut leaves as it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "cut", rename_all = "snake_case")]
+pub enum Cut {
+    /// Long results and enclosures keep only their start and end.
+    Shorten { before: usize },
+    /// Fleeting results keep only their start.
+    Fade { before: usize },
+    /// The summary stands for those entries.
+    Summarise { before: usize, summary: String },
+    /// Images and files are left out, because the provider rejected one.
+    DropMedia { before: usize },
+}
+
+impl Entry {
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::Note { text: text.into() }
+    }
+
+    /// Whether strangers may have written it.
+    pub fn is_outside(&self) -> bool {
+        match self {
+            Self::Enclosure { .. } => true,
+            Self::Result(result) => result.outside,
+            Self::Note { .. }
+            | Self::Context { .. }
+            | Self::Message(_)
+            | Self::Reply(_)
+            | Self::Started { .. }
+            | Self::Cut(_) => false,
+        }
+    }
+}
+
+/// What members and the assistant said and did, as text for a summariser. It holds no outside content.
+pub fn dialogue<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+    const RESULT_BYTES: usize = 400;
+    let brief = |text| crate::base::text::head(text, RESULT_BYTES);
+    let mut lines = Vec::new();
+    for entry in entries {
+        match entry {
+            Entry::Message(message) => lines.push(format!("{}: {}", message.author.name, message.text)),
+            Entry::Reply(reply) => {
+                lines.extend((!reply.text.is_empty()).then(|| format!("u1z: {}", reply.text)));
+                lines.extend(reply.calls.iter().map(|call| format!("(call {} {})", call.name, brief(&call.arguments))));
+            }
+            Entry::Result(result) if !result.outside => lines.push(format!("(result {})", brief(&result.text))),
+            Entry::Result(_)
+            | Entry::Enclosure { .. }
+            | Entry::Note { .. }
+            | Entry::Context { .. }
+            | Entry::Started { .. }
+            | Entry::Cut(_) => {}
+        }
+    }
+    lines.join("\n")
+}

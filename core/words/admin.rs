@@ -1,0 +1,1 @@
+//! Words of the admin page.

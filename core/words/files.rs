@@ -1,0 +1,1 @@
+//! Words of search and attachments.

@@ -1,0 +1,1 @@
+//! Words of approvals and passwords.

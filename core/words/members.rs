@@ -1,0 +1,1 @@
+//! Words of membership and help.

@@ -1,0 +1,48 @@
+//! The catalogue: every sentence that u1z itself says to people, in Korean and English.
+//!
+//! A key is a method of [`Words`], so a missing language or argument fails to compile.
+
+use std::fmt::Display;
+
+use serde::Deserialize;
+
+/// The catalogue in one language.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Words {
+    #[default]
+    #[serde(rename = "ko", alias = "korean", alias = "Korean")]
+    Korean,
+    #[serde(rename = "en", alias = "english", alias = "English")]
+    English,
+}
+
+/// Declares keys: `name(argument) { ko: "… {argument}", en: "… {argument}" }`.
+macro_rules! words {
+    ($($key:ident($($argument:ident),*) { ko: $ko:literal, en: $en:literal $(,)? })*) => {
+        #[allow(clippy::useless_format)]
+        impl super::Words {
+            $(pub fn $key(self $(, $argument: impl super::Display)*) -> String {
+                match self {
+                    Self::Korean => format!($ko),
+                    Self::English => format!($en),
+                }
+            })*
+        }
+    };
+}
+
+mod admin;
+mod calendar;
+mod conversation;
+mod dates;
+mod discord;
+mod errands;
+mod files;
+mod gate;
+mod household;
+mod members;
+mod memory;
+mod models;
+mod setup;
+mod shell;
+mod terminal;

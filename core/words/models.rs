@@ -1,0 +1,1 @@
+//! Words of models and money.

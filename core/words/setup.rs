@@ -1,0 +1,1 @@
+//! Words of set-up and diagnosis.

@@ -1,0 +1,1 @@
+//! Words of the shell and the editor.
