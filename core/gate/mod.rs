@@ -1,10 +1,16 @@
 //! The one way from a model's call to a tool.
 
+mod host;
+mod payment;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::Deserialize;
+
+pub use host::{BadHost, HostName};
+pub use payment::PaymentDomains;
 
 use crate::base::{Caller, Clock, Place, within};
 use crate::tool::{Deed, Effect, Output, Permit, Refusal, ToolError, ToolPort, ToolResult, ToolSpec};

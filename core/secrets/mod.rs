@@ -1,17 +1,27 @@
 //! Passwords and keys: where they are kept, and keeping them out of everything else.
 
 mod redactor;
+mod vault;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
 
 pub use redactor::{REDACTED, Redactor};
+pub use vault::Vault;
 
 #[derive(Clone, Debug)]
 pub struct Password {
     pub secret: SecretString,
     pub login: Option<String>,
     pub url: Option<String>,
+    /// The entry's other lines, which may hold anything. They are only kept through a change.
+    pub notes: Vec<SecretString>,
+}
+
+impl Password {
+    pub fn new(secret: &str) -> Self {
+        Self { secret: secret.into(), login: None, url: None, notes: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
