@@ -49,6 +49,16 @@ pub struct Answer {
     pub stand_in: Option<String>,
 }
 
+/// Speech to write down.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recording {
+    /// With the extension that tells its format, as in `voice-message.ogg`.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Its length, if the chat told it.
+    pub seconds: Option<u32>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stop {
     #[default]
@@ -77,6 +87,9 @@ pub enum AskError {
 pub trait Ask: Send + Sync {
     /// Checks the budget, retries, lets other roles stand in, and keeps the ledger.
     async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, AskError>;
+
+    /// What is said in a recording, under the same budget and ledger. It fails only with [`AskError::Failed`].
+    async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, AskError>;
 
     /// The name of the model that fills `role`, if any does.
     fn model(&self, role: Role) -> Option<String>;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 #[cfg(test)]
 pub use ask::MockAsk;
-pub use ask::{Answer, Ask, AskError, Purpose, Request, Role, Stop};
+pub use ask::{Answer, Ask, AskError, Purpose, Recording, Request, Role, Stop};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
