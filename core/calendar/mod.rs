@@ -1,6 +1,10 @@
 //! The household's calendar.
 
+mod agenda;
+
 use serde::Deserialize;
+
+pub use agenda::{Agenda, Agendas};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
