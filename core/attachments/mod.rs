@@ -1,9 +1,12 @@
 //! Files that members send.
 
+use std::os::fd::OwnedFd;
+
 use async_trait::async_trait;
 
 use crate::base::Caller;
 use crate::chat::Attachment;
+use crate::tool::ToolResult;
 use crate::transcript::Entry;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,4 +21,15 @@ pub struct Opened {
 pub trait Attachments: Send + Sync {
     /// Saves and reads a file. A failure is put into words, for the model and the sender.
     async fn open(&self, caller: &Caller, attachment: &Attachment) -> Opened;
+}
+
+/// Shows the model a file that isn't plain text.
+#[async_trait]
+pub trait Viewer: Send + Sync {
+    /// An image or PDF as media, an office file as its text, and anything else as a short description.
+    /// All count as outside content. `file` is a regular file that the caller may see, open for reading.
+    ///
+    /// # Errors
+    /// It is damaged, locked or past a limit.
+    async fn view(&self, caller: &Caller, name: &str, file: OwnedFd) -> ToolResult;
 }

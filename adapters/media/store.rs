@@ -1,0 +1,76 @@
+//! The images and PDFs that running conversations refer to, in a folder for each conversation.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use sha2::{Digest, Sha256};
+use u1z_core::base::{ConversationId, Ending, Lifecycle, Place, StoreError, Stored};
+use u1z_core::transcript::{Media, MediaKind, MediaStore};
+
+use crate::home::write_atomically;
+use crate::sqlite::Database;
+
+pub struct MediaFiles {
+    folder: PathBuf,
+    database: Arc<Database>,
+}
+
+impl MediaFiles {
+    pub fn new(folder: PathBuf, database: Arc<Database>) -> Self {
+        Self { folder, database }
+    }
+
+    /// Removes the media of every conversation that has ended, whether or not its end was announced.
+    pub async fn sweep(&self) {
+        if let Err(error) = self.remove_ended().await {
+            tracing::warn!("cannot clear {}: {error}", self.folder.display());
+        }
+    }
+
+    async fn remove_ended(&self) -> Result<(), Box<dyn std::error::Error>> {
+        if !self.folder.exists() {
+            return Ok(());
+        }
+        let mut kept = tokio::fs::read_dir(&self.folder).await?;
+        while let Some(folder) = kept.next_entry().await? {
+            let Ok(ConversationId(id)) = folder.file_name().to_string_lossy().parse() else { continue };
+            let running = "SELECT 1 FROM conversations WHERE id = ? AND NOT ended";
+            if !self.database.read(move |tx| tx.prepare(running)?.exists([id])).await? {
+                tokio::fs::remove_dir_all(folder.path()).await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl MediaStore for MediaFiles {
+    async fn keep(&self, conversation: ConversationId, name: &str, kind: MediaKind, bytes: Vec<u8>) -> Stored<Media> {
+        let folder = self.folder.clone();
+        let write = tokio::task::spawn_blocking(move || {
+            let id = format!("{conversation}/{}", BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&bytes)));
+            write_atomically(&folder.join(&id), &bytes).map(|()| id)
+        });
+        let id = write.await.map_err(|error| StoreError(error.to_string()))??;
+        Ok(Media { id, name: name.into(), kind })
+    }
+
+    async fn bytes(&self, media: &Media) -> Stored<Option<Vec<u8>>> {
+        let path = self.folder.join(&media.id);
+        match tokio::fs::read(&path).await {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(StoreError(format!("cannot read {}: {error}", path.display()))),
+        }
+    }
+}
+
+#[async_trait]
+impl Lifecycle for MediaFiles {
+    async fn conversation_ended(&self, _id: ConversationId, _place: &Place, _ending: Ending) {
+        self.sweep().await;
+    }
+}
