@@ -29,6 +29,8 @@ pub enum FolderKind {
     /// May be on a disk that is unplugged.
     Extra,
     Skills,
+    /// One conversation's long tool output. It is only read.
+    Output,
 }
 
 impl Folders {
@@ -38,6 +40,11 @@ impl Folders {
 
     pub fn skills(&self) -> PathBuf {
         self.home.join(".u1z/skills")
+    }
+
+    /// Holds a folder of long tool output for each running conversation.
+    pub fn output(&self) -> PathBuf {
+        self.home.join(".u1z/output")
     }
 
     /// Where relative paths start, and where results are kept.
