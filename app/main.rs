@@ -10,13 +10,23 @@ mod wiring;
 use std::process::ExitCode;
 
 use clap::Parser;
+use tracing::level_filters::LevelFilter;
+
+/// The server stops by itself only for what a person must fix. The systemd unit doesn't restart on this status.
+const NEEDS_A_PERSON: u8 = 78;
 
 fn main() -> ExitCode {
-    match commands::Cli::parse().run() {
+    let cli = commands::Cli::parse();
+    let (level, failure) = match cli.is_server() {
+        true => (LevelFilter::INFO, ExitCode::from(NEEDS_A_PERSON)),
+        false => (LevelFilter::WARN, ExitCode::FAILURE),
+    };
+    logging::start(level);
+    match cli.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("u1z: {error:#}");
-            ExitCode::FAILURE
+            eprintln!("u1z: {}", logging::redactor().redact(&format!("{error:#}")));
+            failure
         }
     }
 }

@@ -1,1 +1,85 @@
-//! Running the services until one fails or u1z is told to stop.
+//! Sharing a home with other processes, and living under systemd.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use futures::StreamExt;
+use futures::future::pending;
+use futures::stream::FuturesUnordered;
+use sd_notify::NotifyState;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::settings::Settings;
+use crate::wiring::Service;
+
+const LOCK_CHECK: Duration = Duration::from_secs(1);
+
+/// Holds the named role in this home until it is dropped or the process dies. `None` if another has it.
+pub fn claim(settings: &Settings, role: &str) -> anyhow::Result<Option<File>> {
+    let folder = settings.state("run");
+    let path = folder.join(role).with_extension("lock");
+    try_lock(&folder, &path).with_context(|| format!("cannot lock {}", path.display()))
+}
+
+fn try_lock(folder: &Path, path: &Path) -> std::io::Result<Option<File>> {
+    fs::create_dir_all(folder)?;
+    let file = File::options().create(true).append(true).open(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+/// Runs `services` for ever, and `background` from when no other process of this home does.
+pub async fn run(settings: &Settings, services: Vec<Service>, background: Vec<Service>) -> anyhow::Result<()> {
+    let background = async {
+        loop {
+            if let Some(_claim) = claim(settings, "background")? {
+                for_ever(background).await;
+                return Ok(());
+            }
+            tokio::time::sleep(LOCK_CHECK).await;
+        }
+    };
+    tokio::select! {
+        () = for_ever(services) => Ok(()),
+        failed = background => failed,
+    }
+}
+
+/// Only the service that was woken is polled, however many there are.
+pub async fn for_ever(services: Vec<Service>) {
+    FuturesUnordered::from_iter(services).count().await;
+    pending().await
+}
+
+/// Resolves at SIGTERM, SIGINT or SIGHUP, counting from this call.
+pub fn told_to_stop() -> anyhow::Result<impl Future<Output = ()>> {
+    let [mut terminate, mut interrupt, mut hangup] =
+        [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?, signal(SignalKind::hangup())?];
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+/// Tells systemd that u1z is up, and keeps telling it for as long as this thread isn't stuck.
+pub async fn report_to_systemd() {
+    let notify = |state| {
+        if let Err(error) = sd_notify::notify(&[state]) {
+            tracing::warn!("cannot reach systemd: {error}");
+        }
+    };
+    notify(NotifyState::Ready);
+    let Some(limit) = sd_notify::watchdog_enabled() else { return };
+    loop {
+        notify(NotifyState::Watchdog);
+        tokio::time::sleep(limit / 3).await;
+    }
+}

@@ -19,10 +19,13 @@ pub mod gate;
 pub mod models;
 
 pub mod attachments;
-pub mod memory;
-pub mod prompt;
 pub mod search;
+pub mod shell;
 pub mod turn;
+
+pub mod memory;
+
+pub mod prompt;
 
 pub mod conversation;
 

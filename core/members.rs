@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Member, Stored, UserId, lock};
+use crate::base::{ChannelId, Member, Place, Stored, UserId, lock};
 
 /// A person whom u1z has heard of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +31,20 @@ pub trait MemberStore: Send + Sync {
 
     /// Adds or replaces the person with that id.
     async fn save(&self, person: &Person) -> Stored<()>;
+}
+
+/// Where every message of a member is meant for u1z.
+#[derive(Clone, Debug, Default)]
+pub struct Audience {
+    pub family_channels: Vec<ChannelId>,
+}
+
+impl Audience {
+    /// DMs, family channels and their threads need no mention.
+    pub fn hears_all(&self, place: &Place) -> bool {
+        let family = |channel| self.family_channels.contains(&channel);
+        place.scope.member().is_some() || family(place.channel) || place.parent.is_some_and(family)
+    }
 }
 
 pub struct Members {

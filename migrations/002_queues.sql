@@ -3,6 +3,7 @@ ALTER TABLE conversations ADD COLUMN tools TEXT NOT NULL DEFAULT '[]';
 -- An ended conversation is never continued, whatever the clock does.
 ALTER TABLE conversations ADD COLUMN ended INTEGER NOT NULL DEFAULT 0;
 CREATE UNIQUE INDEX conversations_running ON conversations (channel_id) WHERE NOT ended;
+CREATE INDEX conversations_by_channel ON conversations (channel_id, id);
 
 -- Messages that are not answered yet.
 CREATE TABLE inbox (

@@ -1,1 +1,184 @@
-//! The store of conversations.
+//! Conversations and their transcripts.
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use rusqlite::{OptionalExtension, Row, Transaction};
+use u1z_core::base::{ChannelId, ConversationId, MessageId, Place, Stored};
+use u1z_core::chat::{Heard, Speaker};
+use u1z_core::conversation::{Beginning, Commit, Conversation, ConversationStore, Surroundings};
+use u1z_core::transcript::Entry;
+use u1z_core::turn::Script;
+
+use super::columns::{Json, Text, Time};
+use super::{Database, outbox};
+
+/// Without the index named, SQLite would walk every ended conversation in order of time.
+const IDLE: &str = "conversations INDEXED BY conversations_running
+                    WHERE NOT ended AND channel_id NOT IN (SELECT channel_id FROM inbox)";
+
+/// A conversation's entries, in the order in which they were added.
+pub fn entries(tx: &Transaction, conversation: ConversationId) -> rusqlite::Result<Vec<Entry>> {
+    let mut query =
+        tx.prepare_cached("SELECT content FROM conversation_messages WHERE conversation_id = ? ORDER BY id")?;
+    query.query_map([conversation.0], |row| Ok(row.get::<_, Json<_>>(0)?.0))?.collect()
+}
+
+/// Keeps the channel's history up to `floor` out of every later conversation.
+pub fn raise_floor(tx: &Transaction, channel: ChannelId, floor: MessageId) -> rusqlite::Result<()> {
+    let raise = "INSERT INTO history_floors (channel_id, message_id) VALUES (?, ?)
+                 ON CONFLICT DO UPDATE SET message_id = max(message_id, excluded.message_id)";
+    tx.execute(raise, (Text(channel), Text(floor))).map(drop)
+}
+
+#[async_trait]
+impl ConversationStore for Database {
+    async fn running(&self, channel: ChannelId) -> Stored<Option<Conversation>> {
+        self.read(move |tx| {
+            let mut query = tx.prepare_cached(
+                "SELECT id, place, last_message_at, system_prompt, tools FROM conversations WHERE channel_id = ? AND NOT ended",
+            )?;
+            let running = query.query_row([Text(channel)], |row| {
+                let (Text(id), Json(place), Time(last_message_at), system_prompt, Json(tools)) = row.try_into()?;
+                Ok(Conversation { id, place, last_message_at, script: Script { system_prompt, tools, entries: entries(tx, id)? } })
+            });
+            running.optional()
+        })
+        .await
+    }
+
+    async fn running_id(&self, channel: ChannelId) -> Stored<Option<ConversationId>> {
+        self.read(move |tx| running_id(tx, channel)).await
+    }
+
+    async fn surroundings(&self, channel: ChannelId) -> Stored<Surroundings> {
+        self.read(move |tx| {
+            let mut floor = tx.prepare_cached("SELECT message_id FROM history_floors WHERE channel_id = ?")?;
+            let floor = floor.query_row([Text(channel)], |row| Ok(row.get::<_, Text<_>>(0)?.0)).optional()?;
+            let mut asides =
+                tx.prepare_cached("SELECT message_id, text FROM asides WHERE channel_id = ? ORDER BY message_id")?;
+            let asides = asides.query_map([Text(channel)], |row| {
+                let (Text(id), text) = row.try_into()?;
+                Ok(Heard { id, speaker: Speaker::Assistant, text, attachments: Vec::new() })
+            })?;
+            Ok(Surroundings { floor, asides: asides.collect::<Result<_, _>>()? })
+        })
+        .await
+    }
+
+    async fn unmemorised(&self, place: Place) -> Stored<Vec<Entry>> {
+        self.read(move |tx| {
+            let last = "SELECT id, memorized FROM conversations WHERE channel_id = ? AND scope = ? AND ended ORDER BY id DESC LIMIT 1";
+            match tx.query_row(last, (Text(place.channel), Text(place.scope)), |row| row.try_into()).optional()? {
+                Some((Text(id), false)) => entries(tx, id),
+                _ => Ok(Vec::new()),
+            }
+        })
+        .await
+    }
+
+    async fn begin(&self, Beginning { place, model, system_prompt, tools, at }: Beginning) -> Stored<ConversationId> {
+        self.write(move |tx| {
+            let mut insert = tx.prepare_cached(
+                "INSERT INTO conversations (channel_id, scope, place, model, system_prompt, tools, last_message_at)
+                 VALUES (?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            let row =
+                (Text(place.channel), Text(place.scope), Json(place), model, system_prompt, Json(tools), Time(at));
+            insert.insert(row).map(ConversationId)
+        })
+        .await
+    }
+
+    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> Stored<()> {
+        self.write(move |tx| {
+            if let Some(conversation) = running_id(tx, channel)? {
+                append(tx, conversation, &commit.entries, at)?;
+            }
+            for &message in &commit.taken {
+                let key = (Text(channel), Text(message));
+                tx.prepare_cached("DELETE FROM asides WHERE channel_id = ? AND message_id < ?")?
+                    .execute((&key.0, &key.1))?;
+                tx.prepare_cached("UPDATE inbox SET taken = 1 WHERE channel_id = ? AND message_id = ?")?
+                    .execute(key)?;
+            }
+            if commit.finishes {
+                tx.prepare_cached("DELETE FROM inbox WHERE channel_id = ? AND taken")?.execute([Text(channel)])?;
+            }
+            if commit.ends {
+                end(tx, channel)?;
+            }
+            outbox::enqueue(tx, &commit.letters)
+        })
+        .await
+    }
+
+    async fn end(&self, channel: ChannelId, floor: Option<MessageId>) -> Stored<Option<(ConversationId, Place)>> {
+        self.write(move |tx| {
+            floor.map(|floor| raise_floor(tx, channel, floor)).transpose()?;
+            end(tx, channel)
+        })
+        .await
+    }
+
+    async fn end_silent(&self, since: DateTime<Utc>) -> Stored<Vec<(ConversationId, Place)>> {
+        self.write(move |tx| {
+            let mut end = tx.prepare_cached(&format!(
+                "UPDATE conversations SET ended = 1 WHERE id IN (SELECT id FROM {IDLE} AND last_message_at <= ?) RETURNING id, place"
+            ))?;
+            end.query_map([Time(since)], id_and_place)?.collect()
+        })
+        .await
+    }
+
+    async fn longest_silence(&self) -> Stored<Option<DateTime<Utc>>> {
+        self.read(|tx| {
+            let mut query = tx.prepare_cached(&format!("SELECT min(last_message_at) FROM {IDLE}"))?;
+            query.query_row([], |row| Ok(row.get::<_, Option<Time>>(0)?.map(|time| time.0)))
+        })
+        .await
+    }
+}
+
+fn running_id(tx: &Transaction, channel: ChannelId) -> rusqlite::Result<Option<ConversationId>> {
+    let mut query = tx.prepare_cached("SELECT id FROM conversations WHERE channel_id = ? AND NOT ended")?;
+    query.query_row([Text(channel)], |row| row.get(0).map(ConversationId)).optional()
+}
+
+fn append(
+    tx: &Transaction,
+    conversation: ConversationId,
+    entries: &[Entry],
+    at: DateTime<Utc>,
+) -> rusqlite::Result<()> {
+    let mut insert = tx.prepare_cached(
+        "INSERT INTO conversation_messages (conversation_id, role, content, created_at) VALUES (?, ?, ?, ?)",
+    )?;
+    for entry in entries {
+        insert.execute((conversation.0, role(entry), Json(entry), Time(at)))?;
+    }
+    // The row holds the whole prompt, so it is rewritten when someone speaks, not at every step.
+    if entries.iter().any(|entry| !matches!(entry, Entry::Started { .. } | Entry::Result(_))) {
+        tx.prepare_cached("UPDATE conversations SET last_message_at = ? WHERE id = ?")?
+            .execute((Time(at), conversation.0))?;
+    }
+    Ok(())
+}
+
+fn end(tx: &Transaction, channel: ChannelId) -> rusqlite::Result<Option<(ConversationId, Place)>> {
+    let end = "UPDATE conversations SET ended = 1 WHERE channel_id = ? AND NOT ended RETURNING id, place";
+    tx.query_row(end, [Text(channel)], id_and_place).optional()
+}
+
+fn id_and_place(row: &Row) -> rusqlite::Result<(ConversationId, Place)> {
+    let (Text(id), Json(place)) = row.try_into()?;
+    Ok((id, place))
+}
+
+fn role(entry: &Entry) -> &'static str {
+    match entry {
+        Entry::Message(_) | Entry::Enclosure { .. } => "user",
+        Entry::Reply(_) => "assistant",
+        Entry::Result(_) => "tool",
+        Entry::Note { .. } | Entry::Context { .. } | Entry::Started { .. } | Entry::Cut(_) => "system",
+    }
+}

@@ -14,6 +14,7 @@ pub mod memory;
 mod migrate;
 pub mod outbox;
 pub mod schedule;
+mod shell;
 
 pub use database::Database;
 pub use migrate::FORMAT_VERSION;

@@ -50,6 +50,10 @@ enum Command {
 }
 
 impl Cli {
+    pub fn is_server(&self) -> bool {
+        matches!(self.command, Command::Server)
+    }
+
     pub fn run(self) -> anyhow::Result<()> {
         match self.command {
             Command::Init(args) => block_on(init::run(args)),

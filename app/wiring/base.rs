@@ -7,14 +7,15 @@ use u1z_adapters::clock::SystemClock;
 use u1z_adapters::http::Http;
 use u1z_adapters::sqlite::Database;
 use u1z_core::base::Clock;
+use u1z_core::conversation::Inbox;
 use u1z_core::files::Folders;
 use u1z_core::members::Members;
 use u1z_core::outbox::Outbox;
 use u1z_core::secrets::Redactor;
 use u1z_core::words::Words;
 
-use crate::defaults;
 use crate::settings::Settings;
+use crate::{defaults, logging};
 
 /// For wiring only: a constructor takes the parts that it uses, never this.
 pub struct Base {
@@ -28,6 +29,7 @@ pub struct Base {
     pub database: Arc<Database>,
     pub redactor: Arc<Redactor>,
     pub members: Arc<Members>,
+    pub inbox: Inbox,
     pub outbox: Outbox,
 }
 
@@ -35,7 +37,7 @@ impl Base {
     /// Opens the home, first writing whatever default files it lacks.
     pub async fn open() -> anyhow::Result<Self> {
         let settings = Settings::load()?;
-        let redactor = Arc::new(Redactor::default());
+        let redactor = logging::redactor();
         settings.env.secrets().for_each(|secret| redactor.learn(&secret));
         defaults::install(&settings.home)?;
         let database = Arc::new(Database::open(&settings.state("u1z.db"))?);
@@ -51,6 +53,7 @@ impl Base {
             clock: Arc::new(SystemClock::default()),
             http: Http::default(),
             members: Arc::new(members),
+            inbox: Inbox::new(database.clone(), database.bell()),
             outbox: Outbox::new(database.clone(), redactor.clone(), database.bell()),
             redactor,
             database,

@@ -26,7 +26,6 @@ pub use base::Base;
 /// A loop that runs as long as u1z does.
 pub type Service = LocalBoxFuture<'static, ()>;
 
-/// What the features add to the assistant.
 #[derive(Default)]
 pub struct Features {
     pub tools: Vec<Arc<dyn ToolPort>>,
@@ -36,20 +35,4 @@ pub struct Features {
     pub services: Vec<Service>,
     /// Run by one process of a home at a time.
     pub background: Vec<Service>,
-}
-
-pub async fn assemble(base: &Base) -> anyhow::Result<Features> {
-    let mut features = Features::default();
-    let models = models::wire(base, &mut features)?;
-    let _overflow = shell::wire(base, &mut features).await?;
-    web::wire(base, &models, &mut features)?;
-    let _prompt = memory::wire(base, &models, &mut features)?;
-    search::wire(base, &mut features)?;
-    let _attachments = files::wire(base, &models, &mut features)?;
-    let calendar = calendar::wire(base, &mut features)?;
-    household::wire(base, calendar, &mut features)?;
-    errands::wire(base, &mut features).await?;
-    backup::wire(base, &mut features)?;
-    let _gate = gate::wire(base, _overflow, &mut features)?;
-    Ok(features)
 }

@@ -1,6 +1,9 @@
 //! The moments of a conversation that features follow.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
+use futures::future::join_all;
 
 use super::{ConversationId, Place};
 
@@ -25,4 +28,16 @@ pub trait Lifecycle: Send + Sync {
     async fn turn_ended(&self, _place: &Place, _outcome: TurnOutcome) {}
 
     async fn conversation_ended(&self, _id: ConversationId, _place: &Place, _ending: Ending) {}
+}
+
+/// Tells every listener, side by side.
+#[async_trait]
+impl Lifecycle for Vec<Arc<dyn Lifecycle>> {
+    async fn turn_ended(&self, place: &Place, outcome: TurnOutcome) {
+        join_all(self.iter().map(|listener| listener.turn_ended(place, outcome))).await;
+    }
+
+    async fn conversation_ended(&self, id: ConversationId, place: &Place, ending: Ending) {
+        join_all(self.iter().map(|listener| listener.conversation_ended(id, place, ending))).await;
+    }
 }

@@ -1,5 +1,6 @@
 //! What every other module speaks of: who, where and when.
 
+mod backoff;
 mod bell;
 mod clock;
 mod error;
@@ -8,6 +9,7 @@ mod lifecycle;
 mod place;
 pub mod text;
 
+pub use backoff::Backoff;
 pub use bell::Bell;
 pub use clock::{Clock, within};
 pub use error::{StoreError, Stored};

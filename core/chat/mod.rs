@@ -4,6 +4,7 @@ mod controls;
 mod incoming;
 mod post;
 mod split;
+mod tables;
 
 use async_trait::async_trait;
 
@@ -11,6 +12,7 @@ pub use controls::{Arguments, Asker, CommandSpec, Controls, Field, Input, Press,
 pub use incoming::{Attachment, Heard, Incoming, Speaker};
 pub use post::{Choice, File, Post, Tone};
 pub use split::{MESSAGE_LIMIT, split};
+pub use tables::tables_as_lists;
 
 use crate::base::{Address, ChannelId, Member, MessageId, Place, Stored};
 
@@ -35,6 +37,12 @@ pub trait ChatPort: Send + Sync {
         before: MessageId,
         limit: usize,
     ) -> Result<Vec<Heard>, ChatError>;
+
+    /// A new link to an attachment, whose own may have expired.
+    ///
+    /// # Errors
+    /// The service is unreachable, or the message or its file is gone.
+    async fn fresh_url(&self, attachment: &Attachment) -> Result<String, ChatError>;
 
     /// Shows that u1z is at work, for ten seconds or until its next post.
     async fn typing(&self, at: Address);

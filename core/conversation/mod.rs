@@ -1,7 +1,47 @@
 //! A channel's messages, from the inbox to the end of their conversation.
 
+mod commands;
+mod expiry;
+mod inbox;
+mod intake;
+mod journal;
+mod store;
+mod worker;
+mod workers;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+
+use chrono::TimeDelta;
 use serde::Deserialize;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+pub use commands::ConversationCommands;
+pub use expiry::Expiry;
+pub use inbox::{Inbox, InboxStore, Pending};
+pub use intake::Intake;
+pub use store::{Beginning, Commit, Conversation, ConversationStore, Surroundings};
+pub use worker::Worker;
+pub use workers::Workers;
+
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct ConversationSettings {}
+pub struct ConversationSettings {
+    /// A conversation ends after this much silence.
+    pub idle_seconds: NonZeroU32,
+    /// After this many steps a turn reports and offers to go on.
+    pub max_steps: NonZeroUsize,
+}
+
+impl Default for ConversationSettings {
+    fn default() -> Self {
+        const { Self { idle_seconds: NonZeroU32::new(3600).unwrap(), max_steps: NonZeroUsize::new(60).unwrap() } }
+    }
+}
+
+impl ConversationSettings {
+    pub fn idle(&self) -> TimeDelta {
+        TimeDelta::seconds(self.idle_seconds.get().into())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,112 @@
-pub struct Courier;
+//! Sending the letters in the outbox, in order for each address.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use super::{Letter, Outbox, Queued};
+use crate::base::{Address, Backoff, Clock, Desk, Stored, lock};
+use crate::chat::{ChatError, ChatPort, Post};
+use crate::members::Members;
+use crate::words::Words;
+
+pub struct Courier {
+    outbox: Outbox,
+    chat: Arc<dyn ChatPort>,
+    desk: Desk,
+    members: Arc<Members>,
+    clock: Arc<dyn Clock>,
+    words: Words,
+    /// Addresses that refuse posts, and that the owner has heard of.
+    closed: Mutex<BTreeSet<Address>>,
+}
+
+impl Courier {
+    pub fn new(
+        outbox: Outbox,
+        chat: Arc<dyn ChatPort>,
+        desk: Desk,
+        members: Arc<Members>,
+        clock: Arc<dyn Clock>,
+        words: Words,
+    ) -> Self {
+        Self { outbox, chat, desk, members, clock, words, closed: Mutex::default() }
+    }
+
+    pub async fn run(&self) {
+        // An earlier run may have sent any of these just before it died.
+        let inherited = self.outbox.store.last_id().await.unwrap_or(Some(i64::MAX));
+        self.outbox.bell.serve(&*self.clock, || self.addresses(), |to| self.serve(to, inherited)).await;
+    }
+
+    /// Whether everything for this desk has been sent.
+    pub async fn is_idle(&self) -> Stored<bool> {
+        Ok(self.addresses().await?.is_empty())
+    }
+
+    async fn addresses(&self) -> Stored<Vec<Address>> {
+        let all = self.outbox.store.addresses().await?;
+        Ok(all.into_iter().filter(|&to| self.desk.serves(to)).collect())
+    }
+
+    async fn serve(&self, to: Address, inherited: Option<i64>) {
+        while let Some(mut queued) = self.insist(|| self.outbox.store.next(to)).await {
+            queued.delivery.retry = Some(queued.id) <= inherited;
+            self.deliver(queued).await;
+        }
+    }
+
+    async fn deliver(&self, mut queued: Queued) {
+        let to = queued.letter.to;
+        let mut backoff = Backoff::default();
+        loop {
+            match self.chat.send(to, &queued.letter.post, &queued.delivery).await {
+                Ok(sent) => {
+                    lock(&self.closed).remove(&to);
+                    return self.insist(|| self.outbox.store.delivered(&queued, sent)).await;
+                }
+                Err(ChatError::Refused(cause)) => {
+                    tracing::warn!("cannot post to {to}: {cause}");
+                    let instead = self.instead_of(&queued.letter, &cause);
+                    self.insist(|| self.outbox.store.replace(queued.id, instead.clone())).await;
+                    return self.outbox.wake();
+                }
+                Err(ChatError::Unavailable(cause)) if backoff.is_fresh() => {
+                    tracing::warn!("cannot post to {to} yet: {cause}")
+                }
+                Err(ChatError::Unavailable(_)) => {}
+            }
+            queued.delivery.retry = true;
+            backoff.wait(&*self.clock).await;
+        }
+    }
+
+    /// The letter again for its fallback, and a word to the owner that holds none of it.
+    fn instead_of(&self, Letter { to, post }: &Letter, cause: &str) -> Vec<Letter> {
+        let mention = match to {
+            Address::Channel(id) => format!("<#{id}>"),
+            Address::Member(id) => format!("<@{id}>"),
+        };
+        let mut letters = Vec::new();
+        if let Some(dm) = post.fallback.map(Address::Member).filter(|dm| dm != to) {
+            let text = format!("{}\n{}", self.words.rerouted(&mention), post.text);
+            letters = self.outbox.letters(dm, Post { text, fallback: None, ..post.clone() });
+        }
+        let owner = Address::Member(self.members.owner().id);
+        if *to != owner && lock(&self.closed).insert(*to) {
+            letters.extend(self.outbox.letters(owner, Post::text(self.words.cannot_post(mention, cause))));
+        }
+        letters
+    }
+
+    /// Tries until the store works again: going on without it would lose a letter or send it twice.
+    async fn insist<T, Try: Future<Output = Stored<T>>>(&self, attempt: impl Fn() -> Try) -> T {
+        let mut backoff = Backoff::default();
+        loop {
+            match attempt().await {
+                Ok(done) => return done,
+                Err(error) => tracing::error!("{error}"),
+            }
+            backoff.wait(&*self.clock).await;
+        }
+    }
+}

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 
 pub use courier::Courier;
 
-use crate::base::{Address, Bell, Stored};
+use crate::base::{Address, Bell, ChannelId, Stored};
 use crate::chat::{Delivery, MESSAGE_LIMIT, Post, Sent, split};
 use crate::secrets::Redactor;
 
@@ -68,7 +68,11 @@ impl Outbox {
     /// The post, redacted and split, for a store that queues it in a transaction of its own.
     /// Call [`Self::wake`] after that.
     pub fn letters(&self, to: Address, mut post: Post) -> Vec<Letter> {
-        let mut parts = split(&self.redactor.redact(&std::mem::take(&mut post.text)), MESSAGE_LIMIT);
+        let text = self.redactor.redact(&std::mem::take(&mut post.text));
+        let mut parts = match to {
+            Address::Channel(ChannelId::Terminal(_)) if !text.is_empty() => vec![text],
+            _ => split(&text, MESSAGE_LIMIT),
+        };
         let files = std::mem::take(&mut post.files);
         let choices = std::mem::take(&mut post.choices);
         if parts.is_empty() && !(files.is_empty() && choices.is_empty()) {

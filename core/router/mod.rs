@@ -1,1 +1,82 @@
-//! Who is heard.
+//! Who is heard, and where their messages, commands and presses go.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use crate::base::{Member, MessageId, Place, Stored};
+use crate::chat::{Arguments, Asker, CommandSpec, Controls, Inbound, Incoming, Post, Press, Pressed};
+use crate::conversation::{ConversationStore, Inbox};
+use crate::members::{Audience, Members};
+use crate::secrets::Redactor;
+use crate::words::Words;
+
+pub struct Router {
+    pub members: Arc<Members>,
+    pub audience: Audience,
+    pub inbox: Inbox,
+    pub conversations: Arc<dyn ConversationStore>,
+    pub controls: Vec<Arc<dyn Controls>>,
+    pub redactor: Arc<Redactor>,
+    pub words: Words,
+}
+
+#[async_trait]
+impl Inbound for Router {
+    fn commands(&self) -> Vec<CommandSpec> {
+        self.controls.iter().flat_map(|controls| controls.commands()).collect()
+    }
+
+    async fn message(&self, mut message: Incoming) -> Stored<()> {
+        let for_u1z = message.addressed || self.audience.hears_all(&message.place);
+        if !for_u1z || self.members.get(message.author.id).is_none() {
+            return Ok(());
+        }
+        message.text = self.redactor.redact(&message.text);
+        self.members.meet(&message.author).await?;
+        self.inbox.submit(message).await
+    }
+
+    async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post {
+        if self.members.get(from.id).is_none() {
+            return Post::text(self.words.members_only());
+        }
+        let declares = |controls: &&Arc<dyn Controls>| controls.commands().iter().any(|command| command.name == name);
+        let Some(controls) = self.controls.iter().find(declares) else {
+            return Post::text(self.words.no_such_command(name));
+        };
+        let answer = async { controls.command(&self.asker(from, place, at).await?, name, &arguments).await };
+        self.redacted(answer.await.unwrap_or_else(|error| Post::text(self.words.command_failed(error))))
+    }
+
+    async fn press(&self, from: Member, place: Place, at: MessageId, press: Press) -> Pressed {
+        if self.members.get(from.id).is_none() {
+            return Pressed::Private(self.words.members_only());
+        }
+        let (name, action) = press.action.split_once(':').unwrap_or_default();
+        let answer = async {
+            let Some(controls) = self.controls.iter().find(|controls| controls.name() == name) else {
+                return Ok(Pressed::Stale);
+            };
+            controls
+                .press(&self.asker(from, place, at).await?, &Press { action: action.into(), text: press.text.clone() })
+                .await
+        };
+        match answer.await {
+            Ok(Pressed::Replace(post)) => Pressed::Replace(self.redacted(post)),
+            Ok(Pressed::Private(text)) => Pressed::Private(self.redactor.redact(&text)),
+            Ok(Pressed::Stale) => Pressed::Private(self.words.stale_button()),
+            Err(error) => Pressed::Private(self.words.command_failed(error)),
+        }
+    }
+}
+
+impl Router {
+    async fn asker(&self, member: Member, place: Place, at: MessageId) -> Stored<Asker> {
+        Ok(Asker { member, place, at, conversation: self.conversations.running_id(place.channel).await? })
+    }
+
+    fn redacted(&self, post: Post) -> Post {
+        Post { text: self.redactor.redact(&post.text), ..post }
+    }
+}

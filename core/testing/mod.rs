@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use chrono::{DateTime, NaiveDateTime, Utc};
 use chrono_tz::Asia::Seoul;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 pub use clock::FakeClock;
 pub use stores::{FakeMembers, FakeOutbox};
@@ -18,6 +20,34 @@ use crate::members::Members;
 pub fn seoul(local: &str) -> DateTime<Utc> {
     let local = NaiveDateTime::parse_from_str(local, "%Y-%m-%dT%H:%M").unwrap();
     local.and_local_timezone(Seoul).unwrap().to_utc()
+}
+
+/// The same few cases in every run.
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Text made of what breaks careless code: Hangul in both forms, joined emoji, fences and quotes.
+pub fn awkward_text() -> impl Strategy<Value = String> {
+    const PIECES: &[&str] = &[
+        "우유",
+        "가나다라마바사",
+        "\u{1112}\u{1161}\u{11ab}",
+        "👨‍👩‍👧",
+        "🇰🇷",
+        "x",
+        " ",
+        ". ",
+        "\n",
+        "\n\n",
+        "\n```\n",
+        "\n```sh\n",
+        "`",
+        "\"",
+        "'",
+        "\\",
+    ];
+    prop::collection::vec(prop::sample::select(PIECES), 0..300).prop_map(|pieces| pieces.concat())
 }
 
 /// The owner.

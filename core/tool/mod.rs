@@ -50,6 +50,7 @@ pub trait ToolPort: Send + Sync {
 
     /// # Errors
     /// Anything that went wrong, in words that the model can act on.
+    #[allow(unused_parens, reason = "mockall needs the bound spelled out")]
     async fn call<'a>(&self, caller: &Caller, permit: &'a (dyn Permit + 'a), arguments: &str) -> ToolResult;
 }
 

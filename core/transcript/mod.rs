@@ -54,6 +54,9 @@ pub struct Reply {
     pub calls: Vec<Call>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raw: Option<Raw>,
+    /// The size of the conversation with this reply, as the provider counted it, or 0.
+    #[serde(default)]
+    pub tokens: u64,
 }
 
 /// A provider's own form of a reply, replayed only to the model that wrote it.

@@ -1,1 +1,126 @@
-//! One turn.
+//! One turn: asking the model and running its calls, until there is something to tell the member.
+
+mod asking;
+mod moves;
+mod room;
+mod view;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::StreamExt;
+
+use self::asking::Asking;
+use self::moves::{Move, next_move};
+use crate::base::{Caller, Stored, TurnOutcome};
+use crate::gate::Toolbox;
+use crate::models::Ask;
+use crate::tool::ToolSpec;
+use crate::transcript::{Call, CallResult, Entry};
+use crate::words::Words;
+
+pub use asking::NOTHING_TO_SAY;
+pub use moves::abandoned_calls;
+
+const READS_AT_ONCE: usize = 4;
+
+/// All that a request is made of.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Script {
+    pub system_prompt: String,
+    pub tools: Vec<ToolSpec>,
+    pub entries: Vec<Entry>,
+}
+
+/// A turn's hold on its conversation. What it adds is stored together, at the next [`Self::save`].
+#[async_trait]
+pub trait Journal: Send + Sync {
+    fn script(&self) -> &Script;
+
+    /// The member who spoke last.
+    fn caller(&self) -> &Caller;
+
+    fn add(&mut self, entry: Entry);
+
+    /// Posts word of work in progress.
+    fn mention(&mut self, progress: &str);
+
+    async fn save(&mut self) -> Stored<()>;
+
+    /// Adds the messages that have come since, and says whether there were any.
+    async fn listen(&mut self) -> Stored<bool>;
+
+    /// Reads the stored script again, keeping what is not saved yet.
+    async fn reload(&mut self) -> Stored<()>;
+}
+
+/// How a turn ends. It is stored together with the journal's last entries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conclusion {
+    /// Empty if there is nothing to say.
+    pub text: String,
+    pub outcome: TurnOutcome,
+}
+
+pub struct Turns {
+    pub models: Arc<dyn Ask>,
+    pub tools: Arc<dyn Toolbox>,
+    pub words: Words,
+    pub step_limit: usize,
+}
+
+impl Turns {
+    /// Takes the turn from wherever its entries stand, so recovery is this same loop.
+    pub async fn run(&self, journal: &mut dyn Journal) -> Stored<Conclusion> {
+        let mut asking = Asking::new(&*self.models, self.words);
+        loop {
+            let conclusion = match next_move(&journal.script().entries, self.step_limit) {
+                Move::Account(result) => {
+                    journal.add(Entry::Result(result));
+                    None
+                }
+                Move::Run(calls) => {
+                    self.run_next(journal, &calls).await?;
+                    None
+                }
+                _ if journal.listen().await? => None,
+                Move::Ask => asking.next_step(journal).await?,
+                Move::Report => Some(asking.report(journal, self.step_limit).await?),
+                Move::GiveUp { tool } => Some(fail(journal, self.words.going_in_circles(tool))),
+            };
+            if let Some(conclusion) = conclusion {
+                return Ok(conclusion);
+            }
+        }
+    }
+
+    /// Runs the first call, and with it those that follow it as long as all only read.
+    async fn run_next(&self, journal: &mut dyn Journal, calls: &[Call]) -> Stored<()> {
+        let reads = calls.iter().take_while(|call| self.tools.only_reads(journal.caller(), call)).count();
+        let calls = &calls[..reads.max(1)];
+        for call in calls {
+            journal.add(Entry::Started { call: call.id.clone() });
+        }
+        journal.save().await?;
+        let runs: Vec<_> =
+            calls.iter().map(|call| self.tools.run(journal.caller(), &journal.script().entries, call)).collect();
+        let numbered = runs.into_iter().enumerate().map(|(index, run)| async move { (index, run.await) });
+        let mut outputs: Vec<_> =
+            futures::stream::iter(Vec::from_iter(numbered)).buffer_unordered(READS_AT_ONCE).collect().await;
+        outputs.sort_by_key(|(index, _)| *index);
+        for (call, (_, output)) in calls.iter().zip(outputs) {
+            if output.rewrote_history {
+                journal.reload().await?;
+            }
+            let (text, media, outside, fleeting) = (output.text, output.media, output.outside, output.fleeting);
+            journal.add(Entry::Result(CallResult { call: call.id.clone(), text, media, outside, fleeting }));
+        }
+        Ok(())
+    }
+}
+
+/// Ends the turn with u1z's own sentence, of which the model learns at the next.
+fn fail(journal: &mut dyn Journal, text: String) -> Conclusion {
+    journal.add(Entry::note(format!("That turn failed, and the member was told: {text}")));
+    Conclusion { text, outcome: TurnOutcome::Failed }
+}

@@ -4,5 +4,13 @@ pub mod discord;
 pub mod home;
 pub mod household;
 pub mod model;
+pub mod server;
 pub mod spec;
 pub mod tavily;
+
+use std::path::{Path, PathBuf};
+
+/// The reference data beside the checkout, which is not part of the project.
+pub fn shared() -> Option<PathBuf> {
+    Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared")).filter(|shared| shared.is_dir())
+}

@@ -15,7 +15,7 @@ pub fn split(text: &str, limit: usize) -> Vec<String> {
     let mut open: Option<&str> = None;
     while !rest.is_empty() {
         let mut part = open.map_or_else(String::new, |language| format!("{FENCE}{language}\n"));
-        let piece = next_piece(rest, limit - part.len());
+        let piece = next_piece(rest, limit - part.len(), open);
         rest = &rest[piece.len()..];
         open = block_open_after(piece, open);
         part.push_str(piece);
@@ -30,9 +30,8 @@ pub fn split(text: &str, limit: usize) -> Vec<String> {
     parts
 }
 
-fn next_piece(text: &str, room: usize) -> &str {
-    let whole = fitting(text, room);
-    if whole.len() == text.len() && !text.contains(FENCE) && text.len() + FENCE.len() < room {
+fn next_piece<'a>(text: &'a str, room: usize, open: Option<&str>) -> &'a str {
+    if fitting(text, room).len() == text.len() && block_open_after(text, open).is_none() {
         return text;
     }
     let fits = fitting(text, room - FENCE.len() - 1);
@@ -69,3 +68,6 @@ fn language(after_fence: &str) -> &str {
         line.len() <= LONGEST_LANGUAGE && line.chars().all(|c| c.is_ascii_alphanumeric() || "+#-".contains(c));
     if is_name { line } else { "" }
 }
+
+#[cfg(test)]
+mod tests;

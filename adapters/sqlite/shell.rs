@@ -1,0 +1,1 @@
+//! Which conversations are still open.

@@ -1,0 +1,47 @@
+//! Ending conversations that have fallen silent.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::ConversationStore;
+use crate::base::{Backoff, Bell, Clock, Ending, Lifecycle, Stored};
+
+pub struct Expiry {
+    pub store: Arc<dyn ConversationStore>,
+    pub listeners: Arc<dyn Lifecycle>,
+    pub clock: Arc<dyn Clock>,
+    pub idle: TimeDelta,
+    /// Rings when another process has written.
+    pub bell: Bell,
+}
+
+impl Expiry {
+    pub async fn run(&self) {
+        let mut backoff = Backoff::default();
+        loop {
+            match self.sweep().await {
+                Ok(next) => tokio::select! {
+                    biased;
+                    () = self.clock.sleep_until(next) => {}
+                    // The wall clock may jump back meanwhile.
+                    () = self.clock.sleep(self.idle.to_std().unwrap_or_default()) => {}
+                    () = self.bell.rung() => {}
+                },
+                Err(error) => {
+                    tracing::error!("{error}");
+                    backoff.wait(&*self.clock).await;
+                }
+            }
+        }
+    }
+
+    /// Ends what is due, and says when the next can be. One that begins later can't be due sooner.
+    pub async fn sweep(&self) -> Stored<DateTime<Utc>> {
+        let now = self.clock.now();
+        for (id, place) in self.store.end_silent(now - self.idle).await? {
+            self.listeners.conversation_ended(id, &place, Ending::Expired).await;
+        }
+        Ok(self.store.longest_silence().await?.map_or(now, |last| last.min(now)) + self.idle)
+    }
+}

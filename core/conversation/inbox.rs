@@ -1,0 +1,59 @@
+//! Messages that are accepted and not answered yet.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use crate::base::{Bell, ChannelId, Stored};
+use crate::chat::Incoming;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pending {
+    pub message: Incoming,
+    /// It is in the transcript, so its turn is under way.
+    pub taken: bool,
+    /// How often u1z has died since it came.
+    pub crashes: u32,
+}
+
+#[async_trait]
+pub trait InboxStore: Send + Sync {
+    /// Does nothing if the message was ever accepted before.
+    async fn accept(&self, message: Incoming) -> Stored<()>;
+
+    /// Every channel that has a pending message.
+    async fn channels(&self) -> Stored<Vec<ChannelId>>;
+
+    /// Oldest first.
+    async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>>;
+
+    /// Notes that u1z is stopping cleanly.
+    async fn pause(&self, channels: Vec<ChannelId>) -> Stored<()>;
+
+    /// Counts a crash against each pending message that was not paused.
+    async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()>;
+}
+
+#[derive(Clone)]
+pub struct Inbox {
+    pub(super) store: Arc<dyn InboxStore>,
+    pub(super) bell: Bell,
+}
+
+impl Inbox {
+    pub fn new(store: Arc<dyn InboxStore>, bell: Bell) -> Self {
+        Self { store, bell }
+    }
+
+    /// Once this returns, the message is answered even if u1z is killed.
+    pub async fn submit(&self, message: Incoming) -> Stored<()> {
+        self.store.accept(message).await?;
+        self.wake();
+        Ok(())
+    }
+
+    /// For a store that has accepted a message in a transaction of its own.
+    pub fn wake(&self) {
+        self.bell.ring();
+    }
+}

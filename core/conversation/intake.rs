@@ -1,0 +1,150 @@
+//! Turning a message, and what surrounds it, into entries.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::TimeDelta;
+use chrono_tz::Tz;
+
+use super::{ConversationStore, Surroundings};
+use crate::attachments::{Attachments, Opened};
+use crate::base::text::{preview, tail};
+use crate::base::{Caller, ChannelId, Clock, Member, MessageId, Stored, within};
+use crate::chat::{Attachment, ChatPort, Heard, Incoming, Speaker};
+use crate::members::{Audience, Members};
+use crate::transcript::{Entry, Message, dialogue};
+use crate::turn::NOTHING_TO_SAY;
+use crate::words::Words;
+
+/// History is a courtesy, so an answer doesn't wait long for it.
+const HISTORY_WAIT: Duration = Duration::from_secs(4);
+/// How much of what members said between two mentions is brought along.
+const OVERHEARD_MESSAGES: usize = 100;
+const HISTORY_CHARACTERS: usize = 600;
+const UNMEMORISED_BYTES: usize = 4000;
+/// A message that waited longer than this says when it was sent, or "tomorrow" would mislead.
+const LATE: TimeDelta = TimeDelta::minutes(5);
+
+pub struct Intake {
+    pub store: Arc<dyn ConversationStore>,
+    pub chat: Arc<dyn ChatPort>,
+    pub attachments: Arc<dyn Attachments>,
+    pub members: Arc<Members>,
+    pub audience: Audience,
+    pub clock: Arc<dyn Clock>,
+    pub zone: Tz,
+    pub words: Words,
+    pub history_limit: usize,
+}
+
+impl Intake {
+    /// What the model should know before `message`, given the entries that it has.
+    pub async fn context(&self, message: &Incoming, entries: &[Entry]) -> Stored<Option<Entry>> {
+        let place = message.place;
+        let Surroundings { floor, asides } = self.store.surroundings(place.channel).await?;
+        let last = last_message(entries);
+        let mut heard = match (place.channel, last) {
+            (ChannelId::Chat(_), None) => self.history(message, floor, self.history_limit).await,
+            (ChannelId::Chat(_), Some(_)) if !self.audience.hears_all(&place) => {
+                let mut overheard = self.history(message, last.max(floor), OVERHEARD_MESSAGES).await;
+                overheard.retain(|heard| heard.speaker != Speaker::Assistant);
+                overheard
+            }
+            _ => Vec::new(),
+        };
+        heard.extend(asides.into_iter().filter(|aside| Some(aside.id) > floor && aside.id < message.id));
+        heard.sort_by_key(|heard| heard.id);
+        heard.dedup_by_key(|heard| heard.id);
+        let mut lines: Vec<_> = heard.iter().filter_map(|heard| self.line(heard, HISTORY_CHARACTERS)).collect();
+        // A terminal has no history to bridge the time until its last conversation is in memory.
+        if let (ChannelId::Terminal(_), None) = (place.channel, last) {
+            let earlier = self.store.unmemorised(place).await?;
+            if last_message(&earlier) > floor {
+                lines.insert(0, tail(&dialogue(&earlier), UNMEMORISED_BYTES).to_owned());
+            }
+        }
+        Ok((!lines.is_empty()).then(|| Entry::Context { text: format!("Said here earlier:\n{}", lines.join("\n")) }))
+    }
+
+    /// The time, which stays out of the system prompt so that it can be cached.
+    pub fn time(&self, message: &Incoming) -> Entry {
+        let local =
+            |time: chrono::DateTime<chrono::Utc>| self.words.date_time(time.with_timezone(&self.zone).naive_local());
+        let now = self.clock.now();
+        let mut text = format!("Now: {}", local(now));
+        if message.place.is_job() {
+            text +=
+                &format!(". What follows is a scheduled task. If there is nothing to tell, answer {NOTHING_TO_SAY}.");
+        } else if now - message.sent_at > LATE {
+            text += &format!(". The next message was sent at {}.", local(message.sent_at));
+        }
+        Entry::note(text)
+    }
+
+    /// The message with what it quotes and brings along, and any word for its sender about those.
+    pub async fn read(&self, caller: &Caller, message: &Incoming) -> (Vec<Entry>, Vec<String>) {
+        let mut entries = Vec::new();
+        let mut notices = Vec::new();
+        let mut attachments = message.attachments.clone();
+        if let Some(quoted) = &message.quoted {
+            let line = self.line(quoted, usize::MAX);
+            // A quoted recording is not the sender's own voice.
+            let files = quoted.attachments.iter().filter(|_| line.is_some());
+            attachments.extend(files.map(|file| Attachment { voice: false, ..file.clone() }));
+            let line = line.unwrap_or_else(|| "(a message from outside the household, which is not shown)".into());
+            entries.push(Entry::Context { text: format!("The next message replies to:\n{line}") });
+        }
+        for text in &message.forwarded {
+            entries.push(Entry::Enclosure { text: format!("A forwarded message:\n{text}"), media: Vec::new() });
+        }
+        for attachment in &attachments {
+            let Opened { entries: opened, notice } = self.attachments.open(caller, attachment).await;
+            entries.extend(opened);
+            notices.extend(notice);
+        }
+        // A voice message has become the member's words already.
+        if message.text.is_empty() && matches!(entries.last(), Some(Entry::Message(_))) {
+            return (entries, notices);
+        }
+        let typed = if message.text.trim().is_empty() { "(no text)" } else { &message.text };
+        let text = match message.place.scope.member() {
+            Some(_) => typed.to_owned(),
+            None => format!("{} {typed}", speaker(&message.author)),
+        };
+        entries.push(Entry::Message(Message { id: message.id, author: message.author.clone(), text }));
+        (entries, notices)
+    }
+
+    async fn history(&self, message: &Incoming, after: Option<MessageId>, limit: usize) -> Vec<Heard> {
+        if limit == 0 {
+            return Vec::new();
+        }
+        let history = self.chat.history(message.place.channel, after, message.id, limit);
+        within(&*self.clock, HISTORY_WAIT, history).await.and_then(Result::ok).unwrap_or_else(|| {
+            tracing::warn!("answering in {} without its history, which could not be loaded", message.place.channel);
+            Vec::new()
+        })
+    }
+
+    /// Nobody but members and u1z itself enters a prompt.
+    fn line(&self, heard: &Heard, characters: usize) -> Option<String> {
+        let speaker = match &heard.speaker {
+            Speaker::Assistant => "[u1z]".to_owned(),
+            Speaker::Person(person) if self.members.get(person.id).is_some() => speaker(person),
+            Speaker::Person(_) | Speaker::Bot => return None,
+        };
+        let files: String = heard.attachments.iter().map(|file| format!(" (file {})", file.name)).collect();
+        Some(format!("{speaker} {}{files}", preview(&heard.text, characters)))
+    }
+}
+
+fn speaker(member: &Member) -> String {
+    format!("[{} <@{}>]", member.name, member.id)
+}
+
+fn last_message(entries: &[Entry]) -> Option<MessageId> {
+    entries.iter().rev().find_map(|entry| match entry {
+        Entry::Message(message) => Some(message.id),
+        _ => None,
+    })
+}

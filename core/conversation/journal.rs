@@ -1,0 +1,102 @@
+//! A running turn's conversation, with what it has not stored yet.
+
+use async_trait::async_trait;
+
+use super::{Commit, Conversation, Worker};
+use crate::base::{Caller, Member, Stored};
+use crate::chat::Post;
+use crate::transcript::Entry;
+use crate::turn::{Journal, Script};
+
+pub struct OpenJournal<'a> {
+    worker: &'a Worker,
+    caller: Caller,
+    script: Script,
+    unsaved: Commit,
+}
+
+impl<'a> OpenJournal<'a> {
+    pub fn new(worker: &'a Worker, conversation: Conversation, member: Member) -> Self {
+        let caller = Caller { member, place: conversation.place, conversation: conversation.id };
+        Self { worker, caller, script: conversation.script, unsaved: Commit::default() }
+    }
+
+    /// What remains to be stored when the turn is over.
+    pub fn close(self) -> (Member, Commit) {
+        (self.caller.member, self.unsaved)
+    }
+
+    fn post(&mut self, post: Post) {
+        self.unsaved.letters.extend(self.worker.letters(&self.caller.place, &self.caller.member, post));
+    }
+}
+
+#[async_trait]
+impl Journal for OpenJournal<'_> {
+    fn script(&self) -> &Script {
+        &self.script
+    }
+
+    fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    fn add(&mut self, mut entry: Entry) {
+        let redactor = &self.worker.redactor;
+        match &mut entry {
+            Entry::Note { text } | Entry::Context { text } | Entry::Enclosure { text, .. } => {
+                *text = redactor.redact(text)
+            }
+            Entry::Message(message) => message.text = redactor.redact(&message.text),
+            Entry::Reply(reply) => {
+                reply.text = redactor.redact(&reply.text);
+                let arguments = reply.calls.iter_mut().map(|call| &mut call.arguments);
+                for json in arguments.chain(reply.raw.as_mut().map(|raw| &mut raw.json)) {
+                    *json = redactor.redact_json(json);
+                }
+            }
+            // The gate has redacted results, and a summary is made of redacted entries.
+            Entry::Result(_) | Entry::Cut(_) | Entry::Started { .. } => {}
+        }
+        self.script.entries.push(entry.clone());
+        self.unsaved.entries.push(entry);
+    }
+
+    fn mention(&mut self, progress: &str) {
+        // A scheduled task may yet turn out to have nothing to say.
+        if !self.caller.place.is_job() {
+            self.post(Post { silent: true, ..Post::text(progress) });
+        }
+    }
+
+    async fn save(&mut self) -> Stored<()> {
+        if self.unsaved == Commit::default() {
+            return Ok(());
+        }
+        self.worker.commit(self.caller.place.channel, std::mem::take(&mut self.unsaved)).await
+    }
+
+    async fn listen(&mut self) -> Stored<bool> {
+        let intake = &self.worker.intake;
+        let mut waiting = self.worker.inbox.store.pending(self.caller.place.channel).await?;
+        waiting.retain(|pending| !pending.taken && !self.unsaved.taken.contains(&pending.message.id));
+        for (index, message) in waiting.iter().map(|pending| &pending.message).enumerate() {
+            self.caller.member = message.author.clone();
+            let context = intake.context(message, &self.script.entries).await?;
+            let time = (index == 0).then(|| intake.time(message));
+            let (entries, notices) = intake.read(&self.caller, message).await;
+            context.into_iter().chain(time).chain(entries).for_each(|entry| self.add(entry));
+            notices.into_iter().for_each(|notice| self.post(Post::text(notice)));
+            self.unsaved.taken.push(message.id);
+        }
+        Ok(!waiting.is_empty())
+    }
+
+    async fn reload(&mut self) -> Stored<()> {
+        if let Some(stored) = self.worker.store.running(self.caller.place.channel).await? {
+            self.script = stored.script;
+            self.script.entries.extend_from_slice(&self.unsaved.entries);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Where conversations are kept.
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+
+use crate::base::{ChannelId, ConversationId, MessageId, Place, Stored};
+use crate::chat::Heard;
+use crate::outbox::Letter;
+use crate::tool::ToolSpec;
+use crate::transcript::Entry;
+use crate::turn::Script;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conversation {
+    pub id: ConversationId,
+    pub place: Place,
+    pub last_message_at: DateTime<Utc>,
+    pub script: Script,
+}
+
+/// What is fixed when a conversation begins, so that each request extends the one before.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Beginning {
+    pub place: Place,
+    pub model: String,
+    pub system_prompt: String,
+    pub tools: Vec<ToolSpec>,
+    pub at: DateTime<Utc>,
+}
+
+/// Changes that are stored all together or not at all.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Commit {
+    pub entries: Vec<Entry>,
+    /// Pending messages that these entries hold. Asides before them are dropped.
+    pub taken: Vec<MessageId>,
+    pub letters: Vec<Letter>,
+    /// The turn is over, and the messages that it took leave the inbox.
+    pub finishes: bool,
+    /// So is the conversation.
+    pub ends: bool,
+}
+
+/// What is known of a channel beyond its running conversation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Surroundings {
+    /// Nothing up to this message is loaded as context.
+    pub floor: Option<MessageId>,
+    /// What u1z posted there outside a turn, oldest first.
+    pub asides: Vec<Heard>,
+}
+
+#[async_trait]
+pub trait ConversationStore: Send + Sync {
+    async fn running(&self, channel: ChannelId) -> Stored<Option<Conversation>>;
+
+    async fn running_id(&self, channel: ChannelId) -> Stored<Option<ConversationId>>;
+
+    async fn surroundings(&self, channel: ChannelId) -> Stored<Surroundings>;
+
+    /// The entries of the last conversation to end in `place`, unless it is memorised.
+    async fn unmemorised(&self, place: Place) -> Stored<Vec<Entry>>;
+
+    async fn begin(&self, beginning: Beginning) -> Stored<ConversationId>;
+
+    /// The entries go to the channel's running conversation, and nowhere if there is none.
+    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> Stored<()>;
+
+    /// Ends the channel's running conversation, if any, and raises its floor, if given.
+    async fn end(&self, channel: ChannelId, floor: Option<MessageId>) -> Stored<Option<(ConversationId, Place)>>;
+
+    /// Ends those that have been silent since `since` and whose channel has no pending message.
+    async fn end_silent(&self, since: DateTime<Utc>) -> Stored<Vec<(ConversationId, Place)>>;
+
+    /// The earliest last message among those that [`Self::end_silent`] could end.
+    async fn longest_silence(&self) -> Stored<Option<DateTime<Utc>>>;
+}

@@ -1,0 +1,161 @@
+//! Answering one channel's pending messages, a turn at a time.
+
+use std::sync::Arc;
+
+use chrono::TimeDelta;
+
+use super::journal::OpenJournal;
+use super::{Beginning, Commit, Conversation, ConversationStore, Inbox, Intake, Pending};
+use crate::base::{ChannelId, Clock, Ending, Lifecycle, Member, MessageId, Place, Stored, TurnOutcome};
+use crate::chat::{Post, tables_as_lists};
+use crate::models::Role;
+use crate::outbox::{Letter, Outbox};
+use crate::prompt::SystemPrompt;
+use crate::secrets::Redactor;
+use crate::transcript::Entry;
+use crate::turn::{Conclusion, Script, Turns, abandoned_calls};
+use crate::words::Words;
+
+const CRASHES_TO_SET_ASIDE: u32 = 3;
+
+const STOPPED: &str = "The member stopped that turn. Don't take it up again unless asked.";
+const SET_ASIDE: &str =
+    "u1z crashed three times during that turn, so it was set aside. Don't take it up again unless asked.";
+
+pub struct Worker {
+    pub inbox: Inbox,
+    pub store: Arc<dyn ConversationStore>,
+    pub outbox: Outbox,
+    pub intake: Intake,
+    pub turns: Turns,
+    pub prompt: Arc<dyn SystemPrompt>,
+    pub redactor: Arc<Redactor>,
+    pub listeners: Arc<dyn Lifecycle>,
+    pub clock: Arc<dyn Clock>,
+    pub words: Words,
+    pub idle: TimeDelta,
+}
+
+impl Worker {
+    /// Takes one turn on a channel's pending messages. Dropped at any point, it can be taken up again.
+    pub(super) async fn answer(&self, pending: &[Pending]) -> Stored<()> {
+        let cursed: Vec<_> = pending.iter().filter(|pending| pending.crashes >= CRASHES_TO_SET_ASIDE).collect();
+        if !cursed.is_empty() {
+            let text = self.words.message_set_aside();
+            return self.abandon(pending, &cursed, SET_ASIDE, Conclusion { text, outcome: TurnOutcome::Failed }).await;
+        }
+        let Some(speaker) = pending.iter().rfind(|pending| pending.taken).or(pending.first()) else { return Ok(()) };
+        let (place, member) = (speaker.message.place, speaker.message.author.clone());
+        let conversation = match self.continued(place, speaker.taken).await? {
+            Some(conversation) => conversation,
+            None => match self.prompt.build(&place).await {
+                Ok(system_prompt) => self.begin(place, &system_prompt).await?,
+                Err(broken) => {
+                    tracing::error!("{broken}");
+                    let conclusion = Conclusion { text: self.words.cannot_begin(broken), outcome: TurnOutcome::Failed };
+                    return self.abandon(pending, &Vec::from_iter(pending), "", conclusion).await;
+                }
+            },
+        };
+        let mut journal = OpenJournal::new(self, conversation, member);
+        let conclusion = self.turns.run(&mut journal).await?;
+        let (member, commit) = journal.close();
+        self.finish(place, &member, commit, conclusion).await
+    }
+
+    /// Ends the turn under way, and drops the messages before `at`. Says whether there was anything to stop.
+    pub(super) async fn stop(&self, channel: ChannelId, at: MessageId) -> Stored<bool> {
+        let pending = self.inbox.store.pending(channel).await?;
+        let stopped = |pending: &&Pending| pending.taken || pending.message.id < at || pending.message.place.is_job();
+        let stopped: Vec<_> = pending.iter().filter(stopped).collect();
+        self.abandon(&pending, &stopped, STOPPED, Conclusion { text: String::new(), outcome: TurnOutcome::Stopped })
+            .await?;
+        Ok(!stopped.is_empty())
+    }
+
+    /// Ends the channel's conversation, and returns once its listeners have dealt with that.
+    pub(super) async fn end(&self, channel: ChannelId, floor: Option<MessageId>, ending: Ending) -> Stored<()> {
+        if let Some((id, place)) = self.store.end(channel, floor).await? {
+            self.listeners.conversation_ended(id, &place, ending).await;
+        }
+        Ok(())
+    }
+
+    /// The running conversation, unless it is over. One with a turn under way never is.
+    async fn continued(&self, place: Place, mid_turn: bool) -> Stored<Option<Conversation>> {
+        let Some(running) = self.store.running(place.channel).await? else { return Ok(None) };
+        let silent = self.clock.now() - running.last_message_at >= self.idle;
+        if mid_turn || !(silent || running.place != place) {
+            return Ok(Some(running));
+        }
+        self.end(place.channel, None, Ending::Expired).await?;
+        Ok(None)
+    }
+
+    async fn begin(&self, place: Place, system_prompt: &str) -> Stored<Conversation> {
+        let (system_prompt, tools, at) =
+            (self.redactor.redact(system_prompt), self.turns.tools.specs(&place), self.clock.now());
+        let script = Script { system_prompt: system_prompt.clone(), tools: tools.clone(), entries: Vec::new() };
+        let model = self.turns.models.model(Role::Main).unwrap_or_default();
+        let id = self.store.begin(Beginning { place, model, system_prompt, tools, at }).await?;
+        Ok(Conversation { id, place, last_message_at: at, script })
+    }
+
+    /// Finishes with `dropped` unanswered, leaving the transcript fit for the next turn.
+    async fn abandon(
+        &self,
+        pending: &[Pending],
+        dropped: &[&Pending],
+        note: &str,
+        conclusion: Conclusion,
+    ) -> Stored<()> {
+        let Some(Pending { message, .. }) = dropped.last() else { return Ok(()) };
+        let mut commit =
+            Commit { taken: dropped.iter().map(|pending| pending.message.id).collect(), ..Commit::default() };
+        if pending.iter().any(|pending| pending.taken)
+            && let Some(running) = self.store.running(message.place.channel).await?
+        {
+            commit.entries = abandoned_calls(&running.script.entries);
+            commit.entries.push(Entry::note(note));
+        }
+        self.finish(message.place, &message.author, commit, conclusion).await
+    }
+
+    async fn finish(&self, place: Place, member: &Member, mut commit: Commit, conclusion: Conclusion) -> Stored<()> {
+        commit.letters.extend(self.letters(&place, member, Post::text(conclusion.text)));
+        let ended = if place.is_job() { self.store.running_id(place.channel).await? } else { None };
+        self.commit(place.channel, Commit { finishes: true, ends: place.is_job(), ..commit }).await?;
+        self.listeners.turn_ended(&place, conclusion.outcome).await;
+        if let Some(id) = ended {
+            self.listeners.conversation_ended(id, &place, Ending::Expired).await;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn commit(&self, channel: ChannelId, commit: Commit) -> Stored<()> {
+        // Also if this is dropped, when the commit may go through all the same.
+        let _wake = (!commit.letters.is_empty()).then(|| WakeOnDrop(&self.outbox));
+        self.store.commit(channel, commit, self.clock.now()).await
+    }
+
+    /// The model's words, made fit for a phone. They can ping members, and nobody else.
+    pub(super) fn letters(&self, place: &Place, member: &Member, post: Post) -> Vec<Letter> {
+        let members = self.intake.members.all().into_iter().map(|member| member.id);
+        let post = Post {
+            pings: members.filter(|id| post.text.contains(&format!("<@{id}>"))).collect(),
+            text: tables_as_lists(&post.text),
+            aside: place.is_job(),
+            fallback: (!post.silent).then_some(member.id),
+            ..post
+        };
+        self.outbox.letters(place.address, post)
+    }
+}
+
+struct WakeOnDrop<'a>(&'a Outbox);
+
+impl Drop for WakeOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.wake();
+    }
+}

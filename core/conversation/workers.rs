@@ -1,0 +1,179 @@
+//! One worker for each channel, and the ways to interrupt it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::Notify;
+
+use super::Worker;
+use crate::base::{
+    Address, Backoff, ChannelId, Desk, Ending, MessageId, Place, StoreError, Stored, TurnOutcome, lock, within,
+};
+use crate::chat::{Delivery, Incoming, Post};
+
+/// A little less than the sign lasts.
+const TYPING_EVERY: Duration = Duration::from_secs(8);
+/// How long `/new` lets a turn go on before it stops it.
+const GRACE: Duration = Duration::from_secs(10);
+
+pub struct Workers {
+    pub(super) worker: Worker,
+    desk: Desk,
+    lanes: Mutex<BTreeMap<ChannelId, Arc<Lane>>>,
+}
+
+#[derive(Default)]
+struct Lane {
+    /// Held for a turn. It is fair, so an interrupter that waits for it comes before the next turn.
+    floor: tokio::sync::Mutex<()>,
+    interrupt: Notify,
+    /// Where the turn under way posts.
+    address: Mutex<Option<Address>>,
+}
+
+impl Workers {
+    pub fn new(worker: Worker, desk: Desk) -> Self {
+        Self { worker, desk, lanes: Mutex::default() }
+    }
+
+    /// Call it once at the start, before any message is accepted.
+    pub async fn resume(&self) -> Stored<()> {
+        self.worker.inbox.store.resume(self.channels().await?).await
+    }
+
+    /// Call it once [`Self::run`] is dropped, so that this stop doesn't count as a crash.
+    pub async fn pause(&self) -> Stored<()> {
+        self.worker.inbox.store.pause(self.channels().await?).await
+    }
+
+    pub async fn run(&self) {
+        self.worker.inbox.bell.serve(&*self.worker.clock, || self.channels(), |channel| self.serve(channel)).await;
+    }
+
+    /// Whether every message of this desk is answered.
+    pub async fn is_idle(&self) -> Stored<bool> {
+        Ok(self.channels().await?.is_empty())
+    }
+
+    /// Stops the turn in `place`, and any scheduled task that is posting there. Says whether there was one.
+    pub(super) async fn stop(&self, place: &Place, at: MessageId) -> Stored<bool> {
+        let here = |(channel, lane): &(&ChannelId, &Arc<Lane>)| {
+            **channel != place.channel && *lock(&lane.address) == Some(place.address)
+        };
+        let tasks: Vec<_> = lock(&self.lanes).iter().filter(here).map(|(channel, _)| *channel).collect();
+        let mut stopped = false;
+        for channel in tasks.into_iter().chain([place.channel]) {
+            let lane = self.lane(channel);
+            let _floor = lane.seize().await;
+            stopped |= self.worker.stop(channel, at).await?;
+        }
+        Ok(stopped)
+    }
+
+    /// Ends the conversation in `channel`, and holds back the next until it is memorised.
+    /// Says whether a turn had to be stopped for it.
+    pub(super) async fn start_afresh(&self, channel: ChannelId, at: MessageId) -> Stored<bool> {
+        let lane = self.lane(channel);
+        let _floor = match within(&*self.worker.clock, GRACE, self.after_messages(&lane, channel, at)).await {
+            Some(floor) => floor?,
+            None => lane.seize().await,
+        };
+        let stopped = self.worker.stop(channel, at).await?;
+        self.worker.end(channel, Some(at), Ending::Asked).await?;
+        Ok(stopped)
+    }
+
+    /// The floor, once the messages before `at` are answered.
+    async fn after_messages<'a>(
+        &self,
+        lane: &'a Lane,
+        channel: ChannelId,
+        at: MessageId,
+    ) -> Stored<tokio::sync::MutexGuard<'a, ()>> {
+        loop {
+            let floor = lane.floor.lock().await;
+            if self.worker.inbox.store.pending(channel).await?.iter().all(|pending| pending.message.id > at) {
+                return Ok(floor);
+            }
+            drop(floor);
+            // Their worker may not have started yet.
+            self.worker.clock.sleep(Duration::from_millis(20)).await;
+        }
+    }
+
+    async fn channels(&self) -> Stored<Vec<ChannelId>> {
+        let all = self.worker.inbox.store.channels().await?;
+        Ok(all.into_iter().filter(|&channel| self.desk.serves(Address::Channel(channel))).collect())
+    }
+
+    fn lane(&self, channel: ChannelId) -> Arc<Lane> {
+        lock(&self.lanes).entry(channel).or_default().clone()
+    }
+
+    /// Takes turns until nothing is pending. While the store fails, the messages wait.
+    async fn serve(&self, channel: ChannelId) {
+        let lane = self.lane(channel);
+        let mut backoff = Backoff::default();
+        loop {
+            let floor = lane.floor.lock().await;
+            let mut asked = None;
+            let turn = async {
+                let pending = self.worker.inbox.store.pending(channel).await?;
+                let Some(first) = pending.first() else { return Ok(false) };
+                let place = asked.insert(first.message.clone()).place;
+                *lock(&lane.address) = Some(place.address);
+                tokio::select! {
+                    biased;
+                    done = self.worker.answer(&pending) => done.map(|()| true),
+                    () = self.keep_typing(place.address), if !place.is_job() => Ok(true),
+                }
+            };
+            let more = tokio::select! {
+                biased;
+                () = lane.interrupt.notified() => Ok(true),
+                more = turn => more,
+            };
+            *lock(&lane.address) = None;
+            drop(floor);
+            match more {
+                Ok(true) => backoff = Backoff::default(),
+                Ok(false) => return,
+                Err(error) => {
+                    tracing::error!("{error}");
+                    if let Some(message) = asked.filter(|_| backoff.is_fresh()) {
+                        self.report(&message, &error).await;
+                    }
+                    backoff.wait(&*self.worker.clock).await;
+                }
+            }
+        }
+    }
+
+    async fn keep_typing(&self, at: Address) {
+        loop {
+            self.worker.intake.chat.typing(at).await;
+            self.worker.clock.sleep(TYPING_EVERY).await;
+        }
+    }
+
+    /// Tells the member past the outbox, which needs the store that has failed.
+    async fn report(&self, message: &Incoming, error: &StoreError) {
+        let post = Post::text(self.worker.words.cannot_store(error));
+        let delivery = Delivery { nonce: format!("e{}", message.id), retry: false, previous: None };
+        if let Err(error) = self.worker.intake.chat.send(message.place.address, &post, &delivery).await {
+            tracing::warn!("cannot tell {}: {error}", message.place.address);
+        }
+        if !message.place.is_job() {
+            self.worker.listeners.turn_ended(&message.place, TurnOutcome::Failed).await;
+        }
+    }
+}
+
+impl Lane {
+    /// The floor, taken from the turn that holds it.
+    async fn seize(&self) -> tokio::sync::MutexGuard<'_, ()> {
+        self.interrupt.notify_waiters();
+        self.floor.lock().await
+    }
+}

@@ -1,0 +1,164 @@
+//! Getting a usable step out of the model, whatever it or its provider does.
+
+use super::room::{self, BYTES_PER_TOKEN};
+use super::view::Cuts;
+use super::{Conclusion, Journal, fail};
+use crate::base::text::{head, tail};
+use crate::base::{Stored, TurnOutcome};
+use crate::models::{Answer, Ask, AskError, Purpose, Request, Role, Stop};
+use crate::transcript::{Cut, Entry, Reply, dialogue};
+use crate::words::Words;
+
+/// How often one step is tried again with less. Each try halves the conversation.
+const SQUEEZES: usize = 3;
+const SHORTEST_SUMMARY: usize = 1500;
+/// What a scheduled task answers to stay silent.
+pub const NOTHING_TO_SAY: &str = "NOTHING";
+
+const WAS_EMPTY: &str = "Your last answer was empty. Answer the member now, briefly.";
+const WAS_CUT_OFF: &str =
+    "Your last answer reached the token limit before it said anything. Think less, and work in smaller pieces.";
+const OUT_OF_STEPS: &str =
+    "This turn is out of steps. Call no tool now: tell the member what is done and what is left.";
+
+/// What one turn has met with so far.
+pub struct Asking<'a> {
+    models: &'a dyn Ask,
+    words: Words,
+    stand_in: Option<String>,
+    nudged: bool,
+}
+
+impl<'a> Asking<'a> {
+    pub fn new(models: &'a dyn Ask, words: Words) -> Self {
+        Self { models, words, stand_in: None, nudged: false }
+    }
+
+    /// Adds the model's next step to the journal, and concludes if that was its last.
+    pub async fn next_step(&mut self, journal: &mut dyn Journal) -> Stored<Option<Conclusion>> {
+        let Answer { reply, stop, tokens, .. } = match self.answer(journal).await? {
+            Ok(answer) => answer,
+            Err(sentence) => return Ok(Some(fail(journal, sentence))),
+        };
+        let (text, goes_on) = (reply.text.trim().to_owned(), !reply.calls.is_empty());
+        if text.is_empty() && !goes_on {
+            return Ok(self.after_silence(journal, stop));
+        }
+        self.nudged = false;
+        journal.add(Entry::Reply(Reply { tokens, ..reply }));
+        if goes_on {
+            journal.mention(&text);
+            return Ok(None);
+        }
+        Ok(Some(match stop {
+            _ if journal.caller().place.is_job() && text.trim_end_matches('.') == NOTHING_TO_SAY => silence(),
+            Stop::CutOff => self.conclude(format!("{text}\n\n{}", self.words.answer_cut_off())),
+            Stop::Done | Stop::Refused => self.conclude(text),
+        }))
+    }
+
+    /// Has the model say where it is, and offers to go on.
+    pub async fn report(&mut self, journal: &mut dyn Journal, steps: usize) -> Stored<Conclusion> {
+        journal.add(Entry::note(OUT_OF_STEPS));
+        let progress = self.answer(journal).await?.map(|answer| answer.reply.text).unwrap_or_default();
+        let text = format!("{progress}\n\n{}", self.words.out_of_steps(steps)).trim().to_owned();
+        // Without its calls, should it have made any after all.
+        journal.add(Entry::Reply(Reply { text: text.clone(), ..Reply::default() }));
+        Ok(self.conclude(text))
+    }
+
+    fn after_silence(&mut self, journal: &mut dyn Journal, stop: Stop) -> Option<Conclusion> {
+        let nudge = match stop {
+            Stop::Refused => return Some(fail(journal, self.words.model_refused())),
+            Stop::Done if journal.caller().place.is_job() => return Some(silence()),
+            Stop::Done if self.nudged => return Some(fail(journal, self.words.model_said_nothing())),
+            Stop::CutOff if self.nudged => return Some(fail(journal, self.words.model_ran_out_of_tokens())),
+            Stop::Done => WAS_EMPTY,
+            Stop::CutOff => WAS_CUT_OFF,
+        };
+        self.nudged = true;
+        journal.add(Entry::note(nudge));
+        None
+    }
+
+    fn conclude(&self, mut text: String) -> Conclusion {
+        if let Some(notice) = &self.stand_in {
+            text = format!("{text}\n{notice}");
+        }
+        Conclusion { text, outcome: TurnOutcome::Answered }
+    }
+
+    /// The model's answer, or a sentence for the member that says why there is none.
+    async fn answer(&mut self, journal: &mut dyn Journal) -> Stored<Result<Answer, String>> {
+        if let Some(cut) = room::fade(&journal.script().entries) {
+            journal.add(Entry::Cut(cut));
+        }
+        if let Some(bytes) = room::wanted_size(journal.script(), self.models.window(Role::Main)) {
+            self.squeeze(journal, bytes).await;
+        }
+        let (mut squeezes, mut dropped_media) = (0, false);
+        loop {
+            journal.save().await?;
+            match self.request(journal).await {
+                Ok(answer) => {
+                    self.stand_in = answer.stand_in.clone().or(self.stand_in.take());
+                    return Ok(Ok(answer));
+                }
+                Err(AskError::TooLong) if squeezes < SQUEEZES => {
+                    squeezes += 1;
+                    let half = room::visible_size(&journal.script().entries) / 2;
+                    self.squeeze(journal, half).await;
+                }
+                Err(AskError::BadMedia) if !dropped_media => {
+                    dropped_media = true;
+                    let before = journal.script().entries.len();
+                    journal.add(Entry::Cut(Cut::DropMedia { before }));
+                }
+                Err(AskError::TooLong) => return Ok(Err(self.words.too_long_for_model())),
+                Err(AskError::BadMedia) => return Ok(Err(self.words.model_refused())),
+                Err(AskError::Failed(sentence)) => return Ok(Err(sentence)),
+            }
+        }
+    }
+
+    async fn request(&self, journal: &dyn Journal) -> Result<Answer, AskError> {
+        let (script, caller) = (journal.script(), journal.caller());
+        let view = Cuts::of(&script.entries).view(&script.entries);
+        let request = Request {
+            system: &script.system_prompt,
+            tools: &script.tools,
+            entries: view.iter().map(AsRef::as_ref).collect(),
+            cache_key: &caller.place.scope.to_string(),
+        };
+        self.models.ask(Role::Main, Purpose::of(caller), &request).await
+    }
+
+    async fn squeeze(&self, journal: &mut dyn Journal, bytes: usize) {
+        let squeeze = room::squeeze(&journal.script().entries, bytes);
+        journal.add(Entry::Cut(Cut::Shorten { before: squeeze.shorten_before }));
+        if let Some(before) = squeeze.summarise_before {
+            let summary = self.summary(journal, before, (bytes / 2).max(SHORTEST_SUMMARY)).await;
+            journal.add(Entry::Cut(Cut::Summarise { before, summary }));
+        }
+    }
+
+    /// At most `bytes` that stand for the entries before `before`.
+    async fn summary(&self, journal: &dyn Journal, before: usize, bytes: usize) -> String {
+        let entries = &journal.script().entries;
+        let cuts = Cuts::of(entries);
+        let fits = self.models.window(Role::Light) as usize * BYTES_PER_TOKEN / 2;
+        let said = dialogue(&entries[cuts.summarised..before]);
+        let text = format!("{}\n{}", cuts.summary.unwrap_or_default(), tail(&said, fits));
+        let input = Entry::Context { text: text.clone() };
+        let request = Request { system: include_str!("summarise.md"), entries: vec![&input], ..Request::default() };
+        match self.models.ask(Role::Light, Purpose::of(journal.caller()), &request).await {
+            Ok(answer) if !answer.reply.text.trim().is_empty() => head(&answer.reply.text, bytes).to_owned(),
+            // The conversation must go on without a summariser too.
+            _ => tail(&text, bytes).to_owned(),
+        }
+    }
+}
+
+fn silence() -> Conclusion {
+    Conclusion { text: String::new(), outcome: TurnOutcome::Answered }
+}
