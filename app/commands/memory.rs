@@ -1,8 +1,35 @@
 //! `u1z memory`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use u1z_core::memory::Compressed;
 
-pub async fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use crate::wiring::{self, Base, Features};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Halve the oldest half of each memory that is over its limit, as happens every night
+    Compress,
+}
+
+pub async fn run(Args { action: Action::Compress }: Args) -> anyhow::Result<()> {
+    let base = Base::open().await?;
+    let models = wiring::models::wire(&base, &mut Features::default())?;
+    let done = wiring::memory::compressor(&base, &models).compress_all().await?;
+    if done.is_empty() {
+        println!("{}", base.words.nothing_to_compress(base.settings.config.memory.limit_kb));
+    }
+    let mut failures = Vec::new();
+    for Compressed { scope, before, after } in done {
+        match after {
+            Ok(after) => println!("{}", base.words.compressed(scope, before.div_ceil(1024), after.div_ceil(1024))),
+            Err(cause) => failures.push(base.words.not_compressed(scope, cause)),
+        }
+    }
+    anyhow::ensure!(failures.is_empty(), failures.join("\n"));
+    Ok(())
 }

@@ -1,11 +1,41 @@
 //! Memory and the system prompt.
 
 use std::sync::Arc;
+
+use u1z_adapters::home::memory::MemoryFiles;
+use u1z_core::memory::{Compressor, Memoriser};
 use u1z_core::models::Ask;
-use u1z_core::prompt::SystemPrompt;
+use u1z_core::prompt::{Prompter, SystemPrompt};
 
 use super::{Base, Features};
 
-pub fn wire(_base: &Base, _models: &Arc<dyn Ask>, _features: &mut Features) -> anyhow::Result<Arc<dyn SystemPrompt>> {
-    anyhow::bail!("not built yet")
+pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyhow::Result<Arc<dyn SystemPrompt>> {
+    let files = files(base);
+    let (database, clock, zone) = (base.database.clone(), base.clock.clone(), base.zone);
+
+    let memoriser =
+        Arc::new(Memoriser::new(database.clone(), files.clone(), models.clone(), clock.clone(), zone, database.bell()));
+    features.listeners.push(memoriser.clone());
+    features.background.push(Box::pin(async move { memoriser.run().await }));
+
+    let compressor = compressor(base, models);
+    features.background.push(Box::pin(async move { compressor.run(&*database, &*clock, zone).await }));
+
+    Ok(Arc::new(Prompter {
+        character: files.clone(),
+        memory: files,
+        members: base.members.clone(),
+        folders: base.folders.clone(),
+        clock: base.clock.clone(),
+        zone,
+        words: base.words,
+    }))
+}
+
+pub fn compressor(base: &Base, models: &Arc<dyn Ask>) -> Compressor {
+    Compressor::new(files(base), models.clone(), &base.settings.config.memory)
+}
+
+fn files(base: &Base) -> Arc<MemoryFiles> {
+    Arc::new(MemoryFiles::new(&base.settings.home, base.redactor.clone()))
 }

@@ -1,7 +1,38 @@
 //! What u1z remembers from one conversation to the next.
 
+mod compressor;
+#[cfg(test)]
+pub(crate) mod fakes;
+mod memoriser;
+mod night;
+mod page;
+mod shelf;
+mod store;
+mod summariser;
+
+use std::num::NonZeroU32;
+
 use serde::Deserialize;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+pub use compressor::{Compressed, CompressionLog, Compressor};
+pub use memoriser::{Ended, EndedConversations, Memoriser};
+pub use night::Nights;
+pub use page::{Page, Span};
+pub use shelf::Shelf;
+#[cfg(test)]
+pub use store::MockMemoryStore;
+pub use store::{Held, Hold, MemoryFile, MemoryStore, Summary};
+pub use summariser::SummaryError;
+
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct MemorySettings {}
+pub struct MemorySettings {
+    /// A scope's memory is compressed once it is larger than this.
+    pub limit_kb: NonZeroU32,
+}
+
+impl Default for MemorySettings {
+    fn default() -> Self {
+        Self { limit_kb: const { NonZeroU32::new(100).expect("not zero") } }
+    }
+}

@@ -1,0 +1,33 @@
+//! Reading BASE.md and the skills.
+
+use std::path::Path;
+
+use async_trait::async_trait;
+use u1z_core::base::Stored;
+use u1z_core::prompt::{Character, CharacterStore, Skill};
+
+use super::{MemoryFiles, blocking, names_in, read_prompt, read_text};
+
+#[async_trait]
+impl CharacterStore for MemoryFiles {
+    async fn character(&self) -> Stored<Character> {
+        let (base, skills) = (self.state.join("prompt/BASE.md"), self.state.join("skills"));
+        blocking(move || {
+            Ok(Character {
+                template: read_prompt(&base)?,
+                skill_index: read_text(&skills.join("SKILLS.md"))?.unwrap_or_default(),
+                skills: names_in(&skills)?.iter().filter_map(|name| skill(&skills, name)).collect(),
+            })
+        })
+        .await
+    }
+}
+
+fn skill(skills: &Path, name: &str) -> Option<Skill> {
+    let file = skills.join(name).join("SKILL.md");
+    if name.starts_with('.') || !file.is_file() {
+        return None;
+    }
+    let text = read_text(&file).inspect_err(|error| tracing::warn!("a skill is left out: {error}")).ok()??;
+    Skill::described(name, &text)
+}

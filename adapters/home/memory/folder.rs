@@ -1,0 +1,94 @@
+//! One scope's folder of pages, with its archive.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use u1z_core::base::{Scope, Stored};
+use u1z_core::memory::{MemoryFile, Page, Span};
+
+use super::{cannot, names_in, read_text, write_atomically};
+
+pub struct ScopeFolder {
+    pub scope: Scope,
+    root: PathBuf,
+}
+
+impl ScopeFolder {
+    pub fn new(state: &Path, scope: Scope) -> Self {
+        Self { scope, root: state.join(format!("memory/{scope}")) }
+    }
+
+    pub fn all(state: &Path) -> Stored<Vec<Self>> {
+        let mut all = Vec::new();
+        for kind in ["user", "channel"] {
+            let names = names_in(&state.join("memory").join(kind))?;
+            let scopes = names.iter().filter_map(|id| format!("{kind}/{id}").parse().ok());
+            all.extend(scopes.map(|scope| Self::new(state, scope)));
+        }
+        Ok(all)
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn pages(&self) -> Stored<Vec<Page>> {
+        let page = |(span, _): (Span, u64)| {
+            Ok(Page { span, text: read_text(&self.path(span.file_name()))?.unwrap_or_default() })
+        };
+        self.listing()?.into_iter().map(page).collect()
+    }
+
+    pub fn size(&self) -> Stored<u64> {
+        Ok(self.listing()?.iter().map(|(_, bytes)| bytes).sum())
+    }
+
+    /// Each page and its size, oldest first.
+    fn listing(&self) -> Stored<Vec<(Span, u64)>> {
+        let page = |name: &String| {
+            let span = Span::of_file(name)?;
+            Some((span, fs::metadata(self.path(name)).ok().filter(fs::Metadata::is_file)?.len()))
+        };
+        let mut pages: Vec<_> = names_in(&self.root)?.iter().filter_map(page).collect();
+        pages.sort();
+        Ok(pages)
+    }
+
+    pub fn everything(&self) -> Stored<Vec<(MemoryFile, String)>> {
+        let pages = self.pages()?.into_iter();
+        let mut all: Vec<_> = pages.map(|page| (MemoryFile::Page(self.scope, page.span), page.text)).collect();
+        let strays = names_in(&self.root)?.into_iter().filter(|name| Span::of_file(name).is_none());
+        let archived = names_in(&self.path("archive"))?.into_iter().map(|name| format!("archive/{name}"));
+        for name in strays.chain(archived).filter(|name| self.path(name).is_file()) {
+            // What isn't text, such as a .DS_Store, holds no memory.
+            if let Ok(Some(text)) = read_text(&self.path(&name)) {
+                all.push((MemoryFile::Other(self.scope, name), text));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Nothing is removed before its copy and the summary are both on the disk.
+    pub fn archive(&self, originals: &[Span], summary: &Page) -> Stored<()> {
+        originals.iter().try_for_each(|span| self.copy_to_archive(&span.file_name()))?;
+        write_atomically(&self.path(summary.span.file_name()), summary.text.as_bytes())?;
+        for span in originals.iter().filter(|span| **span != summary.span) {
+            let path = self.path(span.file_name());
+            fs::remove_file(&path).map_err(cannot("remove", &path))?;
+        }
+        Ok(())
+    }
+
+    /// A name that is taken gets a number, as in `270305.2.md`.
+    fn copy_to_archive(&self, name: &str) -> Stored<()> {
+        let original = self.path(name);
+        let content = fs::read(&original).map_err(cannot("read", &original))?;
+        let first = self.path("archive").join(name);
+        let (mut copy, mut number) = (first.clone(), 1);
+        while copy.exists() && fs::read(&copy).ok().as_ref() != Some(&content) {
+            number += 1;
+            copy = first.with_extension(format!("{number}.md"));
+        }
+        write_atomically(&copy, &content)
+    }
+}

@@ -1,0 +1,133 @@
+//! The memory files, and the prompts and skills beside them.
+
+mod character;
+mod folder;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use u1z_core::base::{Scope, StoreError, Stored};
+use u1z_core::memory::{Held, Hold, MemoryFile, MemoryStore, Page, Span, Summary};
+use u1z_core::secrets::Redactor;
+
+use super::{read_text, write_atomically};
+use folder::ScopeFolder;
+
+pub struct MemoryFiles {
+    /// The home's `.u1z`.
+    state: PathBuf,
+    redactor: Arc<Redactor>,
+}
+
+impl MemoryFiles {
+    pub fn new(home: &Path, redactor: Arc<Redactor>) -> Self {
+        Self { state: home.join(".u1z"), redactor }
+    }
+
+    fn folder(&self, scope: Scope) -> ScopeFolder {
+        ScopeFolder::new(&self.state, scope)
+    }
+
+    fn path(&self, file: &MemoryFile) -> PathBuf {
+        match file {
+            MemoryFile::Household => self.state.join("memory/MEMORY.txt"),
+            MemoryFile::Page(scope, span) => self.folder(*scope).path(span.file_name()),
+            MemoryFile::Other(scope, name) => self.folder(*scope).path(name),
+        }
+    }
+}
+
+#[async_trait]
+impl MemoryStore for MemoryFiles {
+    async fn hold(&self, hold: Hold) -> Stored<Held> {
+        let state = self.state.clone();
+        Ok(Box::new(blocking(move || wait_for(&state, hold)).await?))
+    }
+
+    async fn instructions(&self, summary: Summary) -> Stored<String> {
+        let path = self.state.join(match summary {
+            Summary::Conversation => "prompt/MEMORIZE.md",
+            Summary::OldMemory => "prompt/COMPRESS.md",
+        });
+        blocking(move || read_prompt(&path)).await
+    }
+
+    async fn read(&self, file: &MemoryFile) -> Stored<String> {
+        let path = self.path(file);
+        blocking(move || Ok(read_text(&path)?.unwrap_or_default())).await
+    }
+
+    async fn write(&self, file: &MemoryFile, text: &str) -> Stored<()> {
+        let (path, text) = (self.path(file), self.redactor.redact(text));
+        // A file that someone linked to a synced folder stays linked.
+        blocking(move || write_atomically(&path.canonicalize().unwrap_or(path), text.as_bytes())).await
+    }
+
+    async fn pages(&self, scope: Scope) -> Stored<Vec<Page>> {
+        let folder = self.folder(scope);
+        blocking(move || folder.pages()).await
+    }
+
+    async fn everything(&self, scope: Scope) -> Stored<Vec<(MemoryFile, String)>> {
+        let folder = self.folder(scope);
+        blocking(move || folder.everything()).await
+    }
+
+    async fn sizes(&self) -> Stored<Vec<(Scope, u64)>> {
+        let state = self.state.clone();
+        blocking(move || ScopeFolder::all(&state)?.iter().map(|folder| Ok((folder.scope, folder.size()?))).collect())
+            .await
+    }
+
+    async fn archive(&self, scope: Scope, originals: &[Span], summary: &Page) -> Stored<()> {
+        let (folder, originals) = (self.folder(scope), originals.to_vec());
+        let summary = Page { span: summary.span, text: self.redactor.redact(&summary.text) };
+        blocking(move || folder.archive(&originals, &summary)).await
+    }
+}
+
+/// Blocks until `hold` is free in the `.u1z` at `state`. It is held until the file is closed, as by a crash.
+pub(crate) fn wait_for(state: &Path, hold: Hold) -> Stored<File> {
+    let name = match hold {
+        Hold::Writing => "memory".into(),
+        Hold::Memorising(scope) => format!("memorising-{scope}").replace('/', "-"),
+        Hold::Compressing => "compressing".into(),
+    };
+    let path = state.join(format!("run/{name}.lock"));
+    let lock = || {
+        fs::create_dir_all(state.join("run"))?;
+        let file = File::options().create(true).append(true).open(&path)?;
+        file.lock()?;
+        Ok(file)
+    };
+    lock().map_err(cannot("lock", &path))
+}
+
+fn read_prompt(path: &Path) -> Stored<String> {
+    read_text(path)?.ok_or_else(|| StoreError(format!("{} is missing; `u1z init` writes it again", path.display())))
+}
+
+/// The names in a folder, sorted. One that doesn't exist has none.
+fn names_in(folder: &Path) -> Stored<Vec<String>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(Vec::new()),
+        entries => entries.and_then(Iterator::collect),
+    };
+    let entries: Vec<fs::DirEntry> = entries.map_err(cannot("read", folder))?;
+    let mut names: Vec<_> = entries.iter().filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    Ok(names)
+}
+
+fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> StoreError {
+    move |error| StoreError(format!("cannot {verb} {}: {error}", path.display()))
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Stored<T> + Send + 'static) -> Stored<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| StoreError(error.to_string()))?
+}

@@ -1,0 +1,127 @@
+//! The stores of memory, in memory.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use chrono::NaiveDate;
+
+use super::{CompressionLog, Ended, EndedConversations, Held, Hold, MemoryFile, MemoryStore, Page, Span, Summary};
+use crate::base::{ConversationId, Scope, StoreError, Stored, lock};
+
+#[derive(Default)]
+pub struct FakeMemory {
+    files: Mutex<BTreeMap<MemoryFile, String>>,
+    holds: Mutex<BTreeMap<Hold, Arc<tokio::sync::Mutex<()>>>>,
+}
+
+impl FakeMemory {
+    /// `name` is a page's, or a path such as `archive/270305.md`.
+    pub fn put(&self, scope: Scope, name: &str, text: &str) {
+        let file = Span::of_file(name).map_or(MemoryFile::Other(scope, name.into()), |at| MemoryFile::Page(scope, at));
+        lock(&self.files).insert(file, text.into());
+    }
+
+    /// The name and text of each of the scope's files, pages first.
+    pub fn of(&self, scope: Scope) -> Vec<(String, String)> {
+        let named = |(file, text)| match file {
+            MemoryFile::Page(_, span) => Some((span.file_name(), text)),
+            MemoryFile::Other(_, name) => Some((name, text)),
+            MemoryFile::Household => None,
+        };
+        self.files_of(scope).into_iter().filter_map(named).collect()
+    }
+
+    fn files_of(&self, scope: Scope) -> Vec<(MemoryFile, String)> {
+        let own = |file: &_| matches!(file, MemoryFile::Page(of, _) | MemoryFile::Other(of, _) if *of == scope);
+        lock(&self.files).clone().into_iter().filter(|(file, _)| own(file)).collect()
+    }
+}
+
+#[async_trait]
+impl MemoryStore for FakeMemory {
+    async fn hold(&self, hold: Hold) -> Stored<Held> {
+        let mutex = lock(&self.holds).entry(hold).or_default().clone();
+        Ok(Box::new(mutex.lock_owned().await))
+    }
+
+    async fn instructions(&self, summary: Summary) -> Stored<String> {
+        Ok(format!("{summary:?}"))
+    }
+
+    async fn read(&self, file: &MemoryFile) -> Stored<String> {
+        Ok(lock(&self.files).get(file).cloned().unwrap_or_default())
+    }
+
+    async fn write(&self, file: &MemoryFile, text: &str) -> Stored<()> {
+        lock(&self.files).insert(file.clone(), text.into());
+        Ok(())
+    }
+
+    async fn pages(&self, scope: Scope) -> Stored<Vec<Page>> {
+        let page = |(name, text): (String, _)| Some(Page { span: Span::of_file(&name)?, text });
+        Ok(self.of(scope).into_iter().filter_map(page).collect())
+    }
+
+    async fn everything(&self, scope: Scope) -> Stored<Vec<(MemoryFile, String)>> {
+        Ok(self.files_of(scope))
+    }
+
+    async fn sizes(&self) -> Stored<Vec<(Scope, u64)>> {
+        let mut sizes = BTreeMap::new();
+        for (file, text) in &*lock(&self.files) {
+            if let MemoryFile::Page(scope, _) = file {
+                *sizes.entry(*scope).or_default() += text.len() as u64;
+            }
+        }
+        Ok(sizes.into_iter().collect())
+    }
+
+    async fn archive(&self, scope: Scope, originals: &[Span], summary: &Page) -> Stored<()> {
+        for span in originals {
+            let text = lock(&self.files).remove(&MemoryFile::Page(scope, *span)).unwrap();
+            self.put(scope, &format!("archive/{}", span.file_name()), &text);
+        }
+        self.write(&MemoryFile::Page(scope, summary.span), &summary.text).await
+    }
+}
+
+/// The database's part.
+#[derive(Default)]
+pub struct FakePast {
+    pub unmemorised: Mutex<BTreeMap<ConversationId, (Scope, Ended)>>,
+    pub fail_next_mark: AtomicBool,
+    night: Mutex<Option<NaiveDate>>,
+}
+
+#[async_trait]
+impl EndedConversations for FakePast {
+    async fn unmemorised(&self) -> Stored<Vec<(ConversationId, Scope)>> {
+        Ok(lock(&self.unmemorised).iter().map(|(id, (scope, _))| (*id, *scope)).collect())
+    }
+
+    async fn ended(&self, id: ConversationId) -> Stored<Option<Ended>> {
+        Ok(lock(&self.unmemorised).get(&id).map(|(_, ended)| ended.clone()))
+    }
+
+    async fn mark_memorised(&self, id: ConversationId) -> Stored<()> {
+        if self.fail_next_mark.swap(false, Ordering::Relaxed) {
+            return Err(StoreError("the disk is full".into()));
+        }
+        lock(&self.unmemorised).remove(&id);
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl CompressionLog for FakePast {
+    async fn last_night(&self) -> Stored<Option<NaiveDate>> {
+        Ok(*lock(&self.night))
+    }
+
+    async fn note_night(&self, night: NaiveDate) -> Stored<()> {
+        *lock(&self.night) = Some(night);
+        Ok(())
+    }
+}

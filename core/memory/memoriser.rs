@@ -1,0 +1,155 @@
+//! Summarising each ended conversation into its scope's memory, once.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use chrono::{DateTime, NaiveDateTime, Utc};
+use chrono_tz::Tz;
+
+use super::store::{append_once, has_line};
+use super::summariser::{Brief, summarise};
+use super::{Hold, MemoryFile, MemoryStore, Span, Summary, SummaryError};
+use crate::base::{Bell, ChannelId, Clock, ConversationId, Ending, Lifecycle, Place, Scope, Stored, lock, within};
+use crate::models::Ask;
+use crate::transcript::{Entry, dialogue};
+
+/// How long `/new` waits for the summary.
+const PATIENCE: Duration = Duration::from_secs(30);
+const FIRST_RETRY: Duration = Duration::from_mins(10);
+const LATER_RETRIES: Duration = Duration::from_hours(6);
+/// What a model answers when nothing is worth keeping.
+const NOTHING: [&str; 3] = ["", "none", "없음"];
+
+/// A conversation that has ended and is not memorised yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ended {
+    pub channel: ChannelId,
+    /// The time of its first message.
+    pub began: DateTime<Utc>,
+    pub entries: Vec<Entry>,
+}
+
+#[async_trait]
+pub trait EndedConversations: Send + Sync {
+    /// Oldest first.
+    async fn unmemorised(&self) -> Stored<Vec<(ConversationId, Scope)>>;
+
+    /// `None` if it is running or memorised.
+    async fn ended(&self, id: ConversationId) -> Stored<Option<Ended>>;
+
+    async fn mark_memorised(&self, id: ConversationId) -> Stored<()>;
+}
+
+pub struct Memoriser {
+    conversations: Arc<dyn EndedConversations>,
+    files: Arc<dyn MemoryStore>,
+    models: Arc<dyn Ask>,
+    clock: Arc<dyn Clock>,
+    zone: Tz,
+    bell: Bell,
+    /// The uptime at which each one that failed is tried again.
+    retries: Mutex<BTreeMap<ConversationId, Duration>>,
+}
+
+impl Memoriser {
+    pub fn new(
+        conversations: Arc<dyn EndedConversations>,
+        files: Arc<dyn MemoryStore>,
+        models: Arc<dyn Ask>,
+        clock: Arc<dyn Clock>,
+        zone: Tz,
+        bell: Bell,
+    ) -> Self {
+        Self { conversations, files, models, clock, zone, bell, retries: Mutex::default() }
+    }
+
+    /// Memorises conversations as they end, for ever.
+    pub async fn run(&self) {
+        loop {
+            let wait = self.catch_up().await.unwrap_or_else(|error| {
+                tracing::warn!("cannot list the conversations to memorise: {error}");
+                FIRST_RETRY
+            });
+            within(&*self.clock, wait, self.bell.rung()).await;
+        }
+    }
+
+    /// Memorises all that are due, and says how long it is until the next retry.
+    async fn catch_up(&self) -> Stored<Duration> {
+        let waiting = self.conversations.unmemorised().await?;
+        lock(&self.retries).retain(|id, _| waiting.iter().any(|(other, _)| other == id));
+        for (id, scope) in waiting {
+            if lock(&self.retries).get(&id).is_none_or(|due| *due <= self.clock.uptime()) {
+                self.attempt(id, scope).await;
+            }
+        }
+        let next = lock(&self.retries).values().min().copied();
+        Ok(next.map_or(LATER_RETRIES, |due| due.saturating_sub(self.clock.uptime())))
+    }
+
+    async fn attempt(&self, id: ConversationId, scope: Scope) {
+        if let Err(error) = self.memorise(id, scope).await {
+            tracing::warn!("conversation {id} is not memorised yet, and will be tried again: {error}");
+            let mut retries = lock(&self.retries);
+            let wait = if retries.contains_key(&id) { LATER_RETRIES } else { FIRST_RETRY };
+            retries.insert(id, self.clock.uptime() + wait);
+        }
+    }
+
+    async fn memorise(&self, id: ConversationId, scope: Scope) -> Result<(), SummaryError> {
+        let _memorising = self.files.hold(Hold::Memorising(scope)).await?;
+        while let Some(ended) = self.conversations.ended(id).await? {
+            let began = ended.began.with_timezone(&self.zone).naive_local();
+            let page = MemoryFile::Page(scope, Span::day(began.date()));
+            // After a crash between the file and the database, this heading shows that the work is done.
+            let heading = format!("## {} #{id}", began.format("%H:%M"));
+            if ended.is_with_a_member() && !has_line(&self.files.read(&page).await?, &heading) {
+                let instructions = self.files.instructions(Summary::Conversation).await?;
+                let summary = summarise(&*self.models, &instructions, &Began(began), &dialogue(&ended.entries)).await?;
+                let _writing = self.files.hold(Hold::Writing).await?;
+                if self.conversations.ended(id).await? != Some(ended) {
+                    // Something was forgotten meanwhile, and the summary may hold it.
+                    continue;
+                }
+                if !summary.is_empty() {
+                    append_once(&*self.files, &page, &format!("{heading}\n{summary}")).await?;
+                }
+            }
+            return Ok(self.conversations.mark_memorised(id).await?);
+        }
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Lifecycle for Memoriser {
+    async fn conversation_ended(&self, id: ConversationId, place: &Place, ending: Ending) {
+        if ending == Ending::Asked {
+            within(&*self.clock, PATIENCE, self.attempt(id, place.scope)).await;
+        }
+        self.bell.ring();
+    }
+}
+
+impl Ended {
+    fn is_with_a_member(&self) -> bool {
+        !matches!(self.channel, ChannelId::Job(_))
+            && self.entries.iter().any(|entry| matches!(entry, Entry::Message(_)))
+    }
+}
+
+/// The summary of a conversation that began at this local time.
+struct Began(NaiveDateTime);
+
+impl Brief for Began {
+    fn preface(&self, _piece: &str) -> String {
+        format!("This conversation began on {}.", self.0.format("%A %Y-%m-%d at %H:%M"))
+    }
+
+    fn accept<'a>(&self, _piece: &str, answer: &'a str) -> Result<Option<&'a str>, SummaryError> {
+        let bare = answer.trim_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase();
+        Ok((!NOTHING.contains(&bare.as_str())).then_some(answer))
+    }
+}

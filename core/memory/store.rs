@@ -1,0 +1,77 @@
+//! The port to the memory files.
+
+use async_trait::async_trait;
+
+use super::{Page, Span};
+use crate::base::{Scope, Stored};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MemoryFile {
+    /// MEMORY.txt
+    Household,
+    Page(Scope, Span),
+    /// Any other file in a scope's folder, such as an archived page, by its path in there.
+    Other(Scope, String),
+}
+
+/// What a summary is of. Each kind has its own instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Summary {
+    Conversation,
+    OldMemory,
+}
+
+/// What only one task of all processes does at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    /// Changing what is remembered. Never kept over a model call.
+    Writing,
+    /// Paying for a summary of a scope's conversation.
+    Memorising(Scope),
+    Compressing,
+}
+
+/// The hold lasts until this is dropped.
+pub type Held = Box<dyn Send + Sync>;
+
+/// Every method fails if a file is unreadable, unwritable or not UTF-8, and names it.
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait MemoryStore: Send + Sync {
+    /// Waits for whoever has it.
+    async fn hold(&self, hold: Hold) -> Stored<Held>;
+
+    async fn instructions(&self, summary: Summary) -> Stored<String>;
+
+    /// Empty if there is no such file.
+    async fn read(&self, file: &MemoryFile) -> Stored<String>;
+
+    /// After a crash the file is whole, old or new.
+    async fn write(&self, file: &MemoryFile, text: &str) -> Stored<()>;
+
+    /// Oldest first, without the archive.
+    async fn pages(&self, scope: Scope) -> Stored<Vec<Page>>;
+
+    /// Every text in the scope's folder and its archive.
+    async fn everything(&self, scope: Scope) -> Stored<Vec<(MemoryFile, String)>>;
+
+    /// Each scope that has memory, with the bytes that its pages take.
+    async fn sizes(&self) -> Stored<Vec<(Scope, u64)>>;
+
+    /// Moves `originals` to the archive and puts `summary` in their place. A crash may leave both.
+    async fn archive(&self, scope: Scope, originals: &[Span], summary: &Page) -> Stored<()>;
+}
+
+/// Adds `block` to the end of a file, unless its first line is there. The caller has [`Hold::Writing`].
+pub(super) async fn append_once(files: &dyn MemoryStore, file: &MemoryFile, block: &str) -> Stored<()> {
+    let old = files.read(file).await?;
+    if has_line(&old, block.lines().next().unwrap_or_default()) {
+        return Ok(());
+    }
+    let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
+    files.write(file, &format!("{old}{gap}{block}\n")).await
+}
+
+pub(super) fn has_line(text: &str, wanted: &str) -> bool {
+    text.lines().any(|line| line == wanted)
+}

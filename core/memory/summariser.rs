@@ -1,0 +1,68 @@
+//! Having the light model summarise a text of any length.
+
+use crate::base::{StoreError, text};
+use crate::models::{Ask, AskError, Purpose, Request, Role, Stop};
+use crate::transcript::Entry;
+
+/// Half of the largest piece is still an answer that a model can finish.
+const LARGEST_PIECE: usize = 128 * 1024;
+const SMALLEST_PIECE: usize = 2 * 1024;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SummaryError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Model(#[from] AskError),
+    #[error("the model's summary {0}")]
+    Unusable(&'static str),
+}
+
+/// One kind of summary.
+pub(super) trait Brief: Sync {
+    /// What the model is told before a piece.
+    fn preface(&self, piece: &str) -> String;
+
+    /// What to keep of its answer.
+    fn accept<'a>(&self, piece: &str, answer: &'a str) -> Result<Option<&'a str>, SummaryError>;
+}
+
+/// Summarises `text` in as few pieces as fit the model, and joins what is kept of the answers.
+pub(super) async fn summarise(
+    models: &dyn Ask,
+    instructions: &str,
+    brief: &impl Brief,
+    mut text: &str,
+) -> Result<String, SummaryError> {
+    // A token is about three bytes, so this leaves room for the instructions and the answer.
+    let mut room = models.window(Role::Light).clamp(SMALLEST_PIECE as u64, LARGEST_PIECE as u64) as usize;
+    let mut kept = Vec::new();
+    while !text.is_empty() {
+        let piece = first_piece(text, room);
+        let entry = Entry::note(format!("{}\n\n{piece}", brief.preface(piece)));
+        let request = Request { system: instructions, tools: &[], entries: vec![&entry], cache_key: "memory" };
+        let answer = match models.ask(Role::Light, Purpose::Background, &request).await {
+            Err(AskError::TooLong) if piece.len() > SMALLEST_PIECE => {
+                room = piece.len() / 2;
+                continue;
+            }
+            answer => answer?,
+        };
+        match answer.stop {
+            Stop::Done => kept.extend(brief.accept(piece, answer.reply.text.trim())?.map(text::clean)),
+            Stop::CutOff => return Err(SummaryError::Unusable("was cut off at the token limit")),
+            Stop::Refused => return Err(SummaryError::Unusable("was a refusal")),
+        }
+        text = &text[piece.len()..];
+    }
+    Ok(kept.join("\n"))
+}
+
+/// Pieces are of about one size, so that the last is no scrap, and end with a line where they can.
+fn first_piece(text: &str, room: usize) -> &str {
+    if text.len() <= room {
+        return text;
+    }
+    let even = text::head(text, text.len().div_ceil(text.len().div_ceil(room)));
+    even.rfind('\n').filter(|end| *end > even.len() / 2).map_or(even, |end| &even[..=end])
+}
