@@ -1,1 +1,110 @@
-//! The store of ledger.
+//! What models cost.
+
+use async_trait::async_trait;
+use chrono::NaiveDate;
+use rusqlite::{OptionalExtension, Row};
+use u1z_core::base::{ConversationId, Scope, Stored};
+use u1z_core::models::{Charge, LedgerStore, Purpose, Span, Spending, Spent, Totals, Usd};
+use u1z_core::outbox::Letter;
+
+use super::columns::{Text, Time};
+use super::{Database, outbox};
+
+#[async_trait]
+impl LedgerStore for Database {
+    async fn record(&self, charge: Charge) -> Stored<()> {
+        let Charge { at, day, purpose, model, usage, cost, priced } = charge;
+        let conversation = match purpose {
+            Purpose::Conversation(id) => Some(id.0),
+            Purpose::Background => None,
+        };
+        let [input, cached, output] = [usage.input, usage.cached, usage.output].map(u64::cast_signed);
+        self.with_connection(move |connection| {
+            // It survives a crash as it is, and the sync that stores the answer takes it to the disk.
+            connection.pragma_update(None, "synchronous", "NORMAL")?;
+            let insert = connection.prepare_cached(
+                "INSERT INTO ledger (at, day, conversation_id, model, input, cached, output, cost, priced)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            );
+            let row = (Time(at), Text(day), conversation, model, input, cached, output, cost.0, priced);
+            let inserted = insert.and_then(|mut insert| insert.execute(row));
+            connection.pragma_update(None, "synchronous", "FULL")?;
+            inserted.map(drop)
+        })
+        .await
+    }
+
+    async fn last_day(&self) -> Stored<Option<NaiveDate>> {
+        self.read(|tx| {
+            let mut query = tx.prepare_cached("SELECT day FROM ledger ORDER BY id DESC LIMIT 1")?;
+            query.query_row([], |row| Ok(row.get::<_, Text<_>>(0)?.0)).optional()
+        })
+        .await
+    }
+
+    async fn spent(&self, day: NaiveDate) -> Stored<Spent> {
+        self.read(move |tx| {
+            let mut query = tx.prepare_cached(
+                "SELECT ifnull(sum(cost), 0), ifnull(sum(cost * (conversation_id IS NULL)), 0),
+                        (SELECT raised_to FROM budget_extensions WHERE day = ?1)
+                 FROM ledger WHERE day = ?1",
+            )?;
+            let (all, background, raised): (_, _, Option<i64>) = query.query_row([Text(day)], |row| row.try_into())?;
+            Ok(Spent { all: Usd(all), background: Usd(background), extended_to: raised.map(Usd) })
+        })
+        .await
+    }
+
+    async fn spending(&self, span: Span) -> Stored<Vec<Spending>> {
+        self.read(move |tx| {
+            let query = |rows| {
+                tx.prepare(&format!(
+                    "SELECT day, model, count(*), sum(input), sum(cached), sum(output), sum(cost * priced), sum(NOT priced)
+                     FROM ledger WHERE {rows} GROUP BY day, model ORDER BY day, model"
+                ))
+            };
+            match span {
+                Span::Conversation(id) => query("conversation_id = ?")?.query_map([id.0], spending)?.collect(),
+                Span::Days(first, last) => {
+                    query("day BETWEEN ? AND ?")?.query_map([Text(first), Text(last)], spending)?.collect()
+                }
+            }
+        })
+        .await
+    }
+
+    async fn extend(&self, day: NaiveDate, limit: Usd) -> Stored<()> {
+        let raise = "INSERT INTO budget_extensions (day, raised_to) VALUES (?, ?)
+                     ON CONFLICT DO UPDATE SET raised_to = max(raised_to, excluded.raised_to)";
+        self.write(move |tx| tx.execute(raise, (Text(day), limit.0)).map(drop)).await
+    }
+
+    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Letter>) -> Stored<()> {
+        self.write(move |tx| {
+            match tx.execute("INSERT OR IGNORE INTO budget_notices (day, name) VALUES (?, ?)", (Text(day), name))? {
+                0 => Ok(()),
+                _ => outbox::enqueue(tx, &letters),
+            }
+        })
+        .await
+    }
+
+    async fn scope_of(&self, conversation: ConversationId) -> Stored<Option<Scope>> {
+        let query = "SELECT scope FROM conversations WHERE id = ?";
+        self.read(move |tx| tx.query_row(query, [conversation.0], |row| Ok(row.get::<_, Text<_>>(0)?.0)).optional())
+            .await
+    }
+}
+
+fn spending(row: &Row) -> rusqlite::Result<Spending> {
+    let count = |column: usize| row.get(column).map(i64::cast_unsigned);
+    let totals = Totals {
+        calls: count(2)?,
+        input: count(3)?,
+        cached: count(4)?,
+        output: count(5)?,
+        cost: Usd(row.get(6)?),
+        unpriced: count(7)?,
+    };
+    Ok(Spending { day: row.get::<_, Text<_>>(0)?.0, model: row.get(1)?, totals })
+}

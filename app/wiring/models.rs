@@ -1,10 +1,28 @@
 //! Models and their ledger.
 
 use std::sync::Arc;
-use u1z_core::models::Ask;
+
+use u1z_adapters::llm::CompatibleApi;
+use u1z_core::models::{Ask, Budget, DEFAULT_DAILY_BUDGET, Lineup, Models, UsageControls};
 
 use super::{Base, Features};
+use crate::settings::Settings;
 
-pub fn wire(_base: &Base, _features: &mut Features) -> anyhow::Result<Arc<dyn Ask>> {
-    anyhow::bail!("not built yet")
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Ask>> {
+    let budget = Arc::new(Budget::new(
+        base.settings.env.parse("U1Z_DAILY_BUDGET_USD")?.unwrap_or(DEFAULT_DAILY_BUDGET),
+        base.database.clone(),
+        base.clock.clone(),
+        base.zone,
+        base.members.clone(),
+        base.outbox.clone(),
+        base.words,
+    ));
+    features.controls.push(Arc::new(UsageControls(budget.clone())));
+    let api = CompatibleApi::new(base.http.clone(), super::files::media(base));
+    Ok(Arc::new(Models::new(lineup(&base.settings)?, Arc::new(api), budget, base.clock.clone())))
+}
+
+pub fn lineup(settings: &Settings) -> anyhow::Result<Lineup> {
+    Lineup::new(&settings.config.models, &|name| settings.env.get(name)).map_err(anyhow::Error::msg)
 }

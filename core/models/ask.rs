@@ -45,7 +45,7 @@ pub struct Answer {
     pub stop: Stop,
     /// The size of the request and the reply together, as the provider counted it.
     pub tokens: u64,
-    /// The model that answered, if it stood in for the role's own.
+    /// If another model stood in for the role's own: a line that tells members which, and why.
     pub stand_in: Option<String>,
 }
 

@@ -1,13 +1,25 @@
 //! Asking a model: every call passes here.
 
 mod ask;
-
-use serde::Deserialize;
+mod asking;
+mod budget;
+mod ledger;
+mod lineup;
+mod money;
+mod port;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod usage;
 
 #[cfg(test)]
 pub use ask::MockAsk;
 pub use ask::{Answer, Ask, AskError, Purpose, Recording, Request, Role, Stop};
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ModelSettings {}
+pub use asking::Models;
+pub use budget::{Budget, DEFAULT_DAILY_BUDGET};
+pub use ledger::{Charge, LedgerStore, Span, Spending, Spent, Totals};
+pub use lineup::{Lineup, Model, Provider, Service};
+pub use money::{Price, Usage, Usd};
+pub use port::{Completion, LlmError, LlmPort, Transcription};
+pub use settings::{Api, Effort, ModelSettings};
+pub use usage::UsageControls;

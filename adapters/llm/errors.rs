@@ -1,0 +1,132 @@
+//! What a provider's error means for the next move.
+
+use std::time::Duration;
+
+use async_openai::error::OpenAIError;
+use reqwest::StatusCode;
+use serde_json::Value;
+use u1z_core::base::text::head;
+use u1z_core::models::LlmError;
+
+use crate::http::cause;
+
+// Providers share no codes, so these are looked for in the whole body, in lower case.
+const BAD_KEY: &[&str] =
+    &["invalid_api_key", "api_key_invalid", "valid api key", "api key expired", "reported as leaked"];
+const NO_CREDIT: &[&str] = &[
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit_exceeded",
+    "billing_hard_limit",
+    "billing_not_active",
+    "credits are depleted",
+    "spending cap",
+    // Gemini's daily quota, as in `GenerateRequestsPerDayPerProject`.
+    "perday",
+];
+const TOO_LONG: &[&str] = &[
+    "context_length_exceeded",
+    "context length",
+    "context size",
+    "context window",
+    "input token count",
+    "prompt is too long",
+    "string_above_max_length",
+];
+const MEDIA: &[&str] = &["image", "multimodal", "mmproj"];
+const STALE_REPLAY: &[&str] =
+    &["encrypted_content", "encrypted content", "thought signature", "thought_signature", "'rs_"];
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    /// `None` if no proper answer came.
+    status: Option<StatusCode>,
+    retry_after: Option<Duration>,
+    message: String,
+    /// In lower case.
+    body: String,
+}
+
+impl Failure {
+    pub async fn read(response: reqwest::Response) -> Self {
+        let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
+        let retry_after = header.and_then(seconds);
+        let status = response.status();
+        let failure = Self::new(status, &response.text().await.unwrap_or_default());
+        Self { retry_after: retry_after.or(failure.retry_after), ..failure }
+    }
+
+    pub fn new(status: StatusCode, body: &str) -> Self {
+        let json: Value = serde_json::from_str(body).unwrap_or_default();
+        // Gemini wraps it in an array, and Ollama gives a bare string.
+        let error = &json.get(0).unwrap_or(&json)["error"];
+        let said = error["message"].as_str().or(error.as_str()).or(json["message"].as_str());
+        let mut details = error["details"].as_array().into_iter().flatten();
+        Self {
+            status: Some(status),
+            retry_after: details.find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?)),
+            message: said.map_or_else(|| status.to_string(), |said| format!("{} {}", status.as_u16(), head(said, 400))),
+            body: body.to_lowercase(),
+        }
+    }
+
+    /// A body that came with a 200, yet holds no answer.
+    pub fn in_place_of_answer(body: &Value) -> Self {
+        let failure = Self::new(StatusCode::BAD_GATEWAY, &body.to_string());
+        match failure.mentions(&["rate_limit_exceeded"]) {
+            true => Self { status: Some(StatusCode::TOO_MANY_REQUESTS), ..failure },
+            false => failure,
+        }
+    }
+
+    pub fn wants_alternation(&self) -> bool {
+        self.mentions(&["must alternate"])
+    }
+
+    pub fn rejects_replay(&self) -> bool {
+        self.mentions(STALE_REPLAY)
+    }
+
+    pub fn classify(self, has_media: bool) -> LlmError {
+        let Some(status) = self.status else { return LlmError::Unavailable(self.message) };
+        match status.as_u16() {
+            401 => LlmError::BadKey,
+            402 => LlmError::NoCredit,
+            _ if self.mentions(BAD_KEY) => LlmError::BadKey,
+            _ if self.mentions(NO_CREDIT) => LlmError::NoCredit,
+            // More than the account may send in a minute, which no wait mends.
+            429 if self.mentions(&["request too large"]) => LlmError::TooLong,
+            429 => LlmError::Throttled { retry_after: self.retry_after },
+            _ if self.mentions(TOO_LONG) => LlmError::TooLong,
+            // Providers often don't say which part they disliked, and a conversation must not stay stuck on it.
+            400 | 413 | 415 | 422 if has_media => LlmError::BadMedia,
+            500 if has_media && self.mentions(MEDIA) => LlmError::BadMedia,
+            413 => LlmError::TooLong,
+            408 | 409 | 500.. => LlmError::Unavailable(self.message),
+            _ => LlmError::Rejected(self.message),
+        }
+    }
+
+    fn mentions(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.body.contains(phrase))
+    }
+}
+
+impl From<OpenAIError> for Failure {
+    fn from(error: OpenAIError) -> Self {
+        let message = match error {
+            OpenAIError::Boxed(boxed) => match boxed.downcast() {
+                Ok(failure) => return *failure,
+                Err(other) => other.to_string(),
+            },
+            OpenAIError::JSONDeserialize(..) => "the answer is not JSON; check the server's address".into(),
+            other => cause(&other),
+        };
+        Self { status: None, retry_after: None, message, body: String::new() }
+    }
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.trim().parse().ok()?).ok()
+}

@@ -1,0 +1,234 @@
+//! Getting an answer: three tries at a model, then at those that stand in for it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::future::BoxFuture;
+use futures::{FutureExt, TryFutureExt};
+
+use super::{
+    Answer, Ask, AskError, Budget, Lineup, LlmError, LlmPort, Model, Purpose, Recording, Request, Role, Service, Usage,
+};
+use crate::base::text::preview;
+use crate::base::{Clock, lock, within};
+use crate::transcript::{Entry, Reply};
+use crate::words::Words;
+
+const TRIES: u32 = 3;
+/// All the waiting between tries, when another model could answer instead.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// The same when none could, and the provider names the wait.
+const LAST_PATIENCE: Duration = Duration::from_secs(30);
+/// How long a model that never answered is passed over, so that each step of a turn doesn't wait for it anew.
+const REST: Duration = Duration::from_secs(300);
+/// Summaries are long, and nobody waits for them.
+const BACKGROUND_SLACK: u32 = 3;
+
+/// For estimates, which err on the high side.
+const BYTES_PER_TOKEN: u64 = 3;
+const TOKENS_PER_MEDIUM: u64 = 3000;
+const SPEECH_BYTES_PER_SECOND: u64 = 3000;
+const SPEECH_TOKENS_PER_SECOND: u64 = 32;
+
+pub struct Models {
+    lineup: Lineup,
+    port: Arc<dyn LlmPort>,
+    budget: Arc<Budget>,
+    clock: Arc<dyn Clock>,
+    words: Words,
+    /// Until which uptime, by name.
+    resting: Mutex<BTreeMap<String, Duration>>,
+}
+
+type Try<'a, T> = BoxFuture<'a, Result<(T, Usage), LlmError>>;
+
+/// One thing to get from whichever model will give it.
+struct Errand<'a, T> {
+    purpose: Purpose,
+    /// Its size, less the answer's.
+    estimate: Usage,
+    attempt: &'a (dyn Fn(&'a Model) -> Try<'a, T> + Sync),
+}
+
+enum Failure {
+    /// With the words for it.
+    NotAdmitted(String),
+    Model(LlmError),
+}
+
+impl Models {
+    pub fn new(lineup: Lineup, port: Arc<dyn LlmPort>, budget: Arc<Budget>, clock: Arc<dyn Clock>) -> Self {
+        Self { lineup, port, words: budget.words, budget, clock, resting: Mutex::default() }
+    }
+
+    /// What the first model that can gives, and the line to say if that was a stand-in.
+    async fn first_of<'a, T>(
+        &self,
+        chain: &[&'a Model],
+        errand: &Errand<'a, T>,
+    ) -> Result<(T, Usage, Option<String>), AskError> {
+        let mut troubles: Vec<String> = Vec::new();
+        let mut closed: Vec<&Service> = Vec::new();
+        for (index, model) in chain.iter().enumerate() {
+            let service = &model.service;
+            if closed.iter().any(|other| other.url == service.url && other.key_variable() == service.key_variable()) {
+                continue;
+            }
+            let trouble = match self.tries(model, errand, index + 1 == chain.len()).await {
+                Ok((done, usage)) => {
+                    return Ok((done, usage, troubles.first().map(|why| self.words.stood_in_for(why, &model.name))));
+                }
+                Err(Failure::NotAdmitted(why)) => why,
+                Err(Failure::Model(LlmError::TooLong)) => return Err(AskError::TooLong),
+                Err(Failure::Model(LlmError::BadMedia)) => return Err(AskError::BadMedia),
+                Err(Failure::Model(error)) => {
+                    let trouble = self.explain(model, &error);
+                    if matches!(error, LlmError::BadKey | LlmError::NoCredit) {
+                        closed.push(service);
+                        let told = self.budget.report(errand.purpose, &trouble).await;
+                        told.unwrap_or_else(|error| tracing::error!("{error}"));
+                    }
+                    trouble
+                }
+            };
+            if !troubles.contains(&trouble) {
+                troubles.push(trouble);
+            }
+        }
+        Err(AskError::Failed(troubles.join("\n")))
+    }
+
+    async fn tries<'a, T>(&self, model: &'a Model, errand: &Errand<'a, T>, last: bool) -> Result<(T, Usage), Failure> {
+        if !last && lock(&self.resting).get(&model.name).is_some_and(|until| self.clock.uptime() < *until) {
+            return Err(Failure::Model(LlmError::TimedOut));
+        }
+        let mut patience = if last { LAST_PATIENCE } else { PATIENCE.max(self.lineup.retry_wait * TRIES) };
+        let mut tried = 0;
+        loop {
+            let error = match self.try_once(model, errand).await {
+                Err(Failure::Model(error)) => error,
+                ended => return ended,
+            };
+            tried += 1;
+            tracing::warn!("{}, try {tried}: {error}", model.name);
+            let wait = match &error {
+                LlmError::Throttled { retry_after } => retry_after.unwrap_or_default(),
+                LlmError::Unavailable(_) | LlmError::TimedOut => Duration::ZERO,
+                _ => return Err(Failure::Model(error)),
+            };
+            let wait = wait.max(self.lineup.retry_wait * tried);
+            if tried == TRIES || wait > patience {
+                if error == LlmError::TimedOut {
+                    lock(&self.resting).insert(model.name.clone(), self.clock.uptime() + REST);
+                }
+                return Err(Failure::Model(error));
+            }
+            patience -= wait;
+            self.clock.sleep(wait).await;
+        }
+    }
+
+    async fn try_once<'a, T>(&self, model: &'a Model, errand: &Errand<'a, T>) -> Result<(T, Usage), Failure> {
+        let most = Usage { output: model.max_output, ..errand.estimate };
+        let _hold = self.budget.admit(model, errand.purpose, most).await.map_err(Failure::NotAdmitted)?;
+        let limit = model.timeout * if errand.purpose == Purpose::Background { BACKGROUND_SLACK } else { 1 };
+        let tried = within(&*self.clock, limit, (errand.attempt)(model)).await;
+        let (done, usage) = tried.unwrap_or(Err(LlmError::TimedOut)).map_err(Failure::Model)?;
+        self.budget.charge(model, errand.purpose, usage).await;
+        Ok((done, usage))
+    }
+
+    fn explain(&self, model: &Model, error: &LlmError) -> String {
+        let (words, name, service) = (self.words, &model.name, model.service.label());
+        let brief = |cause: &str| preview(&cause.replace('\n', " "), 200).into_owned();
+        match (error, model.service.key_variable()) {
+            (LlmError::BadKey, Some(variable)) => words.model_bad_key(service, variable),
+            (LlmError::BadKey, None) => words.model_needs_key(service),
+            (LlmError::NoCredit, _) => words.model_no_credit(service),
+            (LlmError::Throttled { .. }, _) => words.model_throttled(name),
+            (LlmError::TimedOut, _) => words.model_timed_out(name),
+            (LlmError::Unavailable(cause), _) => words.model_unavailable(name, service, brief(cause)),
+            (LlmError::Rejected(_) | LlmError::TooLong | LlmError::BadMedia, _) => {
+                words.model_rejected(name, brief(&error.to_string()))
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl Ask for Models {
+    async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, AskError> {
+        let chain = self.lineup.chain(role);
+        if chain.is_empty() {
+            return Err(AskError::Failed(self.words.no_model()));
+        }
+        let estimate = Usage { input: request_tokens(request), ..Usage::default() };
+        let attempt = |model| {
+            let completed = self.port.complete(model, request).map_ok(move |completion| {
+                let guessed = || Usage { output: reply_bytes(&completion.reply) / BYTES_PER_TOKEN, ..estimate };
+                let usage = completion.usage.unwrap_or_else(guessed);
+                ((completion.reply, completion.stop), usage)
+            });
+            completed.boxed()
+        };
+        let ((reply, stop), usage, stand_in) =
+            self.first_of(&chain, &Errand { purpose, estimate, attempt: &attempt }).await?;
+        Ok(Answer { reply, stop, tokens: usage.input + usage.output, stand_in })
+    }
+
+    async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, AskError> {
+        let chain: Vec<_> = self.lineup.listeners.iter().collect();
+        if chain.is_empty() {
+            return Err(AskError::Failed(self.words.no_voice_model()));
+        }
+        let seconds = recording.seconds.map_or(recording.bytes.len() as u64 / SPEECH_BYTES_PER_SECOND + 1, u64::from);
+        let estimate = Usage { seconds, input: seconds * SPEECH_TOKENS_PER_SECOND, ..Usage::default() };
+        let attempt = |model| {
+            let heard = self.port.transcribe(model, recording).map_ok(move |heard| {
+                // The price may be by the minute where the count is in tokens.
+                let mut usage = heard.usage.unwrap_or(estimate);
+                if usage.seconds == 0 {
+                    usage.seconds = seconds;
+                }
+                (heard.text, usage)
+            });
+            heard.boxed()
+        };
+        match self.first_of(&chain, &Errand { purpose, estimate, attempt: &attempt }).await {
+            Ok((text, ..)) => Ok(text),
+            Err(AskError::TooLong | AskError::BadMedia) => Err(AskError::Failed(self.words.recording_rejected())),
+            Err(failed) => Err(failed),
+        }
+    }
+
+    fn model(&self, role: Role) -> Option<String> {
+        self.lineup.chain(role).first().map(|model| model.name.clone())
+    }
+
+    fn window(&self, role: Role) -> u64 {
+        // With no model, nothing is too long: `ask` says what is missing.
+        self.lineup.chain(role).first().map_or(u32::MAX.into(), |model| model.window)
+    }
+}
+
+fn request_tokens(request: &Request) -> u64 {
+    let size = |entry: &&Entry| {
+        let (text, media) = match entry {
+            Entry::Note { text } | Entry::Context { text } => (text, 0),
+            Entry::Message(message) => (&message.text, 0),
+            Entry::Enclosure { text, media } => (text, media.len()),
+            Entry::Result(result) => (&result.text, result.media.len()),
+            Entry::Reply(reply) => return reply_bytes(reply),
+            Entry::Started { .. } | Entry::Cut(_) => return 0,
+        };
+        text.len() as u64 + media as u64 * TOKENS_PER_MEDIUM * BYTES_PER_TOKEN
+    };
+    let tools: usize = request.tools.iter().map(|tool| tool.description.len() * 3).sum();
+    ((request.system.len() + tools) as u64 + request.entries.iter().map(size).sum::<u64>()) / BYTES_PER_TOKEN
+}
+
+fn reply_bytes(reply: &Reply) -> u64 {
+    (reply.text.len() + reply.calls.iter().map(|call| call.arguments.len()).sum::<usize>()) as u64
+}

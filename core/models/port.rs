@@ -1,0 +1,63 @@
+//! One try at one model.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::{Model, Recording, Request, Stop, Usage};
+use crate::transcript::Reply;
+
+/// It neither retries nor gives up waiting: [`super::Models`] does both.
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait LlmPort: Send + Sync {
+    /// # Errors
+    /// [`LlmError`] says what to do next.
+    async fn complete<'a>(&self, model: &Model, request: &Request<'a>) -> Result<Completion, LlmError>;
+
+    /// # Errors
+    /// Likewise.
+    async fn transcribe(&self, model: &Model, recording: &Recording) -> Result<Transcription, LlmError>;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Completion {
+    pub reply: Reply,
+    pub stop: Stop,
+    /// `None` if the server didn't say.
+    pub usage: Option<Usage>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Transcription {
+    pub text: String,
+    pub usage: Option<Usage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LlmError {
+    /// Try again.
+    #[error("throttled")]
+    Throttled { retry_after: Option<Duration> },
+    /// Try again. It was unreachable, or failed on its side.
+    #[error("{0}")]
+    Unavailable(String),
+    /// Try again.
+    #[error("no answer in time")]
+    TimedOut,
+    /// Only the owner can mend it.
+    #[error("the key was refused")]
+    BadKey,
+    /// Only the owner can mend it.
+    #[error("the account is spent")]
+    NoCredit,
+    /// Send less.
+    #[error("the request is too long")]
+    TooLong,
+    /// Send it without its images and files.
+    #[error("an image or file was rejected")]
+    BadMedia,
+    /// Ask another model. The text is the provider's.
+    #[error("{0}")]
+    Rejected(String),
+}

@@ -1,0 +1,1 @@
+//! Retries, stand-ins and the budget, with no real waiting.
