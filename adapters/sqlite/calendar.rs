@@ -1,1 +1,206 @@
-//! The store of calendar.
+//! Events, the spans that find them, and their alerts.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+use rusqlite::{OptionalExtension, Params, Row, Transaction};
+use u1z_core::base::{Address, Stored, UserId};
+use u1z_core::calendar::{Alerted, Alerting, CalendarStore, Copies, Event, Filing, Record, Remote, Shelf, Span};
+
+use super::columns::{Json, Text, Time};
+use super::{Database, outbox};
+
+const LONGEST_SHORT_SPAN: TimeDelta = TimeDelta::days(10);
+const SELECT: &str =
+    "SELECT id, shelf, uid, ics, href, etag, alert_to, alert_member, alerted_until FROM calendar_events";
+
+/// Hands one member's private events and alerts to another.
+pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()> {
+    let changes = [
+        ("shelf", Shelf::Private(from).to_string(), Shelf::Private(to).to_string()),
+        ("alert_to", Address::Member(from).to_string(), Address::Member(to).to_string()),
+        ("alert_member", from.to_string(), to.to_string()),
+    ];
+    for (column, from, to) in changes {
+        tx.execute(&format!("UPDATE calendar_events SET {column} = ? WHERE {column} = ?"), (to, from))?;
+    }
+    Ok(())
+}
+
+#[async_trait]
+impl CalendarStore for Database {
+    async fn during(&self, shelves: Vec<Shelf>, span: Span) -> Stored<Vec<Record>> {
+        // The plus keeps SQLite from going through a whole shelf.
+        let touching = "+shelf IN (SELECT value FROM json_each(?1)) AND id IN (
+            SELECT event_id FROM calendar_spans WHERE long = 0 AND ends BETWEEN ?2 AND ?4 AND starts <= ?3 UNION ALL
+            SELECT event_id FROM calendar_spans WHERE long = 1 AND ends >= ?2 AND starts <= ?3)";
+        let bounds = (names(&shelves), Time(span.start), Time(span.end), Time(span.end + LONGEST_SHORT_SPAN));
+        self.read(move |tx| records(tx, touching, bounds)).await
+    }
+
+    async fn record(&self, id: i64) -> Stored<Option<Record>> {
+        self.read(move |tx| Ok(records(tx, "id = ?", [id])?.pop())).await
+    }
+
+    async fn household(&self, after: i64) -> Stored<Vec<Record>> {
+        self.read(move |tx| records(tx, "+shelf = 'household' AND id > ? ORDER BY id LIMIT 500", [after])).await
+    }
+
+    async fn built_in(&self) -> Stored<Vec<i64>> {
+        self.read(|tx| {
+            let mut query = tx.prepare("SELECT id FROM calendar_events WHERE shelf = 'household' AND href IS NULL")?;
+            query.query_map([], |row| row.get(0))?.collect()
+        })
+        .await
+    }
+
+    async fn file(&self, filings: Vec<Filing>) -> Stored<Vec<i64>> {
+        self.write(move |tx| {
+            let file = |filing: &Filing| {
+                filing.id.map(|id| forget_version(tx, id)).transpose()?;
+                let id = store(tx, filing)?;
+                forget_version(tx, id).map(|()| id)
+            };
+            filings.iter().map(file).collect()
+        })
+        .await
+    }
+
+    async fn remove(&self, id: i64) -> Stored<()> {
+        self.write(move |tx| {
+            forget_version(tx, id)?;
+            tx.execute("DELETE FROM calendar_events WHERE id = ?", [id]).map(drop)
+        })
+        .await
+    }
+
+    async fn version(&self, shelf: Shelf) -> Stored<Option<String>> {
+        let query = "SELECT version FROM calendar_versions WHERE shelf = ?";
+        self.read(move |tx| tx.query_row(query, [Text(shelf)], |row| row.get(0)).optional()).await
+    }
+
+    async fn copies(&self, shelf: Shelf) -> Stored<Copies> {
+        self.read(move |tx| {
+            let mut query =
+                tx.prepare("SELECT href, etag FROM calendar_events WHERE shelf = ? AND href IS NOT NULL")?;
+            query.query_map([Text(shelf)], |row| row.try_into())?.collect()
+        })
+        .await
+    }
+
+    async fn copy(&self, filings: Vec<Filing>, listed: Arc<HashSet<String>>) -> Stored<()> {
+        self.write(move |tx| {
+            for mut filing in filings {
+                let Event { shelf, uid, remote, .. } = &filing.event;
+                let href = remote.as_ref().map(|remote| &remote.href);
+                let same = records(tx, "shelf = ? AND href = ?", (Text(shelf), href))?.pop();
+                let is_left = |old: &Record| old.event.remote.as_ref().is_none_or(|at| !listed.contains(&at.href));
+                let old = match same {
+                    None => records(tx, "shelf = ? AND uid = ?", (Text(shelf), uid))?.into_iter().find(is_left),
+                    same => same,
+                };
+                filing.id = old.as_ref().map(|old| old.id);
+                filing.event.alerting = old.as_ref().and_then(|old| old.event.alerting);
+                if old.is_none_or(|old| old.event != filing.event) {
+                    store(tx, &filing)?;
+                }
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    async fn finish_copying(&self, shelf: Shelf, gone: Vec<String>, version: Option<String>) -> Stored<()> {
+        self.write(move |tx| {
+            let mut delete = tx.prepare("DELETE FROM calendar_events WHERE shelf = ? AND href = ?")?;
+            gone.iter().try_for_each(|href| delete.execute((Text(&shelf), href)).map(drop))?;
+            match version {
+                Some(version) => tx.execute("REPLACE INTO calendar_versions VALUES (?, ?)", (Text(shelf), version)),
+                None => tx.execute("DELETE FROM calendar_versions WHERE shelf = ?", [Text(shelf)]),
+            }
+            .map(drop)
+        })
+        .await
+    }
+
+    async fn keep_subscriptions(&self, shelves: Vec<Shelf>) -> Stored<()> {
+        let delete = "DELETE FROM calendar_events
+                      WHERE shelf GLOB 'subscription/*' AND shelf NOT IN (SELECT value FROM json_each(?))";
+        self.write(move |tx| tx.execute(delete, [names(&shelves)]).map(drop)).await
+    }
+
+    async fn next_alert(&self) -> Stored<Option<DateTime<Utc>>> {
+        let query = "SELECT min(alert_due) FROM calendar_events WHERE alert_due IS NOT NULL";
+        let next = self.read(move |tx| tx.query_row(query, [], |row| row.get::<_, Option<Time>>(0)));
+        Ok(next.await?.map(|time| time.0))
+    }
+
+    async fn alerts_due(&self, now: DateTime<Utc>) -> Stored<Vec<Record>> {
+        self.read(move |tx| records(tx, "alert_due <= ? ORDER BY alert_due LIMIT 100", [Time(now)])).await
+    }
+
+    async fn alerted(&self, looks: Vec<Alerted>) -> Stored<()> {
+        self.write(move |tx| {
+            for Alerted { record, done_until, next, letters } in looks {
+                if records(tx, "id = ?", [record.id])?.first() == Some(&record) {
+                    let update = "UPDATE calendar_events SET alerted_until = ?, alert_due = ? WHERE id = ?";
+                    tx.execute(update, (Time(done_until), Time(next), record.id))?;
+                    outbox::enqueue(tx, &letters)?;
+                }
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+fn store(tx: &Transaction, Filing { id, event, spans }: &Filing) -> rusqlite::Result<i64> {
+    let (remote, alerting) = (event.remote.as_ref(), event.alerting);
+    // An alert that went off since the event was read stays done.
+    let mut replace = tx.prepare_cached(
+        "REPLACE INTO calendar_events (id, shelf, uid, ics, href, etag, alert_to, alert_member, alerted_until, alert_due)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,
+                 max(?9, coalesce((SELECT alerted_until FROM calendar_events WHERE id = ?1), 0)), iif(?9 IS NULL, NULL, 0))",
+    )?;
+    let id = replace.insert((
+        id,
+        Text(&event.shelf),
+        &event.uid,
+        &event.ics,
+        remote.map(|remote| &remote.href),
+        remote.and_then(|remote| remote.etag.as_ref()),
+        alerting.map(|alerting| Text(alerting.to)),
+        alerting.map(|alerting| Text(alerting.member)),
+        alerting.map(|alerting| Time(alerting.done_until)),
+    ))?;
+    let mut insert = tx.prepare_cached("INSERT OR IGNORE INTO calendar_spans VALUES (?, ?, ?, ?)")?;
+    for span in spans {
+        insert.execute((span.end - span.start > LONGEST_SHORT_SPAN, Time(span.end), Time(span.start), id))?;
+    }
+    Ok(id)
+}
+
+fn forget_version(tx: &Transaction, event: i64) -> rusqlite::Result<()> {
+    let delete = "DELETE FROM calendar_versions WHERE shelf = (SELECT shelf FROM calendar_events WHERE id = ?)";
+    tx.prepare_cached(delete)?.execute([event]).map(drop)
+}
+
+fn names(shelves: &[Shelf]) -> Json<Vec<String>> {
+    Json(shelves.iter().map(Shelf::to_string).collect())
+}
+
+fn records(tx: &Transaction, condition: &str, values: impl Params) -> rusqlite::Result<Vec<Record>> {
+    tx.prepare_cached(&format!("{SELECT} WHERE {condition}"))?.query_map(values, record)?.collect()
+}
+
+fn record(row: &Row) -> rusqlite::Result<Record> {
+    let (id, Text(shelf), uid, ics, href, etag, to, member, until) = row.try_into()?;
+    let remote = Option::map(href, |href| Remote { href, etag });
+    let alerting = match (to, member, until) {
+        (Some(Text(to)), Some(Text(member)), Some(Time(done_until))) => Some(Alerting { to, member, done_until }),
+        _ => None,
+    };
+    Ok(Record { id, event: Event { shelf, uid, ics, remote, alerting } })
+}

@@ -1,9 +1,82 @@
 //! The calendar.
 
+use std::sync::Arc;
+
+use anyhow::{Context, bail, ensure};
+use u1z_adapters::caldav::{CalDav, IcsFeed, Login};
+use u1z_adapters::home::read_text;
+use u1z_core::calendar::{Agendas, Calendar, CalendarServer, CalendarTool, Sources, Subscription};
+use url::Url;
+
 use super::{Base, Features};
 
-pub type Handle = ();
+const SUBSCRIPTIONS: &str = "U1Z_CALENDAR_SUBSCRIPTIONS";
 
-pub fn wire(_base: &Base, _features: &mut Features) -> anyhow::Result<Handle> {
-    Ok(())
+pub type Handle = Arc<dyn Agendas>;
+
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Handle> {
+    let calendar = Arc::new(open(base)?);
+    features.tools.push(Arc::new(CalendarTool::new(calendar.clone(), new_uid)));
+    let (running, database, outbox) = (calendar.clone(), base.database.clone(), base.outbox.clone());
+    features.background.push(Box::pin(async move {
+        let restored_at = database.restored_at().await.unwrap_or_else(|error| {
+            tracing::warn!("cannot tell when the home was restored: {error}");
+            None
+        });
+        tokio::join!(running.alert(&outbox, restored_at), running.keep_in_step());
+    }));
+    Ok(calendar)
+}
+
+pub fn open(base: &Base) -> anyhow::Result<Calendar> {
+    let holidays = base.settings.state("holidays.txt");
+    let holiday_file = Box::new(move || read_text(&holidays));
+    let sources = Sources { server: server(base)?, subscriptions: subscriptions(base)?, holiday_file };
+    let (store, settings) = (base.database.clone(), base.settings.config.calendar.clone());
+    Ok(Calendar::new(store, base.database.bell(), sources, base.clock.clone(), base.zone, base.words, settings))
+}
+
+fn server(base: &Base) -> anyhow::Result<Option<Arc<dyn CalendarServer>>> {
+    let env = &base.settings.env;
+    let Some(url) = env.get("CALDAV_URL") else { return Ok(None) };
+    let url = web_address(url).context("CALDAV_URL must be an address like https://caldav.icloud.com")?;
+    ensure!(
+        url.username().is_empty() && url.password().is_none(),
+        "CALDAV_URL must hold no login; put that in CALDAV_USERNAME and CALDAV_PASSWORD"
+    );
+    let login = match (env.get("CALDAV_USERNAME"), env.secret("CALDAV_PASSWORD")) {
+        (Some(username), password) => Some(Login { username: username.into(), password: password.unwrap_or_default() }),
+        (None, Some(_)) => bail!("CALDAV_PASSWORD is set without CALDAV_USERNAME; add it to .u1z/.env"),
+        (None, None) => None,
+    };
+    Ok(Some(Arc::new(CalDav::new(url, login, base.settings.config.calendar.caldav_calendars.clone()))))
+}
+
+/// No error quotes an entry, whose address is a secret.
+fn subscriptions(base: &Base) -> anyhow::Result<Vec<Subscription>> {
+    let (mut subscriptions, mut names) = (Vec::new(), Vec::new());
+    for (number, entry) in (1..).zip(base.settings.env.list::<String>(SUBSCRIPTIONS)?) {
+        let named = entry.split_once('=').map(|(name, address)| (name.trim(), address.trim()));
+        let parsed = named.filter(|(name, _)| !name.is_empty() && !name.contains('/')).and_then(|(name, address)| {
+            Some((name.to_owned(), address, web_address(&address.replacen("webcal://", "https://", 1))?))
+        });
+        let Some((name, address, url)) = parsed else {
+            bail!("entry {number} of {SUBSCRIPTIONS} must be like school=https://…, with commas only between entries");
+        };
+        ensure!(!names.contains(&name), "{SUBSCRIPTIONS} has two entries named {name}; rename one");
+        base.redactor.learn(&address.into());
+        base.redactor.learn(&url.as_str().into());
+        names.push(name.clone());
+        subscriptions.push(Subscription::new(name, Arc::new(IcsFeed::new(base.http.clone(), url.as_str().into()))));
+    }
+    Ok(subscriptions)
+}
+
+fn web_address(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+fn new_uid() -> String {
+    let half = || getrandom::u64().expect("Linux always has random numbers");
+    format!("{:016x}{:016x}@u1z", half(), half())
 }

@@ -1,11 +1,123 @@
 //! The household's calendar.
+//!
+//! Every view reads the store, which also holds copies of the CalDAV account and of the subscriptions.
+//! Those are brought up to date first, and a view says so when one can't be.
 
 mod agenda;
+mod alerts;
+mod holidays;
+mod ics;
+mod lunar;
+mod sources;
+mod store;
+mod sync;
+mod tool;
+mod transfer;
+mod view;
+mod when;
+mod writing;
 
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::{NaiveDate, NaiveTime};
+use chrono_tz::Tz;
 use serde::Deserialize;
 
 pub use agenda::{Agenda, Agendas};
+pub use ics::{BadFile, LARGEST_FILE, Occurrence};
+pub use sources::{CalendarServer, Feed, HolidayFile, ServerError, Sources, Subscription, read_feed};
+pub use store::{Alerted, Alerting, CalendarStore, Copies, Event, Filing, Record, Remote, Shelf};
+pub use tool::CalendarTool;
+pub use transfer::Imported;
+pub use view::{Entry, Item, View, Warning};
+pub use when::{Span, When, instant, span_of};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+use crate::base::{Bell, Clock, StoreError};
+use crate::words::Words;
+
+/// In the days of one view.
+const MOST_OCCURRENCES: usize = 10_000;
+
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct CalendarSettings {}
+pub struct CalendarSettings {
+    pub korean_holidays: bool,
+    /// Alerts for an all-day event count back from this time of its first day.
+    pub all_day_alert_time: NaiveTime,
+    /// The account's calendars to use, by name. New events go to the first. Empty means all.
+    pub caldav_calendars: Vec<String>,
+    /// How often the account is checked unasked, and how long a subscription's copy counts as fresh.
+    pub refresh_seconds: NonZeroU32,
+    /// How long a view waits for them before it shows the last copy.
+    pub wait_seconds: NonZeroU32,
+}
+
+impl Default for CalendarSettings {
+    fn default() -> Self {
+        Self {
+            korean_holidays: true,
+            all_day_alert_time: NaiveTime::MIN + Duration::from_hours(9),
+            caldav_calendars: Vec::new(),
+            refresh_seconds: const { NonZeroU32::new(300).unwrap() },
+            wait_seconds: const { NonZeroU32::new(8).unwrap() },
+        }
+    }
+}
+
+impl CalendarSettings {
+    fn refresh(&self) -> Duration {
+        Duration::from_secs(self.refresh_seconds.get().into())
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(self.wait_seconds.get().into())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CalendarError {
+    #[error("those days hold more than 10,000 occurrences; ask for fewer days")]
+    TooMany,
+    #[error(transparent)]
+    File(#[from] BadFile),
+    #[error(transparent)]
+    Server(#[from] ServerError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub struct Calendar {
+    store: Arc<dyn CalendarStore>,
+    sources: Sources,
+    clock: Arc<dyn Clock>,
+    zone: Tz,
+    words: Words,
+    settings: CalendarSettings,
+    /// Held from reading an event to storing its change, and while copying from the server.
+    pen: tokio::sync::Mutex<()>,
+    /// Wakes the alerts.
+    changed: Bell,
+    /// Wakes the loop that finishes what a view couldn't wait for.
+    behind: Bell,
+}
+
+impl Calendar {
+    /// `changed` must also ring when another process has written to `store`.
+    pub fn new(
+        store: Arc<dyn CalendarStore>,
+        changed: Bell,
+        sources: Sources,
+        clock: Arc<dyn Clock>,
+        zone: Tz,
+        words: Words,
+        settings: CalendarSettings,
+    ) -> Self {
+        Self { store, sources, clock, zone, words, settings, pen: Default::default(), changed, behind: Bell::default() }
+    }
+
+    pub fn today(&self) -> NaiveDate {
+        self.clock.now().with_timezone(&self.zone).date_naive()
+    }
+}

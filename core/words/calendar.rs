@@ -1,1 +1,48 @@
 //! Words of the calendar.
+
+words! {
+    all_day() { ko: "종일", en: "All day" }
+    untitled_event() { ko: "(제목 없음)", en: "(untitled)" }
+    private_event() { ko: "나만 보기", en: "private" }
+    event_clashes() { ko: "시간 겹침", en: "clashes" }
+    public_holiday(name) { ko: "{name} (공휴일)", en: "{name} (public holiday)" }
+    calendar_empty() { ko: "일정이 없어요.", en: "No events." }
+    calendar_alert(mention, event) { ko: "📅 {mention}일정 알림: {event}", en: "📅 {mention}Coming up: {event}" }
+    calendar_alert_late(due) {
+        ko: "-# 늦은 알림이에요. {due}에 알려 드렸어야 했어요.",
+        en: "-# This is late: it was due on {due}.",
+    }
+    calendar_server_down(cause) {
+        ko: "가족 캘린더 서버에 연결하지 못했어요({cause}). 가족 일정이 빠졌거나 바뀌었을 수 있어요.",
+        en: "The family's calendar server is not available ({cause}). Family events may be missing or out of date.",
+    }
+    subscription_down(name, cause) {
+        ko: "구독 캘린더 ‘{name}’에 연결하지 못했어요({cause}). 그 일정이 빠졌거나 바뀌었을 수 있어요.",
+        en: "The subscription ‘{name}’ is not available ({cause}). Its events may be missing or out of date.",
+    }
+    events_unreadable(count) {
+        ko: "날짜나 반복 규칙을 읽을 수 없는 일정 {count}개는 빠져 있어요.",
+        en: "Events left out because their dates or repeat rules can't be read: {count}.",
+    }
+    holidays_cover(first, last) {
+        ko: "공휴일은 {first}년부터 {last}년까지만 나와요.",
+        en: "Public holidays are known only from {first} to {last}.",
+    }
+    holiday_line_unreadable(line) {
+        ko: ".u1z/holidays.txt의 {line}번째 줄을 읽지 못했어요. ‘2027-10-01 임시공휴일’처럼 적어 주세요.",
+        en: "Line {line} of .u1z/holidays.txt can't be read. Write it like ‘2027-10-01 Temporary holiday’.",
+    }
+    holiday_file_unreadable(cause) {
+        ko: "직접 적은 공휴일은 빠져 있어요: {cause}",
+        en: "The household's own holidays are left out: {cause}",
+    }
+    calendar_too_many() {
+        ko: "일정이 10,000개를 넘어서 보여 드릴 수 없어요.",
+        en: "There are more than 10,000 events, which is too many to show.",
+    }
+    calendar_failed(cause) { ko: "일정을 읽지 못했어요: {cause}", en: "The calendar can't be read: {cause}" }
+    calendar_imported(added, updated, unchanged) {
+        ko: "일정 {added}개를 추가하고 {updated}개를 고쳤어요. {unchanged}개는 이미 있었어요.",
+        en: "Events added: {added}, updated: {updated}, already there: {unchanged}.",
+    }
+}

@@ -1,0 +1,220 @@
+//! Changing an event's object, line by line, so that all else stays as its author wrote it.
+
+use calcard::icalendar::{ICalendar, ICalendarDuration};
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
+use chrono_tz::Tz;
+
+use super::component::{Component, value};
+use super::file::zone_id;
+use super::read::one_line;
+use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, Unreadable, calendar_of};
+use crate::calendar::lunar::LunarDate;
+use crate::calendar::when::{When, instant};
+
+const REPEATS: [&str; 5] = ["RRULE", "RDATE", "EXDATE", LUNAR_DATE, LUNAR_RULE];
+const DAY: &str = "%Y%m%d";
+const TIME: &str = "%Y%m%dT%H%M%S";
+
+pub enum Repeat {
+    Never,
+    By(Rule),
+    /// With the solar days after the first, which is all that a phone understands.
+    Lunar(LunarDate, Rule, Vec<NaiveDate>),
+}
+
+pub struct Draft {
+    calendar: Component,
+    zone: Tz,
+}
+
+impl Draft {
+    pub fn blank(uid: &str, zone: Tz) -> Self {
+        Self { calendar: calendar_of([Component::new("VEVENT", [format!("UID:{uid}")])]), zone }
+    }
+
+    pub fn open(ics: &str, zone: Tz) -> Result<Self, Unreadable> {
+        let calendar = Component::parse(ics.as_bytes()).ok().and_then(|mut calendars| calendars.pop());
+        Ok(Self { calendar: calendar.ok_or(Unreadable::Date)?, zone })
+    }
+
+    pub fn series(&self) -> Result<Series, Unreadable> {
+        Series::read(&self.calendar.to_string(), self.zone)
+    }
+
+    /// Renames the series, but for occurrences that have a title of their own.
+    pub fn set_title(&mut self, title: &str) {
+        let former = self.master().and_then(|master| master.value("SUMMARY").map(str::to_owned));
+        for event in self.events().filter(|event| former.is_none() || event.value("SUMMARY") == former.as_deref()) {
+            event.set(summary(title));
+        }
+    }
+
+    /// Without `start`, that line stays in its own zone.
+    pub fn set_times(&mut self, start: Option<When>, end: When) {
+        let zone = self.zone;
+        if let Some(master) = self.master() {
+            set_times(master, start, end, zone);
+        }
+    }
+
+    /// Skipped and changed occurrences of `before` stay if their day still has one. Returns how many didn't.
+    pub fn set_repeat(&mut self, start: When, repeat: Repeat, before: Option<&Series>) -> Result<usize, Unreadable> {
+        let zone = self.zone;
+        let is_override = |part: &mut Component| part.is_event() && part.line("RECURRENCE-ID").is_some();
+        let overrides: Vec<_> = self.calendar.children.extract_if(.., is_override).collect();
+        let master = self.master().ok_or(Unreadable::Date)?;
+        master.remove(&REPEATS);
+        match repeat {
+            Repeat::Never => {}
+            Repeat::By(rule) => master.set(format!("RRULE:{}", rule.fitted(start, zone))),
+            Repeat::Lunar(date, rule, days) => {
+                master.set(format!("{LUNAR_DATE}:{date}"));
+                master.set(format!("{LUNAR_RULE}:{}", rule.to_string().replace(';', "\\;")));
+                master.lines.extend(days.into_iter().map(|day| dated("RDATE", start.on(day), zone)));
+            }
+        }
+        let Some(before) = before else { return Ok(0) };
+        let after = self.series()?;
+        let kept = |moment| {
+            let slot = before.slot(moment);
+            after.find(slot).or_else(|| after.find(When::Day(slot.day())))?.slot
+        };
+        let mut dropped = 0;
+        for slot in before.skipped.iter().filter_map(kept) {
+            self.exclude(&after, slot);
+        }
+        for (mut component, part) in overrides.into_iter().zip(&before.overrides) {
+            match part.replaces.as_ref().and_then(kept) {
+                Some(slot) => {
+                    component.set(self.slot_line("RECURRENCE-ID", &after, slot));
+                    self.calendar.children.push(component);
+                }
+                None => dropped += 1,
+            }
+        }
+        Ok(dropped)
+    }
+
+    pub fn set_alarms(&mut self, offsets: &[TimeDelta]) {
+        for event in self.events() {
+            let description = format!("DESCRIPTION:{}", event.value("SUMMARY").unwrap_or("u1z"));
+            event.children.retain(|child| child.name != "VALARM");
+            event.children.extend(offsets.iter().map(|offset| {
+                let trigger = format!("TRIGGER:{}", duration(*offset));
+                Component::new("VALARM", ["ACTION:DISPLAY", &description, &trigger])
+            }));
+        }
+    }
+
+    /// Changes one occurrence of `series`.
+    pub fn change(&mut self, series: &Series, occurrence: &Occurrence, title: Option<&str>, times: (When, When)) {
+        let (Some(slot), Some(mut part)) = (occurrence.slot, self.events().nth(occurrence.part).cloned()) else {
+            return;
+        };
+        part.remove(&REPEATS);
+        // An alarm's UID must stay its own.
+        part.children.iter_mut().for_each(|alarm| alarm.remove(&["UID", "X-WR-ALARMUID"]));
+        if series.master.is_some() {
+            part.set(self.slot_line("RECURRENCE-ID", series, slot));
+        }
+        if let Some(title) = title {
+            part.set(summary(title));
+        }
+        set_times(&mut part, Some(times.0), times.1, self.zone);
+        self.drop_override(series, slot);
+        self.calendar.children.push(part);
+    }
+
+    /// Removes one occurrence of `series`.
+    pub fn skip(&mut self, series: &Series, slot: When) {
+        self.drop_override(series, slot);
+        self.exclude(series, slot);
+    }
+
+    /// `None` if no event is left in it.
+    pub fn finish(mut self, now: DateTime<Utc>) -> Option<Object> {
+        let sequence = self.events().filter_map(|event| event.line("SEQUENCE").map(|_| event.sequence())).max();
+        for event in self.events() {
+            event.set(format!("SEQUENCE:{}", sequence.map_or(0, |sequence| sequence.saturating_add(1))));
+            event.set(format!("DTSTAMP:{}Z", now.format(TIME)));
+            event.set(format!("LAST-MODIFIED:{}Z", now.format(TIME)));
+        }
+        let first = self.series().ok()?.first()?.start.to_utc();
+        self.define_zone(first.min(now), first.max(now));
+        Some(Object::whole(self.calendar.to_string()))
+    }
+
+    /// CalDAV wants a VTIMEZONE for every TZID.
+    fn define_zone(&mut self, from: DateTime<Utc>, to: DateTime<Utc>) {
+        let (id, years) = (self.zone.name(), TimeDelta::days(800));
+        let used = self.events().any(|event| event.lines.iter().any(|line| line.contains(&format!(";TZID={id}:"))));
+        if !used || self.calendar.children.iter().any(|child| zone_id(child).as_deref() == Some(id)) {
+            return;
+        }
+        let mut defined = ICalendar::parse(calendar_of([]).to_string()).unwrap_or_default();
+        defined.add_timezone(id, (from - years).timestamp(), (to + years).timestamp());
+        let written = Component::parse(defined.to_string().as_bytes()).unwrap_or_default();
+        self.calendar.children.splice(..0, written.into_iter().flat_map(|calendar| calendar.children));
+    }
+
+    fn exclude(&mut self, series: &Series, slot: When) {
+        let line = self.slot_line("EXDATE", series, slot);
+        self.master().into_iter().for_each(|master| master.lines.push(line.clone()));
+    }
+
+    fn drop_override(&mut self, series: &Series, slot: When) {
+        let replacing =
+            series.overrides.iter().filter(|part| part.replaces.as_ref().is_some_and(|at| series.slot(at) == slot));
+        let indexes: Vec<_> = replacing.map(|part| part.index).collect();
+        let mut numbers = 0..;
+        self.calendar
+            .children
+            .retain(|child| !child.is_event() || !numbers.next().is_some_and(|at| indexes.contains(&at)));
+    }
+
+    /// Names an occurrence in the very form of DTSTART, as some phones need.
+    fn slot_line(&mut self, name: &str, series: &Series, slot: When) -> String {
+        let zone = self.zone;
+        let stated = self.master().and_then(|master| master.line("DTSTART"));
+        let (Some(stated), Some(master), When::Time(local)) = (stated, &series.master, slot) else {
+            return dated(name, slot, zone);
+        };
+        let parameters = &stated["DTSTART".len()..stated.len() - value(stated).len()];
+        let utc = if stated.trim_end().ends_with('Z') { "Z" } else { "" };
+        format!("{name}{parameters}{}{utc}", master.start.zone.local(instant(zone, local)).format(TIME))
+    }
+
+    fn events(&mut self) -> impl Iterator<Item = &mut Component> {
+        self.calendar.children.iter_mut().filter(|child| child.is_event())
+    }
+
+    fn master(&mut self) -> Option<&mut Component> {
+        self.events().find(|event| event.line("RECURRENCE-ID").is_none())
+    }
+}
+
+/// `end` is the last day of an all-day event, whose DTEND is the day after.
+fn set_times(event: &mut Component, start: Option<When>, end: When, zone: Tz) {
+    event.remove(&["DURATION"]);
+    if let Some(start) = start {
+        event.set(dated("DTSTART", start, zone));
+    }
+    event.set(dated("DTEND", end + TimeDelta::days(end.is_day().into()), zone));
+}
+
+fn dated(name: &str, when: When, zone: Tz) -> String {
+    match when {
+        When::Day(day) => format!("{name};VALUE=DATE:{}", day.format(DAY)),
+        When::Time(local) => format!("{name};TZID={}:{}", zone.name(), local.format(TIME)),
+    }
+}
+
+fn summary(title: &str) -> String {
+    format!("SUMMARY:{}", one_line(title).replace('\\', "\\\\").replace(';', "\\;").replace(',', "\\,"))
+}
+
+/// Without weeks, which RFC 5545 doesn't allow beside other units.
+fn duration(offset: TimeDelta) -> String {
+    let duration = ICalendarDuration::from_seconds(offset.num_seconds());
+    ICalendarDuration { weeks: 0, days: duration.weeks * 7 + duration.days, ..duration }.to_string()
+}

@@ -1,0 +1,189 @@
+//! Reading a series from its iCalendar object.
+
+use std::sync::Arc;
+
+use calcard::common::PartialDateTime;
+use calcard::icalendar::{
+    ICalendar, ICalendarComponent, ICalendarEntry, ICalendarParameterName as Parameter,
+    ICalendarParameterValue as ParameterValue, ICalendarPeriod, ICalendarProperty as Property, ICalendarRelated,
+    ICalendarStatus, ICalendarValue as Value,
+};
+use chrono::TimeDelta;
+use chrono_tz::Tz;
+
+use super::series::{Details, Part, Series};
+use super::zone::{Moment, Zone};
+use super::{LUNAR_DATE, LUNAR_RULE, Rule};
+use crate::base::text::{clean, preview};
+
+/// Longer ones are mistakes, and would overflow a date.
+const LONGEST_EVENT: TimeDelta = TimeDelta::days(36_525);
+const LONGEST_TEXT: usize = 1000;
+
+/// Why an event can't be placed in time. It quotes nothing, since strangers may have written the event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("its start is missing, or one of its dates is not a real one")]
+    Date,
+    #[error("its time zone is unknown, and the file doesn't define it")]
+    Zone,
+    #[error("its repeat rule is invalid or not supported")]
+    Rule,
+}
+
+impl Series {
+    /// Dates, and times that name no zone, are read in `zone`.
+    pub fn read(ics: &str, zone: Tz) -> Result<Self, Unreadable> {
+        let calendar = ICalendar::parse(ics).map_err(|_| Unreadable::Date)?;
+        let reader = Reader { calendar: &calendar, household: Zone::Named(zone) };
+        let mut series = Self::empty(zone);
+        let events = calendar.components.iter().filter(|component| component.component_type.is_event());
+        for (index, event) in events.enumerate() {
+            let part = reader.part(index, event)?;
+            if part.replaces.is_none() || index == 0 {
+                series.alarms = reader.alarms(event, &part);
+            }
+            if part.replaces.is_some() {
+                series.overrides.push(part);
+            } else {
+                reader.repeats(event, &part.start.zone, &mut series)?;
+                series.master = Some(part);
+            }
+        }
+        Ok(series)
+    }
+}
+
+struct Reader<'a> {
+    calendar: &'a ICalendar,
+    household: Zone,
+}
+
+impl Reader<'_> {
+    fn part(&self, index: usize, event: &ICalendarComponent) -> Result<Part, Unreadable> {
+        let stated = |name, floating: &Zone| {
+            let first = values(event, name).next();
+            first.map(|(entry, value)| self.moment(entry, value.as_partial_date_time(), floating)).transpose()
+        };
+        let start = stated(&Property::Dtstart, &self.household)?;
+        let replaces = stated(&Property::RecurrenceId, start.as_ref().map_or(&self.household, |start| &start.zone))?;
+        let start = start.or_else(|| replaces.clone()).ok_or(Unreadable::Date)?;
+        let length = match (stated(&Property::Dtend, &start.zone)?, value(event, &Property::Duration)) {
+            (Some(end), _) if start.date_only => end.day() - start.day(),
+            (Some(end), _) => end.instant() - start.instant(),
+            (None, Some(Value::Duration(duration))) => TimeDelta::seconds(duration.as_seconds()),
+            (None, _) => TimeDelta::zero(),
+        };
+        let line = |name| one_line(text(event, name).unwrap_or_default());
+        let details = Details {
+            title: line(&Property::Summary),
+            location: line(&Property::Location),
+            description: line(&Property::Description),
+            invitation: event.has_property(&Property::Organizer),
+        };
+        Ok(Part {
+            index,
+            length: length.clamp(TimeDelta::days(start.date_only.into()), LONGEST_EVENT),
+            start,
+            details: Arc::new(details),
+            cancelled: event.status() == Some(&ICalendarStatus::Cancelled),
+            onward: event.property(&Property::RecurrenceId).is_some_and(|id| id.has_parameter(&Parameter::Range)),
+            replaces,
+        })
+    }
+
+    fn repeats(&self, event: &ICalendarComponent, zone: &Zone, series: &mut Series) -> Result<(), Unreadable> {
+        if event.has_property(&Property::Exrule) {
+            return Err(Unreadable::Rule);
+        }
+        for (_, rule) in values(event, &Property::Rrule) {
+            series.rules.push(Rule::new(Some(rule)).map_err(|_| Unreadable::Rule)?);
+        }
+        for (entry, value) in values(event, &Property::Exdate) {
+            series.skipped.push(self.moment(entry, value.as_partial_date_time(), zone)?);
+        }
+        for (entry, value) in values(event, &Property::Rdate) {
+            let moment = |stated| self.moment(entry, stated, zone);
+            let (start, length) = match value {
+                Value::Period(ICalendarPeriod::Range { start, end }) => {
+                    let start = moment(Some(start))?;
+                    let length = moment(Some(end))?.instant() - start.instant();
+                    (start, Some(length))
+                }
+                Value::Period(ICalendarPeriod::Duration { start, duration }) => {
+                    (moment(Some(start))?, Some(TimeDelta::seconds(duration.as_seconds())))
+                }
+                _ => (moment(value.as_partial_date_time())?, None),
+            };
+            series.added.push((start, length.map(|length| length.clamp(TimeDelta::zero(), LONGEST_EVENT))));
+        }
+        let own = |name: &str| {
+            let name = Property::Other(name.into());
+            values(event, &name).filter_map(|(_, value)| value.as_text()).collect::<Vec<_>>().join(";")
+        };
+        // A phone that set a repeat of its own, or none, has made it a solar event.
+        if series.rules.is_empty() && !series.added.is_empty() {
+            series.lunar = own(LUNAR_DATE).parse().ok().and_then(|date| Some((date, own(LUNAR_RULE).parse().ok()?)));
+        }
+        Ok(())
+    }
+
+    /// How long after the start each goes off: mostly a negative time.
+    fn alarms(&self, event: &ICalendarComponent, part: &Part) -> Vec<TimeDelta> {
+        let alarms = event.component_ids.iter().filter_map(|id| self.calendar.component_by_id(*id));
+        let triggers = alarms.flat_map(|alarm| values(alarm, &Property::Trigger));
+        let offsets = triggers.filter_map(|(entry, trigger)| match trigger {
+            Value::Duration(offset) => {
+                let from_end =
+                    entry.parameter(&Parameter::Related) == Some(&ParameterValue::Related(ICalendarRelated::End));
+                Some(TimeDelta::seconds(offset.as_seconds()) + part.length * from_end.into())
+            }
+            _ => {
+                let time = self.moment(entry, trigger.as_partial_date_time(), &part.start.zone).ok()?;
+                Some(time.instant() - part.start.instant())
+            }
+        });
+        // Apple writes "no alarm" as one in 1976.
+        offsets.filter(|offset| offset.abs() <= Series::FARTHEST_ALARM).collect()
+    }
+
+    fn moment(
+        &self,
+        entry: &ICalendarEntry,
+        stated: Option<&PartialDateTime>,
+        floating: &Zone,
+    ) -> Result<Moment, Unreadable> {
+        let stated = stated.ok_or(Unreadable::Date)?;
+        let zone = match entry.tz_id() {
+            _ if !stated.has_time() => self.household.clone(),
+            Some(id) if !stated.has_zone() && !id.is_empty() => {
+                Zone::find(id, self.calendar).ok_or(Unreadable::Zone)?
+            }
+            _ => floating.clone(),
+        };
+        Moment::new(stated, zone).ok_or(Unreadable::Date)
+    }
+}
+
+/// Those that aren't empty, of every line with that name.
+pub(super) fn values<'a>(
+    component: &'a ICalendarComponent,
+    name: &Property,
+) -> impl Iterator<Item = (&'a ICalendarEntry, &'a Value)> {
+    let entries = component.entries.iter().filter(move |entry| entry.name == *name);
+    let values = entries.flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
+    values.filter(|(_, value)| !matches!(value, Value::Text(text) if text.trim().is_empty()))
+}
+
+pub(super) fn value<'a>(component: &'a ICalendarComponent, name: &Property) -> Option<&'a Value> {
+    values(component, name).next().map(|(_, value)| value)
+}
+
+pub(super) fn text<'a>(component: &'a ICalendarComponent, name: &Property) -> Option<&'a str> {
+    value(component, name)?.as_text()
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    let pieces: Vec<_> = text.split(char::is_control).map(str::trim).filter(|piece| !piece.is_empty()).collect();
+    clean(&preview(&pieces.join(" "), LONGEST_TEXT))
+}

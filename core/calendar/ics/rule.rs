@@ -1,0 +1,199 @@
+//! A repeat rule (RRULE), on a wall clock. calcard does the counting.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use calcard::common::timezone::Tz;
+use calcard::common::{CalendarScale, PartialDateTime};
+use calcard::datecalc::rrule::RRule;
+use calcard::icalendar::{
+    ICalendar, ICalendarComponent, ICalendarComponentType, ICalendarFrequency as Frequency,
+    ICalendarProperty as Property, ICalendarRecurrenceRule, ICalendarValue as Value,
+};
+use chrono::{DateTime, Datelike, NaiveDateTime, TimeDelta, Timelike};
+
+use super::zone::{Moment, Zone};
+use crate::calendar::when::{When, all_time, instant};
+
+/// How many occurrences before the days asked for are counted through, where they can't be skipped.
+const LEAD_IN: usize = 100_000;
+/// calcard holds a whole year of a yearly rule in memory.
+const MOST_TIMES_A_DAY: usize = 1440;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule(ICalendarRecurrenceRule);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TooMany;
+
+impl Rule {
+    /// # Errors
+    /// What is wrong with it.
+    pub fn new(value: Option<&Value>) -> Result<Self, String> {
+        let Some(Value::RecurrenceRule(rule)) = value else {
+            return Err("it is not an RRULE like FREQ=WEEKLY;BYDAY=TU,TH;UNTIL=20271231".into());
+        };
+        let times = [&rule.byhour, &rule.byminute, &rule.bysecond].map(|list| list.len().max(1));
+        if rule.rscale.as_ref().is_some_and(|scale| *scale != CalendarScale::Gregorian) {
+            return Err("RSCALE is not supported".into());
+        } else if rule.interval == Some(0) {
+            return Err("INTERVAL must be at least 1".into());
+        } else if times.into_iter().fold(1, usize::saturating_mul) > MOST_TIMES_A_DAY {
+            return Err("it names too many times a day".into());
+        } else if rule.until.as_ref().is_some_and(|until| until.to_date_time().is_none()) {
+            return Err("UNTIL is not a real day".into());
+        }
+        let endless = RRule::from_floating_ical(&ICalendarRecurrenceRule { until: None, ..(**rule).clone() });
+        let checked = endless.map(|endless| endless.validate(DateTime::UNIX_EPOCH.with_timezone(&Tz::Floating)));
+        checked.transpose().map_err(|error| error.to_string())?;
+        Ok(Self((**rule).clone()))
+    }
+
+    pub fn is_counted(&self) -> bool {
+        self.0.count.is_some()
+    }
+
+    /// Weekly or more often.
+    pub fn is_frequent(&self) -> bool {
+        self.period().is_some()
+    }
+
+    /// The years between occurrences, if it says nothing else about when they fall.
+    pub fn plain_years(&self) -> Option<usize> {
+        (self.0.freq == Frequency::Yearly && self.is_plain()).then(|| self.interval().into())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.count.map_or(usize::MAX, |count| count as usize)
+    }
+
+    /// The last start that UNTIL allows, on the clock of `zone`.
+    pub(super) fn until(&self, zone: &Zone, all_day: bool) -> Option<NaiveDateTime> {
+        let until = Moment::new(self.0.until.as_ref()?, zone.clone())?;
+        if all_day || until.date_only { until.day().and_hms_opt(23, 59, 59) } else { Some(zone.local(until.instant())) }
+    }
+
+    /// The same, for a series like `start` on the household's clock.
+    pub fn last_start(&self, zone: chrono_tz::Tz, start: When) -> Option<NaiveDateTime> {
+        self.until(&Zone::Named(zone), start.is_day())
+    }
+
+    /// With UNTIL in the form that RFC 5545 asks for beside that start.
+    pub fn fitted(&self, start: When, zone: chrono_tz::Tz) -> Self {
+        let until = self.last_start(zone, start).map(|local| match start {
+            When::Day(_) => PartialDateTime { hour: None, minute: None, second: None, ..stamp(local) },
+            When::Time(_) => {
+                let utc = instant(zone, local).min(all_time().end).naive_utc();
+                PartialDateTime { tz_hour: Some(0), tz_minute: Some(0), ..stamp(utc) }
+            }
+        });
+        Self(ICalendarRecurrenceRule { until, ..self.0.clone() })
+    }
+
+    /// At most `most` of the starts within `wanted`, of a series that begins at `first`.
+    ///
+    /// # Errors
+    /// Too many come before `wanted` to count through.
+    pub fn starts(
+        &self,
+        first: NaiveDateTime,
+        until: Option<NaiveDateTime>,
+        wanted: RangeInclusive<NaiveDateTime>,
+        most: usize,
+    ) -> Result<Vec<NaiveDateTime>, TooMany> {
+        let last = until.unwrap_or(NaiveDateTime::MAX).min(*wanted.end()).min(all_time().end.naive_utc());
+        let (from, count) = self.skip_ahead(first, *wanted.start());
+        if from > last || count == Some(0) {
+            return Ok(Vec::new());
+        }
+        // In floating time, since calcard's own handling of zones and exceptions differs from what phones do.
+        let mut event = ICalendarComponent::new(ICalendarComponentType::VEvent);
+        event.add_property(Property::Dtstart, stamp(from));
+        event.add_property(
+            Property::Rrule,
+            ICalendarRecurrenceRule { until: Some(stamp(last)), count, ..self.0.clone() },
+        );
+        let budget = if from < *wanted.start() { most + LEAD_IN } else { most };
+        let counted = ICalendar { components: vec![event] }.expand_dates(Tz::Floating, budget).events;
+        let starts = counted.iter().map(|event| event.start.naive_local());
+        let starts: Vec<_> = starts.filter(|start| wanted.contains(start)).take(most).collect();
+        if counted.len() == budget && starts.len() < most { Err(TooMany) } else { Ok(starts) }
+    }
+
+    /// A start and COUNT that give the same occurrences from `to` on, so that an old series costs no more than a new one.
+    fn skip_ahead(&self, first: NaiveDateTime, to: NaiveDateTime) -> (NaiveDateTime, Option<u32>) {
+        let interval = i32::from(self.interval());
+        match (self.period(), self.0.count) {
+            (Some(period), count) if count.is_none() || self.is_plain() => {
+                let step = period.num_seconds() * i64::from(interval);
+                let steps = ((to - first).num_seconds() / step - 1).max(0);
+                let left = count.map(|count| count.saturating_sub(steps.try_into().unwrap_or(u32::MAX)));
+                (first + TimeDelta::seconds(steps * step), left)
+            }
+            (None, None) => {
+                let years = (to.year() - first.year() - 1).max(0) / interval * interval;
+                (first.with_year(first.year() + years).unwrap_or(first), None)
+            }
+            (_, count) => (first, count),
+        }
+    }
+
+    fn interval(&self) -> u16 {
+        self.0.interval.unwrap_or(1)
+    }
+
+    fn period(&self) -> Option<TimeDelta> {
+        match self.0.freq {
+            Frequency::Yearly | Frequency::Monthly => None,
+            Frequency::Weekly => Some(TimeDelta::weeks(1)),
+            Frequency::Daily => Some(TimeDelta::days(1)),
+            Frequency::Hourly => Some(TimeDelta::hours(1)),
+            Frequency::Minutely => Some(TimeDelta::minutes(1)),
+            Frequency::Secondly => Some(TimeDelta::seconds(1)),
+        }
+    }
+
+    /// It has no BY part.
+    fn is_plain(&self) -> bool {
+        let ICalendarRecurrenceRule { freq, count, interval, wkst, .. } = self.0;
+        let until = self.0.until.clone();
+        self.0 == ICalendarRecurrenceRule { freq, until, count, interval, wkst, ..Default::default() }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text: String = text.to_uppercase().split_whitespace().collect();
+        let text = text.trim_start_matches("RRULE:");
+        let calendar = ICalendar::parse(format!("BEGIN:VEVENT\nRRULE:{text}\nEND:VEVENT\n")).unwrap_or_default();
+        let entry = calendar.components.first().and_then(|event| event.entries.first());
+        let rule = Self::new(entry.and_then(|entry| entry.values.first()))?;
+        // calcard passes over what it doesn't know, such as COUNT=0, which would leave a rule without its end.
+        let written = rule.to_string();
+        match text.split(';').find(|part| !written.contains(part.split_inclusive('=').next().unwrap_or_default())) {
+            Some(part) => Err(format!("`{part}` can't be part of an RRULE")),
+            None => Ok(rule),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+fn stamp(local: NaiveDateTime) -> PartialDateTime {
+    PartialDateTime {
+        year: local.year().try_into().ok(),
+        month: local.month().try_into().ok(),
+        day: local.day().try_into().ok(),
+        hour: local.hour().try_into().ok(),
+        minute: local.minute().try_into().ok(),
+        second: local.second().try_into().ok(),
+        ..PartialDateTime::default()
+    }
+}

@@ -1,0 +1,237 @@
+//! When an event happens: its repeats, less what is skipped, with what is moved.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
+use chrono_tz::Tz;
+
+use super::zone::Moment;
+use super::{Rule, TooMany};
+use crate::calendar::lunar::LunarDate;
+use crate::calendar::when::{Span, When, instant};
+
+/// More than any change of the clocks.
+const CLOCK_CHANGE: TimeDelta = TimeDelta::hours(3);
+
+pub struct Series {
+    pub(super) zone: Tz,
+    /// Missing where someone was invited to single occurrences only.
+    pub(super) master: Option<Part>,
+    pub(super) overrides: Vec<Part>,
+    pub(super) added: Vec<(Moment, Option<TimeDelta>)>,
+    pub(super) skipped: Vec<Moment>,
+    pub(super) rules: Vec<Rule>,
+    /// What the added dates were computed from.
+    pub lunar: Option<(LunarDate, Rule)>,
+    /// From the start of each occurrence, and so mostly negative.
+    pub alarms: Vec<TimeDelta>,
+}
+
+/// One VEVENT.
+pub(super) struct Part {
+    pub index: usize,
+    pub start: Moment,
+    pub length: TimeDelta,
+    pub details: Arc<Details>,
+    pub cancelled: bool,
+    pub replaces: Option<Moment>,
+    /// It changes every later occurrence too.
+    pub onward: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Details {
+    pub title: String,
+    pub location: String,
+    pub description: String,
+    /// It has an organizer, who may be a stranger.
+    pub invitation: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Occurrence {
+    pub start: DateTime<Tz>,
+    pub end: DateTime<Tz>,
+    pub all_day: bool,
+    pub details: Arc<Details>,
+    /// In a repeating event, where it was before any move.
+    pub slot: Option<When>,
+    pub(super) part: usize,
+}
+
+impl Occurrence {
+    pub fn when(&self) -> When {
+        When::new(self.start.naive_local(), self.all_day)
+    }
+
+    /// Its end, or the last day of an all-day event.
+    pub fn until(&self) -> When {
+        When::new(self.end.naive_local(), self.all_day) + TimeDelta::days(-i64::from(self.all_day))
+    }
+
+    pub fn span(&self) -> Span {
+        self.start.to_utc()..self.end.to_utc()
+    }
+
+    /// One of no length counts at its start.
+    pub fn overlaps(&self, span: &Span) -> bool {
+        self.start < span.end && (self.end > span.start || self.start >= span.start)
+    }
+}
+
+impl Series {
+    pub const FARTHEST_ALARM: TimeDelta = TimeDelta::days(366);
+
+    pub(super) fn empty(zone: Tz) -> Self {
+        let (overrides, added, skipped, rules, alarms) = Default::default();
+        Self { zone, master: None, overrides, added, skipped, rules, lunar: None, alarms }
+    }
+
+    pub fn repeats(&self) -> bool {
+        !(self.rules.is_empty() && self.added.is_empty() && self.overrides.is_empty())
+    }
+
+    /// The rule that a member gave it, lunar or not.
+    pub fn rule(&self) -> Option<&Rule> {
+        self.lunar.as_ref().map(|(_, rule)| rule).or(self.rules.first())
+    }
+
+    /// The event as its master states it, before any exception.
+    pub fn first(&self) -> Option<Occurrence> {
+        let part = self.master.as_ref().or(self.overrides.first())?;
+        Some(self.occurrence(part, &part.start, part.length, None))
+    }
+
+    /// Its occurrences are listed one by one, with no rule behind them.
+    pub fn is_listed(&self) -> bool {
+        self.master.is_none() || (self.lunar.is_none() && !self.added.is_empty())
+    }
+
+    /// It repeats by the clock of another zone.
+    pub fn is_foreign(&self) -> bool {
+        let differs = |master: &Part| self.when(&master.start).local() != master.start.local;
+        !self.rules.is_empty() && self.master.as_ref().is_some_and(differs)
+    }
+
+    /// Those that overlap `span`, in order.
+    ///
+    /// # Errors
+    /// There are more than `most`.
+    pub fn occurrences(&self, span: &Span, most: usize) -> Result<Vec<Occurrence>, TooMany> {
+        let skipped: HashSet<_> = self.skipped.iter().map(|moment| self.slot(moment)).collect();
+        let moved: Vec<_> = self.overrides.iter().filter_map(|part| Some((part, part.replaces.as_ref()?))).collect();
+        let taken: HashSet<_> = moved.iter().map(|(_, original)| self.slot(original)).chain(skipped.clone()).collect();
+        let mut found = Vec::new();
+        for (part, original) in moved.iter().filter(|(part, _)| !part.cancelled) {
+            let slot = self.slot(original);
+            if !skipped.contains(&slot) {
+                found.push(self.occurrence(part, &part.start, part.length, Some(slot)));
+            }
+        }
+        if let Some(master) = &self.master {
+            let onward: Vec<_> = moved.iter().filter(|(part, _)| part.onward).collect();
+            for (local, length) in self.starts(master, span, most + taken.len())? {
+                let start = master.start.at(local);
+                let slot = self.slot(&start);
+                let earlier = onward.iter().filter(|(_, from)| from.instant() < start.instant());
+                let (part, start) = match earlier.max_by_key(|(_, from)| from.instant()) {
+                    Some((part, _)) => (*part, start.at(local + part.shift())),
+                    None => (master, start),
+                };
+                if !(part.cancelled || taken.contains(&slot) || taken.contains(&When::Day(local.date()))) {
+                    let slot = self.repeats().then_some(slot);
+                    found.push(self.occurrence(part, &start, length.unwrap_or(part.length), slot));
+                }
+            }
+        }
+        found.retain(|occurrence| occurrence.overlaps(span));
+        found.sort_by_key(|occurrence| occurrence.start);
+        if found.len() > most { Err(TooMany) } else { Ok(found) }
+    }
+
+    /// The occurrence that was at `slot` before any move. A day alone finds the only one of that day.
+    pub fn find(&self, slot: When) -> Option<Occurrence> {
+        let around = |start: DateTime<Utc>| start - TimeDelta::days(1)..start + TimeDelta::days(2);
+        let moved = self
+            .overrides
+            .iter()
+            .filter(|part| part.replaces.as_ref().is_some_and(|original| self.slot(original).day() == slot.day()));
+        let places = moved.map(|part| part.start.instant()).chain([instant(self.zone, slot.local())]);
+        let near: Vec<_> = places.flat_map(|at| self.occurrences(&around(at), 5000).unwrap_or_default()).collect();
+        if let Some(exact) = near.iter().find(|occurrence| occurrence.slot == Some(slot)) {
+            return Some(exact.clone());
+        }
+        let mut that_day = near.into_iter().filter(|occurrence| slot == When::Day(occurrence.when().day()));
+        that_day.next().filter(|first| that_day.all(|other| other == *first))
+    }
+
+    /// The master's starts that may touch `span`, on its own clock, each with any length of its own.
+    fn starts(&self, master: &Part, span: &Span, most: usize) -> Result<Starts, TooMany> {
+        let Moment { local: first, zone, date_only } = &master.start;
+        let margin = self.farthest_shift() + CLOCK_CHANGE;
+        let wanted = zone.local(span.start) - self.longest() - margin..=zone.local(span.end) + margin;
+        // The margins hold some that will be dropped.
+        let most = most + 500;
+        let mut starts = Starts::new();
+        for rule in &self.rules {
+            let until = rule.until(zone, *date_only);
+            let found = rule.starts(*first, until, wanted.clone(), most)?;
+            if found.len() == most {
+                return Err(TooMany);
+            }
+            // DTSTART counts even if the rule passes over it, unless the series ends before it.
+            let first = until.is_none_or(|until| until >= *first).then_some(*first);
+            starts.extend(found.into_iter().chain(first).map(|start| (start, None)));
+        }
+        if self.rules.is_empty() {
+            starts.insert(*first, None);
+        }
+        for (added, length) in &self.added {
+            let by_day = *date_only || added.date_only;
+            let local = if by_day { added.day().and_time(first.time()) } else { zone.local(added.instant()) };
+            if length.is_some() || wanted.contains(&local) {
+                starts.insert(local, *length);
+            }
+        }
+        Ok(starts)
+    }
+
+    fn occurrence(&self, part: &Part, start: &Moment, length: TimeDelta, slot: Option<When>) -> Occurrence {
+        let all_day = start.date_only;
+        let end = if all_day { instant(self.zone, start.local + length) } else { start.instant() + length };
+        let (start, end) = (start.instant().with_timezone(&self.zone), end.with_timezone(&self.zone));
+        Occurrence { start, end, all_day, details: part.details.clone(), slot, part: part.index }
+    }
+
+    /// What names an occurrence, whichever way a file writes its time.
+    pub(super) fn slot(&self, moment: &Moment) -> When {
+        let all_day = self.master.as_ref().is_some_and(|master| master.start.date_only);
+        if all_day { When::Day(moment.day()) } else { self.when(moment) }
+    }
+
+    fn when(&self, moment: &Moment) -> When {
+        When::new(moment.instant().with_timezone(&self.zone).naive_local(), moment.date_only)
+    }
+
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.master.iter().chain(&self.overrides)
+    }
+
+    pub(super) fn longest(&self) -> TimeDelta {
+        let own = self.added.iter().filter_map(|(_, length)| *length);
+        self.parts().map(|part| part.length).chain(own).max().unwrap_or_default()
+    }
+
+    pub(super) fn farthest_shift(&self) -> TimeDelta {
+        self.overrides.iter().filter(|part| part.onward).map(|part| part.shift().abs()).max().unwrap_or_default()
+    }
+}
+
+type Starts = BTreeMap<NaiveDateTime, Option<TimeDelta>>;
+
+impl Part {
+    fn shift(&self) -> TimeDelta {
+        self.replaces.as_ref().map_or_else(TimeDelta::zero, |original| self.start.instant() - original.instant())
+    }
+}

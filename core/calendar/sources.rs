@@ -1,0 +1,91 @@
+//! What the calendar reads besides its store.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+use super::ics::{self, BadFile};
+use super::{Event, Filing, Remote, Shelf};
+use crate::base::Stored;
+
+pub struct Sources {
+    /// With one, it is the only truth for the household's events.
+    pub server: Option<Arc<dyn CalendarServer>>,
+    pub subscriptions: Vec<Subscription>,
+    pub holiday_file: HolidayFile,
+}
+
+/// Reads the household's amendments to the holidays, if it has any.
+pub type HolidayFile = Box<dyn Fn() -> Stored<Option<String>> + Send + Sync>;
+
+/// No cause holds an address, a password or a server's own words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ServerError {
+    #[error("someone has just changed this event on the calendar server, and their change was kept")]
+    Conflict,
+    #[error("the calendar server refused this event ({0})")]
+    Refused(String),
+    #[error("the calendar server is not available ({0})")]
+    Down(String),
+}
+
+/// The family's account, which their phones use too.
+#[async_trait]
+pub trait CalendarServer: Send + Sync {
+    /// A text that changes whenever an event does, if the server has one.
+    async fn version(&self) -> Result<Option<String>, ServerError>;
+
+    async fn list(&self) -> Result<Vec<Remote>, ServerError>;
+
+    /// The iCalendar text of those that still exist.
+    async fn fetch(&self, hrefs: &[String]) -> Result<Vec<(Remote, String)>, ServerError>;
+
+    /// # Errors
+    /// A conflict, if it is there already.
+    async fn create(&self, uid: &str, ics: &str) -> Result<Remote, ServerError>;
+
+    /// # Errors
+    /// A conflict, if the server's is no longer that version.
+    async fn replace(&self, remote: &Remote, ics: &str) -> Result<(), ServerError>;
+
+    /// # Errors
+    /// A conflict, if the server has a newer version.
+    async fn delete(&self, remote: &Remote) -> Result<(), ServerError>;
+}
+
+#[async_trait]
+pub trait Feed: Send + Sync {
+    /// Downloads the file and has [`read_feed`] read it, off the async thread.
+    ///
+    /// # Errors
+    /// The cause, which holds nothing of the secret address or of the file.
+    async fn fetch(&self, shelf: Shelf, zone: Tz, now: DateTime<Utc>) -> Result<Vec<Filing>, String>;
+}
+
+pub fn read_feed(file: &[u8], shelf: &Shelf, zone: Tz, now: DateTime<Utc>) -> Result<Vec<Filing>, BadFile> {
+    let filings = ics::split(file)?.map(|object| {
+        let remote = Remote { href: object.uid.clone(), etag: None };
+        Filing::new(None, Event::new(shelf.clone(), object.unstamped(), Some(remote)), zone, now)
+    });
+    Ok(filings.collect())
+}
+
+pub struct Subscription {
+    pub(super) name: String,
+    pub(super) feed: Arc<dyn Feed>,
+    /// The uptime at which its copy was made. Held while one is being made.
+    pub(super) copied_at: tokio::sync::Mutex<Option<Duration>>,
+}
+
+impl Subscription {
+    pub fn new(name: String, feed: Arc<dyn Feed>) -> Self {
+        Self { name, feed, copied_at: Default::default() }
+    }
+
+    pub(super) fn shelf(&self) -> Shelf {
+        Shelf::Subscription(self.name.clone())
+    }
+}

@@ -1,0 +1,160 @@
+//! Where events are kept.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+use super::ics::{Object, Series};
+use super::when::{Span, all_time};
+use crate::base::{Address, BadId, Stored, UserId};
+use crate::outbox::Letter;
+
+/// Whose an event is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    Household,
+    Private(UserId),
+    /// A read-only copy of the subscription with this name, which the whole household sees.
+    Subscription(String),
+}
+
+impl fmt::Display for Shelf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Household => f.write_str("household"),
+            Self::Private(member) => write!(f, "user/{member}"),
+            Self::Subscription(name) => write!(f, "subscription/{name}"),
+        }
+    }
+}
+
+impl FromStr for Shelf {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<Self, BadId> {
+        match text.split_once('/') {
+            None if text == "household" => Ok(Self::Household),
+            Some(("user", member)) => member.parse().map(Self::Private),
+            Some(("subscription", name)) => Ok(Self::Subscription(name.into())),
+            _ => Err(BadId(text.into())),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub id: i64,
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub shelf: Shelf,
+    pub uid: String,
+    pub ics: String,
+    /// Set if this is a copy.
+    pub remote: Option<Remote>,
+    /// Set if a member asked u1z for its alerts. Phones ring for the others by themselves.
+    pub alerting: Option<Alerting>,
+}
+
+/// Where the original of a copy is, and which version was copied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remote {
+    pub href: String,
+    /// Some servers have none.
+    pub etag: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alerting {
+    pub to: Address,
+    pub member: UserId,
+    /// Alerts up to this time are done with.
+    pub done_until: DateTime<Utc>,
+}
+
+/// An event to store.
+#[derive(Clone, Debug)]
+pub struct Filing {
+    /// The record that it replaces.
+    pub id: Option<i64>,
+    pub event: Event,
+    /// It happens at no other time.
+    pub spans: Vec<Span>,
+}
+
+impl Filing {
+    pub(super) fn new(id: Option<i64>, event: Event, zone: Tz, now: DateTime<Utc>) -> Self {
+        // One that can't be read is met by every view, which says so.
+        let spans = Series::read(&event.ics, zone).map_or_else(|_| vec![all_time()], |series| series.index(now));
+        Self { id, event, spans }
+    }
+}
+
+impl Event {
+    pub(super) fn new(shelf: Shelf, Object { uid, ics }: Object, remote: Option<Remote>) -> Self {
+        Self { shelf, uid, ics, remote, alerting: None }
+    }
+}
+
+/// The ETag of each copy on a shelf, by its href.
+pub type Copies = HashMap<String, Option<String>>;
+
+/// What came of looking at one event's alerts.
+pub struct Alerted {
+    pub record: Record,
+    pub done_until: DateTime<Utc>,
+    /// When to look again.
+    pub next: DateTime<Utc>,
+    pub letters: Vec<Letter>,
+}
+
+/// Storing an event, or a changed copy of it, makes its alerts due for a look.
+#[async_trait]
+pub trait CalendarStore: Send + Sync {
+    /// The events on those shelves with a span that touches `span`.
+    async fn during(&self, shelves: Vec<Shelf>, span: Span) -> Stored<Vec<Record>>;
+
+    async fn record(&self, id: i64) -> Stored<Option<Record>>;
+
+    /// The household's next few hundred after the id `after`.
+    async fn household(&self, after: i64) -> Stored<Vec<Record>>;
+
+    /// The ids of the household's events that are no copies.
+    async fn built_in(&self) -> Stored<Vec<i64>>;
+
+    /// Returns their ids. Like `remove`, it forgets the version of a shelf that it changes.
+    async fn file(&self, filings: Vec<Filing>) -> Stored<Vec<i64>>;
+
+    async fn remove(&self, id: i64) -> Stored<()>;
+
+    /// The version of its source that a shelf is a whole copy of.
+    async fn version(&self, shelf: Shelf) -> Stored<Option<String>>;
+
+    async fn copies(&self, shelf: Shelf) -> Stored<Copies>;
+
+    /// Stores copies, writing nothing for one that is unchanged. Each takes the id and alerts of the record with
+    /// its href, or else of one with its UID that has no href among the `listed`.
+    async fn copy(&self, filings: Vec<Filing>, listed: Arc<HashSet<String>>) -> Stored<()>;
+
+    /// Removes the copies whose originals are `gone`, and notes the version that the shelf now has.
+    async fn finish_copying(&self, shelf: Shelf, gone: Vec<String>, version: Option<String>) -> Stored<()>;
+
+    /// Removes the copies of every subscription but these.
+    async fn keep_subscriptions(&self, shelves: Vec<Shelf>) -> Stored<()>;
+
+    /// When an event's alerts are next due for a look.
+    async fn next_alert(&self) -> Stored<Option<DateTime<Utc>>>;
+
+    /// Some of the events whose alerts are.
+    async fn alerts_due(&self, now: DateTime<Utc>) -> Stored<Vec<Record>>;
+
+    /// Notes each, and queues its letters, unless its record has changed meanwhile.
+    async fn alerted(&self, looks: Vec<Alerted>) -> Stored<()>;
+}

@@ -1,0 +1,143 @@
+//! Keeping the copies in step with the server and the subscriptions.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::{join, join_all};
+
+use super::{Calendar, CalendarError, Event, Filing, ServerError, Shelf, Subscription, Warning, ics};
+use crate::base::within;
+
+/// Events fetched and stored at a time, so that a large account takes little memory.
+const BATCH: usize = 100;
+
+impl Calendar {
+    /// Runs for ever: follows what phones change, and finishes downloads that took too long for a view.
+    pub async fn keep_in_step(&self) {
+        let subscribed = self.sources.subscriptions.iter().map(Subscription::shelf).collect();
+        if let Err(error) = self.store.keep_subscriptions(subscribed).await {
+            tracing::warn!("cannot remove the events of former subscriptions: {error}");
+        }
+        let mut failing = false;
+        loop {
+            let synced = self.sync().await;
+            if let (Err(error), false) = (&synced, failing) {
+                tracing::warn!("cannot follow the family's calendar: {error}");
+            }
+            failing = synced.is_err();
+            tokio::select! {
+                () = self.clock.sleep(self.settings.refresh()), if self.sources.server.is_some() => {}
+                () = self.behind.rung() => {
+                    // The next view tries again, and tells of a failure.
+                    join_all(self.sources.subscriptions.iter().map(|subscription| self.download(subscription))).await;
+                }
+            }
+        }
+    }
+
+    /// Brings every copy up to date, and says which couldn't be within `patience`.
+    pub(super) async fn refresh(&self, patience: Duration) -> Vec<Warning> {
+        let subscriptions = self.sources.subscriptions.iter().map(|subscription| async move {
+            let cause = self.failure(patience, self.download(subscription)).await?;
+            Some(Warning::SubscriptionDown { name: subscription.name.clone(), cause })
+        });
+        let (server, subscriptions) = join(self.refresh_server(patience), join_all(subscriptions)).await;
+        server.into_iter().chain(subscriptions.into_iter().flatten()).collect()
+    }
+
+    pub(super) async fn refresh_server(&self, patience: Duration) -> Option<Warning> {
+        self.sources.server.as_ref()?;
+        let pull = async {
+            let _pen = self.pen.lock().await;
+            self.pull().await
+        };
+        self.failure(patience, pull).await.map(Warning::ServerDown)
+    }
+
+    async fn failure(
+        &self,
+        patience: Duration,
+        work: impl Future<Output = Result<(), CalendarError>>,
+    ) -> Option<String> {
+        match within(&*self.clock, patience, work).await {
+            Some(Ok(())) => None,
+            Some(Err(CalendarError::Server(ServerError::Down(cause)))) => Some(cause),
+            Some(Err(error)) => Some(error.to_string()),
+            None => {
+                self.behind.ring();
+                Some(format!("no answer within {} s", patience.as_secs()))
+            }
+        }
+    }
+
+    /// Copies the server's changes, then moves the household's built-in events there.
+    /// Returns how many it refused, which stay built in.
+    pub(super) async fn sync(&self) -> Result<usize, CalendarError> {
+        if self.sources.server.is_none() {
+            return Ok(0);
+        }
+        let pen = self.pen.lock().await;
+        self.pull().await?;
+        drop(pen);
+        let mut refused = 0;
+        for id in self.store.built_in().await? {
+            let _pen = self.pen.lock().await;
+            let record = self.store.record(id).await?;
+            let Some(record) = record.filter(|record| record.event.remote.is_none()) else { continue };
+            match self.write(Some(&record), record.event.clone()).await {
+                Err(CalendarError::Server(error @ (ServerError::Conflict | ServerError::Refused(_)))) => {
+                    tracing::debug!("event {id} stays in the built-in calendar: {error}");
+                    refused += 1;
+                }
+                written => drop(written?),
+            }
+        }
+        Ok(refused)
+    }
+
+    /// Copies the server's changes. The caller holds the pen.
+    pub(super) async fn pull(&self) -> Result<(), CalendarError> {
+        let Some(server) = &self.sources.server else { return Ok(()) };
+        let version = server.version().await?;
+        if version.is_some() && version == self.store.version(Shelf::Household).await? {
+            return Ok(());
+        }
+        // Read before the listing, or an event that another process adds in between would count as gone.
+        let mut copies = self.store.copies(Shelf::Household).await?;
+        let (mut listed, mut stale) = (HashSet::new(), Vec::new());
+        for remote in server.list().await? {
+            let copied = copies.remove(&remote.href).flatten();
+            if copied.is_none() || copied != remote.etag {
+                stale.push(remote.href.clone());
+            }
+            listed.insert(remote.href);
+        }
+        let listed = Arc::new(listed);
+        for hrefs in stale.chunks(BATCH) {
+            let filings = server.fetch(hrefs).await?.into_iter().map(|(remote, ics)| {
+                let event = Event::new(Shelf::Household, ics::Object::whole(ics), Some(remote));
+                Filing::new(None, event, self.zone, self.clock.now())
+            });
+            self.store.copy(filings.collect(), listed.clone()).await?;
+            self.changed.ring();
+        }
+        Ok(self.store.finish_copying(Shelf::Household, copies.into_keys().collect(), version).await?)
+    }
+
+    async fn download(&self, subscription: &Subscription) -> Result<(), CalendarError> {
+        let mut copied_at = subscription.copied_at.lock().await;
+        if copied_at.is_some_and(|then| self.clock.uptime() < then + self.settings.refresh()) {
+            return Ok(());
+        }
+        let shelf = subscription.shelf();
+        let filings = subscription.feed.fetch(shelf.clone(), self.zone, self.clock.now()).await;
+        let filings = filings.map_err(ServerError::Down)?;
+        let listed: HashSet<_> = filings.iter().map(|filing| filing.event.uid.clone()).collect();
+        let gone = self.store.copies(shelf.clone()).await?.into_keys().filter(|uid| !listed.contains(uid)).collect();
+        self.store.copy(filings, Arc::new(listed)).await?;
+        self.store.finish_copying(shelf, gone, None).await?;
+        *copied_at = Some(self.clock.uptime());
+        Ok(())
+    }
+}

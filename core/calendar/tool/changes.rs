@@ -1,0 +1,203 @@
+//! Adding, changing and removing an event, for whoever may see it.
+
+use std::sync::Arc;
+
+use super::CalendarTool;
+use super::args::{Args, Id};
+use super::edit::Edit;
+use super::report::Report;
+use crate::base::{Address, Caller};
+use crate::calendar::ics::{Draft, Series, Unreadable};
+use crate::calendar::view::About;
+use crate::calendar::{Alerting, Entry, Event, Occurrence, Record, Shelf, When};
+use crate::tool::ToolError;
+
+const LONGEST_TITLE: usize = 500;
+
+pub struct Saved {
+    pub verb: &'static str,
+    pub record: Record,
+    pub series: Series,
+    /// The occurrence that was changed, or else the first.
+    pub shown: Occurrence,
+    /// Changed occurrences that no longer fit.
+    pub dropped: usize,
+}
+
+/// What an `id` names.
+struct Target {
+    record: Record,
+    series: Series,
+    occurrence: Option<Occurrence>,
+}
+
+impl CalendarTool {
+    pub(super) async fn add(&self, caller: &Caller, args: &Args) -> Result<Saved, ToolError> {
+        let zone = self.calendar.zone;
+        let mut draft = Draft::blank(&(self.new_uid)(), zone);
+        draft.set_title(title(args)?.ok_or_else(|| ToolError::new("Give a `title`."))?);
+        Edit { args, zone }.reschedule(&mut draft, None)?;
+        let _pen = self.calendar.pen.lock().await;
+        self.save(caller, args, draft, None).await
+    }
+
+    pub(super) async fn change(&self, caller: &Caller, args: &Args) -> Result<Saved, ToolError> {
+        let texts = [&args.title, &args.start, &args.end, &args.repeat];
+        if texts.iter().all(|text| text.is_none()) && args.alerts.is_none() && args.shared.or(args.lunar).is_none() {
+            return Err(ToolError::new("Give what to change: title, start, end, repeat, alerts or shared."));
+        }
+        let _pen = self.calendar.pen.lock().await;
+        let target = self.target(caller, args, args.from.as_deref()).await?;
+        let edit = Edit { args, zone: self.calendar.zone };
+        let mut draft = Draft::open(&target.record.event.ics, edit.zone)?;
+        let mut dropped = 0;
+        if let Some(occurrence) = &target.occurrence {
+            let old = &target.record.event.shelf;
+            if args.repeat.is_some() || args.alerts.is_some() || shelf(caller, args, Some(old)) != *old {
+                let id = target.record.id;
+                return Err(ToolError(format!("repeat, alerts and shared belong to the whole series: use id {id}.")));
+            }
+            let start = args.start.as_ref().map(|start| args.when(start, edit.zone)).transpose()?;
+            draft.change(&target.series, occurrence, title(args)?, edit.times(start, Some(occurrence))?);
+        } else {
+            title(args)?.into_iter().for_each(|title| draft.set_title(title));
+            dropped = edit.reschedule(&mut draft, Some(&target.series))?;
+        }
+        Ok(Saved { dropped, ..self.save(caller, args, draft, Some(target)).await? })
+    }
+
+    pub(super) async fn remove(&self, caller: &Caller, args: &Args, report: &mut Report) -> Result<(), ToolError> {
+        let calendar = &self.calendar;
+        let _pen = calendar.pen.lock().await;
+        let day = args.from.as_deref().or(args.start.as_deref());
+        let Target { record, series, occurrence } = self.target(caller, args, day).await?;
+        let mut rest = None;
+        if let Some(slot) = occurrence.as_ref().and_then(|occurrence| occurrence.slot) {
+            let mut draft = Draft::open(&record.event.ics, calendar.zone)?;
+            draft.skip(&series, slot);
+            rest = draft.finish(calendar.clock.now());
+        }
+        let verb = match rest {
+            Some(object) => {
+                calendar.write(Some(&record), Event { ics: object.ics, ..record.event.clone() }).await?;
+                "Removed this occurrence only:"
+            }
+            None => {
+                calendar.erase(&record).await?;
+                if series.repeats() { "Removed the whole series:" } else { "Removed:" }
+            }
+        };
+        let occurrence = occurrence.or_else(|| series.first()).ok_or(Unreadable::Date)?;
+        report.entry(verb, &Entry { occurrence, about: Arc::new(About::new(&record, &series)), clashes: false });
+        Ok(())
+    }
+
+    /// As the server has it now. A `day` beside the id of a series means that day's occurrence.
+    async fn target(&self, caller: &Caller, args: &Args, day: Option<&str>) -> Result<Target, ToolError> {
+        let calendar = &self.calendar;
+        let id = Id::parse(args.id.as_deref())?;
+        let mut record = self.visible(caller, id).await?;
+        if record.event.shelf == Shelf::Household {
+            calendar.pull().await?;
+            record = self.visible(caller, id).await?;
+        }
+        let series = Series::read(&record.event.ics, calendar.zone)?;
+        let slot = match id.slot {
+            None => day.map(|day| args.when(day, calendar.zone)).transpose()?,
+            slot => slot,
+        };
+        let occurrence = slot.filter(|_| series.repeats()).map(|slot: When| {
+            series
+                .find(slot)
+                .ok_or_else(|| ToolError(format!("Event {} has no occurrence at {slot}. Show it again.", id.event)))
+        });
+        Ok(Target { occurrence: occurrence.transpose()?, record, series })
+    }
+
+    /// An event that the scope may not see is answered like one that doesn't exist.
+    async fn visible(&self, caller: &Caller, id: Id) -> Result<Record, ToolError> {
+        let own = caller.place.scope.member().map(Shelf::Private);
+        let record = self.calendar.store.record(id.event).await?;
+        record
+            .filter(|record| record.event.shelf == Shelf::Household || Some(&record.event.shelf) == own.as_ref())
+            .ok_or_else(|| {
+                ToolError(format!("There is no event {} that can be changed from here. Show the day again.", id.event))
+            })
+    }
+
+    async fn save(
+        &self,
+        caller: &Caller,
+        args: &Args,
+        mut draft: Draft,
+        old: Option<Target>,
+    ) -> Result<Saved, ToolError> {
+        let calendar = &self.calendar;
+        let shelf = shelf(caller, args, old.as_ref().map(|old| &old.record.event.shelf));
+        let alerting = self.set_alerts(caller, args, &mut draft, &shelf, old.as_ref())?;
+        let object = draft.finish(calendar.clock.now()).ok_or(Unreadable::Date)?;
+        let series = Series::read(&object.ics, calendar.zone)?;
+        let shown = match old.as_ref().and_then(|old| old.occurrence.as_ref()?.slot) {
+            Some(slot) => series.find(slot),
+            None => series.first(),
+        };
+        let verb = match &old {
+            None => "Added:",
+            Some(Target { occurrence: Some(_), .. }) => "Changed this occurrence only:",
+            Some(_) if series.repeats() => "Changed the whole series:",
+            Some(_) => "Changed:",
+        };
+        let (shown, event) = (shown.ok_or(Unreadable::Date)?, Event { alerting, ..Event::new(shelf, object, None) });
+        let id = calendar.write(old.as_ref().map(|old| &old.record), event.clone()).await?;
+        Ok(Saved { verb, record: Record { id, event }, series, shown, dropped: 0 })
+    }
+
+    /// Writes the alarms, and returns where their alerts go.
+    fn set_alerts(
+        &self,
+        caller: &Caller,
+        args: &Args,
+        draft: &mut Draft,
+        shelf: &Shelf,
+        old: Option<&Target>,
+    ) -> Result<Option<Alerting>, ToolError> {
+        let anchor = |series: &Series| self.all_day_anchor() * series.first().is_some_and(|first| first.all_day).into();
+        let (new_anchor, now, member) = (anchor(&draft.series()?), self.calendar.clock.now(), caller.member.id);
+        let in_dm = Alerting { to: Address::Member(member), member, done_until: now };
+        let is_private = *shelf != Shelf::Household;
+        if let Some(leads) = args.leads()? {
+            draft.set_alarms(&leads.iter().map(|lead| new_anchor - *lead).collect::<Vec<_>>());
+            let to = if is_private || caller.place.scope.member().is_some() { in_dm.to } else { caller.place.address };
+            return Ok((!leads.is_empty()).then_some(Alerting { to, ..in_dm }));
+        }
+        let Some((old, alerting)) = old.and_then(|old| Some((old, old.record.event.alerting?))) else {
+            return Ok(None);
+        };
+        let shift = new_anchor - anchor(&old.series);
+        if !shift.is_zero() {
+            draft.set_alarms(&old.series.alarms.iter().map(|offset| *offset + shift).collect::<Vec<_>>());
+        }
+        // The member who moves an event needs no late alert for its new time.
+        let moved = args.start.is_some() || args.repeat.is_some();
+        let done_until = if moved { now } else { alerting.done_until };
+        Ok(Some(Alerting { done_until, ..if is_private { in_dm } else { alerting } }))
+    }
+}
+
+/// New events are private in a DM and the household's in a channel, unless `shared` says otherwise.
+fn shelf(caller: &Caller, args: &Args, old: Option<&Shelf>) -> Shelf {
+    match (args.shared, old) {
+        (None, Some(old)) => old.clone(),
+        (shared, _) if shared.unwrap_or(caller.place.scope.member().is_none()) => Shelf::Household,
+        _ => Shelf::Private(caller.member.id),
+    }
+}
+
+fn title(args: &Args) -> Result<Option<&str>, ToolError> {
+    match args.title.as_deref() {
+        Some(title) if title.chars().count() > LONGEST_TITLE => {
+            Err(ToolError(format!("A title can have at most {LONGEST_TITLE} characters.")))
+        }
+        title => Ok(title),
+    }
+}

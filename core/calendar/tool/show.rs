@@ -1,0 +1,143 @@
+//! Showing some days, and an event that was just stored.
+
+use std::sync::Arc;
+
+use chrono::{NaiveTime, TimeDelta};
+
+use super::CalendarTool;
+use super::args::Args;
+use super::changes::Saved;
+use super::report::{Report, dated};
+use crate::base::text::clean;
+use crate::base::{Address, Caller};
+use crate::calendar::view::About;
+use crate::calendar::when::all_time;
+use crate::calendar::{Entry, Item, MOST_OCCURRENCES, Occurrence, When};
+use crate::tool::ToolError;
+use crate::words::Words;
+
+const MOST_SHOWN: usize = 150;
+const MOST_NOTED: usize = 5;
+/// How far past its next occurrence a repeating event is checked for clashes.
+const CLASH_HORIZON: TimeDelta = TimeDelta::days(60);
+
+impl CalendarTool {
+    /// A week unless `to` is given; with `title`, a year of what matches it.
+    pub(super) async fn show(&self, caller: &Caller, args: &Args, report: &mut Report) -> Result<(), ToolError> {
+        let calendar = &self.calendar;
+        let given = |text: Option<&String>| text.map(|text| args.when(text, calendar.zone)).transpose();
+        let from = given(args.from.as_ref().or(args.start.as_ref()))?.map_or_else(|| calendar.today(), When::day);
+        let last = match given(args.to.as_ref().or(args.end.as_ref()))? {
+            Some(When::Time(to)) if to.time() == NaiveTime::MIN && to.date() > from => to.date() - TimeDelta::days(1),
+            Some(to) => to.day(),
+            None => from + TimeDelta::days(if args.title.is_some() { 385 } else { 6 }),
+        };
+        if last < from {
+            return Err(ToolError(format!("`to` ({last}) is before `from` ({from}).")));
+        }
+        let days = from..last + TimeDelta::days(1);
+        let mut view = calendar.view(caller.place.scope.member(), days, calendar.settings.patience()).await?;
+        let mut heading = format!("{} through {}", dated(When::Day(from)), dated(When::Day(last)));
+        if let Some(wanted) = &args.title {
+            view.items.retain(|item| squeezed(title(item)).contains(&squeezed(wanted)));
+            heading += &format!(", titles with \"{wanted}\"");
+        }
+        report.warn(&view.warnings);
+        report.say(match (view.items.is_empty(), view.warnings.iter().any(|warning| warning.is_outage())) {
+            (false, _) => format!("{heading}:"),
+            (true, false) => format!("{heading}: no events."),
+            (true, true) => format!("{heading}: unknown."),
+        });
+        view.items.iter().take(MOST_SHOWN).for_each(|item| report.item(item));
+        if let Some(next) = view.items.get(MOST_SHOWN) {
+            report.say(format!("{} more; show again from {}.", view.items.len() - MOST_SHOWN, next.when().day()));
+        }
+        Ok(())
+    }
+
+    /// Says what was stored, so that a slip shows at once.
+    pub(super) async fn confirm(&self, caller: &Caller, saved: Saved, report: &mut Report) {
+        let Saved { verb, record, series, shown, dropped } = saved;
+        let now = self.calendar.clock.now();
+        let about = Arc::new(About::new(&record, &series));
+        let has_alerts = !about.alerts.is_empty();
+        report.entry(verb, &Entry { occurrence: shown.clone(), about, clashes: false });
+        let mut coming = vec![shown.clone()];
+        if shown.slot.is_none() && series.repeats() {
+            let from = now.max(shown.start.to_utc());
+            let within = |days| series.occurrences(&(from..from + TimeDelta::days(days)), MOST_OCCURRENCES).ok();
+            let enough = |found: &Vec<Occurrence>| found.len() >= 3;
+            coming = within(70).filter(enough).or_else(|| within(1150)).unwrap_or_default();
+            let next: Vec<_> = coming.iter().take(3).map(|occurrence| dated(occurrence.when())).collect();
+            report.say(format!(
+                "Next: {}.",
+                if next.is_empty() { "none in three years".into() } else { next.join(", ") }
+            ));
+        } else if !shown.overlaps(&(now..all_time().end)) {
+            report.say("That is in the past.");
+        }
+        if let Some(alerting) = record.event.alerting.filter(|_| has_alerts) {
+            let place = match alerting.to {
+                to if to == caller.place.address => "come here",
+                Address::Member(member) if member == caller.member.id => "go to the member's DM",
+                _ => "go where they were set",
+            };
+            let time = self.calendar.settings.all_day_alert_time.format(", counting back from %H:%M");
+            report.say(format!("Alerts {place}{}.", if shown.all_day { time.to_string() } else { String::new() }));
+        }
+        if dropped > 0 {
+            report.say(format!("Separately changed occurrences that no longer fit, and were removed: {dropped}."));
+        }
+        self.note_neighbours(caller, record.id, coming, report).await;
+    }
+
+    /// Only what the caller's scope may see.
+    async fn note_neighbours(&self, caller: &Caller, id: i64, mut own: Vec<Occurrence>, report: &mut Report) {
+        let Some(first) = own.first().map(|first| first.when().day()) else { return };
+        own.retain(|occurrence| occurrence.when().day() <= first + CLASH_HORIZON);
+        let last = own.iter().map(|occurrence| occurrence.until().day()).max().unwrap_or(first);
+        let (viewer, patience) = (caller.place.scope.member(), self.calendar.settings.patience());
+        let view = match self.calendar.view(viewer, first..last + TimeDelta::days(1), patience).await {
+            Ok(view) => view,
+            Err(error) => return report.say(format!("Clashes were not checked: {error}.")),
+        };
+        let (mut clashes, mut others) = (Vec::new(), Vec::new());
+        for item in &view.items {
+            match item {
+                Item::Holiday(holiday) => {
+                    let then = |own: &Occurrence| (own.when().day()..=own.until().day()).contains(&holiday.day);
+                    others.extend(own.iter().any(then).then_some(item));
+                }
+                Item::Event(Entry { occurrence: other, about, .. }) if about.id != id => {
+                    match own.iter().find(|own| own.overlaps(&other.span()) || other.overlaps(&own.span())) {
+                        Some(own) if own.all_day || other.all_day => others.push(item),
+                        Some(_) => clashes.push(item),
+                        None => {}
+                    }
+                }
+                Item::Event(_) => {}
+            }
+        }
+        for (heading, items) in [("It clashes with:", clashes), ("Also then:", others)] {
+            if !items.is_empty() {
+                report.say(heading);
+                items.iter().take(MOST_NOTED).for_each(|item| report.item(item));
+            }
+            if items.len() > MOST_NOTED {
+                report.say(format!("- and {} more", items.len() - MOST_NOTED));
+            }
+        }
+        report.warn(&view.warnings.into_iter().filter(|warning| warning.is_outage()).collect::<Vec<_>>());
+    }
+}
+
+fn title(item: &Item) -> &str {
+    match item {
+        Item::Holiday(holiday) => holiday.name(Words::Korean),
+        Item::Event(entry) => &entry.occurrence.details.title,
+    }
+}
+
+fn squeezed(text: &str) -> String {
+    clean(text).to_lowercase().split_whitespace().collect()
+}

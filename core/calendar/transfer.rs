@@ -1,0 +1,72 @@
+//! The household's events into and out of a file.
+
+use std::collections::HashMap;
+
+use super::ics::{self, Export, Series, Unreadable};
+use super::{Calendar, CalendarError, Event, Filing, Record, Shelf};
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Imported {
+    pub added: usize,
+    /// The file had a later version.
+    pub updated: usize,
+    pub unchanged: usize,
+    /// The title of each that was left out, and why.
+    pub unreadable: Vec<(String, Unreadable)>,
+    /// Events that the server refused, which are in the built-in calendar alone.
+    pub refused: usize,
+}
+
+impl Calendar {
+    /// # Errors
+    /// If the server fails midway, the rest is built in and moves there later.
+    pub async fn import(&self, file: &[u8]) -> Result<Imported, CalendarError> {
+        let objects = ics::split(file)?;
+        let pen = self.pen.lock().await;
+        self.pull().await?;
+        let mut known = HashMap::new();
+        self.each_of_household(|record| drop(known.insert(record.event.uid.clone(), record))).await?;
+        let (mut imported, mut filings) = (Imported::default(), Vec::new());
+        for object in objects {
+            if let Err(cause) = Series::read(&object.ics, self.zone) {
+                imported.unreadable.push((object.label(), cause));
+                continue;
+            }
+            let event = Event::new(Shelf::Household, object, None);
+            match known.get(&event.uid) {
+                None => {
+                    imported.added += 1;
+                    filings.push(Filing::new(None, event, self.zone, self.clock.now()));
+                }
+                Some(old) if ics::revision(&event.ics) > ics::revision(&old.event.ics) => {
+                    imported.updated += 1;
+                    self.write(Some(old), Event { alerting: old.event.alerting, ..event }).await?;
+                }
+                Some(_) => imported.unchanged += 1,
+            }
+        }
+        self.store.file(filings).await?;
+        drop(pen);
+        imported.refused = self.sync().await?;
+        Ok(imported)
+    }
+
+    /// Neither private events nor subscriptions.
+    pub async fn export(&self) -> Result<String, CalendarError> {
+        let _pen = self.pen.lock().await;
+        self.pull().await?;
+        let mut export = Export::default();
+        self.each_of_household(|record| export.add(&record.event.ics)).await?;
+        Ok(export.finish())
+    }
+
+    async fn each_of_household(&self, mut visit: impl FnMut(Record)) -> Result<(), CalendarError> {
+        let mut after = 0;
+        loop {
+            let records = self.store.household(after).await?;
+            let Some(last) = records.last() else { return Ok(()) };
+            after = last.id;
+            records.into_iter().for_each(&mut visit);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What someone may see of some days.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::{NaiveDate, TimeDelta};
+
+use super::holidays::{Holiday, Holidays};
+use super::ics::{Occurrence, Rule, Series};
+use super::lunar::LunarDate;
+use super::when::{When, span_of};
+use super::{Calendar, CalendarError, MOST_OCCURRENCES, Record, Shelf, Subscription};
+use crate::base::UserId;
+
+pub struct View {
+    /// By their start; on each day, holidays and all-day events first.
+    pub items: Vec<Item>,
+    pub warnings: Vec<Warning>,
+}
+
+pub enum Item {
+    Holiday(Holiday),
+    Event(Entry),
+}
+
+pub struct Entry {
+    pub occurrence: Occurrence,
+    pub about: Arc<About>,
+    /// It has times, and shares some with another of this view that has.
+    pub clashes: bool,
+}
+
+/// What the occurrences of an event have in common.
+pub struct About {
+    pub id: i64,
+    pub shelf: Shelf,
+    pub rule: Option<Rule>,
+    pub lunar: Option<LunarDate>,
+    /// The alarms that u1z tells of.
+    pub alerts: Vec<TimeDelta>,
+}
+
+/// Why a view may lack something.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Warning {
+    ServerDown(String),
+    SubscriptionDown { name: String, cause: String },
+    Unreadable(usize),
+    HolidaysCover(RangeInclusive<i32>),
+    HolidayLine(usize),
+    HolidayFile(String),
+}
+
+impl Calendar {
+    /// The household's events that overlap those days, and the private ones of `viewer`.
+    pub async fn view(
+        &self,
+        viewer: Option<UserId>,
+        days: Range<NaiveDate>,
+        patience: Duration,
+    ) -> Result<View, CalendarError> {
+        let mut warnings = self.refresh(patience).await;
+        let span = span_of(self.zone, &days);
+        let subscribed = self.sources.subscriptions.iter().map(Subscription::shelf);
+        let shelves = subscribed.chain([Shelf::Household]).chain(viewer.map(Shelf::Private)).collect();
+        let (mut entries, mut unreadable) = (Vec::new(), 0);
+        for record in self.store.during(shelves, span.clone()).await? {
+            let Ok(series) = Series::read(&record.event.ics, self.zone) else {
+                unreadable += 1;
+                continue;
+            };
+            let found =
+                series.occurrences(&span, MOST_OCCURRENCES - entries.len()).map_err(|_| CalendarError::TooMany)?;
+            let about = Arc::new(About::new(&record, &series));
+            entries.extend(found.into_iter().map(|occurrence| Entry {
+                occurrence,
+                about: about.clone(),
+                clashes: false,
+            }));
+        }
+        warnings.extend((unreadable > 0).then_some(Warning::Unreadable(unreadable)));
+        entries.sort_by_key(|entry| (entry.occurrence.start, !entry.occurrence.all_day, entry.about.id));
+        mark_clashes(&mut entries);
+        let holidays = self.holidays(days, &mut warnings).into_iter().map(Item::Holiday);
+        let mut items: Vec<_> = holidays.chain(entries.into_iter().map(Item::Event)).collect();
+        items.sort_by_key(|item| item.when().day());
+        Ok(View { items, warnings })
+    }
+
+    fn holidays(&self, days: Range<NaiveDate>, warnings: &mut Vec<Warning>) -> Vec<Holiday> {
+        let mut holidays = Holidays::none(days);
+        if self.settings.korean_holidays {
+            warnings.extend(holidays.add_korean().map(Warning::HolidaysCover));
+        }
+        match (self.sources.holiday_file)() {
+            Ok(text) => warnings.extend(holidays.amend(&text.unwrap_or_default()).map(Warning::HolidayLine)),
+            Err(error) => warnings.push(Warning::HolidayFile(error.0)),
+        }
+        holidays.into_vec()
+    }
+}
+
+fn mark_clashes(entries: &mut [Entry]) {
+    let mut ends_last: Option<&mut Entry> = None;
+    for entry in entries.iter_mut().filter(|entry| !entry.occurrence.all_day) {
+        if let Some(earlier) = &mut ends_last {
+            entry.clashes = entry.occurrence.start < earlier.occurrence.end;
+            earlier.clashes |= entry.clashes;
+        }
+        if ends_last.as_ref().is_none_or(|earlier| earlier.occurrence.end < entry.occurrence.end) {
+            ends_last = Some(entry);
+        }
+    }
+}
+
+impl Item {
+    pub fn when(&self) -> When {
+        match self {
+            Self::Holiday(holiday) => When::Day(holiday.day),
+            Self::Event(entry) => entry.occurrence.when(),
+        }
+    }
+}
+
+impl Entry {
+    /// Strangers may have written it.
+    pub fn is_outside(&self) -> bool {
+        matches!(self.about.shelf, Shelf::Subscription(_)) || self.occurrence.details.invitation
+    }
+}
+
+impl About {
+    pub(super) fn new(Record { id, event }: &Record, series: &Series) -> Self {
+        Self {
+            id: *id,
+            shelf: event.shelf.clone(),
+            rule: series.rule().cloned(),
+            lunar: series.lunar.as_ref().map(|(date, _)| *date),
+            alerts: event.alerting.map(|_| series.alarms.clone()).unwrap_or_default(),
+        }
+    }
+}

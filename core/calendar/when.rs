@@ -1,0 +1,99 @@
+//! A day or a time on the household's wall clock.
+
+use std::fmt;
+use std::ops::{Add, Range};
+use std::str::FromStr;
+
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone, Timelike, Utc};
+use chrono_tz::Tz;
+
+/// A stretch of time, without its end.
+pub type Span = Range<DateTime<Utc>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum When {
+    Day(NaiveDate),
+    Time(NaiveDateTime),
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a real day like 2027-03-05 or a local time like 2027-03-05T07:30")]
+pub struct BadWhen(pub String);
+
+impl When {
+    pub fn new(local: NaiveDateTime, all_day: bool) -> Self {
+        if all_day { Self::Day(local.date()) } else { Self::Time(local) }
+    }
+
+    pub fn local(self) -> NaiveDateTime {
+        match self {
+            Self::Day(day) => day.into(),
+            Self::Time(local) => local,
+        }
+    }
+
+    pub fn day(self) -> NaiveDate {
+        self.local().date()
+    }
+
+    pub fn is_day(self) -> bool {
+        matches!(self, Self::Day(_))
+    }
+
+    /// The same time of day on another day.
+    pub fn on(self, day: NaiveDate) -> Self {
+        Self::new(day.and_time(self.local().time()), self.is_day())
+    }
+}
+
+impl Add<TimeDelta> for When {
+    type Output = Self;
+
+    fn add(self, delta: TimeDelta) -> Self {
+        Self::new(self.local() + delta, self.is_day())
+    }
+}
+
+impl FromStr for When {
+    type Err = BadWhen;
+
+    fn from_str(text: &str) -> Result<Self, BadWhen> {
+        let parsed = match text.trim().split_once(['T', ' ']) {
+            None => text.trim().parse().ok().map(Self::Day),
+            Some((day, time)) => {
+                day.parse::<NaiveDate>().ok().zip(time.parse::<NaiveTime>().ok()).map(|(day, time)| {
+                    // iCalendar has no fractions of a second.
+                    Self::Time(day.and_time(time.with_nanosecond(0).unwrap_or(time)))
+                })
+            }
+        };
+        parsed.filter(|when| (1000..=9999).contains(&when.day().year())).ok_or_else(|| BadWhen(text.into()))
+    }
+}
+
+impl fmt::Display for When {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Day(day) => day.fmt(f),
+            Self::Time(local) if local.second() == 0 => local.format("%Y-%m-%dT%H:%M").fmt(f),
+            Self::Time(local) => local.format("%Y-%m-%dT%H:%M:%S").fmt(f),
+        }
+    }
+}
+
+/// As RFC 5545 has it: a time that comes twice is the first, and a skipped one keeps the offset from before the gap.
+pub fn instant(zone: Tz, local: NaiveDateTime) -> DateTime<Utc> {
+    match zone.from_local_datetime(&local).earliest() {
+        Some(time) => time.to_utc(),
+        None => (local - zone.offset_from_utc_datetime(&(local - TimeDelta::days(1))).fix()).and_utc(),
+    }
+}
+
+pub fn span_of(zone: Tz, days: &Range<NaiveDate>) -> Span {
+    instant(zone, days.start.into())..instant(zone, days.end.into())
+}
+
+/// Every time that iCalendar can write.
+pub fn all_time() -> Span {
+    DateTime::UNIX_EPOCH - TimeDelta::days(719_162)..DateTime::UNIX_EPOCH + TimeDelta::days(2_932_896)
+}

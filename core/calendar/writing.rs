@@ -1,0 +1,45 @@
+//! Storing and removing an event, on the server first if it is the household's. The caller holds the pen.
+
+use super::ics::for_upload;
+use super::{Calendar, CalendarError, Event, Filing, Record, Shelf};
+
+impl Calendar {
+    /// Stores `event` in the place of `old`, and returns its id.
+    pub(super) async fn write(&self, old: Option<&Record>, mut event: Event) -> Result<i64, CalendarError> {
+        let (id, was_at) = (old.map(|old| old.id), old.and_then(|old| old.event.remote.as_ref()));
+        event.remote = None;
+        let Some(server) = &self.sources.server else { return self.file(id, event).await };
+        match (&event.shelf, was_at) {
+            (Shelf::Household, None) => event.remote = Some(server.create(&event.uid, &for_upload(&event.ics)).await?),
+            (Shelf::Household, Some(remote)) => {
+                server.replace(remote, &event.ics).await?;
+                // The old ETag stays, so that the next pull fetches the event as the server stored it.
+                event.remote = Some(remote.clone());
+            }
+            (_, None) => {}
+            (_, Some(remote)) => {
+                // The private one first: a crash in between leaves the event twice, not lost.
+                let id = self.file(id, event).await?;
+                if let (Err(error), Some(old)) = (server.delete(remote).await, old) {
+                    self.file(Some(id), old.event.clone()).await?;
+                    return Err(error.into());
+                }
+                return Ok(id);
+            }
+        }
+        self.file(id, event).await
+    }
+
+    pub(super) async fn erase(&self, record: &Record) -> Result<(), CalendarError> {
+        if let (Some(server), Some(remote)) = (&self.sources.server, &record.event.remote) {
+            server.delete(remote).await?;
+        }
+        Ok(self.store.remove(record.id).await?)
+    }
+
+    async fn file(&self, id: Option<i64>, event: Event) -> Result<i64, CalendarError> {
+        let ids = self.store.file(vec![Filing::new(id, event, self.zone, self.clock.now())]).await?;
+        self.changed.ring();
+        Ok(ids[0])
+    }
+}
