@@ -1,7 +1,110 @@
 //! The chat on Discord.
 
-use serde::Deserialize;
+mod connection;
+mod directory;
+mod gateway;
+mod incoming;
+mod intake;
+mod interactions;
+mod listener;
+mod outgoing;
+mod render;
+mod rest;
+mod settings;
+mod snowflake;
+mod store;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct DiscordSettings {}
+use std::sync::{Arc, Mutex};
+
+use secrecy::SecretString;
+use tokio::sync::{mpsc, watch};
+use u1z_core::base::Clock;
+use u1z_core::chat::Inbound;
+use u1z_core::members::Members;
+use u1z_core::outbox::Outbox;
+use u1z_core::words::Words;
+use url::Url;
+
+pub use settings::DiscordSettings;
+pub use store::{Connections, DiscordStore};
+
+use connection::Horizon;
+use directory::Directory;
+use rest::Rest;
+
+pub struct Account {
+    pub token: SecretString,
+    /// What comes before `/api/v10`, if not Discord's own.
+    pub origin: Option<Url>,
+}
+
+/// Trying again cannot help: a person must act.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fatal {
+    #[error(
+        "Discord refuses the bot's token; press Reset Token under Bot at https://discord.com/developers/applications \
+         and put the new one in .u1z/.env as DISCORD_TOKEN"
+    )]
+    BadToken,
+    #[error(
+        "Discord does not let the bot read messages; turn on Message Content Intent under Bot at \
+         https://discord.com/developers/applications and start u1z again"
+    )]
+    MissingIntent,
+}
+
+pub struct Discord {
+    rest: Rest,
+    directory: Directory,
+    horizon: Mutex<Horizon>,
+    connected: watch::Sender<bool>,
+    settings: DiscordSettings,
+    store: Arc<dyn DiscordStore>,
+    members: Arc<Members>,
+    outbox: Outbox,
+    clock: Arc<dyn Clock>,
+    words: Words,
+}
+
+impl Discord {
+    /// Nothing is contacted until [`Self::listen`] or the first post.
+    pub fn new(
+        account: &Account,
+        settings: DiscordSettings,
+        store: Arc<dyn DiscordStore>,
+        members: Arc<Members>,
+        outbox: Outbox,
+        clock: Arc<dyn Clock>,
+        words: Words,
+    ) -> Self {
+        Self {
+            rest: Rest::new(account, settings.timeout()),
+            directory: Directory::default(),
+            horizon: Mutex::default(),
+            connected: watch::Sender::new(false),
+            settings,
+            store,
+            members,
+            outbox,
+            clock,
+            words,
+        }
+    }
+
+    /// Stays connected, and hands `inbound` all that people send, what u1z missed included.
+    ///
+    /// # Errors
+    /// It ends only when a person must act.
+    pub async fn listen(&self, inbound: Arc<dyn Inbound>) -> Result<(), Fatal> {
+        let (events, received) = mpsc::unbounded_channel();
+        tokio::select! {
+            fatal = self.stay_connected(events) => Err(fatal),
+            () = listener::serve(self, &*inbound, received) => Ok(()),
+        }
+    }
+
+    /// Whether the gateway is up. The owner is known before it first is.
+    pub fn connected(&self) -> watch::Receiver<bool> {
+        self.connected.subscribe()
+    }
+}

@@ -1,0 +1,161 @@
+//! Commands, forms and presses, which Discord wants acknowledged within three seconds.
+
+use futures::future::join;
+use serenity::all::{
+    self as api, ActionRowComponent, Builder, CommandInteraction, ComponentInteraction, CreateInteractionResponse,
+    CreateInteractionResponseFollowup, CreateInteractionResponseMessage, EditInteractionResponse, Interaction,
+    MessageFlags, ModalInteraction,
+};
+use u1z_core::base::{Address, Member, MessageId, Place};
+use u1z_core::chat::{Arguments, Inbound, Input, Post, Press, Pressed};
+
+use super::directory::{Room, member};
+use super::rest::Failure;
+use super::{Discord, render};
+
+pub async fn answer(discord: &Discord, inbound: &dyn Inbound, interaction: Interaction) {
+    // serenity's three kinds have these fields in common, but no trait for them.
+    macro_rules! exchange {
+        ($it:ident) => {{
+            let (from, guild_id) = (member(&$it.user), $it.guild_id);
+            let described = $it.channel.as_ref().map(|it| Room { guild_id, kind: it.kind, parent_id: it.parent_id });
+            let place = described.unwrap_or(Room::plain(guild_id)).place($it.channel_id, from.id);
+            Exchange { discord, inbound, id: $it.id, token: &$it.token, from, place }
+        }};
+    }
+    match &interaction {
+        Interaction::Command(command) => exchange!(command).command(command).await,
+        Interaction::Modal(form) => exchange!(form).form(form).await,
+        Interaction::Component(press) => exchange!(press).press(press).await,
+        _ => {}
+    }
+}
+
+struct Exchange<'a> {
+    discord: &'a Discord,
+    inbound: &'a dyn Inbound,
+    id: api::InteractionId,
+    token: &'a str,
+    from: Member,
+    place: Place,
+}
+
+/// How an answer is shown.
+#[derive(Clone, Copy)]
+struct Showing {
+    /// Its first part takes the place of "thinking…", or of the post that was pressed.
+    replaces: bool,
+    private: bool,
+}
+
+impl Exchange<'_> {
+    async fn command(&self, command: &CommandInteraction) {
+        let options = command.data.options.iter();
+        let arguments = filled(options.map(|option| (&option.name, option.value.as_str())));
+        let commands = self.inbound.commands();
+        let spec = commands.iter().find(|spec| spec.name == command.data.name);
+        let is_member = self.discord.members.get(self.from.id).is_some();
+        let mut public = is_member && spec.is_some_and(|spec| !spec.private);
+        if let Some(spec) = spec
+            && let Input::Form(fields) = &spec.input
+        {
+            let complete = fields.iter().all(|field| !field.required || arguments.contains_key(field.name));
+            if is_member && (arguments.is_empty() || !complete) {
+                return self.acknowledge(CreateInteractionResponse::Modal(render::form(spec, fields))).await;
+            }
+            // Whoever sees an answer can also see the options that it was given.
+            public = false;
+        }
+        self.run(&command.data.name, arguments, !public).await;
+    }
+
+    async fn form(&self, form: &ModalInteraction) {
+        let inputs = form.data.components.iter().flat_map(|row| &row.components).filter_map(|it| match it {
+            ActionRowComponent::InputText(input) => Some((&input.custom_id, input.value.as_deref())),
+            _ => None,
+        });
+        self.run(&form.data.custom_id, filled(inputs), true).await;
+    }
+
+    async fn run(&self, name: &str, arguments: Arguments, private: bool) {
+        let thinking = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(private));
+        let answer = self.inbound.command(self.from.clone(), self.place, self.at(), name, arguments);
+        let ((), post) = join(self.acknowledge(thinking), answer).await;
+        self.show(post, Showing { replaces: true, private }).await;
+    }
+
+    async fn press(&self, press: &ComponentInteraction) {
+        let pressed = Press { action: press.data.custom_id.clone(), text: press.message.content.clone() };
+        let answer = self.inbound.press(self.from.clone(), self.place, self.at(), pressed);
+        let private = press.message.flags.is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL));
+        match join(self.acknowledge(CreateInteractionResponse::Acknowledge), answer).await.1 {
+            Pressed::Replace(post) => self.show(post, Showing { replaces: true, private }).await,
+            Pressed::Private(text) => self.show(Post::text(text), Showing { replaces: false, private: true }).await,
+            Pressed::Stale => {}
+        }
+    }
+
+    fn at(&self) -> MessageId {
+        MessageId(self.id.get())
+    }
+
+    async fn acknowledge(&self, response: CreateInteractionResponse) {
+        let rest = &self.discord.rest;
+        if let Err(failure) = rest.call(response.execute(&rest.http, (self.id, self.token))).await {
+            tracing::warn!("cannot acknowledge a command or press: {failure}");
+        }
+    }
+
+    async fn show(&self, mut post: Post, showing: Showing) {
+        let Discord { rest, outbox, words, members, .. } = self.discord;
+        let (fitting, left_out) = render::fitting(&post.files);
+        let (fitting, note) = (fitting.into_iter().cloned().collect(), render::left_out(&left_out, *words));
+        post.files = fitting;
+        let letters = outbox.letters(self.place.address, post).into_iter();
+        let parts: Vec<_> = letters.map(|letter| letter.post).chain(note).collect();
+        if parts.is_empty() && showing.replaces {
+            let deleted = rest.call(rest.http.delete_original_interaction_response(self.token)).await;
+            return deleted.unwrap_or_else(|failure| tracing::warn!("cannot remove an empty answer: {failure}"));
+        }
+        for (index, part) in parts.into_iter().enumerate() {
+            let Err(failure) = self.write(&part, Showing { replaces: showing.replaces && index == 0, ..showing }).await
+            else {
+                continue;
+            };
+            tracing::warn!("cannot answer a command or press where it was given: {failure}");
+            // It has taken effect, so a member is still told, and no more people than were meant to be.
+            let to = if showing.private { Address::Member(self.from.id) } else { self.place.address };
+            if members.get(self.from.id).is_some()
+                && let Err(error) = outbox.post(to, part).await
+            {
+                tracing::error!("{error}");
+            }
+        }
+    }
+
+    async fn write(&self, post: &Post, showing: Showing) -> Result<api::Message, Failure> {
+        let rest = &self.discord.rest;
+        let files: Vec<_> = post.files.iter().collect();
+        let (buttons, mentions) = (render::buttons(&post.choices), render::mentions(post));
+        let request = if showing.replaces {
+            let edit =
+                EditInteractionResponse::new().content(&post.text).components(buttons).allowed_mentions(mentions);
+            let edit = render::attachments(&files).into_iter().fold(edit, EditInteractionResponse::new_attachment);
+            edit.flags(MessageFlags::SUPPRESS_EMBEDS).execute(&rest.http, self.token)
+        } else {
+            CreateInteractionResponseFollowup::new()
+                .content(&post.text)
+                .components(buttons)
+                .allowed_mentions(mentions)
+                .files(render::attachments(&files))
+                .flags(render::flags(post))
+                .ephemeral(showing.private)
+                .execute(&rest.http, (None, self.token))
+        };
+        rest.upload(render::size(&files), request).await
+    }
+}
+
+fn filled<'a>(fields: impl Iterator<Item = (&'a String, Option<&'a str>)>) -> Arguments {
+    fields.filter_map(|(name, value)| Some((name.clone(), value.filter(|value| !value.is_empty())?.into()))).collect()
+}

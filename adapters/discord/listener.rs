@@ -1,0 +1,81 @@
+//! Sorting the gateway's events into work that runs side by side.
+
+use futures::future::{BoxFuture, join_all};
+use futures::stream::FuturesUnordered;
+use futures::{FutureExt, StreamExt};
+use serde_json::to_vec;
+use serenity::all::{ApplicationId, Event, LightMethod, Request, Route};
+use tokio::sync::mpsc::UnboundedReceiver;
+use u1z_core::chat::Inbound;
+
+use super::intake::Intake;
+use super::rest::Failure;
+use super::{Discord, interactions, render};
+
+pub async fn serve(discord: &Discord, inbound: &dyn Inbound, mut events: UnboundedReceiver<Event>) {
+    let intake = Intake::new(discord, inbound);
+    let mut listener = Listener { discord, inbound, intake: &intake, registered: false };
+    let mut work = FuturesUnordered::new();
+    loop {
+        tokio::select! {
+            Some(event) = events.recv() => work.extend(listener.take(event)),
+            Some(()) = work.next() => {}
+            else => return,
+        }
+    }
+}
+
+struct Listener<'a> {
+    discord: &'a Discord,
+    inbound: &'a dyn Inbound,
+    intake: &'a Intake<'a>,
+    registered: bool,
+}
+
+impl<'a> Listener<'a> {
+    /// Notes at once what later events depend on, and gives the rest of the work.
+    fn take(&mut self, event: Event) -> Option<BoxFuture<'a, ()>> {
+        let Self { discord, inbound, intake, .. } = *self;
+        match event {
+            Event::Ready(event) => {
+                let (me, application) = (event.ready.user, event.ready.application.id);
+                tracing::info!("connected to Discord as {}", me.name);
+                discord.directory.note_me(me.into());
+                discord.rest.http.set_application_id(application);
+                let mut work = vec![intake.begin_session().boxed()];
+                if !std::mem::replace(&mut self.registered, true) {
+                    work.push(register(discord, inbound, application).boxed());
+                }
+                Some(join_all(work).map(drop).boxed())
+            }
+            Event::GuildCreate(event) => {
+                let guild = event.guild;
+                discord.directory.note_roles(guild.id, guild.roles.values());
+                let channels: Vec<_> = guild.channels.into_values().chain(guild.threads).collect();
+                channels.iter().for_each(|channel| discord.directory.note_channel(channel, guild.id));
+                Some(intake.enter_server(guild.id, channels).boxed())
+            }
+            Event::ThreadCreate(event) => {
+                discord.directory.note_channel(&event.thread, event.thread.guild_id);
+                None
+            }
+            Event::MessageCreate(event) => Some(intake.receive(event.message)?.boxed()),
+            Event::InteractionCreate(event) => Some(interactions::answer(discord, inbound, event.interaction).boxed()),
+            _ => None,
+        }
+    }
+}
+
+/// Replaces the global commands with u1z's own.
+async fn register(discord: &Discord, inbound: &dyn Inbound, application_id: ApplicationId) {
+    let commands: Vec<_> = inbound.commands().iter().map(render::command).collect();
+    let request = Request::new(Route::Commands { application_id }, LightMethod::Put).body(to_vec(&commands).ok());
+    let put = || async {
+        match discord.rest.call(discord.rest.http.request(request.clone())).await {
+            Err(Failure::Refused(cause)) => tracing::error!("Discord refuses u1z's commands: {cause}"),
+            answer => drop(answer?),
+        }
+        Ok(())
+    };
+    discord.insist("register the commands", put).await;
+}

@@ -1,0 +1,160 @@
+//! Requests to Discord, each with a time limit and an error that says whether to try again.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use secrecy::ExposeSecret;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serenity::all::{ChannelId, Http, HttpBuilder, HttpError, LightMethod, Message, Request, Route};
+use u1z_core::base::{MessageId, StoreError};
+use u1z_core::chat::ChatError;
+
+use super::{Account, Fatal};
+use crate::http::cause;
+
+const PAGE: usize = 100;
+/// The slowest uplink that an upload is given time for.
+const BYTES_PER_SECOND: usize = 50_000;
+/// serenity's code for an error that is not Discord's JSON, and so comes from something in between.
+const NOT_FROM_DISCORD: isize = -1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{}", Fatal::BadToken)]
+    BadToken,
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl From<serenity::Error> for Failure {
+    fn from(error: serenity::Error) -> Self {
+        match error {
+            serenity::Error::Http(HttpError::UnsuccessfulRequest(response)) => {
+                match (response.status_code.as_u16(), response.error.code) {
+                    (401, _) => Self::BadToken,
+                    (413, _) => Self::Refused("it is too large".into()),
+                    (400 | 403..=405, code) if code != NOT_FROM_DISCORD => Self::Refused(response.error.message),
+                    _ => Self::Unavailable(format!("Discord answered {}", response.status_code)),
+                }
+            }
+            serenity::Error::Http(HttpError::InvalidHeader(_)) => Self::BadToken,
+            serenity::Error::Model(error) => Self::Refused(error.to_string()),
+            error => Self::Unavailable(cause(&error)),
+        }
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::Unavailable(error.0)
+    }
+}
+
+impl From<Failure> for ChatError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Refused(cause) => Self::Refused(cause),
+            // The post waits for the new token.
+            Failure::BadToken | Failure::Unavailable(_) => Self::Unavailable(failure.to_string()),
+        }
+    }
+}
+
+/// Takes a refusal as there being nothing: asking again would not change it.
+pub fn unless_refused<T: Default>(result: Result<T, Failure>) -> Result<T, Failure> {
+    match result {
+        Err(Failure::Refused(cause)) => {
+            tracing::debug!("Discord refused a look-up: {cause}");
+            Ok(T::default())
+        }
+        other => other,
+    }
+}
+
+pub struct Rest {
+    pub http: Arc<Http>,
+    timeout: Duration,
+}
+
+impl Rest {
+    pub fn new(account: &Account, timeout: Duration) -> Self {
+        let mut http = HttpBuilder::new(account.token.expose_secret());
+        if let Some(origin) = account.origin.as_ref().filter(|origin| origin.host_str() != Some("discord.com")) {
+            // With its rate limiter on, serenity ignores the proxy and calls the real Discord.
+            http = http.proxy(origin.as_str()).ratelimiter_disabled(true);
+        }
+        Self { http: Arc::new(http.build()), timeout }
+    }
+
+    pub async fn call<T>(&self, request: impl Future<Output = serenity::Result<T>>) -> Result<T, Failure> {
+        self.upload(0, request).await
+    }
+
+    pub async fn upload<T>(
+        &self,
+        bytes: usize,
+        request: impl Future<Output = serenity::Result<T>>,
+    ) -> Result<T, Failure> {
+        let limit = self.timeout + Duration::from_secs((bytes / BYTES_PER_SECOND) as u64);
+        // Boxed, or serenity's large futures would be part of every caller's.
+        let answer = tokio::time::timeout(limit, Box::pin(request)).await;
+        Ok(answer.map_err(|_| Failure::Unavailable("Discord did not answer in time".into()))??)
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
+        self.call(self.http.fire(Request::new(route, LightMethod::Get))).await
+    }
+
+    /// Every message after `after`, oldest first.
+    pub async fn messages_after(&self, channel: ChannelId, mut after: MessageId) -> Result<Vec<Message>, Failure> {
+        let mut messages = Vec::new();
+        loop {
+            let (page, full) = self.page(channel, ("after", after), PAGE).await?;
+            let newest = page.last().map(|message| MessageId(message.id.get()));
+            messages.extend(page);
+            match newest {
+                Some(newest) if full && newest > after => after = newest,
+                _ => return Ok(messages),
+            }
+        }
+    }
+
+    /// The last `limit` messages before `before`, oldest first.
+    pub async fn messages_before(
+        &self,
+        channel: ChannelId,
+        mut before: MessageId,
+        limit: usize,
+    ) -> Result<Vec<Message>, Failure> {
+        let mut messages = Vec::new();
+        while messages.len() < limit {
+            let (page, full) = self.page(channel, ("before", before), PAGE.min(limit - messages.len())).await?;
+            let oldest = page.first().map(|message| MessageId(message.id.get()));
+            messages.splice(..0, page);
+            match oldest {
+                Some(oldest) if full => before = oldest,
+                _ => break,
+            }
+        }
+        Ok(messages)
+    }
+
+    /// Oldest first, and whether there may be more.
+    async fn page(
+        &self,
+        channel_id: ChannelId,
+        (side, of): (&'static str, MessageId),
+        limit: usize,
+    ) -> Result<(Vec<Message>, bool), Failure> {
+        let query = vec![("limit", limit.to_string()), (side, of.to_string())];
+        let request = Request::new(Route::ChannelMessages { channel_id }, LightMethod::Get).params(Some(query));
+        let page: Vec<Box<RawValue>> = self.call(self.http.fire(request)).await?;
+        // One message of a kind that serenity cannot read must not hide the rest.
+        let mut messages: Vec<Message> = page.iter().filter_map(|raw| serde_json::from_str(raw.get()).ok()).collect();
+        messages.sort_by_key(|message| message.id);
+        Ok((messages, page.len() >= limit))
+    }
+}
