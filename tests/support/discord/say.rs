@@ -1,0 +1,49 @@
+//! What people write in the stand-in.
+
+use super::{BOT, Discord, File, Message, rules};
+
+/// A message that is more than text.
+pub struct Say(Message);
+
+impl Say {
+    pub fn new(author: u64, channel: u64, text: &str) -> Self {
+        Self(Message { author, channel, text: text.into(), pings: rules::mentions(text), ..Message::default() })
+    }
+
+    pub fn reply_to(self, message: u64) -> Self {
+        Self(Message { reply_to: Some(message), kind: 19, ..self.0 })
+    }
+
+    pub fn attach(mut self, name: &str, bytes: &[u8]) -> Self {
+        self.0.files.push(File { name: name.into(), bytes: bytes.into() });
+        self
+    }
+
+    pub fn voice(author: u64, channel: u64, ogg: &[u8]) -> Self {
+        Self(Message { voice: true, ..Self::new(author, channel, "").attach("voice-message.ogg", ogg).0 })
+    }
+
+    pub fn forward(author: u64, channel: u64, text: &str) -> Self {
+        Self(Message { forwarded: Some(text.into()), ..Self::new(author, channel, "").0 })
+    }
+
+    /// The line that Discord writes in the name of whoever pins a message.
+    pub fn pin(author: u64, channel: u64) -> Self {
+        Self(Message { kind: 6, ..Self::new(author, channel, "").0 })
+    }
+}
+
+/// Each of these gives the new message's id.
+impl Discord {
+    pub fn say(&self, author: u64, channel: u64, text: &str) -> u64 {
+        self.send(Say::new(author, channel, text))
+    }
+
+    pub fn mention(&self, author: u64, channel: u64, text: &str) -> u64 {
+        self.say(author, channel, &format!("<@{BOT}> {text}"))
+    }
+
+    pub fn send(&self, say: Say) -> u64 {
+        self.world.change(|world| world.publish(say.0))
+    }
+}
