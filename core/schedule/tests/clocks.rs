@@ -1,0 +1,110 @@
+//! Outages, wrong clocks, daylight saving and failing disks.
+
+use super::*;
+
+fn daily_at_nine() -> Rig {
+    let rig = Rig::seoul();
+    rig.add(json!({"text": "약", "cron": "0 9 * * *"}));
+    rig
+}
+
+#[test]
+fn what_was_missed_comes_on_return_once_and_marked_late() {
+    let rig = daily_at_nine();
+    rig.add(json!({"text": "택배", "at": "2027-03-06T10:00"}));
+    rig.off(hours(3 * 24 + 2));
+    rig.on(hours(24));
+    assert_eq!(rig.fired(), ["03-08 10:00:00 late", "03-08 10:00:00 late", "03-09 09:00:00"]);
+}
+
+#[test]
+fn a_clock_that_goes_back_repeats_nothing() {
+    for back in [minutes(40), hours(2), hours(5), hours(20)] {
+        let rig = daily_at_nine();
+        rig.during(async {
+            rig.pass(minutes(90)).await;
+            rig.clock.jump(-back);
+            rig.pass(back + hours(24)).await;
+        });
+        assert_eq!(rig.fired(), ["03-05 09:00:00", "03-06 09:00:00"], "{back}");
+    }
+}
+
+#[test]
+fn a_pi_that_boots_in_the_past_repeats_nothing_and_misses_nothing() {
+    let cases = [(hours(1), vec!["03-06 09:00:00"]), (hours(24), vec!["03-06 10:05:00 late", "03-07 09:00:00"])];
+    for (outage, expected) in cases {
+        let rig = daily_at_nine();
+        rig.on(hours(2));
+        assert_eq!(rig.fired(), ["03-05 09:00:00"]);
+        rig.off(outage);
+        let wrong = rig.clock.now() - DateTime::UNIX_EPOCH - hours(1);
+        rig.clock.jump(-wrong);
+        rig.during(async {
+            rig.pass(minutes(5)).await;
+            rig.clock.jump(wrong);
+            rig.pass(hours(23)).await;
+        });
+        assert_eq!(rig.fired(), expected);
+    }
+}
+
+#[test]
+fn a_clock_that_was_years_ahead_does_not_silence_a_rule() {
+    for restarts in [false, true] {
+        let rig = daily_at_nine();
+        let wrong = TimeDelta::days(3650);
+        rig.clock.jump(wrong);
+        rig.during(async {
+            rig.pass(minutes(5)).await;
+            assert_eq!(rig.fired().len(), 1);
+            rig.clock.jump(-wrong);
+            rig.pass(hours(if restarts { 0 } else { 26 })).await;
+        });
+        rig.on(hours(if restarts { 26 } else { 0 }));
+        assert_eq!(rig.fired(), ["03-05 09:00:00", "03-06 09:00:00"]);
+    }
+}
+
+#[test]
+fn a_time_of_day_comes_once_when_the_clocks_change() {
+    let check = |now, job: Value, expected: &[&str]| {
+        let rig = Rig::new(Tz::America__New_York, now, None);
+        rig.add(job);
+        rig.on(hours(20));
+        assert_eq!(rig.fired(), expected);
+    };
+    let (spring, autumn) = ("2027-03-14T00:00", "2027-11-07T00:00");
+    check(spring, json!({"text": "약", "cron": "30 2,14 * * *"}), &["03-14 03:00:00", "03-14 14:30:00"]);
+    check(autumn, json!({"text": "약", "cron": "30 1,13 * * *"}), &["11-07 01:30:00", "11-07 13:30:00"]);
+    check(spring, json!({"text": "약", "at": "2027-03-14T02:30"}), &["03-14 03:30:00"]);
+    check(autumn, json!({"text": "약", "at": "2027-11-07T01:30"}), &["11-07 01:30:00"]);
+}
+
+#[test]
+fn a_write_that_fails_holds_up_no_other_and_is_tried_again() {
+    let rig = Rig::seoul();
+    for at in ["2027-03-05T09:00", "2027-03-05T09:00", "2027-03-05T09:30"] {
+        rig.add(json!({"text": "약", "at": at}));
+    }
+    rig.store.state().broken = Some(1);
+    rig.during(async {
+        rig.pass(hours(2)).await;
+        assert_eq!(rig.fired(), ["03-05 09:00:00", "03-05 09:30:00"]);
+        rig.store.state().broken = None;
+        rig.pass(minutes(2)).await;
+    });
+    assert!(matches!(&rig.letters()[..], [only] if is_late(only)));
+}
+
+#[test]
+fn nothing_due_before_a_restore_fires() {
+    let rig = daily_at_nine();
+    rig.add(json!({"text": "지난 일", "at": "2027-03-06T10:00"}));
+    rig.add(json!({"text": "복원 뒤의 일", "at": "2027-03-07T12:30"}));
+    rig.off(hours(52));
+    rig.store.state().restored_at = Some(rig.clock.now());
+    rig.off(hours(1));
+    rig.on(hours(24));
+    assert_eq!(rig.fired(), ["03-07 13:00:00 late", "03-08 09:00:00"]);
+}
