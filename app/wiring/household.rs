@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use u1z_core::base::ChannelId;
 use u1z_core::lists::Lists;
-use u1z_core::schedule::{Schedule, Scheduler};
+use u1z_core::schedule::{Schedule, Scheduler, Today};
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, _calendar: super::calendar::Handle, features: &mut Features) -> anyhow::Result<()> {
+pub fn wire(base: &Base, calendar: super::calendar::Handle, features: &mut Features) -> anyhow::Result<()> {
     let config = &base.settings.config;
     let schedule = Arc::new(Schedule {
         store: base.database.clone(),
@@ -26,6 +26,7 @@ pub fn wire(base: &Base, _calendar: super::calendar::Handle, features: &mut Feat
     let lists = Arc::new(Lists::new(base.database.clone(), base.members.clone(), base.clock.clone(), base.words));
     features.tools.push(lists.clone());
     features.controls.push(lists);
+    features.controls.push(Arc::new(Today { calendar, schedule: schedule.clone(), lists: base.database.clone() }));
 
     let inbox = base.inbox.clone();
     let wake_inbox = Box::new(move || inbox.wake());

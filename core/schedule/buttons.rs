@@ -4,10 +4,10 @@ use async_trait::async_trait;
 use chrono::{DateTime, Days, SubsecRound, TimeDelta, Utc};
 
 use super::listing::gist;
-use super::when::instant;
 use super::{Job, Schedule};
 use crate::base::text::preview;
 use crate::base::{Scope, Stored};
+use crate::calendar::instant;
 use crate::chat::{Arguments, Asker, Choice, CommandSpec, Controls, Input, MESSAGE_LIMIT, Post, Press, Pressed, Tone};
 use crate::lists::one_line;
 use crate::words::Words;
@@ -113,7 +113,7 @@ impl Schedule {
             "soon" => Some(now + SOON),
             "tomorrow" => {
                 let tomorrow = self.local(now).date() + Days::new(1);
-                Some(instant(tomorrow.and_time(self.local(occurrence).time()), self.zone))
+                Some(instant(self.zone, tomorrow.and_time(self.local(occurrence).time())))
             }
             _ => None,
         };

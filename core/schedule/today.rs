@@ -7,9 +7,8 @@ use chrono::{Days, NaiveDate};
 
 use super::Schedule;
 use super::listing::gist;
-use super::when::instant;
 use crate::base::{Scope, Stored};
-use crate::calendar::{Agenda, Agendas};
+use crate::calendar::{Agenda, Agendas, instant};
 use crate::chat::{Arguments, Asker, CommandSpec, Controls, Input, MESSAGE_LIMIT, Post};
 use crate::lists::{ListStore, literal};
 
@@ -60,7 +59,7 @@ impl Today {
 
     async fn reminders(&self, scope: Scope, tomorrow: NaiveDate) -> Stored<String> {
         let Schedule { store, zone, words, .. } = &*self.schedule;
-        let coming = store.coming(scope.member(), Some(instant(tomorrow.into(), *zone)), 0, MOST_REMINDERS).await?;
+        let coming = store.coming(scope.member(), Some(instant(*zone, tomorrow.into())), 0, MOST_REMINDERS).await?;
         let lines = coming.jobs.iter().map(|job| {
             let what = format!("{} {}", words.time(self.schedule.local(job.due).time()), gist(job));
             [vec![what], self.schedule.traits(job, scope)].concat().join(" · ")
