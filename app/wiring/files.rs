@@ -24,7 +24,17 @@ fn media_files(base: &Base) -> Arc<MediaFiles> {
 pub fn wire(
     _base: &Base,
     _models: &Arc<dyn Ask>,
+    _chat: &Arc<dyn u1z_core::chat::ChatPort>,
     _features: &mut Features,
-) -> anyhow::Result<Option<Arc<dyn Attachments>>> {
-    Ok(None)
+) -> anyhow::Result<Arc<dyn Attachments>> {
+    Ok(Arc::new(Unbuilt))
+}
+
+struct Unbuilt;
+
+#[async_trait::async_trait]
+impl Attachments for Unbuilt {
+    async fn open(&self, _: &u1z_core::base::Caller, _: &u1z_core::chat::Attachment) -> u1z_core::attachments::Opened {
+        u1z_core::attachments::Opened { entries: Vec::new(), notice: Some("not built yet".into()) }
+    }
 }
