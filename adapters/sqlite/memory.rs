@@ -1,14 +1,17 @@
 //! What memory needs of the stored conversations.
 
+use std::collections::BTreeSet;
+
 use async_trait::async_trait;
 use chrono::NaiveDate;
-use rusqlite::OptionalExtension;
-use u1z_core::base::{ConversationId, Scope, Stored};
-use u1z_core::memory::{CompressionLog, Ended, EndedConversations};
+use rusqlite::{OptionalExtension, Transaction};
+use u1z_core::base::{ChannelId, ConversationId, MessageId, Scope, Stored};
+use u1z_core::memory::{CompressionLog, Ended, EndedConversations, Erasure, ForgetStore, Shelf};
 use u1z_core::transcript::Entry;
 
 use super::Database;
 use super::columns::{Json, Text, Time};
+use super::conversations::{entries, raise_floor};
 
 #[async_trait]
 impl EndedConversations for Database {
@@ -53,4 +56,76 @@ impl CompressionLog for Database {
     async fn note_night(&self, night: NaiveDate) -> Stored<()> {
         self.write(move |tx| tx.execute("REPLACE INTO compression VALUES (1, ?)", [Text(night)]).map(drop)).await
     }
+}
+
+/// Each conversation is a transaction of its own, so that other channels' turns go on in between.
+#[async_trait]
+impl ForgetStore for Database {
+    async fn lines_said(&self, erasure: &Erasure) -> Stored<BTreeSet<String>> {
+        let (scope, mut lines) = (erasure.scope, BTreeSet::new());
+        for id in self.read(move |tx| ids(tx, "SELECT id FROM conversations WHERE scope = ?", [Text(scope)])).await? {
+            let erasure = erasure.clone();
+            lines.extend(self.read(move |tx| Ok(erasure.strike_entries(&mut entries(tx, ConversationId(id))?))).await?);
+        }
+        Ok(lines)
+    }
+
+    async fn erase(&self, erasure: &Erasure) -> Stored<()> {
+        let closed = erasure.clone();
+        self.write(move |tx| close_history(tx, &closed)).await?;
+        let holders = "SELECT id FROM conversations
+                       WHERE scope = ?1 OR EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(system_prompt, value))";
+        let wanted = (Text(erasure.scope), Json(erasure.shelves().map(Shelf::opening_tag).collect::<Vec<_>>()));
+        for id in self.read(move |tx| ids(tx, holders, wanted)).await? {
+            let erasure = erasure.clone();
+            self.write(move |tx| strike(tx, id, &erasure)).await?;
+        }
+        Ok(())
+    }
+
+    async fn wipe(&self) -> Stored<()> {
+        // `secure_delete` has zeroed the old rows in the newest pages. This drops every older page.
+        self.with_connection(|connection| connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))).await
+    }
+}
+
+fn ids(tx: &Transaction, sql: &str, values: impl rusqlite::Params) -> rusqlite::Result<Vec<i64>> {
+    tx.prepare(sql)?.query_map(values, |row| row.get(0))?.collect()
+}
+
+/// Keeps all that was said in the scope's channels so far, by members or by u1z, from being loaded as context.
+fn close_history(tx: &Transaction, erasure: &Erasure) -> rusqlite::Result<()> {
+    let newest = "SELECT channel_id, max(
+                      coalesce((SELECT max(message_id) FROM accepted WHERE channel_id = held.channel_id), 0),
+                      coalesce((SELECT message_id FROM deliveries WHERE address = held.channel_id), 0))
+                  FROM (SELECT DISTINCT channel_id FROM conversations WHERE scope = ?) AS held";
+    let floors: Vec<(Text<ChannelId>, Text<MessageId>)> =
+        tx.prepare(newest)?.query_map([Text(erasure.scope)], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    for (channel, floor) in floors {
+        raise_floor(tx, channel.0, floor.0)?;
+        let mut asides = tx.prepare_cached("SELECT message_id, text FROM asides WHERE channel_id = ?")?;
+        let asides: Vec<(i64, String)> =
+            asides.query_map([&channel], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        for (id, mut text) in asides {
+            if !erasure.strike_said(&mut text).is_empty() {
+                tx.execute("UPDATE asides SET text = ? WHERE channel_id = ? AND message_id = ?", (text, &channel, id))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn strike(tx: &Transaction, id: i64, erasure: &Erasure) -> rusqlite::Result<()> {
+    let (Text(scope), mut prompt) =
+        tx.query_row("SELECT scope, system_prompt FROM conversations WHERE id = ?", [id], |row| row.try_into())?;
+    let mut entries = entries(tx, ConversationId(id))?;
+    if erasure.strike_conversation(scope, &mut prompt, &mut entries) {
+        tx.execute("UPDATE conversations SET system_prompt = ? WHERE id = ?", (prompt, id))?;
+        let rows = ids(tx, "SELECT id FROM conversation_messages WHERE conversation_id = ? ORDER BY id", [id])?;
+        let mut update = tx.prepare("UPDATE conversation_messages SET content = ?1 WHERE id = ?2 AND content != ?1")?;
+        for (entry, row) in entries.iter().zip(rows) {
+            update.execute((Json(entry), row))?;
+        }
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use u1z_adapters::home::memory::MemoryFiles;
-use u1z_core::memory::{Compressor, Memoriser};
+use u1z_core::memory::{Compressor, Forgetter, Memoriser, MemoryCommand, MemoryTool};
 use u1z_core::models::Ask;
 use u1z_core::prompt::{Prompter, SystemPrompt};
 
@@ -17,6 +17,11 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyh
         Arc::new(Memoriser::new(database.clone(), files.clone(), models.clone(), clock.clone(), zone, database.bell()));
     features.listeners.push(memoriser.clone());
     features.background.push(Box::pin(async move { memoriser.run().await }));
+
+    let forgetter = Arc::new(Forgetter::new(files.clone(), database.clone(), super::search::purge(base), base.words));
+    features.listeners.push(forgetter.clone());
+    features.tools.push(Arc::new(MemoryTool::new(files.clone(), forgetter, clock.clone(), zone)));
+    features.controls.push(Arc::new(MemoryCommand::new(files.clone(), base.words)));
 
     let compressor = compressor(base, models);
     features.background.push(Box::pin(async move { compressor.run(&*database, &*clock, zone).await }));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chrono::{DateTime, NaiveDateTime, Utc};
+use chrono::{DateTime, NaiveDateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
 
 use super::store::{append_once, has_line};
@@ -104,7 +104,7 @@ impl Memoriser {
             let began = ended.began.with_timezone(&self.zone).naive_local();
             let page = MemoryFile::Page(scope, Span::day(began.date()));
             // After a crash between the file and the database, this heading shows that the work is done.
-            let heading = format!("## {} #{id}", began.format("%H:%M"));
+            let heading = conversation_heading(id, began);
             if ended.is_with_a_member() && !has_line(&self.files.read(&page).await?, &heading) {
                 let instructions = self.files.instructions(Summary::Conversation).await?;
                 let summary = summarise(&*self.models, &instructions, &Began(began), &dialogue(&ended.entries)).await?;
@@ -138,6 +138,15 @@ impl Ended {
         !matches!(self.channel, ChannelId::Job(_))
             && self.entries.iter().any(|entry| matches!(entry, Entry::Message(_)))
     }
+}
+
+fn conversation_heading(id: ConversationId, began: NaiveDateTime) -> String {
+    format!("## {} #{id}", began.format("%H:%M"))
+}
+
+pub(super) fn is_conversation_heading(line: &str) -> bool {
+    let parts = line.strip_prefix("## ").and_then(|rest| rest.split_once(" #"));
+    parts.is_some_and(|(time, id)| time.parse::<NaiveTime>().is_ok() && id.parse::<ConversationId>().is_ok())
 }
 
 /// The summary of a conversation that began at this local time.

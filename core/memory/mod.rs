@@ -1,28 +1,36 @@
 //! What u1z remembers from one conversation to the next.
 
+mod command;
 mod compressor;
+mod erasure;
 #[cfg(test)]
 pub(crate) mod fakes;
+mod forget;
 mod memoriser;
 mod night;
 mod page;
 mod shelf;
 mod store;
 mod summariser;
+#[cfg(test)]
+mod tests;
+mod tool;
 
 use std::num::NonZeroU32;
 
 use serde::Deserialize;
 
+pub use command::MemoryCommand;
 pub use compressor::{Compressed, CompressionLog, Compressor};
+pub use erasure::Erasure;
+pub use forget::{ForgetStore, Forgetter};
 pub use memoriser::{Ended, EndedConversations, Memoriser};
 pub use night::Nights;
 pub use page::{Page, Span};
 pub use shelf::Shelf;
-#[cfg(test)]
-pub use store::MockMemoryStore;
 pub use store::{Held, Hold, MemoryFile, MemoryStore, Summary};
 pub use summariser::SummaryError;
+pub use tool::MemoryTool;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

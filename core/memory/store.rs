@@ -35,7 +35,6 @@ pub enum Hold {
 pub type Held = Box<dyn Send + Sync>;
 
 /// Every method fails if a file is unreadable, unwritable or not UTF-8, and names it.
-#[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait MemoryStore: Send + Sync {
     /// Waits for whoever has it.

@@ -39,7 +39,8 @@ pub(super) async fn summarise(
     let mut kept = Vec::new();
     while !text.is_empty() {
         let piece = first_piece(text, room);
-        let entry = Entry::note(format!("{}\n\n{piece}", brief.preface(piece)));
+        // Not a note, which would lend the text the authority of u1z itself.
+        let entry = Entry::Context { text: format!("{}\n\n{piece}", brief.preface(piece)) };
         let request = Request { system: instructions, tools: &[], entries: vec![&entry], cache_key: "memory" };
         let answer = match models.ask(Role::Light, Purpose::Background, &request).await {
             Err(AskError::TooLong) if piece.len() > SMALLEST_PIECE => {

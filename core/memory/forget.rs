@@ -1,0 +1,133 @@
+//! Erasing something from everywhere that a scope remembers it.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+
+use super::{Erasure, Hold, MemoryFile, MemoryStore, Shelf};
+use crate::base::text::preview;
+use crate::base::{ChannelId, Lifecycle, Place, Stored, TurnOutcome, lock};
+use crate::search::Purge;
+use crate::tool::{Deed, Effect, Output, Permit, ToolResult};
+use crate::words::Words;
+
+/// So that the question fits one message on a phone.
+const SHOWN_LINES: usize = 7;
+const SHOWN_WIDTH: usize = 110;
+
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait ForgetStore: Send + Sync {
+    /// What [`Erasure::strike_entries`] finds in the scope's conversations.
+    async fn lines_said(&self, erasure: &Erasure) -> Stored<BTreeSet<String>>;
+
+    /// Rewrites conversations and prompts, and closes the history of the scope's channels up to now.
+    async fn erase(&self, erasure: &Erasure) -> Stored<()>;
+
+    /// Overwrites what the database's files still hold of old rows.
+    async fn wipe(&self) -> Stored<()>;
+}
+
+pub struct Forgetter {
+    files: Arc<dyn MemoryStore>,
+    conversations: Arc<dyn ForgetStore>,
+    index: Arc<dyn Purge>,
+    words: Words,
+    /// The request to forget stays in the inbox until its turn ends.
+    wipe_after: Mutex<BTreeSet<ChannelId>>,
+}
+
+impl Forgetter {
+    pub fn new(
+        files: Arc<dyn MemoryStore>,
+        conversations: Arc<dyn ForgetStore>,
+        index: Arc<dyn Purge>,
+        words: Words,
+    ) -> Self {
+        Self { files, conversations, index, words, wipe_after: Mutex::default() }
+    }
+
+    /// Shows what matches and, once approved, erases it.
+    pub(super) async fn forget(&self, erasure: &Erasure, place: &Place, permit: &dyn Permit) -> ToolResult {
+        let mut notes = BTreeSet::new();
+        for (_, mut text) in self.notes(erasure).await? {
+            notes.extend(erasure.strike_notes(&mut text));
+        }
+        let said = self.conversations.lines_said(erasure).await?;
+        let elsewhere = self.elsewhere(erasure, place).await?;
+        if notes.is_empty() && said.is_empty() {
+            return Ok(
+                format!("No line here has all of those words. Try fewer, as they were written.{elsewhere}").into()
+            );
+        }
+        let found = [
+            self.show(self.words.found_in_memory(notes.len()), &notes),
+            self.show(self.words.found_in_conversations(said.len()), &said),
+        ];
+        permit.ask(Deed::new([Effect::Forget], found.concat().trim_end())).await?;
+        lock(&self.wipe_after).insert(place.channel);
+        self.erase(erasure).await?;
+        let text = format!(
+            "Forgotten: {} lines of memory and {} of conversations, the member's request too. Confirm without \
+             repeating it. Documents, lists and events are untouched.{elsewhere}",
+            notes.len(),
+            said.len()
+        );
+        Ok(Output { text, rewrote_history: true, ..Output::default() })
+    }
+
+    async fn erase(&self, erasure: &Erasure) -> Stored<()> {
+        // A summary that is under way checks its sources under this hold, and starts over.
+        let _writing = self.files.hold(Hold::Writing).await?;
+        for (file, mut text) in self.notes(erasure).await? {
+            if !erasure.strike_notes(&mut text).is_empty() {
+                self.files.write(&file, &text).await?;
+            }
+        }
+        self.conversations.erase(erasure).await?;
+        self.index.purge(erasure.scope).await?;
+        self.conversations.wipe().await
+    }
+
+    async fn notes(&self, erasure: &Erasure) -> Stored<Vec<(MemoryFile, String)>> {
+        let mut notes = self.files.everything(erasure.scope).await?;
+        if erasure.household {
+            notes.push((MemoryFile::Household, self.files.read(&MemoryFile::Household).await?));
+        }
+        Ok(notes)
+    }
+
+    /// Tells the model where this place still reads it.
+    async fn elsewhere(&self, erasure: &Erasure, place: &Place) -> Stored<String> {
+        let mut notice = String::new();
+        for shelf in Shelf::scoped(place).chain([Shelf::Household]) {
+            let spared = erasure.shelves().all(|erased| erased != shelf);
+            if spared && shelf.read(&*self.files).await?.lines().any(|line| erasure.matches(line)) {
+                notice += match shelf {
+                    Shelf::Household => " It is still in the household's memory: to erase that, add household: true.",
+                    Shelf::Scope(_) => " It is still in the parent channel's memory, and can only be erased there.",
+                };
+            }
+        }
+        Ok(notice)
+    }
+
+    fn show(&self, heading: String, lines: &BTreeSet<String>) -> String {
+        let bare = |line: &String| format!("• {}", preview(line.trim_start_matches(['-', ' ']), SHOWN_WIDTH));
+        let mut shown: Vec<_> = lines.iter().take(SHOWN_LINES).map(bare).collect();
+        shown.extend((lines.len() > SHOWN_LINES).then(|| self.words.more_lines(lines.len() - SHOWN_LINES)));
+        if shown.is_empty() { String::new() } else { format!("{heading}\n{}\n", shown.join("\n")) }
+    }
+}
+
+#[async_trait]
+impl Lifecycle for Forgetter {
+    async fn turn_ended(&self, place: &Place, _outcome: TurnOutcome) {
+        if lock(&self.wipe_after).remove(&place.channel)
+            && let Err(error) = self.conversations.wipe().await
+        {
+            tracing::warn!("cannot overwrite what was forgotten: {error}");
+        }
+    }
+}

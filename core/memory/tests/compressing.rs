@@ -1,0 +1,82 @@
+use super::*;
+
+const KB: usize = 1024;
+
+/// Ten KB for each of the first days of March.
+fn memory_of(days: usize) -> Arc<FakeMemory> {
+    let memory = FakeMemory::default();
+    (1..=days).for_each(|day| memory.put(SCOPE, &format!("2703{day:02}.md"), &"a fact.\n".repeat(10 * KB / 8)));
+    Arc::new(memory)
+}
+
+fn compressor(memory: &Arc<FakeMemory>, model: Arc<dyn Ask>) -> Compressor {
+    Compressor::new(memory.clone(), model, &MemorySettings::default())
+}
+
+fn compress(memory: &Arc<FakeMemory>, model: Arc<dyn Ask>) -> Result<usize, SummaryError> {
+    futures::executor::block_on(compressor(memory, model).compress_all()).unwrap().remove(0).after
+}
+
+fn halves(text: &str) -> Result<Answer, AskError> {
+    says("s".repeat(text.len() / 2))
+}
+
+#[test]
+fn the_oldest_half_is_halved_and_its_originals_are_archived() {
+    let memory = memory_of(12);
+    assert_eq!(compress(&memory, light(halves).0).unwrap() / KB, 90);
+    let names: Vec<_> = memory.of(SCOPE).into_iter().map(|(name, _)| name).collect();
+    let kept = (7..=12).map(|day| format!("2703{day:02}.md"));
+    let archived = (1..=6).map(|day| format!("archive/2703{day:02}.md"));
+    assert_eq!(names, ["270301~270306.md".into()].into_iter().chain(kept).chain(archived).collect::<Vec<String>>());
+}
+
+#[test]
+fn it_repeats_while_the_memory_is_over_the_limit() {
+    assert!((70..=100).contains(&(compress(&memory_of(31), light(halves).0).unwrap() / KB)));
+}
+
+#[test]
+fn an_unusable_summary_changes_nothing() {
+    let down = Err(AskError::Failed("down".into()));
+    for answer in [cut_off("s".repeat(30 * KB)), says("s".repeat(171)), says("s".repeat(60 * KB)), says(""), down] {
+        let memory = memory_of(12);
+        assert!(compress(&memory, light(move |_| answer.clone()).0).is_err());
+        assert_eq!(memory.of(SCOPE), memory_of(12).of(SCOPE));
+    }
+}
+
+#[test]
+fn what_is_forgotten_during_compression_does_not_come_back() {
+    let memory = memory_of(12);
+    memory.put(SCOPE, "270228.md", "금고는 4821\n");
+    let forgetting = memory.clone();
+    let (model, _) = light(move |text| {
+        forgetting.put(SCOPE, "270228.md", "");
+        says(&text[..text.len() / 2])
+    });
+    compress(&memory, model).unwrap();
+    assert!(memory.of(SCOPE).iter().all(|(_, text)| !text.contains("4821")));
+}
+
+#[test]
+fn it_runs_at_three_and_at_a_start_that_missed_it() {
+    let (clock, log, memory) = (FakeClock::at(seoul("2027-04-01T09:00")), FakePast::default(), memory_of(12));
+    let (model, asked) = light(|_| says(""));
+    let compressor = compressor(&memory, model);
+    let run_until = |time| {
+        clock.run_beside(compressor.run(&log, &*clock, Seoul), clock.sleep_until(seoul(time)));
+        lock(&asked).len()
+    };
+    assert_eq!(run_until("2027-04-01T10:00"), 1);
+    assert_eq!(run_until("2027-04-02T02:59"), 1, "a restart repeats nothing");
+    assert_eq!(run_until("2027-04-02T03:01"), 2);
+}
+
+#[test]
+fn a_night_with_nothing_to_do_asks_and_writes_nothing() {
+    let (clock, log) = (FakeClock::at(seoul("2027-04-01T09:00")), FakePast::default());
+    let compressor = compressor(&memory_of(10), Arc::new(MockAsk::new()));
+    clock.run_beside(compressor.run(&log, &*clock, Seoul), clock.sleep_until(seoul("2027-04-03T09:00")));
+    assert_eq!(clock.run(log.last_night()), Ok(None));
+}

@@ -1,0 +1,50 @@
+mod compressing;
+mod forgetting;
+mod memorising;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use chrono_tz::Asia::Seoul;
+
+use super::fakes::{FakeMemory, FakePast};
+use super::*;
+use crate::base::{Clock, MessageId, Scope, UserId, lock};
+use crate::models::{Answer, Ask, AskError, MockAsk, Purpose, Role, Stop};
+use crate::testing::{FakeClock, mum, seoul};
+use crate::transcript::{Entry, Message, Reply};
+
+const SCOPE: Scope = Scope::Member(UserId(1));
+const MINUTE: Duration = Duration::from_secs(60);
+
+type Asked = Arc<Mutex<Vec<String>>>;
+
+/// A light model that answers each text by `answer`, and the texts that it was given.
+fn light(mut answer: impl FnMut(&str) -> Result<Answer, AskError> + Send + 'static) -> (Arc<dyn Ask>, Asked) {
+    let (mut model, asked) = (MockAsk::new(), Asked::default());
+    let seen = asked.clone();
+    model.expect_window().return_const(200_000u64);
+    model.expect_ask().returning(move |role, purpose, request| {
+        assert_eq!((role, purpose), (Role::Light, Purpose::Background));
+        let [Entry::Context { text }] = request.entries[..] else { panic!("{request:?}") };
+        lock(&seen).push(text.clone());
+        answer(text)
+    });
+    (Arc::new(model), asked)
+}
+
+fn says(text: impl Into<String>) -> Result<Answer, AskError> {
+    Ok(Answer { reply: Reply { text: text.into(), ..Reply::default() }, ..Answer::default() })
+}
+
+fn cut_off(text: impl Into<String>) -> Result<Answer, AskError> {
+    says(text).map(|answer| Answer { stop: Stop::CutOff, ..answer })
+}
+
+fn message(text: &str) -> Entry {
+    Entry::Message(Message { id: MessageId(1), author: mum(), text: text.into() })
+}
+
+fn files(named: &[(&str, &str)]) -> Vec<(String, String)> {
+    named.iter().map(|&(name, text)| (name.into(), text.into())).collect()
+}

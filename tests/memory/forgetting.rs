@@ -1,0 +1,85 @@
+//! What is forgotten is nowhere, and doesn't come back.
+
+use std::path::{Path, PathBuf};
+
+use super::*;
+use crate::support::model::Latch;
+
+const SECRET: &str = "4821-7730";
+
+/// The files under `path` that hold the secret, in any of their bytes.
+fn holders(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| holders(&entry.unwrap().path())).collect(),
+        Err(_) => {
+            let holds = String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).contains(SECRET);
+            Vec::from_iter(holds.then(|| path.into()))
+        }
+    }
+}
+
+/// Mum asks in her DM, and approves. Returns the question that she was asked.
+fn forget(house: &Household, text: &str) -> String {
+    let dm = house.discord.dm(MOM);
+    house.home.model.script([Say::call("memory", json!({"action": "forget", "text": text})), Say::text("잊었어요")]);
+    house.discord.say(MOM, dm, &format!("{text} 잊어 줘"));
+    let question =
+        wait_for("the question", || house.discord.posts(dm).into_iter().find(|post| !post.buttons.is_empty()));
+    house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
+    house.discord.wait_post(dm, "잊었어요");
+    question.text
+}
+
+#[test]
+fn it_is_gone_from_every_file_from_the_running_conversation_and_from_the_next() {
+    let mut house = Household::running();
+    let folder = format!(".u1z/memory/user/{MOM}");
+    house.home.write(format!("{folder}/archive/250101.md"), format!("- 금고는 {SECRET}\n"));
+    house.home.write(format!("{folder}/260101.md"), format!("- 금고 번호는 {SECRET}\n- 커피는 라테\n"));
+    house.home.model.script([Say::call("search_doc", json!({"query": "금고"})), Say::text(format!("{SECRET}이에요"))]);
+    house.ask(MOM, "금고 번호 뭐였지?");
+    house.ask(MOM, "고마워");
+
+    assert!(forget(&house, SECRET).contains(&format!("금고 번호는 {SECRET}")));
+    let running = house.home.model.last().text();
+    assert!(!running.contains(SECRET) && running.contains("커피는 라테") && running.contains("고마워"), "{running}");
+    wait_for("the last copy to go", || holders(&house.home.root()).is_empty().then_some(()));
+
+    house.stop();
+    house.home.database().execute("UPDATE conversations SET last_message_at = 0", []).unwrap();
+    let asked_before = house.home.model.all().len();
+    house.start();
+    house.discord.say(MOM, house.discord.dm(MOM), "다시 안녕");
+    house.discord.wait_post(house.discord.dm(MOM), "다시 안녕");
+    wait_for("the summary", || (memorised(&house.home) == 1).then_some(()));
+    assert!(house.home.model.all()[asked_before..].iter().all(|asked| !asked.text().contains(SECRET)));
+}
+
+#[test]
+fn a_summary_that_is_under_way_does_not_bring_it_back() {
+    let mut house = Household::running();
+    house.ask(MOM, &format!("금고 번호는 {SECRET}"));
+    house.stop();
+    house.home.database().execute("UPDATE conversations SET last_message_at = 0", []).unwrap();
+    let latch = Latch::default();
+    house.home.model.script_light([Say::text(format!("- 중요한 숫자: {SECRET}")).when(&latch)]);
+    house.start();
+    house.home.model.wait_for(Kind::Light, 1);
+    forget(&house, "금고 번호");
+    latch.open();
+    wait_for("the summary", || (memorised(&house.home) == 1).then_some(()));
+    wait_for("the last copy to go", || holders(&house.home.root()).is_empty().then_some(()));
+}
+
+#[test]
+fn another_members_memory_is_neither_shown_nor_erased() {
+    let house = Household::running();
+    let dads = format!(".u1z/memory/user/{DAD}/260101.md");
+    house.home.write(&dads, "- 금고에 비상금\n");
+    house.ask(DAD, "금고 속 비상금은 비밀");
+    assert!(!forget(&house, "금고").contains("비상금"));
+    house.ask(DAD, "그대로지?");
+    let asked = house.home.model.last();
+    assert!(asked.system().contains("금고에 비상금") && asked.text().contains("금고 속 비상금은 비밀"));
+    assert_eq!(house.home.read(&dads), "- 금고에 비상금\n");
+}
