@@ -1,14 +1,26 @@
 //! Nightly backups.
 
-use crate::settings::Settings;
 use std::path::PathBuf;
 
+use u1z_adapters::backup::{Contents, Nightly};
+
 use super::{Base, Features};
+use crate::settings::Settings;
 
 pub fn folder(settings: &Settings) -> PathBuf {
-    settings.state("backups")
+    settings.resolve(&settings.config.backup.folder)
 }
 
-pub fn wire(_base: &Base, _features: &mut Features) -> anyhow::Result<()> {
+pub fn contents(settings: &Settings) -> Contents {
+    Contents { home: settings.home.clone(), backups: folder(settings) }
+}
+
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
+    let nightly = Nightly { contents: contents(&base.settings), settings: base.settings.config.backup.clone() };
+    if nightly.settings.keep > 0 {
+        let (clock, outbox, members) = (base.clock.clone(), base.outbox.clone(), base.members.clone());
+        let (zone, words) = (base.zone, base.words);
+        features.background.push(Box::pin(async move { nightly.run(&*clock, zone, &outbox, &members, words).await }));
+    }
     Ok(())
 }

@@ -1,0 +1,152 @@
+//! Writing one archive, as a stream.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use flate2::read::GzDecoder;
+use flate2::{Compression, GzBuilder};
+use tar::{Builder, Header};
+use tempfile::NamedTempFile;
+use u1z_core::base::{StoreError, Stored};
+use u1z_core::memory::Hold;
+
+use super::contents::{Contents, DATABASE, STATE, UNFINISHED, is_structure};
+use super::{database, room_in};
+use crate::home::memory::wait_for;
+
+/// What the gzip comment of every backup begins with.
+const MARK: &str = "u1z backup ";
+const BUFFER: usize = 128 * 1024;
+
+#[derive(Debug, Default)]
+pub struct Written {
+    pub files: usize,
+    pub bytes: u64,
+    /// What it lacks, and why.
+    pub unreadable: Vec<(PathBuf, io::Error)>,
+}
+
+/// Writes `file` whole or not at all, for its owner's eyes only. It replaces nothing but an earlier backup.
+pub fn write(contents: &Contents, file: &Path) -> Stored<Written> {
+    let written = if !contents.home.join(STATE).is_dir() {
+        Err(io::Error::other(format!("there is no home at {}; set U1Z_HOME", contents.home.display())))
+    } else if fs::metadata(file).is_ok_and(|old| !old.is_file() || old.len() > 0 && label(file).is_none()) {
+        Err(io::Error::other("it exists and is not a backup; name a new file"))
+    } else {
+        write_within(contents, file, "", u64::MAX)
+    };
+    written.map_err(|error| StoreError(format!("cannot back up to {}: {error}", file.display())))
+}
+
+/// What a backup was labelled with, or `None` for any other file.
+pub(super) fn label(file: &Path) -> Option<String> {
+    let start = GzDecoder::new(File::open(file).ok()?);
+    Some(str::from_utf8(start.header()?.comment()?).ok()?.strip_prefix(MARK)?.to_owned())
+}
+
+pub(super) fn write_within(contents: &Contents, file: &Path, label: &str, limit: u64) -> io::Result<Written> {
+    let folder = file.parent().ok_or(ErrorKind::IsADirectory)?;
+    let room = room_in(folder)?;
+    let (room, excess) = match room < limit {
+        true => (room, "the disk is too full; free some space or choose another disk"),
+        false => (limit, "one backup is larger than limit_mb under [backup] in config.toml; raise it"),
+    };
+    let unfinished = unfinished_in(folder)?;
+    let output = BufWriter::with_capacity(BUFFER, Bounded { file: unfinished.as_file().try_clone()?, room, excess });
+    // Most of a large home is photos, which no level shrinks.
+    let gzip = GzBuilder::new().comment(format!("{MARK}{label}")).write(output, Compression::fast());
+    let tar = Builder::new(BufWriter::with_capacity(BUFFER, gzip));
+    let mut packer = Packer { home: &contents.home, tar, written: Written::default() };
+    packer.add_state(contents, folder)?;
+    contents.walk_files(&mut |path, found| packer.add(path, found))?;
+    let Packer { tar, written, .. } = packer;
+    tar.into_inner()?.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.flush()?;
+    unfinished.as_file().sync_all()?;
+    let bytes = unfinished.persist(file)?.metadata()?.len();
+    File::open(folder)?.sync_all()?;
+    Ok(Written { bytes, ..written })
+}
+
+fn unfinished_in(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)
+}
+
+struct Packer<'a, W: Write> {
+    home: &'a Path,
+    tar: Builder<W>,
+    written: Written,
+}
+
+impl<W: Write> Packer<'_, W> {
+    fn add_state(&mut self, contents: &Contents, scratch: &Path) -> io::Result<()> {
+        // Memory and the database must agree on what is memorised and what is forgotten.
+        let writing = wait_for(&self.home.join(STATE), Hold::Writing).map_err(io::Error::other)?;
+        let live = self.home.join(DATABASE);
+        let copy = live.exists().then(|| unfinished_in(scratch)).transpose()?;
+        copy.iter().try_for_each(|copy| database::snapshot(&live, copy.path()))?;
+        contents.walk_state(&mut |path, found| self.add(path, found))?;
+        drop(writing);
+        copy.map_or(Ok(()), |copy| self.add_file(Path::new(DATABASE), copy.into_file()))
+    }
+
+    fn add(&mut self, path: &Path, found: io::Result<Metadata>) -> io::Result<()> {
+        let full = self.home.join(path);
+        let unreadable = match found {
+            Ok(found) if found.is_dir() => return self.tar.append_data(&mut header(&found), path, io::empty()),
+            Ok(found) if found.is_symlink() => match fs::read_link(full) {
+                Ok(target) => return self.tar.append_link(&mut header(&found), path, target),
+                Err(error) => error,
+            },
+            Ok(_) => match open(&full, is_structure(path)) {
+                Ok(file) => return self.add_file(path, file),
+                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+                Err(error) => error,
+            },
+            Err(error) => error,
+        };
+        self.written.unreadable.push((path.into(), unreadable));
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path, file: File) -> io::Result<()> {
+        let found = file.metadata()?;
+        let mut content = file.take(found.len());
+        self.tar.append_data(&mut header(&found), path, &mut content)?;
+        self.written.files += 1;
+        match content.limit() {
+            0 => Ok(()),
+            _ => Err(io::Error::other("a file was cut short while it was read; try again")),
+        }
+    }
+}
+
+/// A command may have put a link or a pipe in the file's place since it was listed.
+fn open(path: &Path, follow: bool) -> io::Result<File> {
+    File::options().read(true).custom_flags(libc::O_NONBLOCK | if follow { 0 } else { libc::O_NOFOLLOW }).open(path)
+}
+
+fn header(found: &Metadata) -> Header {
+    let mut header = Header::new_gnu();
+    header.set_metadata(found);
+    header
+}
+
+/// A file that refuses more than `room` bytes.
+struct Bounded {
+    file: File,
+    room: u64,
+    excess: &'static str,
+}
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(|| io::Error::other(self.excess))?;
+        self.file.write_all(bytes).and(Ok(bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

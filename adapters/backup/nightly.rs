@@ -1,0 +1,113 @@
+//! A backup for each night on which the home has changed, and only the newest of them.
+
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use chrono::NaiveDate;
+use chrono_tz::Tz;
+use u1z_core::base::{Address, Clock};
+use u1z_core::chat::Post;
+use u1z_core::members::Members;
+use u1z_core::memory::Nights;
+use u1z_core::outbox::Outbox;
+use u1z_core::words::Words;
+
+use super::archive::{Written, label, write_within};
+use super::contents::UNFINISHED;
+use super::{BackupSettings, Contents, MEGABYTE};
+use crate::workspace::is_unplugged;
+
+/// After memory is compressed.
+const HOUR: u8 = 4;
+const NAME_FORMAT: &str = "u1z-%Y-%m-%d.tar.gz";
+/// An unfinished file that is older is not one that `u1z backup` is writing.
+const ABANDONED: Duration = Duration::from_hours(6);
+
+#[derive(Clone)]
+pub struct Nightly {
+    pub contents: Contents,
+    pub settings: BackupSettings,
+}
+
+impl Nightly {
+    /// Backs up each night, and soon after a start that missed one. The owner hears of a failure.
+    pub async fn run(&self, clock: &dyn Clock, zone: Tz, outbox: &Outbox, members: &Members, words: Words) {
+        let nights = Nights { zone, hour: HOUR };
+        clock.sleep(Duration::from_secs(self.settings.start_delay_seconds.into())).await;
+        loop {
+            let (night, nightly) = (nights.latest(clock.now()), self.clone());
+            let made = tokio::task::spawn_blocking(move || nightly.make(night)).await;
+            let news = match made.unwrap_or_else(|error| Err(error.into())) {
+                // The names may be another member's, so the owner gets only their number.
+                Ok(Some(made)) if !made.unreadable.is_empty() => Some(words.backup_lacks(made.unreadable.len())),
+                Ok(_) => None,
+                Err(error) => Some(words.backup_failed(format!("{}: {error}", self.contents.backups.display()))),
+            };
+            if let Some(news) = news {
+                tracing::warn!("{news}");
+                if let Err(error) = outbox.post(Address::Member(members.owner().id), Post::text(news)).await {
+                    tracing::warn!("cannot tell the owner: {error}");
+                }
+            }
+            nights.outlast(night, clock).await;
+        }
+    }
+
+    /// `None` if that night has its backup, or the home is as an earlier backup has it.
+    pub(super) fn make(&self, night: NaiveDate) -> io::Result<Option<Written>> {
+        let file = self.contents.backups.join(night.format(NAME_FORMAT).to_string());
+        if file.exists() {
+            return Ok(None);
+        }
+        self.make_folder()?;
+        let (earlier, fingerprint) = (self.tidy()?, self.contents.fingerprint()?);
+        if earlier.iter().any(|backup| label(backup).as_ref() == Some(&fingerprint)) {
+            return Ok(None);
+        }
+        let limit = u64::from(self.settings.limit_mb.get()) * MEGABYTE;
+        let written = write_within(&self.contents, &file, &fingerprint, limit)?;
+        // The new one counts first, whatever a wrong clock has named it.
+        let mut total = written.bytes;
+        for (newer, backup) in earlier.iter().enumerate() {
+            total += fs::metadata(backup)?.len();
+            if newer + 1 >= self.settings.keep || total > limit {
+                fs::remove_file(backup)?;
+            }
+        }
+        Ok(Some(written))
+    }
+
+    /// Never on the SD card in the place of a disk that is not there.
+    fn make_folder(&self) -> io::Result<()> {
+        let folder = &self.contents.backups;
+        let present = if folder.exists() { folder } else { folder.parent().unwrap_or(folder) };
+        if is_unplugged(present) {
+            return Err(io::Error::other("its disk is not plugged in, or the folder above it is missing"));
+        }
+        DirBuilder::new().recursive(true).mode(0o700).create(folder)
+    }
+
+    /// Removes what a power cut left unfinished, and lists the nightly backups, newest first.
+    fn tidy(&self) -> io::Result<Vec<PathBuf>> {
+        let mut backups = Vec::new();
+        for entry in fs::read_dir(&self.contents.backups)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if NaiveDate::parse_from_str(&name, NAME_FORMAT).is_ok() {
+                backups.push(entry.path());
+            } else if name.starts_with(UNFINISHED) && is_abandoned(&entry.path()) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        backups.sort_by(|a, b| b.cmp(a));
+        Ok(backups)
+    }
+}
+
+fn is_abandoned(path: &Path) -> bool {
+    let written = fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|file| file.modified().ok());
+    written.is_some_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED))
+}
