@@ -1,7 +1,13 @@
 //! A scope's folders, opened so that no path leads out of them.
 
+mod editor;
 mod layout;
+mod output;
+#[cfg(test)]
+mod tests;
+pub mod trash;
 mod view;
+mod write;
 
 use std::io;
 use std::path::PathBuf;
@@ -10,7 +16,9 @@ use std::sync::Arc;
 use u1z_core::base::{Caller, ConversationId, Scope};
 use u1z_core::files::Folders;
 
+pub use editor::Editor;
 pub use layout::{Layout, is_unplugged};
+pub use output::KeptOutput;
 pub use view::View;
 
 #[derive(Clone, Debug)]
@@ -37,11 +45,17 @@ impl Workspace {
 
     /// The same, for a sandbox to mount.
     pub fn layout(&self, caller: &Caller) -> io::Result<Layout> {
-        Layout::of(&self.folders, caller.place.scope, Some(self.output(caller.conversation)))
+        Layout::of(&self.folders, caller.place.scope, Some(self.output(caller.conversation, caller.place.scope)))
     }
 
-    /// A conversation has one scope, and its id is never used again.
-    fn output(&self, conversation: ConversationId) -> PathBuf {
-        self.folders.output().join(conversation.to_string())
+    fn output(&self, conversation: ConversationId, scope: Scope) -> PathBuf {
+        self.folders.output().join(format!("{conversation}-{scope}").replace('/', "-"))
     }
+}
+
+/// Runs file work off the async thread.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> io::Result<T> {
+    tokio::task::spawn_blocking(work).await?
 }

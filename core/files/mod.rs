@@ -1,10 +1,14 @@
 //! Which folders a conversation reaches. The shell, the editor, search and `send_file` all ask here.
 
+mod edit;
+
 use std::path::PathBuf;
 
 use async_trait::async_trait;
 
-use crate::base::{Caller, Scope, Stored};
+pub use edit::{Edit, page};
+
+use crate::base::{Caller, ConversationId, Scope, Stored};
 
 /// The household's folders, as absolute paths.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,4 +79,10 @@ impl Folders {
 pub trait Overflow: Send + Sync {
     /// The path at which the caller's scope, and no other, can read `text` until the conversation ends.
     async fn keep(&self, caller: &Caller, text: &str) -> Stored<PathBuf>;
+}
+
+/// Tells whose kept output is still needed, since a crash can skip the news that a conversation ended.
+#[async_trait]
+pub trait RunningConversations: Send + Sync {
+    async fn is_running(&self, conversation: ConversationId) -> Stored<bool>;
 }

@@ -1,0 +1,179 @@
+//! The `text_editor` tool.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use cap_std::fs::Dir;
+use chrono_tz::Tz;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tokio::sync::Mutex;
+use u1z_core::attachments::Viewer;
+use u1z_core::base::{Caller, Clock, text};
+use u1z_core::files::{Edit, FolderKind, page};
+use u1z_core::tool::{Deed, Effect, Orders, Output, Permit, Plan, Tool, ToolError, ToolResult};
+
+use super::write::{Draft, read_text};
+use super::{View, Workspace, blocking};
+
+const MOST_LISTED: usize = 200;
+
+pub struct Editor {
+    workspace: Workspace,
+    viewer: Arc<dyn Viewer>,
+    clock: Arc<dyn Clock>,
+    zone: Tz,
+    /// Two conversations that edit one note must not lose a change.
+    writing: Mutex<()>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    command: Command,
+    path: String,
+    file_text: Option<String>,
+    /// Must occur once.
+    old_str: Option<String>,
+    #[serde(alias = "insert_text")]
+    new_str: Option<String>,
+    /// new_str goes after this line.
+    insert_line: Option<usize>,
+    /// [first, last] line.
+    view_range: Option<Vec<i64>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Command {
+    View,
+    Create,
+    StrReplace,
+    Insert,
+}
+
+enum Seen {
+    Text(Output),
+    Other { name: String, file: File },
+}
+
+#[async_trait]
+impl Tool for Editor {
+    const NAME: &'static str = "text_editor";
+    const DESCRIPTION: &'static str = "View a folder or file (image, PDF and office too), or edit a text file.";
+    type Args = Args;
+
+    fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
+        if args.command == Command::View { Plan::read() } else { Plan::write() }
+    }
+
+    async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
+        let needed = |name| ToolError(format!("This command needs {name}."));
+        let edit = match args.command {
+            Command::View => return self.view(caller, args.path, args.view_range).await,
+            Command::Create => Edit::Create(args.file_text.ok_or_else(|| needed("file_text"))?),
+            Command::StrReplace => Edit::Replace {
+                old: args.old_str.ok_or_else(|| needed("old_str"))?,
+                new: args.new_str.unwrap_or_default(),
+            },
+            Command::Insert => Edit::Insert {
+                after_line: args.insert_line.ok_or_else(|| needed("insert_line"))?,
+                text: args.new_str.or(args.file_text).ok_or_else(|| needed("new_str"))?,
+            },
+        };
+        self.edit(caller, permit, args.path, Arc::new(edit)).await
+    }
+}
+
+impl Editor {
+    pub fn new(workspace: Workspace, viewer: Arc<dyn Viewer>, clock: Arc<dyn Clock>, zone: Tz) -> Self {
+        Self { workspace, viewer, clock, zone, writing: Mutex::default() }
+    }
+
+    async fn view(&self, caller: &Caller, path: String, range: Option<Vec<i64>>) -> ToolResult {
+        match self.in_view(caller, move |view| look(view, &view.resolve(path)?, range.as_deref())).await? {
+            Seen::Text(output) => Ok(output),
+            Seen::Other { name, file } => self.viewer.view(caller, &name, file.into()).await,
+        }
+    }
+
+    async fn edit(&self, caller: &Caller, permit: &dyn Permit, path: String, edit: Arc<Edit>) -> ToolResult {
+        // Tried first, so that nobody is asked about an edit that cannot be made.
+        let tried = edit.clone();
+        let try_out = move |view: &View| -> io::Result<(PathBuf, FolderKind)> {
+            let path = view.resolve(path)?;
+            Draft::of(view, &path, &tried)?;
+            let kind = view.folder_of(&path)?.0.kind;
+            Ok((path, kind))
+        };
+        let (path, kind) = self.in_view(caller, try_out).await?;
+        let shown = path.display().to_string();
+        if kind == FolderKind::Skills {
+            permit.ask(Deed::new([Effect::GiveOrders(Orders::Skill)], edit.describe(&shown))).await?;
+        }
+        let today = self.clock.now().with_timezone(&self.zone).date_naive();
+        let _alone = self.writing.lock().await;
+        let trashed =
+            self.in_view(caller, move |view| Draft::of(view, &path, &edit)?.write(view, &path, today)).await?;
+        Ok(match trashed {
+            Some(old) => format!("Saved {shown}. The old version is at {}.", old.display()).into(),
+            None => format!("Created {shown}.").into(),
+        })
+    }
+
+    async fn in_view<T: Send + 'static>(
+        &self,
+        caller: &Caller,
+        work: impl FnOnce(&View) -> io::Result<T> + Send + 'static,
+    ) -> Result<T, ToolError> {
+        let (workspace, caller) = (self.workspace.clone(), caller.clone());
+        blocking(move || work(&workspace.view_for(&caller)?)).await.map_err(ToolError::new)
+    }
+}
+
+fn look(view: &View, path: &Path, range: Option<&[i64]>) -> io::Result<Seen> {
+    let folder = view.folder_of(path)?.0;
+    let sent_in = path.iter().skip(folder.path.iter().count()).any(|name| name.eq_ignore_ascii_case("inbox"));
+    let seen =
+        |text| Seen::Text(Output { text, outside: sent_in || folder.kind == FolderKind::Output, ..Output::default() });
+    if let Ok(dir) = view.walk(path, false) {
+        let warnings = view.layout().warnings_for(&path.to_string_lossy());
+        return Ok(seen(
+            [format!("{}/", path.display())]
+                .into_iter()
+                .chain(list(&dir)?)
+                .chain(warnings)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        ));
+    }
+    let file = view.file(path)?;
+    match read_text(&file)?.filter(|text| !text.starts_with("%PDF-")) {
+        Some(text) => page(&text, range).map(seen).map_err(io::Error::other),
+        None => Ok(Seen::Other { name: text::clean(&path.file_name().unwrap_or_default().to_string_lossy()), file }),
+    }
+}
+
+fn list(dir: &Dir) -> io::Result<Vec<String>> {
+    let entries = dir.entries()?.flatten().map(|entry| {
+        let name = text::clean(&entry.file_name().to_string_lossy());
+        match entry.metadata() {
+            Ok(metadata) if metadata.is_dir() => format!("{name}/"),
+            Ok(metadata) if metadata.is_file() => format!("{name} ({} bytes)", metadata.len()),
+            _ => name,
+        }
+    });
+    let mut lines: Vec<_> = entries.collect();
+    lines.sort();
+    match lines.len() {
+        0 => lines.push("(empty folder)".into()),
+        total if total > MOST_LISTED => {
+            lines.truncate(MOST_LISTED);
+            lines.push(format!("[{total} entries in all; list the rest with bash.]"));
+        }
+        _ => {}
+    }
+    Ok(lines)
+}

@@ -1,0 +1,98 @@
+//! Editing a file on disk, so that a crash leaves a whole version and the old one can come back.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use cap_std::fs::{Dir, MetadataExt, OpenOptions, Permissions};
+use chrono::NaiveDate;
+use u1z_core::files::{Edit, FolderKind};
+
+use super::view::named;
+use super::{View, trash};
+
+/// As much as is kept of a tool's output.
+const LARGEST_TEXT: u64 = 11 << 20;
+const SAMPLE: u64 = 8 << 10;
+
+/// An edit that has been worked out, and not yet written.
+pub struct Draft {
+    content: String,
+    old: Option<File>,
+}
+
+impl Draft {
+    /// `path` is resolved.
+    pub fn of(view: &View, path: &Path, edit: &Edit) -> io::Result<Self> {
+        let refused = |reason| named(path, io::Error::other(reason));
+        if view.folder_of(path)?.0.kind == FolderKind::Output {
+            return Err(refused("kept output can only be read"));
+        }
+        let creates = matches!(edit, Edit::Create(_));
+        let old = match view.file(path) {
+            Err(error) if creates && error.kind() == ErrorKind::NotFound => None,
+            opened => Some(opened?),
+        };
+        let stored = match &old {
+            Some(file) if file.metadata()?.permissions().readonly() => return Err(refused("it is marked read-only")),
+            Some(file) if creates => read_text(file).ok().flatten().unwrap_or_default(),
+            Some(file) => {
+                read_text(file)?.ok_or_else(|| refused("it is not UTF-8 text; convert it with bash first"))?
+            }
+            None => String::new(),
+        };
+        Ok(Self { content: edit.apply(&stored).map_err(io::Error::other)?, old })
+    }
+
+    /// Gives the place in the trash of the version that it replaced.
+    /// The file is a new one, so nothing is written through a hard link.
+    pub fn write(self, view: &View, path: &Path, today: NaiveDate) -> io::Result<Option<PathBuf>> {
+        let (parent, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
+        let dir = view.walk(parent, true).map_err(|error| named(path, error))?;
+        let temporary = format!(".u1z-{:x}.tmp", getrandom::u64().map_err(io::Error::other)?);
+        let replace = || {
+            let mut file = dir.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
+            file.write_all(self.content.as_bytes())?;
+            if let Some(old) = &self.old {
+                // A FAT disk has no modes, and refuses.
+                let _ = file.set_permissions(Permissions::from_std(old.metadata()?.permissions()));
+            }
+            file.sync_all()?;
+            let trashed = dir.exists(name).then(|| to_trash(view, &dir, path, today)).transpose()?;
+            dir.rename(&temporary, &dir, name)?;
+            rustix::fs::fsync(&dir)?;
+            Ok(trashed)
+        };
+        replace().map_err(|error| {
+            let _ = dir.remove_file(&temporary);
+            named(path, error)
+        })
+    }
+}
+
+fn to_trash(view: &View, parent: &Dir, path: &Path, today: NaiveDate) -> io::Result<PathBuf> {
+    let disk = parent.dir_metadata()?.dev();
+    let folder = &view.folder_of(path)?.0.path;
+    let on_disk = path.ancestors().skip(1).take_while(|step| step.starts_with(folder)).map_while(|step| {
+        let dir = view.walk(step, false).ok()?;
+        (dir.dir_metadata().ok()?.dev() == disk).then_some((step, dir))
+    });
+    let (top, dir) = on_disk.last().ok_or(ErrorKind::NotFound)?;
+    Ok(top.join(trash::put(&dir, path.strip_prefix(top).map_err(io::Error::other)?, today)?))
+}
+
+/// `None` if it is not UTF-8 text. Of such a file only the start is read.
+pub fn read_text(file: &File) -> io::Result<Option<String>> {
+    let mut bytes = Vec::new();
+    file.take(SAMPLE).read_to_end(&mut bytes)?;
+    if bytes.contains(&0) || str::from_utf8(&bytes).is_err_and(|error| error.error_len().is_some()) {
+        return Ok(None);
+    }
+    if file.metadata()?.len() > LARGEST_TEXT {
+        return Err(io::Error::other(
+            "The file is over 10 MB, too large for the editor; use head, grep or sed in bash.",
+        ));
+    }
+    file.take(LARGEST_TEXT).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8(bytes).ok())
+}
