@@ -1,7 +1,17 @@
-//! The shell's sandbox.
+//! Running what a model asks for where it can harm nothing: bubblewrap, and the proxy that is its only way out.
 
-use serde::Deserialize;
+mod bash;
+mod bubblewrap;
+mod capture;
+pub mod firewall;
+pub mod inside;
+mod limits;
+mod proxy;
+mod syscalls;
+mod walls;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ShellSettings {}
+pub use bash::Bash;
+pub use bubblewrap::{Bubblewrap, Sandbox, Windows};
+pub use limits::{Limits, ShellSettings};
+pub use proxy::{Proxy, Traffic};
+pub use walls::Walls;

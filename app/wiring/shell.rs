@@ -1,22 +1,60 @@
 //! The shell and the editor.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::io;
+use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 
-use u1z_adapters::workspace::Workspace;
+use u1z_adapters::sandbox::{Bash, Bubblewrap, Limits};
+use u1z_adapters::workspace::{Editor, KeptOutput, Workspace, trash};
 use u1z_core::files::Overflow;
+use u1z_core::shell::NetworkRules;
 
-use super::{Base, Features};
+use super::{Base, Features, files, gate};
 
 /// Where a user's keys are, should an extra folder hold that user's own home.
 const KEY_FOLDERS: [&str; 3] = ["~/.password-store", "~/.gnupg", "~/.ssh"];
+const DEFAULT_ADMIN_PORT: u16 = 8321;
 
 pub fn workspace(base: &Base) -> Workspace {
     let moved = ["PASSWORD_STORE_DIR", "GNUPGHOME"].into_iter().filter_map(|name| base.settings.env.get(name));
-    let keys = moved.chain(KEY_FOLDERS).map(|path| base.settings.resolve(Path::new(path)));
-    Workspace::new(base.folders.clone(), keys.collect::<Vec<PathBuf>>())
+    Workspace::new(base.folders.clone(), moved.chain(KEY_FOLDERS).map(|path| base.settings.resolve(Path::new(path))))
 }
 
-pub async fn wire(_base: &Base, _features: &mut Features) -> anyhow::Result<Option<Arc<dyn Overflow>>> {
-    Ok(None)
+pub fn network_rules(base: &Base) -> anyhow::Result<Arc<NetworkRules>> {
+    let admin = base.settings.env.parse::<SocketAddr>("U1Z_HTTP_ADDR")?;
+    Ok(Arc::new(NetworkRules {
+        payment: gate::payment_domains(base)?,
+        lan_hosts: base.settings.env.list("U1Z_LAN_HOSTS")?,
+        admin_port: admin.map_or(DEFAULT_ADMIN_PORT, |address| address.port()),
+    }))
+}
+
+pub async fn bubblewrap(base: &Base) -> io::Result<Bubblewrap> {
+    let path = base.settings.env.get("PATH").unwrap_or("/usr/bin");
+    Bubblewrap::find(OsStr::new(path), &base.settings.state("sandbox-ok")).await
+}
+
+pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Option<Arc<dyn Overflow>>> {
+    let (workspace, rules) = (workspace(base), network_rules(base)?);
+    match bubblewrap(base).await {
+        Ok(bubblewrap) => {
+            let limits = Limits::new(base.settings.config.shell.clone());
+            let bash = Arc::new(Bash::new(bubblewrap, workspace.clone(), limits, rules, gate::vault(base), base.zone));
+            features.tools.push(bash.clone());
+            features.listeners.push(bash);
+        }
+        Err(reason) => tracing::warn!("the shell is off, because it runs only in a sandbox: {reason}"),
+    }
+    features.tools.push(Arc::new(Editor::new(workspace.clone(), files::viewer(base), base.clock.clone(), base.zone)));
+
+    let output = Arc::new(KeptOutput(workspace.clone()));
+    features.listeners.push(output.clone());
+    let (left, database, clock, zone) = (output.clone(), base.database.clone(), base.clock.clone(), base.zone);
+    features.background.push(Box::pin(async move {
+        left.sweep(&*database).await;
+        trash::sweep_daily(workspace, clock, zone).await;
+    }));
+    Ok(Some(output))
 }

@@ -1,0 +1,185 @@
+//! Starting a sandbox, handing it its program, and ending it.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, IoSliceMut, Seek, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use rustix::fs::{MemfdFlags, Mode, OFlags, memfd_create};
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, Interest};
+use tokio::net::{TcpListener, UnixStream};
+use tokio::process::{Child, Command};
+
+use super::inside::Program;
+use super::walls::{INIT, Piece, Walls};
+use crate::workspace::Layout;
+
+#[derive(Clone, Debug)]
+pub struct Bubblewrap {
+    bwrap: PathBuf,
+    own_binary: PathBuf,
+}
+
+/// Everything in it ends when it is dropped.
+pub struct Sandbox {
+    /// Its standard output and error are pipes.
+    pub child: Child,
+    control: UnixStream,
+}
+
+/// What u1z holds of a running sandbox.
+pub struct Windows {
+    /// On the sandbox's own loopback, where its programs look for a proxy.
+    pub proxy: TcpListener,
+    /// Its `/proc`.
+    pub processes: OwnedFd,
+    /// Its `/tmp` and `/dev/shm`.
+    pub scratch: [OwnedFd; 2],
+}
+
+impl Bubblewrap {
+    /// Finds bubblewrap on `path` and proves that it works here, unless the file `proof` records that it did under
+    /// the same conditions. A stale record is harmless: no program ever runs without its sandbox.
+    ///
+    /// # Errors
+    /// Why there is no sandbox, and the fix.
+    pub async fn find(path: &OsStr, proof: &Path) -> io::Result<Self> {
+        let found = std::env::split_paths(path).map(|folder| folder.join("bwrap")).find(|file| file.is_file());
+        let bwrap =
+            found.ok_or_else(|| io::Error::other("bwrap is not installed; run `sudo apt install bubblewrap`"))?;
+        let bubblewrap = Self { bwrap, own_binary: std::env::current_exe()? };
+        let conditions = bubblewrap.conditions();
+        if fs::read_to_string(proof).ok().as_ref() != Some(&conditions) {
+            bubblewrap.probe().await?;
+            // Unwritten, it only costs the next start a probe.
+            let _ = fs::write(proof, conditions);
+        }
+        Ok(bubblewrap)
+    }
+
+    /// Starts a sandbox with a shell's walls, as far as its first process.
+    pub async fn probe(&self) -> io::Result<()> {
+        let walls = Walls::shell(&Layout { home: "/".into(), ..Layout::default() });
+        self.start(&walls, Stdio::null())?.windows().await.map(drop)
+    }
+
+    fn conditions(&self) -> String {
+        let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").ok();
+        let namespaces = ["/proc/self/ns/user", "/proc/self/ns/mnt"].map(|link| fs::read_link(link).ok());
+        let binaries =
+            [&self.bwrap, &self.own_binary].map(|file| fs::metadata(file).ok().map(|it| (it.ino(), it.mtime())));
+        format!("{boot:?} {namespaces:?} {binaries:?} {:?}\n", rustix::process::getuid())
+    }
+
+    /// Begins to set a sandbox up, which then waits for [`Sandbox::run`].
+    /// Call it on the runtime's own thread: the sandbox ends with the thread that started it.
+    pub fn start(&self, walls: &Walls, stdin: Stdio) -> io::Result<Sandbox> {
+        let (control, far_end) = std::os::unix::net::UnixStream::pair()?;
+        let far_number = far_end.as_raw_fd().to_string();
+        let mut passed = vec![OwnedFd::from(far_end)];
+        let mut command = Command::new(&self.bwrap);
+        for piece in &walls.0 {
+            match piece {
+                Piece::Word(word) => command.arg(word),
+                Piece::Data(bytes) => {
+                    let file = in_memory(bytes)?;
+                    let number = file.as_raw_fd().to_string();
+                    passed.push(file);
+                    command.arg(number)
+                }
+            };
+        }
+        command.arg("--ro-bind").arg(&self.own_binary).args([INIT, "--remount-ro", "/"]);
+        command.args(["--", INIT, "sandbox-init", "start", &far_number]);
+        // bubblewrap's own environment can be read from inside.
+        command.env_clear().stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let numbers: Vec<_> = passed.iter().map(AsRawFd::as_raw_fd).collect();
+        // SAFETY: `prepare` makes only system calls, and `passed` keeps its descriptors open over the spawn.
+        unsafe { command.pre_exec(move || prepare(&numbers)) };
+        let child = command.spawn()?;
+        control.set_nonblocking(true)?;
+        Ok(Sandbox { child, control: UnixStream::from_std(control)? })
+    }
+}
+
+impl Sandbox {
+    /// Runs `program` as soon as the sandbox stands. It goes by a socket, so nothing of it shows in `ps` meanwhile.
+    ///
+    /// # Errors
+    /// The sandbox could not be set up, and nothing has run.
+    pub async fn run(&mut self, program: &Program) -> io::Result<Windows> {
+        let windows = self.windows().await?;
+        self.control.write_all(&serde_json::to_vec(program)?).await?;
+        self.control.shutdown().await?;
+        Ok(windows)
+    }
+
+    /// Killing bubblewrap alone would race with its set-up, and could leave the sandbox running.
+    pub fn kill(&self) {
+        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+
+    async fn windows(&mut self) -> io::Result<Windows> {
+        let sent = self.control.async_io(Interest::READABLE, || receive(&self.control)).await?;
+        let Ok([listener, processes, tmp, shm]) = <[OwnedFd; 4]>::try_from(sent) else {
+            let mut said = String::new();
+            if let Some(mut stderr) = self.child.stderr.take() {
+                stderr.read_to_string(&mut said).await?;
+            }
+            let fix = "it needs bubblewrap 0.8 or later and user namespaces; see docs/shell.md";
+            return Err(io::Error::other(format!("the sandbox did not start ({}); {fix}", said.trim())));
+        };
+        let listener = std::net::TcpListener::from(listener);
+        listener.set_nonblocking(true)?;
+        Ok(Windows { proxy: TcpListener::from_std(listener)?, processes, scratch: [tmp, shm] })
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn in_memory(bytes: &[u8]) -> io::Result<OwnedFd> {
+    let mut file = File::from(memfd_create("u1z", MemfdFlags::CLOEXEC)?);
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file.into())
+}
+
+/// Runs between fork and exec.
+fn prepare(passed: &[RawFd]) -> io::Result<()> {
+    // A group of its own to kill, and no terminal to type into.
+    rustix::process::setsid()?;
+    // SAFETY: it only marks descriptors, such as those that u1z itself inherited. An old kernel refuses, harmlessly.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
+    for &number in passed {
+        // SAFETY: the caller keeps it open.
+        fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::empty())?;
+    }
+    // If memory does run out, the kernel ends the sandbox first.
+    if let Ok(score) = rustix::fs::open(c"/proc/self/oom_score_adj", OFlags::WRONLY | OFlags::CLOEXEC, Mode::empty()) {
+        let _ = rustix::io::write(score, b"1000");
+    }
+    Ok(())
+}
+
+fn receive(control: &UnixStream) -> io::Result<Vec<OwnedFd>> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut messages = RecvAncillaryBuffer::new(&mut space);
+    recvmsg(control, &mut [IoSliceMut::new(&mut [0])], &mut messages, RecvFlags::CMSG_CLOEXEC)?;
+    Ok(match messages.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(descriptors)) => descriptors.collect(),
+        _ => Vec::new(),
+    })
+}
