@@ -1,15 +1,86 @@
-//! The search index.
+//! The search index: SQLite FTS5, in a file that can be deleted at any time.
+//!
+//! A search first notes which documents changed, then reads those, then matches.
+
+mod catalogue;
+mod conversations;
+mod file;
+mod folders;
+mod indexer;
+mod matching;
+mod watcher;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::{OnceLock, mpsc};
+use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use u1z_core::base::{Scope, Stored};
-use u1z_core::search::Purge;
+use tokio::sync::oneshot;
+use u1z_core::base::{Scope, StoreError, Stored};
+use u1z_core::files::Folders;
+use u1z_core::search::{Findings, Index, Purge, Query, Reach};
 
-/// Not built yet, so it holds nothing to purge.
-pub struct SearchIndex;
+use crate::extract::Extractor;
+use crate::workspace::Workspace;
+use file::IndexFile;
+use worker::Request;
+
+/// Where the originals are.
+#[derive(Clone)]
+pub struct Library {
+    pub workspace: Workspace,
+    /// The folder of all memory.
+    pub memory: PathBuf,
+    /// The file of stored conversations.
+    pub database: PathBuf,
+    pub extractor: Extractor,
+}
+
+/// It opens nothing until the first search, and works only while or after one is asked for.
+pub struct SearchIndex {
+    file: IndexFile,
+    library: Library,
+    patience: Option<Duration>,
+    worker: OnceLock<Stored<mpsc::Sender<Request>>>,
+}
+
+impl SearchIndex {
+    /// A search that has waited `patience` for indexing makes do with what is indexed, and the rest goes on.
+    pub fn new(path: PathBuf, folders: &Folders, library: Library, patience: Option<Duration>) -> Self {
+        Self { file: IndexFile::new(path, folders), library, patience, worker: OnceLock::new() }
+    }
+}
+
+#[async_trait]
+impl Index for SearchIndex {
+    async fn search(&self, reach: Reach, query: Query, limit: usize) -> Stored<Findings> {
+        let worker = self.worker.get_or_init(|| worker::start(self.file.clone(), self.library.clone())).clone()?;
+        let (reply, answer) = oneshot::channel();
+        let deadline = self.patience.map(|patience| Instant::now() + patience);
+        // If the thread is gone, so is `reply`, which is reported below.
+        let _ = worker.send(Request { reach, query, limit, deadline, reply });
+        answer.await.map_err(|_| StoreError("the search thread has stopped".into()))?
+    }
+}
 
 #[async_trait]
 impl Purge for SearchIndex {
-    async fn purge(&self, _scope: Scope) -> Stored<()> {
-        Ok(())
+    async fn purge(&self, scope: Scope) -> Stored<()> {
+        let file = self.file.clone();
+        tokio::task::spawn_blocking(move || file.purge(scope)).await.map_err(|error| StoreError(error.to_string()))?
     }
 }
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    /// Of the index itself, which rebuilding may cure.
+    #[error(transparent)]
+    Index(#[from] rusqlite::Error),
+    #[error(transparent)]
+    Disk(#[from] std::io::Error),
+    #[error(transparent)]
+    Original(#[from] StoreError),
+}
+
+type Indexed<T> = Result<T, Failure>;

@@ -1,13 +1,59 @@
 //! Files in and out.
 
+mod download;
+mod inbox;
+mod receiver;
+mod send_file;
 mod store;
 mod viewer;
 
+use std::io;
+use std::num::NonZeroU16;
+
 use serde::Deserialize;
 
+pub use download::Downloader;
+pub use receiver::Receiver;
+pub use send_file::SendFile;
 pub use store::MediaFiles;
 pub use viewer::FileViewer;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+use crate::extract::Extractor;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct FileSettings {}
+pub struct FileSettings {
+    /// The largest attachment that is taken.
+    pub receive_mb: Megabytes,
+    /// The largest file that the chat service takes.
+    pub send_mb: Megabytes,
+    /// The time that parsing one file may take.
+    pub read_seconds: NonZeroU16,
+}
+
+impl Default for FileSettings {
+    fn default() -> Self {
+        let number = |number| NonZeroU16::new(number).unwrap_or(NonZeroU16::MIN);
+        Self { receive_mb: Megabytes(number(25)), send_mb: Megabytes(number(10)), read_seconds: number(30) }
+    }
+}
+
+impl FileSettings {
+    pub fn extractor(&self) -> Extractor {
+        Extractor { seconds: self.read_seconds.get().into() }
+    }
+}
+
+/// Of 1,048,576 bytes, as Discord counts them.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Megabytes(NonZeroU16);
+
+impl Megabytes {
+    fn bytes(self) -> u64 {
+        u64::from(self.0.get()) << 20
+    }
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
+    tokio::task::spawn_blocking(work).await?
+}

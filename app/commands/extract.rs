@@ -1,8 +1,13 @@
 //! `u1z extract`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use u1z_adapters::extract::{Parser, run_child};
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+#[derive(clap::Args)]
+pub struct Args {
+    parser: Parser,
+    seconds: u32,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    run_child(args.parser, args.seconds)
 }

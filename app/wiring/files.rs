@@ -2,39 +2,56 @@
 
 use std::sync::Arc;
 
-use u1z_adapters::media::{FileViewer, MediaFiles};
+use u1z_adapters::media::{Downloader, FileViewer, MediaFiles, Receiver, SendFile};
 use u1z_core::attachments::{Attachments, Viewer};
+use u1z_core::chat::ChatPort;
 use u1z_core::models::Ask;
 use u1z_core::transcript::MediaStore;
 
+use super::shell::workspace;
 use super::{Base, Features};
 
 pub fn media(base: &Base) -> Arc<dyn MediaStore> {
     media_files(base)
 }
 
-pub fn viewer(_base: &Base) -> Arc<dyn Viewer> {
-    Arc::new(FileViewer)
+pub fn viewer(base: &Base) -> Arc<dyn Viewer> {
+    Arc::new(file_viewer(base))
+}
+
+pub fn wire(
+    base: &Base,
+    models: &Arc<dyn Ask>,
+    chat: &Arc<dyn ChatPort>,
+    features: &mut Features,
+) -> anyhow::Result<Arc<dyn Attachments>> {
+    let settings = base.settings.config.files;
+    let media = media_files(base);
+    features.listeners.push(media.clone());
+    features.background.push(Box::pin(async move {
+        media.sweep().await;
+        std::future::pending().await
+    }));
+    features.tools.push(Arc::new(SendFile {
+        workspace: workspace(base),
+        outbox: base.outbox.clone(),
+        redactor: base.redactor.clone(),
+        limit: settings.send_mb,
+    }));
+    let (http, clock) = (base.http.clone(), base.clock.clone());
+    Ok(Arc::new(Receiver {
+        downloader: Downloader { http, chat: chat.clone(), clock, limit: settings.receive_mb },
+        workspace: workspace(base),
+        viewer: file_viewer(base),
+        models: models.clone(),
+        words: base.words,
+    }))
+}
+
+fn file_viewer(base: &Base) -> FileViewer {
+    FileViewer::new(base.settings.config.files.extractor(), media(base))
 }
 
 fn media_files(base: &Base) -> Arc<MediaFiles> {
     Arc::new(MediaFiles::new(base.settings.state("media"), base.database.clone()))
-}
-
-pub fn wire(
-    _base: &Base,
-    _models: &Arc<dyn Ask>,
-    _chat: &Arc<dyn u1z_core::chat::ChatPort>,
-    _features: &mut Features,
-) -> anyhow::Result<Arc<dyn Attachments>> {
-    Ok(Arc::new(Unbuilt))
-}
-
-struct Unbuilt;
-
-#[async_trait::async_trait]
-impl Attachments for Unbuilt {
-    async fn open(&self, _: &u1z_core::base::Caller, _: &u1z_core::chat::Attachment) -> u1z_core::attachments::Opened {
-        u1z_core::attachments::Opened { entries: Vec::new(), notice: Some("not built yet".into()) }
-    }
 }

@@ -1,16 +1,32 @@
 //! Search.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use u1z_adapters::index::SearchIndex;
-use u1z_core::search::Purge;
+use u1z_adapters::index::{Library, SearchIndex};
+use u1z_core::search::{Purge, SearchDoc};
 
 use super::{Base, Features};
 
-pub fn purge(_base: &Base) -> Arc<dyn Purge> {
-    Arc::new(SearchIndex)
+/// How long a conversation's search waits for indexing, before it makes do with what is indexed.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// Without `patience`, a search waits until everything is indexed.
+pub fn index(base: &Base, patience: Option<Duration>) -> SearchIndex {
+    let library = Library {
+        workspace: super::shell::workspace(base),
+        memory: base.settings.state("memory"),
+        database: base.settings.state("u1z.db"),
+        extractor: base.settings.config.files.extractor(),
+    };
+    SearchIndex::new(base.settings.state("index.db"), &base.folders, library, patience)
 }
 
-pub fn wire(_base: &Base, _features: &mut Features) -> anyhow::Result<()> {
+pub fn purge(base: &Base) -> Arc<dyn Purge> {
+    Arc::new(index(base, None))
+}
+
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
+    features.tools.push(Arc::new(SearchDoc::new(Arc::new(index(base, Some(PATIENCE))), base.zone)));
     Ok(())
 }

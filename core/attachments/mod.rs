@@ -1,13 +1,22 @@
 //! Files that members send.
 
+mod name;
+mod unreadable;
+
 use std::os::fd::OwnedFd;
 
 use async_trait::async_trait;
+
+pub use name::{numbered_names, safe_name};
+pub use unreadable::Unreadable;
 
 use crate::base::Caller;
 use crate::chat::Attachment;
 use crate::tool::ToolResult;
 use crate::transcript::Entry;
+
+/// The folder, in the working folder, where sent files are saved.
+pub const INBOX: &str = "inbox";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Opened {

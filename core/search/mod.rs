@@ -1,8 +1,39 @@
 //! Finding things in documents, memory and past conversations.
 
+mod document;
+mod english;
+mod findings;
+mod korean;
+mod query;
+mod rank;
+mod reach;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod tool;
+mod words;
+
 use async_trait::async_trait;
 
+pub use document::{Source, sections, spoken};
+pub use findings::{Findings, Hit};
+pub use query::Query;
+pub use rank::{Candidate, Census, rank};
+pub use reach::{Reach, Shelf};
+pub use terms::{TERMS_VERSION, terms};
+pub use tool::SearchDoc;
+
 use crate::base::{Scope, Stored};
+
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait Index: Send + Sync {
+    /// Searches things as they are now, whoever changed them.
+    ///
+    /// # Errors
+    /// The index cannot be written, as on a full disk.
+    async fn search(&self, reach: Reach, query: Query, limit: usize) -> Stored<Findings>;
+}
 
 /// Takes what was forgotten out of the search index.
 #[cfg_attr(test, mockall::automock)]

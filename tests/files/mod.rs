@@ -1,1 +1,5 @@
-//! Scenarios: files.
+//! Files that members send, and files that u1z sends.
+
+mod receiving;
+pub mod samples;
+mod sending;

@@ -1,0 +1,166 @@
+//! The index's record of documents: which there are, which wait to be read, and their text.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use chrono::{DateTime, Utc};
+use rusqlite::{Connection, OptionalExtension, Result};
+use u1z_core::attachments::Unreadable;
+use u1z_core::base::{ConversationId, Scope};
+use u1z_core::search::{Shelf, Source, sections, terms};
+
+use crate::sqlite::columns::{Json, Time};
+
+/// As in the schema.
+pub const SECTIONS_PER_DOCUMENT: i64 = 1 << 16;
+
+/// An original as it is now.
+pub struct Listed {
+    pub key: Vec<u8>,
+    pub stamp: String,
+    pub time: DateTime<Utc>,
+}
+
+pub struct Content {
+    pub title: String,
+    pub text: Result<String, Unreadable>,
+}
+
+pub fn shelf_name(shelf: &Shelf) -> String {
+    match shelf {
+        Shelf::Folder(path) => path.display().to_string(),
+        Shelf::HouseholdMemory => "memory".into(),
+        Shelf::Memory(scope) => format!("memory/{scope}"),
+        Shelf::Conversations(scope) => format!("conversations/{scope}"),
+    }
+}
+
+pub fn conversation_scopes(index: &Connection) -> Result<Vec<Scope>> {
+    let mut query = index.prepare("SELECT DISTINCT shelf FROM documents")?;
+    let shelves: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
+    Ok(shelves.iter().filter_map(|shelf| shelf.strip_prefix("conversations/")?.parse().ok()).collect())
+}
+
+pub fn source(shelf: &Shelf, key: &[u8]) -> Source {
+    let path = || PathBuf::from(OsStr::from_bytes(key));
+    match shelf {
+        Shelf::Folder(_) => Source::File(path()),
+        Shelf::HouseholdMemory | Shelf::Memory(_) => Source::Memory(path()),
+        Shelf::Conversations(scope) => {
+            Source::Conversation(*scope, ConversationId(key.try_into().map_or(0, i64::from_be_bytes)))
+        }
+    }
+}
+
+/// Stale documents are never found, so nothing outdated shows while they wait.
+pub fn mark_stale(index: &Connection, shelf: &Shelf, listed: &Listed) -> Result<()> {
+    let mut upsert = index.prepare_cached(
+        "INSERT INTO documents (shelf, key, stamp, time, stale) VALUES (?1, ?2, ?3, ?4, 1)
+         ON CONFLICT DO UPDATE SET stamp = ?3, time = ?4, stale = 1, problem = NULL",
+    )?;
+    upsert.execute((shelf_name(shelf), &listed.key, &listed.stamp, Time(listed.time))).map(drop)
+}
+
+/// The documents of one part of a shelf, to be ticked off against the originals.
+pub struct Known(HashMap<Vec<u8>, (i64, String)>);
+
+impl Known {
+    /// At `path` or below it.
+    pub fn under(index: &Connection, shelf: &Shelf, path: &Path) -> Result<Self> {
+        let key = path.as_os_str().as_bytes();
+        // `0` is the character after `/`.
+        let mut known = Self::between(index, shelf, key, &[key, b"0"].concat())?;
+        known.0.retain(|key, _| Path::new(OsStr::from_bytes(key)).starts_with(path));
+        Ok(known)
+    }
+
+    pub fn all(index: &Connection, shelf: &Shelf) -> Result<Self> {
+        Self::between(index, shelf, &[0], &[u8::MAX])
+    }
+
+    fn between(index: &Connection, shelf: &Shelf, from: &[u8], to: &[u8]) -> Result<Self> {
+        let mut query = index
+            .prepare_cached("SELECT key, id, stamp, problem FROM documents WHERE shelf = ? AND key >= ? AND key < ?")?;
+        let rows = query.query_map((shelf_name(shelf), from, to), |row| {
+            let (key, id, stamp, problem): (_, _, _, Option<Json<Unreadable>>) = row.try_into()?;
+            Ok((key, (id, if problem.is_some_and(|why| why.0.may_pass()) { String::new() } else { stamp })))
+        })?;
+        rows.collect::<Result<_>>().map(Self)
+    }
+
+    /// Ticks it off, and says whether the index has it as it is.
+    pub fn is_current(&mut self, listed: &Listed) -> bool {
+        self.0.remove(&listed.key).is_some_and(|(_, stamp)| stamp == listed.stamp)
+    }
+
+    /// Removes those that were not ticked off.
+    pub fn remove_rest(self, index: &Connection) -> Result<()> {
+        let mut ids: Vec<_> = self.0.into_values().map(|(id, _)| id).collect();
+        // FTS5 writes a segment each time that ids go down.
+        ids.sort_unstable();
+        ids.into_iter().try_for_each(|id| store(index, id, None))
+    }
+}
+
+pub fn next_stale(index: &Connection, shelf: &Shelf, except: &[u8]) -> Result<Option<(i64, Source)>> {
+    let mut query = index.prepare_cached(
+        "SELECT id, key FROM documents INDEXED BY stale_documents WHERE shelf = ? AND stale AND key != ? LIMIT 1",
+    )?;
+    let first = |row: &rusqlite::Row| Ok((row.get(0)?, source(shelf, &row.get::<_, Vec<u8>>(1)?)));
+    query.query_row((shelf_name(shelf), except), first).optional()
+}
+
+pub fn count_stale(index: &Connection, shelf: &Shelf, except: &[u8]) -> Result<u32> {
+    let count = "SELECT count(*) FROM documents INDEXED BY stale_documents WHERE shelf = ? AND stale AND key != ?";
+    index.prepare_cached(count)?.query_row((shelf_name(shelf), except), |row| row.get(0))
+}
+
+pub fn unreadable(index: &Connection, shelf: &Shelf) -> Result<Vec<(Source, Unreadable)>> {
+    let mut query = index.prepare_cached(
+        "SELECT key, problem FROM documents INDEXED BY unreadable_documents
+         WHERE shelf = ? AND problem IS NOT NULL ORDER BY time DESC",
+    )?;
+    let file = |row: &rusqlite::Row| Ok((source(shelf, &row.get::<_, Vec<u8>>(0)?), row.get::<_, Json<_>>(1)?.0));
+    query.query_map([shelf_name(shelf)], file)?.collect()
+}
+
+/// Replaces a document's text, or removes the document if it has no content.
+pub fn store(index: &Connection, document: i64, content: Option<Content>) -> Result<()> {
+    remove_sections(index, document)?;
+    let Some(Content { title, text }) = content else {
+        return index.prepare_cached("DELETE FROM documents WHERE id = ?")?.execute([document]).map(drop);
+    };
+    for (id, section) in section_ids(document).zip(sections(text.as_deref().unwrap_or_default())) {
+        index.prepare_cached("INSERT INTO sections VALUES (?, ?, ?)")?.execute((id, &title, section))?;
+        let terms = terms(&title) + &terms(section);
+        index.prepare_cached("INSERT INTO terms (rowid, held) VALUES (?, ?)")?.execute((id, terms))?;
+    }
+    let read = "UPDATE documents SET stale = 0, problem = ? WHERE id = ?";
+    index.prepare_cached(read)?.execute((text.err().map(Json), document)).map(drop)
+}
+
+/// Removes the text of a shelf's documents, which then wait to be read again.
+pub fn empty(index: &Connection, shelf: &Shelf) -> Result<()> {
+    let mut query = index.prepare("UPDATE documents SET stale = 1, problem = NULL WHERE shelf = ? RETURNING id")?;
+    let mut ids: Vec<i64> = query.query_map([shelf_name(shelf)], |row| row.get(0))?.collect::<Result<_>>()?;
+    ids.sort_unstable();
+    ids.into_iter().try_for_each(|id| remove_sections(index, id))
+}
+
+fn remove_sections(index: &Connection, document: i64) -> Result<()> {
+    let ids = section_ids(document);
+    let mut query = index.prepare_cached("SELECT id, title, text FROM sections WHERE id >= ? AND id < ?")?;
+    for row in query.query_map((ids.start, ids.end), |row| <(i64, String, String)>::try_from(row))? {
+        let (id, title, text) = row?;
+        // FTS5 keeps no copy, so it must be told which terms to remove.
+        let mut delete = index.prepare_cached("INSERT INTO terms (terms, rowid, held) VALUES ('delete', ?, ?)")?;
+        delete.execute((id, terms(&title) + &terms(&text)))?;
+    }
+    index.prepare_cached("DELETE FROM sections WHERE id >= ? AND id < ?")?.execute((ids.start, ids.end)).map(drop)
+}
+
+fn section_ids(document: i64) -> std::ops::Range<i64> {
+    document * SECTIONS_PER_DOCUMENT..(document + 1) * SECTIONS_PER_DOCUMENT
+}

@@ -1,0 +1,116 @@
+//! Stored conversations as the index sees them: which changed, who spoke in them, and what was said.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags, Params, Row};
+use u1z_core::base::{ChannelId, ConversationId, Scope, StoreError, Stored, UserId};
+use u1z_core::search::{Shelf, spoken};
+use u1z_core::transcript::Entry;
+
+use super::Indexed;
+use super::catalogue::{self, Content, Known, Listed};
+use crate::sqlite::columns::{Json, Text, Time};
+
+const LISTING: &str = "SELECT id, scope, last_message_at,
+    (SELECT count(*) || ' ' || total(id) || ' ' || total(created_at)
+     FROM conversation_messages WHERE conversation_id = conversations.id)
+    FROM conversations";
+
+/// It reads through a connection of its own, so that no reply waits for it.
+pub struct Conversations {
+    database: Connection,
+    /// The id and time of the newest entry that the index has been told of.
+    seen: Option<(i64, i64)>,
+}
+
+impl Conversations {
+    pub fn open(path: &Path) -> Stored<Self> {
+        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(failed)?;
+        database.execute_batch("PRAGMA cache_size = -128").map_err(failed)?;
+        Ok(Self { database, seen: None })
+    }
+
+    pub fn note_changes(&mut self, index: &Connection) -> Indexed<()> {
+        let newest = self.newest_up_to(i64::MAX)?;
+        match self.seen {
+            // An id is used again once its entry is removed, so the last one seen must still be there.
+            Some((seen, _)) if self.newest_up_to(seen)? == self.seen => {
+                let grown = "WHERE id IN (SELECT conversation_id FROM conversation_messages WHERE id > ?)";
+                for (scope, id, listed) in self.rows(&format!("{LISTING} {grown}"), [seen], listed)? {
+                    self.mark_stale(index, scope, id, &listed)?;
+                }
+            }
+            _ => self.compare_all(index)?,
+        }
+        self.seen = newest;
+        Ok(())
+    }
+
+    pub fn read(&self, scope: Scope, id: ConversationId) -> Stored<Content> {
+        let lines: Vec<_> = self.said(scope, id)?.iter().filter_map(|entry| spoken(scope, entry)).collect();
+        Ok(Content { title: String::new(), text: Ok(lines.join("\n")) })
+    }
+
+    fn compare_all(&self, index: &Connection) -> Indexed<()> {
+        let mut shelves = HashMap::new();
+        for scope in catalogue::conversation_scopes(index)? {
+            shelves.insert(scope, Known::all(index, &Shelf::Conversations(scope))?);
+        }
+        for (scope, id, listed) in self.rows(LISTING, [], listed)? {
+            if !shelves.get_mut(&scope).is_some_and(|known| known.is_current(&listed)) {
+                self.mark_stale(index, scope, id, &listed)?;
+            }
+        }
+        Ok(shelves.into_values().try_for_each(|known| known.remove_rest(index))?)
+    }
+
+    fn mark_stale(&self, index: &Connection, scope: Scope, id: ConversationId, listed: &Listed) -> Indexed<()> {
+        catalogue::mark_stale(index, &Shelf::Conversations(scope), listed)?;
+        if let Scope::Channel(channel) = scope {
+            let mut insert = index.prepare_cached("INSERT OR IGNORE INTO speakers VALUES (?, ?)")?;
+            for entry in self.said(scope, id)? {
+                if let Entry::Message(message) = entry {
+                    insert.execute((Text(message.author.id), Text(channel)))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The scope is checked again in case the database was replaced, and the id is now another's.
+    fn said(&self, scope: Scope, id: ConversationId) -> Stored<Vec<Entry>> {
+        let query = "SELECT content FROM conversation_messages JOIN conversations ON conversations.id = conversation_id
+                     WHERE conversation_id = ? AND scope = ? AND role IN ('user', 'assistant')
+                     ORDER BY conversation_messages.id";
+        self.rows(query, (id.0, Text(scope)), |row| Ok(row.get::<_, Json<_>>(0)?.0))
+    }
+
+    fn newest_up_to(&self, id: i64) -> Stored<Option<(i64, i64)>> {
+        let query = "SELECT id, created_at FROM conversation_messages WHERE id <= ? ORDER BY id DESC LIMIT 1";
+        Ok(self.rows(query, [id], |row| row.try_into())?.pop())
+    }
+
+    fn rows<T>(&self, query: &str, params: impl Params, row: fn(&Row) -> rusqlite::Result<T>) -> Stored<Vec<T>> {
+        let query = self.database.prepare_cached(query);
+        query.and_then(|mut query| query.query_map(params, row)?.collect()).map_err(failed)
+    }
+}
+
+pub fn key(id: ConversationId) -> Vec<u8> {
+    id.0.to_be_bytes().into()
+}
+
+pub fn spoken_in(index: &Connection, member: UserId) -> rusqlite::Result<Vec<ChannelId>> {
+    let mut query = index.prepare_cached("SELECT channel FROM speakers WHERE member = ?")?;
+    query.query_map([Text(member)], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect()
+}
+
+fn listed(row: &Row) -> rusqlite::Result<(Scope, ConversationId, Listed)> {
+    let (id, Text(scope), Time(time), stamp) = row.try_into()?;
+    Ok((scope, ConversationId(id), Listed { key: key(ConversationId(id)), stamp, time }))
+}
+
+fn failed(error: rusqlite::Error) -> StoreError {
+    StoreError(format!("cannot read past conversations: {error}"))
+}

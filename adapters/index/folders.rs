@@ -1,0 +1,97 @@
+//! Files as the index sees them: which changed, and what they say.
+
+use std::fs::{self, File, Metadata};
+use std::io::ErrorKind;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use chrono::DateTime;
+use rusqlite::Connection;
+use u1z_core::attachments::Unreadable;
+use u1z_core::base::text;
+use u1z_core::search::Shelf;
+use walkdir::{DirEntry, WalkDir};
+
+use super::catalogue::{self, Content, Known, Listed};
+use super::watcher::Watcher;
+use crate::extract::{Extractor, Format, plain_text};
+use crate::workspace::View;
+
+/// Marks the files below `root` that are new or changed, and removes those that are gone.
+pub fn note_changes(
+    index: &Connection,
+    watcher: &mut Watcher,
+    view: &View,
+    shelf: &Shelf,
+    root: &Path,
+) -> rusqlite::Result<()> {
+    let identity = |metadata: Metadata| (metadata.dev(), metadata.ino());
+    let masked: Vec<_> = view.layout().masked.iter().flat_map(fs::metadata).map(identity).collect();
+    let is_masked = |entry: &DirEntry| entry.metadata().is_ok_and(|folder| masked.contains(&identity(folder)));
+    // A name that starts with a dot is the trash, a download under way, or some program's own.
+    let is_shown = |entry: &DirEntry| {
+        let is_hidden =
+            entry.file_name().as_bytes().starts_with(b".") || entry.file_type().is_dir() && is_masked(entry);
+        entry.path() == root || !is_hidden
+    };
+    for changed in watcher.take_changed(root) {
+        let mut known = Known::under(index, shelf, &changed)?;
+        if changed == root && root.is_dir() {
+            watcher.watch(root, root);
+        }
+        for entry in
+            WalkDir::new(&changed).follow_root_links(changed == root).into_iter().filter_entry(is_shown).flatten()
+        {
+            if entry.file_type().is_dir() {
+                watcher.watch(root, entry.path());
+            } else if let Some(listed) = listed(&entry) {
+                // An event counts for more than the stamp, which on FAT can hold for two seconds.
+                let was_named = entry.depth() == 0 && changed != root;
+                if !known.is_current(&listed) || was_named {
+                    catalogue::mark_stale(index, shelf, &listed)?;
+                }
+            }
+        }
+        known.remove_rest(index)?;
+    }
+    Ok(())
+}
+
+/// `None` for a link or a device.
+fn listed(entry: &DirEntry) -> Option<Listed> {
+    let file = entry.metadata().ok().filter(Metadata::is_file)?;
+    Some(Listed {
+        key: entry.path().as_os_str().as_bytes().into(),
+        stamp: format!("{} {} {}.{}", file.len(), file.mtime(), file.ctime(), file.ctime_nsec()),
+        time: DateTime::from_timestamp(file.mtime(), 0).unwrap_or_default(),
+    })
+}
+
+/// `None` if it is gone, or if its path has come to lead through a link.
+pub async fn read_file(view: &View, extractor: Extractor, root: &Path, path: &Path) -> Option<Content> {
+    let text = match view.open(path) {
+        Ok((real, file)) if real == path => file_text(extractor, path, file).await,
+        Err(error) if error.kind() != ErrorKind::NotFound && view.resolve(path).is_ok_and(|real| real == path) => {
+            Err(Unreadable::Access)
+        }
+        _ => return None,
+    };
+    Some(Content { title: text::clean(&path.strip_prefix(root).ok()?.to_string_lossy()), text })
+}
+
+pub fn read_memory(path: &Path) -> Option<Content> {
+    let text = match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return None,
+        opened => opened.map_err(|_| Unreadable::Access).and_then(plain_text),
+    };
+    Some(Content { title: String::new(), text })
+}
+
+async fn file_text(extractor: Extractor, path: &Path, file: File) -> Result<String, Unreadable> {
+    match Format::of(path, &file) {
+        format if format.is_media() => Ok(String::new()),
+        _ if file.metadata().map_or(true, |file| file.nlink() > 1) => Err(Unreadable::HardLink),
+        format => extractor.text(format, file).await,
+    }
+}

@@ -1,0 +1,107 @@
+//! An open index, and the steps of one search.
+
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+use tokio::runtime::Runtime;
+use u1z_core::base::StoreError;
+use u1z_core::search::{Findings, Query, Reach, Shelf, Source};
+
+use super::conversations::{self, Conversations};
+use super::file::IndexFile;
+use super::watcher::Watcher;
+use super::{Indexed, Library, catalogue, folders, matching};
+use crate::workspace::View;
+
+/// How long the index is held for reading documents, before others get a turn.
+const BATCH: Duration = Duration::from_millis(500);
+
+/// What it knows of changes holds only while every step succeeds, so it is dropped after a failure.
+pub struct Indexer {
+    pub identity: Option<u64>,
+    index: Connection,
+    library: Library,
+    watcher: Watcher,
+    conversations: Conversations,
+    /// For the parsers' processes.
+    runtime: Runtime,
+}
+
+/// What one search covers.
+pub struct Survey {
+    view: View,
+    shelves: Vec<Shelf>,
+    /// The key of the conversation that asks, which is neither read nor found.
+    except: Vec<u8>,
+}
+
+impl Indexer {
+    pub fn open(file: &IndexFile, library: &Library) -> Indexed<Self> {
+        Ok(Self {
+            index: file.open()?,
+            identity: file.identity(),
+            library: library.clone(),
+            watcher: Watcher::new(),
+            conversations: Conversations::open(&library.database)?,
+            runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+        })
+    }
+
+    /// Notes what has changed within reach.
+    pub fn survey(&mut self, reach: Reach) -> Indexed<Survey> {
+        let view = self.library.workspace.view(reach.folder_scope()).map_err(|error| StoreError(error.to_string()))?;
+        let tx = self.index.transaction()?;
+        if reach.scope.is_some() {
+            self.conversations.note_changes(&tx)?;
+        }
+        let spoken_in = reach.member().map(|member| conversations::spoken_in(&tx, member)).transpose()?;
+        let shelves = reach.shelves(&view.layout().shown, &spoken_in.unwrap_or_default());
+        self.watcher.catch_up();
+        for shelf in &shelves {
+            let root = match shelf {
+                Shelf::Folder(path) => path.components().collect(),
+                Shelf::HouseholdMemory => self.library.memory.join("MEMORY.txt"),
+                Shelf::Memory(scope) => self.library.memory.join(scope.to_string()),
+                Shelf::Conversations(_) => continue,
+            };
+            folders::note_changes(&tx, &mut self.watcher, &view, shelf, &root)?;
+        }
+        tx.commit()?;
+        Ok(Survey { view, shelves, except: reach.except.map(conversations::key).unwrap_or_default() })
+    }
+
+    /// Reads stale documents for a while, and says whether that was all of them.
+    pub fn read_some(&mut self, survey: &Survey) -> Indexed<bool> {
+        let started = Instant::now();
+        let tx = self.index.unchecked_transaction()?;
+        // Memory and conversations are last in the list, and should not wait for a disk full of files.
+        for shelf in survey.shelves.iter().rev() {
+            while let Some((id, source)) = catalogue::next_stale(&tx, shelf, &survey.except)? {
+                let content = match (source, shelf) {
+                    (Source::File(path), Shelf::Folder(root)) => {
+                        self.runtime.block_on(folders::read_file(&survey.view, self.library.extractor, root, &path))
+                    }
+                    (Source::File(_), _) => None,
+                    (Source::Memory(path), _) => folders::read_memory(&path),
+                    (Source::Conversation(scope, id), _) => Some(self.conversations.read(scope, id)?),
+                };
+                catalogue::store(&tx, id, content)?;
+                if started.elapsed() > BATCH {
+                    return Ok(tx.commit().map(|()| false)?);
+                }
+            }
+        }
+        Ok(tx.commit().map(|()| true)?)
+    }
+
+    pub fn find(&mut self, survey: &Survey, query: &Query, limit: usize) -> Indexed<Findings> {
+        let tx = self.index.transaction()?;
+        let hits = matching::hits(&tx, &survey.shelves, &survey.except, query, limit)?;
+        let mut findings = Findings { hits, missing: survey.view.layout().missing.clone(), ..Findings::default() };
+        for shelf in &survey.shelves {
+            findings.unreadable.extend(catalogue::unreadable(&tx, shelf)?);
+            findings.unread += catalogue::count_stale(&tx, shelf, &survey.except)?;
+        }
+        Ok(findings)
+    }
+}

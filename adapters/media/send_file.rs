@@ -1,0 +1,72 @@
+//! The `send_file` tool.
+
+use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use u1z_core::attachments::Unreadable;
+use u1z_core::base::{Caller, text};
+use u1z_core::chat::{File, Post};
+use u1z_core::outbox::Outbox;
+use u1z_core::secrets::Redactor;
+use u1z_core::tool::{Permit, Plan, Tool, ToolError, ToolResult};
+use u1z_core::words::Words;
+
+use super::{Megabytes, blocking};
+use crate::workspace::Workspace;
+
+#[derive(Clone)]
+pub struct SendFile {
+    pub workspace: Workspace,
+    pub outbox: Outbox,
+    pub redactor: Arc<Redactor>,
+    pub limit: Megabytes,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    path: String,
+}
+
+#[async_trait]
+impl Tool for SendFile {
+    const NAME: &'static str = "send_file";
+    const DESCRIPTION: &'static str = "Post a file, such as a chart or a document, in this chat.";
+    type Args = Args;
+
+    fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {
+        Plan::write()
+    }
+
+    async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
+        let (tool, asker) = (self.clone(), caller.clone());
+        let read = blocking(move || tool.read(&asker, &args.path)).await;
+        let file = read.map_err(|error| ToolError(format!("Not sent. {error}")))?;
+        self.outbox.post(caller.place.address, Post { files: vec![file], ..Post::default() }).await?;
+        Ok("Sent.".into())
+    }
+}
+
+impl SendFile {
+    fn read(&self, caller: &Caller, path: &str) -> io::Result<File> {
+        let (path, file) = self.workspace.view_for(caller)?.open(path)?;
+        let metadata = file.metadata()?;
+        let refuse = |why: String| Err(io::Error::other(why));
+        if metadata.nlink() > 1 {
+            return refuse(Unreadable::HardLink.explain(Words::English));
+        }
+        if metadata.len() > self.limit.bytes() {
+            let (size, limit) = (metadata.len() as f64 / f64::from(1 << 20), self.limit.0);
+            return refuse(format!("It is {size:.1} MB, and the chat takes at most {limit} MB. Shrink or split it."));
+        }
+        let mut bytes = Vec::new();
+        file.take(metadata.len()).read_to_end(&mut bytes)?;
+        if str::from_utf8(&bytes).is_ok_and(|text| self.redactor.redact(text) != text) {
+            return refuse("It holds a password or key.".into());
+        }
+        Ok(File { name: text::clean(&path.file_name().unwrap_or_default().to_string_lossy()), bytes })
+    }
+}

@@ -1,0 +1,49 @@
+//! What a search gives.
+
+use std::path::{Path, PathBuf};
+
+use chrono::{DateTime, NaiveDate, Utc};
+use chrono_tz::Tz;
+
+use super::Source;
+use crate::attachments::Unreadable;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Findings {
+    pub hits: Vec<Hit>,
+    /// Files whose text was not searched.
+    pub unreadable: Vec<(Source, Unreadable)>,
+    /// Folders that were not searched, such as an unplugged disk, each with a sentence for the model.
+    pub missing: Vec<(PathBuf, String)>,
+    /// How many documents are still to be indexed.
+    pub unread: u32,
+}
+
+impl Findings {
+    pub fn why_unreadable(&self, source: &Source) -> Option<Unreadable> {
+        self.unreadable.iter().find(|(unreadable, _)| unreadable == source).map(|(_, why)| *why)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub source: Source,
+    /// When the file was last changed, or the conversation last spoken in.
+    pub time: DateTime<Utc>,
+    pub snippet: String,
+}
+
+impl Hit {
+    /// A day, or for memory of several days, `first~last`.
+    pub fn date(&self, zone: Tz) -> String {
+        let named = if let Source::Memory(path) = &self.source { days_in_name(path) } else { None };
+        named.unwrap_or_else(|| self.time.with_timezone(&zone).date_naive().to_string())
+    }
+}
+
+/// A memory file is rewritten long after the days that it tells of.
+fn days_in_name(path: &Path) -> Option<String> {
+    let day = |part: &str| Some(NaiveDate::parse_from_str(part.get(..6)?, "%y%m%d").ok()?.to_string());
+    let days: Option<Vec<_>> = path.file_name()?.to_str()?.split('~').map(day).collect();
+    Some(days?.join("~"))
+}

@@ -1,0 +1,96 @@
+//! Ordering the sections that the index found: by BM25, and by how closely the query's terms stand together.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use chrono::{DateTime, Utc};
+
+use super::query::Match;
+use super::{Hit, Query, Source};
+
+// BM25's usual constants.
+const SATURATION: f64 = 1.2;
+const LENGTH_PENALTY: f64 = 0.75;
+/// A sentence or two.
+const PASSAGE_BYTES: usize = 200;
+/// How far a snippet reaches to either side of the matches.
+const MARGIN_BYTES: usize = 160;
+
+/// A section of a document that holds some of the query's terms.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub source: Source,
+    pub time: DateTime<Utc>,
+    pub title: String,
+    pub text: String,
+}
+
+/// How common the query's terms are.
+#[derive(Clone, Debug)]
+pub struct Census {
+    pub sections: u32,
+    /// For each term, the sections that hold it.
+    pub holding: Vec<u32>,
+}
+
+/// The best hit of each document, best first, and the newer of two equals.
+pub fn rank(query: &Query, census: &Census, candidates: Vec<Candidate>, limit: usize) -> Vec<Hit> {
+    let rarity = |holding: u32| ((f64::from(census.sections) + 1.0) / (f64::from(holding) + 0.5)).ln();
+    let worth: Vec<_> = census.holding.iter().zip(query.weights()).map(|(n, weight)| weight * rarity(*n)).collect();
+    let bytes: usize = candidates.iter().map(|candidate| candidate.text.len()).sum();
+    let usual_length = bytes.max(1) as f64 / candidates.len() as f64;
+    let score = |candidate: Candidate| {
+        let matches = query.matches(&candidate.text);
+        let (closeness, passage) = best_passage(&matches, &worth);
+        // A name says what the whole is about, so it counts as a mention and as a passage.
+        let named = 2.0 * coverage(&query.matches(&candidate.title), &worth);
+        let score = bm25(&matches, &worth, candidate.text.len() as f64 / usual_length) + closeness + named;
+        (score, Hit { snippet: snippet(&candidate.text, passage), source: candidate.source, time: candidate.time })
+    };
+    let mut scored: Vec<_> = candidates.into_iter().map(score).collect();
+    scored.sort_by(|(a, first), (b, second)| b.total_cmp(a).then(second.time.cmp(&first.time)));
+    let mut seen = HashSet::new();
+    scored.into_iter().map(|(_, hit)| hit).filter(|hit| seen.insert(hit.source.clone())).take(limit).collect()
+}
+
+fn bm25(matches: &[Match], worth: &[f64], relative_length: f64) -> f64 {
+    let mut counts = vec![0.0; worth.len()];
+    matches.iter().for_each(|found| counts[found.term] += 1.0);
+    let damping = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length);
+    counts.iter().zip(worth).map(|(count, worth)| worth * count * (SATURATION + 1.0) / (count + damping)).sum()
+}
+
+/// The worth of the different terms among the matches.
+fn coverage(matches: &[Match], worth: &[f64]) -> f64 {
+    let held = |term: &usize| matches.iter().any(|found| found.term == *term);
+    (0..worth.len()).filter(held).map(|term| worth[term]).sum()
+}
+
+/// The stretch that covers most of the query, and how much.
+fn best_passage(matches: &[Match], worth: &[f64]) -> (f64, Range<usize>) {
+    let mut best = (0.0, 0..0);
+    for (index, first) in matches.iter().enumerate() {
+        let near = &matches[index..matches.partition_point(|found| found.at < first.at + PASSAGE_BYTES)];
+        let covered = coverage(near, worth);
+        if covered > best.0 {
+            best = (covered, first.at..near.last().map_or(first.at, |last| last.at));
+        }
+    }
+    best
+}
+
+/// The passage and what surrounds it, in whole words and on one line.
+fn snippet(text: &str, passage: Range<usize>) -> String {
+    let mut start = text.floor_char_boundary(passage.start.saturating_sub(MARGIN_BYTES));
+    let mut end = text.ceil_char_boundary(passage.end + MARGIN_BYTES);
+    if start > 0 {
+        start += text[start..passage.start].find(char::is_whitespace).unwrap_or(0);
+    }
+    if end < text.len() {
+        end = text[passage.end..end].rfind(char::is_whitespace).map_or(end, |space| passage.end + space);
+    }
+    let is_gap = |sign: char| sign.is_whitespace() || sign.is_control();
+    let words: Vec<_> = text[start..end].split(is_gap).filter(|word| !word.is_empty()).collect();
+    let ellipsis = |left_out: &str| if left_out.trim().is_empty() { "" } else { "…" };
+    format!("{}{}{}", ellipsis(&text[..start]), words.join(" "), ellipsis(&text[end..]))
+}
