@@ -13,6 +13,7 @@ use super::{archive, database};
 pub const STATE: &str = ".u1z";
 pub const DATABASE: &str = ".u1z/u1z.db";
 pub const DEFAULT_FOLDER: &str = ".u1z/backups";
+const DOCUMENTS: [&str; 2] = ["doc", "private"];
 /// What the names of unfinished archives and restores begin with.
 pub const UNFINISHED: &str = ".u1z-unfinished-";
 /// What names in `.u1z` begin with if they are secrets, copies, or made again when needed.
@@ -58,7 +59,9 @@ impl Contents {
     }
 
     fn walk(&self, mut ahead: Vec<PathBuf>, visit: Visit) -> io::Result<()> {
-        let backups = fs::metadata(&self.backups).ok().map(|folder| (folder.dev(), folder.ino()));
+        let backups = self.backups.canonicalize().ok().and_then(|folder| self.path_in_home(&folder));
+        // Looking into every document would double the work, and `u1z backup` writes among none.
+        let may_be_backup = |path: &Path| !is_document(path) || backups.as_ref().is_some_and(|at| path.starts_with(at));
         while let Some(path) = ahead.pop() {
             if is_left_out(&path) {
                 continue;
@@ -66,11 +69,10 @@ impl Contents {
             let full = self.home.join(&path);
             let found = if is_structure(&path) { fs::metadata(&full) } else { fs::symlink_metadata(&full) };
             let found = match found {
-                Ok(found) if Some((found.dev(), found.ino())) == backups => continue,
                 Ok(found) if found.is_dir() => {
                     self.children(&path).map(|children| ahead.extend(children)).and(Ok(found))
                 }
-                Ok(found) if found.is_file() && !is_document(&path) && archive::label(&full).is_some() => continue,
+                Ok(found) if found.is_file() && may_be_backup(&path) && archive::label(&full).is_some() => continue,
                 // A socket or a pipe holds nothing.
                 Ok(found) if !found.is_file() && !found.is_symlink() => continue,
                 found => found,
@@ -81,6 +83,13 @@ impl Contents {
             }
         }
         Ok(())
+    }
+
+    /// Where a real path lies among the documents, which may be reached through a link.
+    fn path_in_home(&self, real: &Path) -> Option<PathBuf> {
+        let under =
+            |top: &str| Some(Path::new(top).join(real.strip_prefix(self.home.join(top).canonicalize().ok()?).ok()?));
+        DOCUMENTS.into_iter().find_map(under)
     }
 
     /// In reverse order, for a stack.
@@ -106,5 +115,5 @@ pub fn is_structure(path: &Path) -> bool {
 }
 
 fn is_document(path: &Path) -> bool {
-    path.starts_with("doc") || path.starts_with("private")
+    DOCUMENTS.iter().any(|top| path.starts_with(top))
 }

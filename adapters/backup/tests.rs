@@ -98,6 +98,18 @@ async fn an_unchanged_home_makes_no_new_backup() {
 }
 
 #[test]
+fn documents_beside_the_backups_are_backed_up_and_the_backups_are_not() {
+    let mut home = Home::new();
+    home.nightly.contents.backups = home.path("doc");
+    home.night(1).unwrap();
+    home.write("doc/b.md", b"");
+    home.night(2).unwrap();
+    let copy = home.folder.path().join("copy");
+    restore(&home.path("doc/u1z-2027-03-02.tar.gz"), &copy, Utc::now()).unwrap();
+    assert_eq!(names_under(&copy), [".u1z/memory/MEMORY.txt", "doc/a.md", "doc/b.md"]);
+}
+
+#[test]
 fn no_folder_is_made_in_the_place_of_a_missing_disk() {
     let mut home = Home::new();
     home.nightly.contents.backups = home.folder.path().join("usb/backups");

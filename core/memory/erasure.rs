@@ -114,8 +114,15 @@ impl Erasure {
                     answered = calls.is_empty();
                     calls.iter_mut().for_each(|call| struck.extend(self.strike_arguments(&mut call.arguments)));
                 }
+                // It quotes earlier answers too, with no way to tell which is to what.
+                Entry::Context { text } => {
+                    let lines = self.strike_said(text);
+                    if !lines.is_empty() {
+                        *text = GAP.into();
+                    }
+                    struck.extend(lines);
+                }
                 Entry::Note { text }
-                | Entry::Context { text }
                 | Entry::Enclosure { text, .. }
                 | Entry::Result(CallResult { text, .. })
                 | Entry::Cut(Cut::Summarise { summary: text, .. }) => struck.extend(self.strike_said(text)),

@@ -58,6 +58,7 @@ fn it_is_gone_from_every_file_from_the_running_conversation_and_from_the_next() 
 #[test]
 fn a_summary_that_is_under_way_does_not_bring_it_back() {
     let mut house = Household::running();
+    house.home.model.script([Say::text(format!("{SECRET}, 알겠어요"))]);
     house.ask(MOM, &format!("금고 번호는 {SECRET}"));
     house.stop();
     house.home.database().execute("UPDATE conversations SET last_message_at = 0", []).unwrap();

@@ -81,7 +81,7 @@ fn at_a_terminal_a_local_server_is_enough_and_comments_stay() {
     home.run(&["init"]).success();
     let comments = home.read(".u1z/config.toml");
     let url = home.model.url(Provider::Local);
-    init_at_a_terminal(&home, &[("번호", "2"), ("서버 주소", &url), ("모델의 이름", "small"), ("DISCORD_TOKEN (", "")]);
+    init_at_a_terminal(&home, &[("번호", "2"), ("서버 주소", &url), ("DISCORD_TOKEN (", "")]);
     assert!(home.read(".u1z/config.toml").starts_with(comments.trim_end()));
     assert_eq!(home.chat("안녕"), "답: 안녕");
 }
