@@ -5,6 +5,7 @@ use std::ops::Range;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
+use super::ics::one_line;
 use super::{Calendar, CalendarError, Entry, Item, Occurrence, Shelf, View, Warning, When};
 use crate::base::UserId;
 use crate::base::text::preview;
@@ -75,10 +76,10 @@ pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option
     };
     let title =
         if details.title.is_empty() { words.untitled_event().into() } else { preview(&details.title, LONGEST_TITLE) };
-    match details.location.as_str() {
+    one_line(&match details.location.as_str() {
         "" => format!("{times} {title}"),
         location => format!("{times} {title} · {}", preview(location, LONGEST_TITLE)),
-    }
+    })
 }
 
 fn remarks(words: Words, entry: &Entry) -> String {

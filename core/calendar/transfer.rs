@@ -40,7 +40,12 @@ impl Calendar {
                 }
                 Some(old) if ics::revision(&event.ics) > ics::revision(&old.event.ics) => {
                     imported.updated += 1;
-                    self.write(Some(old), Event { alerting: old.event.alerting, ..event }).await?;
+                    let ics = if old.event.remote.is_some() {
+                        ics::for_upload(&event.ics, self.clock.now())
+                    } else {
+                        event.ics
+                    };
+                    self.write(Some(old), Event { ics, alerting: old.event.alerting, ..event }).await?;
                 }
                 Some(_) => imported.unchanged += 1,
             }

@@ -10,7 +10,9 @@ impl Calendar {
         event.remote = None;
         let Some(server) = &self.sources.server else { return self.file(id, event).await };
         match (&event.shelf, was_at) {
-            (Shelf::Household, None) => event.remote = Some(server.create(&event.uid, &for_upload(&event.ics)).await?),
+            (Shelf::Household, None) => {
+                event.remote = Some(server.create(&event.uid, &for_upload(&event.ics, self.clock.now())).await?)
+            }
             (Shelf::Household, Some(remote)) => {
                 server.replace(remote, &event.ics).await?;
                 // The old ETag stays, so that the next pull fetches the event as the server stored it.

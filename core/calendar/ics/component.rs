@@ -110,6 +110,7 @@ fn unfold(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
         while let Some(piece) = pieces.next_if(|piece| matches!(piece[0], b' ' | b'\t')) {
             line.extend(&piece[1..]);
         }
+        line.truncate(line.trim_ascii_end().len());
         Some(line)
     })
 }

@@ -1,13 +1,12 @@
 //! Changing an event's object, line by line, so that all else stays as its author wrote it.
 
-use calcard::icalendar::{ICalendar, ICalendarDuration};
+use calcard::icalendar::ICalendarDuration;
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::component::{Component, value};
-use super::file::zone_id;
-use super::read::one_line;
-use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, Unreadable, calendar_of};
+use super::file::define_zones;
+use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, Unreadable, calendar_of, one_line};
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{When, instant};
 
@@ -139,22 +138,9 @@ impl Draft {
             event.set(format!("DTSTAMP:{}Z", now.format(TIME)));
             event.set(format!("LAST-MODIFIED:{}Z", now.format(TIME)));
         }
-        let first = self.series().ok()?.first()?.start.to_utc();
-        self.define_zone(first.min(now), first.max(now));
+        self.events().next()?;
+        define_zones(&mut self.calendar.children, now);
         Some(Object::whole(self.calendar.to_string()))
-    }
-
-    /// CalDAV wants a VTIMEZONE for every TZID.
-    fn define_zone(&mut self, from: DateTime<Utc>, to: DateTime<Utc>) {
-        let (id, years) = (self.zone.name(), TimeDelta::days(800));
-        let used = self.events().any(|event| event.lines.iter().any(|line| line.contains(&format!(";TZID={id}:"))));
-        if !used || self.calendar.children.iter().any(|child| zone_id(child).as_deref() == Some(id)) {
-            return;
-        }
-        let mut defined = ICalendar::parse(calendar_of([]).to_string()).unwrap_or_default();
-        defined.add_timezone(id, (from - years).timestamp(), (to + years).timestamp());
-        let written = Component::parse(defined.to_string().as_bytes()).unwrap_or_default();
-        self.calendar.children.splice(..0, written.into_iter().flat_map(|calendar| calendar.children));
     }
 
     fn exclude(&mut self, series: &Series, slot: When) {

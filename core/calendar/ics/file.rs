@@ -1,9 +1,11 @@
 //! Between a file of many events and an object for each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use calcard::icalendar::{ICalendar, ICalendarEntry};
+use chrono::{DateTime, TimeDelta, Utc};
 
 use super::calendar_of;
 use super::component::{BadFile, Component, is_named, name};
@@ -88,7 +90,7 @@ fn newest(mut parts: Vec<Component>) -> Vec<Component> {
     by_slot.into_values().collect()
 }
 
-pub(super) fn zone_id(component: &Component) -> Option<String> {
+fn zone_id(component: &Component) -> Option<String> {
     component.value("TZID").filter(|_| component.name == "VTIMEZONE").map(|id| id.replace('\\', ""))
 }
 
@@ -107,9 +109,10 @@ pub fn revision(ics: &str) -> impl Ord + Send + use<> {
     (modified, events.iter().map(Component::sequence).max(), events.len())
 }
 
-/// The object as a server should first get it: with the end that iCloud insists on, and inviting nobody afresh.
-pub fn for_upload(ics: &str) -> String {
+/// The object as a server should first get it: with its zones, the end that iCloud insists on, and inviting nobody afresh.
+pub fn for_upload(ics: &str, now: DateTime<Utc>) -> String {
     let mut contents = contents(ics);
+    define_zones(&mut contents, now);
     for event in contents.iter_mut().filter(|component| component.is_event()) {
         if event.line("DTEND").or(event.line("DURATION")).is_none() {
             let timed = event.value("DTSTART").is_some_and(|start| start.contains('T'));
@@ -122,6 +125,25 @@ pub fn for_upload(ics: &str) -> String {
         }
     }
     calendar_of(contents).to_string()
+}
+
+/// CalDAV wants a VTIMEZONE for every TZID, and Radicale refuses an event without.
+pub(super) fn define_zones(contents: &mut Vec<Component>, now: DateTime<Utc>) {
+    let parsed = ICalendar::parse(calendar_of(contents.clone()).to_string()).unwrap_or_default();
+    let zoned =
+        parsed.components.iter().flat_map(|component| &component.entries).filter(|entry| entry.tz_id().is_some());
+    let mut missing: BTreeSet<_> = zoned.clone().filter_map(ICalendarEntry::tz_id).collect();
+    for defined in contents.iter().filter_map(zone_id) {
+        missing.remove(defined.as_str());
+    }
+    let first = zoned.filter_map(|entry| entry.values.first()?.as_partial_date_time()?.to_timestamp()).min();
+    // Two years are enough for calcard to see a yearly rule, which it then writes without an end.
+    let (now, years) = (now.timestamp(), TimeDelta::days(800).num_seconds());
+    let mut zones = ICalendar::parse(calendar_of([]).to_string()).unwrap_or_default();
+    for id in missing {
+        zones.add_timezone(id, first.unwrap_or(now).min(now) - years, now + years);
+    }
+    contents.splice(..0, self::contents(&zones.to_string()));
 }
 
 /// Objects joined into one file.

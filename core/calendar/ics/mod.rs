@@ -25,3 +25,8 @@ fn calendar_of(children: impl IntoIterator<Item = component::Component>) -> comp
     let empty = component::Component::new("VCALENDAR", ["VERSION:2.0", "PRODID:-//u1z//Calendar//EN"]);
     component::Component { children: children.into_iter().collect(), ..empty }
 }
+
+/// An event's text, with nothing that would begin another line of a file or of a list.
+pub fn one_line(text: &str) -> String {
+    text.split(char::is_control).map(str::trim).filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -34,7 +34,8 @@ pub enum Unreadable {
 impl Series {
     /// Dates, and times that name no zone, are read in `zone`.
     pub fn read(ics: &str, zone: Tz) -> Result<Self, Unreadable> {
-        let calendar = ICalendar::parse(ics).map_err(|_| Unreadable::Date)?;
+        // Some programs write this for "no count", and calcard would read it as 1.
+        let calendar = ICalendar::parse(ics.replace(";COUNT=-1", "")).map_err(|_| Unreadable::Date)?;
         let reader = Reader { calendar: &calendar, household: Zone::Named(zone) };
         let mut series = Self::empty(zone);
         let events = calendar.components.iter().filter(|component| component.component_type.is_event());
@@ -74,11 +75,11 @@ impl Reader<'_> {
             (None, Some(Value::Duration(duration))) => TimeDelta::seconds(duration.as_seconds()),
             (None, _) => TimeDelta::zero(),
         };
-        let line = |name| one_line(text(event, name).unwrap_or_default());
+        let written = |name| clean(&preview(text(event, name).unwrap_or_default().trim(), LONGEST_TEXT));
         let details = Details {
-            title: line(&Property::Summary),
-            location: line(&Property::Location),
-            description: line(&Property::Description),
+            title: written(&Property::Summary),
+            location: written(&Property::Location),
+            description: written(&Property::Description),
             invitation: event.has_property(&Property::Organizer),
         };
         Ok(Part {
@@ -181,9 +182,4 @@ pub(super) fn value<'a>(component: &'a ICalendarComponent, name: &Property) -> O
 
 pub(super) fn text<'a>(component: &'a ICalendarComponent, name: &Property) -> Option<&'a str> {
     value(component, name)?.as_text()
-}
-
-pub(super) fn one_line(text: &str) -> String {
-    let pieces: Vec<_> = text.split(char::is_control).map(str::trim).filter(|piece| !piece.is_empty()).collect();
-    clean(&preview(&pieces.join(" "), LONGEST_TEXT))
 }

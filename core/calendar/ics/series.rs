@@ -232,6 +232,8 @@ type Starts = BTreeMap<NaiveDateTime, Option<TimeDelta>>;
 
 impl Part {
     fn shift(&self) -> TimeDelta {
-        self.replaces.as_ref().map_or_else(TimeDelta::zero, |original| self.start.instant() - original.instant())
+        self.replaces
+            .as_ref()
+            .map_or_else(TimeDelta::zero, |original| self.start.local - self.start.zone.local(original.instant()))
     }
 }

@@ -37,7 +37,9 @@ impl Zone {
             let observances: Arc<[_]> = parts.map(Observance::read).collect::<Option<_>>()?;
             (!observances.is_empty()).then_some(Self::Defined(observances))
         };
-        id.parse().ok().map(Self::Named).or_else(defined).or_else(|| match id.parse() {
+        // Thunderbird and Evolution put a path before the name.
+        let in_path = || id.match_indices('/').find_map(|(at, _)| id[at + 1..].parse().ok()).map(Self::Named);
+        id.parse().ok().map(Self::Named).or_else(defined).or_else(in_path).or_else(|| match id.parse() {
             Ok(Guess::Tz(zone)) => Some(Self::Named(zone)),
             _ => None,
         })

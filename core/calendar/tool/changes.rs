@@ -43,7 +43,7 @@ impl CalendarTool {
 
     pub(super) async fn change(&self, caller: &Caller, args: &Args) -> Result<Saved, ToolError> {
         let texts = [&args.title, &args.start, &args.end, &args.repeat];
-        if texts.iter().all(|text| text.is_none()) && args.alerts.is_none() && args.shared.or(args.lunar).is_none() {
+        if texts.iter().all(|text| text.is_none()) && args.alerts.is_none() && args.shared.is_none() {
             return Err(ToolError::new("Give what to change: title, start, end, repeat, alerts or shared."));
         }
         let _pen = self.calendar.pen.lock().await;

@@ -35,8 +35,7 @@ impl Edit<'_> {
         let rule = self.rule(old)?;
         let (lunar, start) = self.start(old, rule.is_some())?;
         let (mut start, mut end) = self.times(start, first.as_ref())?;
-        let was_lunar = old.and_then(|old| old.lunar.as_ref()).map(|(date, _)| *date);
-        if args.start.is_none() && args.repeat.is_none() && lunar == was_lunar {
+        if args.start.is_none() && args.repeat.is_none() {
             if args.end.is_some() {
                 check_spacing(start, end, rule.as_ref().filter(|_| lunar.is_none()))?;
                 draft.set_times(None, end);
@@ -98,7 +97,6 @@ impl Edit<'_> {
             ))),
             (Some(text), ..) => Ok((None, Some(self.args.when(text, self.zone)?))),
             (None, Some(true), None) => Err(ToolError::new("With `lunar`, give `start` as a lunar date.")),
-            (None, Some(false), _) => Ok((None, None)),
             (None, ..) => Ok((was, None)),
         }
     }

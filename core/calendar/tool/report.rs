@@ -4,6 +4,7 @@ use chrono::TimeDelta;
 
 use super::args::{Id, written};
 use crate::base::text::preview;
+use crate::calendar::ics::one_line;
 use crate::calendar::{Entry, Item, Occurrence, Shelf, Warning, When};
 use crate::tool::Output;
 use crate::words::Words;
@@ -63,7 +64,7 @@ impl Report {
         }
         let title = preview(&occurrence.details.title, LONGEST_TEXT);
         self.outside |= entry.is_outside();
-        self.say(format!("{lead_in} {} {title} ({})", times(occurrence), facts.join("; ")));
+        self.say(one_line(&format!("{lead_in} {} {title} ({})", times(occurrence), facts.join("; "))));
     }
 
     pub fn finish(self) -> Output {
