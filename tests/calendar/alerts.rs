@@ -1,0 +1,97 @@
+//! Alerts over months, outages and changes.
+
+use serde_json::json;
+
+use super::family::Family;
+use super::family::In::{Channel, DadsDm, MumsDm};
+use super::ics;
+
+fn times(posted: &[String]) -> Vec<&str> {
+    posted.iter().map(|post| &post[..16]).collect()
+}
+
+fn with_dentist(alerts: &[&str]) -> Family {
+    let family = Family::new();
+    family.ask(Channel, json!({"action": "add", "title": "치과", "start": "2027-03-05T10:00", "alerts": alerts}));
+    family
+}
+
+#[test]
+fn a_lunar_birthday_is_announced_a_week_and_a_day_before_each_year() {
+    let family = Family::new();
+    let birthday = json!({
+        "action": "add", "title": "생신", "start": "1950-01-01", "lunar": true, "repeat": "FREQ=YEARLY", "alerts": ["1d", "1w"],
+    });
+    family.ask(Channel, birthday);
+    let expected = [
+        "2027-02-06 09:00 200 📅 <@1> 일정 알림: 2027년 2월 7일 일요일 생신",
+        "2028-01-20 09:00 200 📅 <@1> 일정 알림: 2028년 1월 27일 목요일 생신",
+        "2028-01-26 09:00 200 📅 <@1> 일정 알림: 2028년 1월 27일 목요일 생신",
+    ];
+    assert_eq!(family.live_until("2028-12-31"), expected);
+}
+
+#[test]
+fn a_year_of_alerts_keeps_to_the_wall_clock_through_daylight_saving() {
+    let family = Family::living_in(chrono_tz::America::New_York);
+    let weekly = json!({"action": "add", "title": "교회", "start": "2027-02-07T10:00", "repeat": "FREQ=WEEKLY", "alerts": ["1d"]});
+    family.ask(MumsDm, weekly);
+    let posted = family.live_until("2028-02-01");
+    assert_eq!(posted.len(), 52);
+    assert!(posted.iter().all(|post| post[10..].starts_with(" 10:00 @1 📅 일정 알림")), "{posted:#?}");
+}
+
+#[test]
+fn alerts_missed_in_an_outage_come_once_marked_late() {
+    let family = with_dentist(&["1w", "1d", "1h"]);
+    family.set_clock("2027-03-04T18:00");
+    let posted = family.live_until("2027-04-01");
+    assert_eq!(times(&posted), ["2027-03-04 18:00", "2027-03-05 09:00"]);
+    assert!(posted[0].ends_with("늦은 알림이에요. 2027년 3월 4일 목요일 오전 10:00에 알려 드렸어야 했어요."));
+    assert!(!posted[1].contains("늦은"));
+}
+
+#[test]
+fn no_alert_comes_twice_when_the_clock_is_set_back_or_the_event_renamed() {
+    let family = with_dentist(&["1d"]);
+    assert_eq!(family.live_until("2027-03-04T12:00").len(), 1);
+    family.set_clock("2027-03-01");
+    family.ask(Channel, json!({"action": "change", "id": "1", "title": "치과 검진"}));
+    assert_eq!(family.live_until("2027-04-01"), [""; 0]);
+}
+
+#[test]
+fn none_from_before_a_restore_goes_off() {
+    let mut family = with_dentist(&["1w", "1h"]);
+    family.set_clock("2027-03-02");
+    family.restored_at = Some(family.time("2027-03-01"));
+    assert_eq!(times(&family.live_until("2027-04-01")), ["2027-03-05 09:00"]);
+}
+
+#[test]
+fn alerts_follow_moved_and_removed_occurrences() {
+    let family = Family::new();
+    let daily = json!({"action": "add", "title": "약", "start": "2027-03-01T08:00", "repeat": "FREQ=DAILY;COUNT=3", "alerts": [10]});
+    family.ask(Channel, daily);
+    family.ask(Channel, json!({"action": "remove", "id": "1@2027-03-01T08:00"}));
+    family.ask(Channel, json!({"action": "change", "id": "1@2027-03-02T08:00", "start": "2027-03-09T20:00"}));
+    assert_eq!(times(&family.live_until("2027-04-01")), ["2027-03-03 07:50", "2027-03-09 19:50"]);
+}
+
+#[test]
+fn an_event_made_private_stops_alerting_the_channel() {
+    let family = with_dentist(&["1d"]);
+    family.ask(DadsDm, json!({"action": "change", "id": "1", "shared": false, "start": "2027-03-05"}));
+    assert_eq!(family.live_until("2027-04-01"), ["2027-03-04 09:00 @2 📅 일정 알림: 2027년 3월 5일 금요일 치과"]);
+}
+
+#[test]
+fn nothing_is_posted_or_written_for_alarms_that_nobody_asked_u1z_for() {
+    let family = with_dentist(&["1d"]);
+    family.ask(Channel, json!({"action": "change", "id": "1", "alerts": []}));
+    let file = ics(["UID:a\nDTSTART:20270305T100000\nBEGIN:VALARM\nACTION:DISPLAY\nTRIGGER:-PT10M\nEND:VALARM"]);
+    family.run(family.calendar.import(file.as_bytes())).unwrap();
+    let before = family.writes();
+    assert_eq!(family.live_until("2027-04-01"), [""; 0]);
+    assert_eq!(family.writes(), before);
+}

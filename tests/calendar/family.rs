@@ -1,0 +1,188 @@
+//! A calendar on a real database, with a clock that the test sets.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+use chrono_tz::Tz;
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
+use u1z_adapters::sqlite::Database;
+use u1z_core::base::{Caller, ChannelId, Clock, ConversationId, Member, Place, UserId};
+use u1z_core::calendar::{
+    Agenda, Agendas, Calendar, CalendarServer, CalendarSettings, CalendarStore, CalendarTool, Sources, Subscription,
+    When, instant,
+};
+use u1z_core::outbox::{Outbox, OutboxStore};
+use u1z_core::tool::{Deed, Permit, Refusal, ToolPort, ToolResult};
+use u1z_core::words::Words;
+
+/// Who asks, and where.
+#[derive(Clone, Copy)]
+pub enum In {
+    MumsDm,
+    DadsDm,
+    /// Mum, in the channel 200.
+    Channel,
+}
+
+pub const MUM: UserId = UserId(1);
+
+pub struct Family {
+    pub calendar: Arc<Calendar>,
+    pub database: Arc<Database>,
+    pub restored_at: Option<DateTime<Utc>>,
+    clock: Arc<SetClock>,
+    zone: Tz,
+    runtime: Runtime,
+    _folder: TempDir,
+}
+
+impl Family {
+    /// In Seoul, at noon on Monday 1 February 2027.
+    pub fn new() -> Self {
+        Self::living_in(chrono_tz::Asia::Seoul)
+    }
+
+    pub fn living_in(zone: Tz) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Arc::new(Database::open(&folder.path().join("u1z.db")).unwrap());
+        let clock = Arc::<SetClock>::default();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let calendar = open(&database, &clock, zone, None, Vec::new());
+        let family = Self { calendar, database, restored_at: None, clock, zone, runtime, _folder: folder };
+        family.set_clock("2027-02-01T12:00");
+        family
+    }
+
+    /// Starts again with that server in the settings.
+    pub fn connect(&mut self, server: impl CalendarServer + 'static) {
+        self.calendar = open(&self.database, &self.clock, self.zone, Some(Arc::new(server)), Vec::new());
+    }
+
+    /// Starts again with that subscription in the settings.
+    pub fn subscribe(&mut self, subscription: Subscription) {
+        self.calendar = open(&self.database, &self.clock, self.zone, None, vec![subscription]);
+    }
+
+    pub fn run<T>(&self, work: impl Future<Output = T>) -> T {
+        self.runtime.block_on(work)
+    }
+
+    pub fn call(&self, place: In, arguments: Value) -> ToolResult {
+        let (id, place) = match place {
+            In::MumsDm => (MUM, Place::direct(ChannelId::Chat(101), MUM)),
+            In::DadsDm => (UserId(2), Place::direct(ChannelId::Chat(102), UserId(2))),
+            In::Channel => (MUM, Place::shared(ChannelId::Chat(200), None)),
+        };
+        let caller = Caller { member: Member { id, name: id.to_string() }, place, conversation: ConversationId(1) };
+        let tool = CalendarTool::new(self.calendar.clone(), || fastrand::u64(..).to_string());
+        self.run(tool.call(&caller, &NeverAsked, &arguments.to_string()))
+    }
+
+    #[track_caller]
+    pub fn ask(&self, place: In, arguments: Value) -> String {
+        self.call(place, arguments).unwrap().text
+    }
+
+    #[track_caller]
+    pub fn refusal(&self, place: In, arguments: Value) -> String {
+        self.call(place, arguments).unwrap_err().0
+    }
+
+    pub fn agenda(&self, viewer: Option<UserId>, day: &str) -> Agenda {
+        let day = day.parse().unwrap();
+        self.run(self.calendar.agenda(viewer, day..day + TimeDelta::days(1)))
+    }
+
+    pub fn time(&self, local: &str) -> DateTime<Utc> {
+        instant(self.zone, local.parse::<When>().unwrap().local())
+    }
+
+    /// As if u1z had been off until then.
+    pub fn set_clock(&self, local: &str) {
+        *self.clock.0.lock().unwrap() = self.time(local);
+    }
+
+    /// Lives until then, starting the alerts afresh at each one. Returns `time address text` of what was posted.
+    pub fn live_until(&self, local: &str) -> Vec<String> {
+        let (end, mut posted) = (self.time(local), Vec::new());
+        let outbox = Outbox::new(self.database.clone(), Arc::default(), Default::default());
+        self.run(async {
+            while let Some(due) = self.database.next_alert().await.unwrap().filter(|due| *due <= end) {
+                let now = due.max(self.clock.now());
+                *self.clock.0.lock().unwrap() = now;
+                tokio::select! {
+                    () = self.calendar.alert(&outbox, self.restored_at) => unreachable!(),
+                    () = async { while self.database.next_alert().await.unwrap().is_some_and(|due| due <= now) {} } => {}
+                }
+                for to in self.database.addresses().await.unwrap() {
+                    while let Some(queued) = self.database.next(to).await.unwrap() {
+                        let time = now.with_timezone(&self.zone).format("%F %R");
+                        posted.push(format!("{time} {to} {}", queued.letter.post.text));
+                        self.database.replace(queued.id, Vec::new()).await.unwrap();
+                    }
+                }
+            }
+        });
+        self.set_clock(local);
+        posted
+    }
+
+    /// How many rows have been written so far.
+    pub fn writes(&self) -> u64 {
+        self.run(self.database.with_connection(|connection| Ok(connection.total_changes()))).unwrap()
+    }
+}
+
+fn open(
+    database: &Arc<Database>,
+    clock: &Arc<SetClock>,
+    zone: Tz,
+    server: Option<Arc<dyn CalendarServer>>,
+    subscriptions: Vec<Subscription>,
+) -> Arc<Calendar> {
+    let sources = Sources { server, subscriptions, holiday_file: Box::new(|| Ok(None)) };
+    let settings = CalendarSettings::default();
+    Arc::new(Calendar::new(database.clone(), database.bell(), sources, clock.clone(), zone, Words::Korean, settings))
+}
+
+/// It stands still, so no wait ends and nothing times out on a slow machine.
+#[derive(Default)]
+struct SetClock(Mutex<DateTime<Utc>>);
+
+#[async_trait]
+impl Clock for SetClock {
+    fn now(&self) -> DateTime<Utc> {
+        *self.0.lock().unwrap()
+    }
+
+    fn uptime(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    async fn sleep(&self, _duration: Duration) {
+        std::future::pending().await
+    }
+
+    async fn sleep_until(&self, time: DateTime<Utc>) {
+        if time > self.now() {
+            std::future::pending().await
+        }
+    }
+}
+
+struct NeverAsked;
+
+#[async_trait]
+impl Permit for NeverAsked {
+    async fn ask(&self, deed: Deed) -> Result<(), Refusal> {
+        panic!("the calendar asked for {deed:?}")
+    }
+
+    async fn ran_for(&self, _limit: Duration) {
+        std::future::pending().await
+    }
+}
