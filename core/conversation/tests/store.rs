@@ -1,0 +1,222 @@
+//! The inbox, conversations and outbox in memory, slow and failing when asked to be.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+
+use super::fakes::Luck;
+use crate::base::{Address, ChannelId, ConversationId, MessageId, Place, StoreError, Stored, lock};
+use crate::chat::{Heard, Incoming, Sent, Speaker};
+use crate::conversation::{Beginning, Commit, Conversation, ConversationStore, InboxStore, Pending, Surroundings};
+use crate::outbox::{Letter, OutboxStore, Queued};
+use crate::testing::FakeOutbox;
+use crate::transcript::Entry;
+use crate::turn::Script;
+
+pub struct FakeStore {
+    rows: Mutex<Rows>,
+    outbox: FakeOutbox,
+    luck: Arc<Luck>,
+}
+
+#[derive(Default)]
+pub struct Rows {
+    pub conversations: Vec<Row>,
+    pub inbox: BTreeMap<(ChannelId, MessageId), (Pending, bool)>,
+    accepted: BTreeSet<(ChannelId, MessageId)>,
+    surroundings: BTreeMap<ChannelId, Surroundings>,
+}
+
+pub struct Row {
+    pub conversation: Conversation,
+    pub ended: bool,
+    pub memorised: bool,
+}
+
+impl Rows {
+    fn running(&mut self, channel: ChannelId) -> Option<&mut Row> {
+        self.conversations.iter_mut().find(|row| !row.ended && row.conversation.place.channel == channel)
+    }
+
+    fn idle(&mut self) -> impl Iterator<Item = &mut Row> {
+        let busy: BTreeSet<_> = self.inbox.keys().map(|(channel, _)| *channel).collect();
+        self.conversations.iter_mut().filter(move |row| !row.ended && !busy.contains(&row.conversation.place.channel))
+    }
+}
+
+impl Row {
+    fn end(&mut self) -> (ConversationId, Place) {
+        self.ended = true;
+        (self.conversation.id, self.conversation.place)
+    }
+}
+
+impl FakeStore {
+    pub fn new(luck: Arc<Luck>) -> Self {
+        Self { rows: Mutex::default(), outbox: FakeOutbox::default(), luck }
+    }
+
+    pub fn rows(&self) -> MutexGuard<'_, Rows> {
+        lock(&self.rows)
+    }
+
+    /// A transaction, with time to crash before it and between it and its answer.
+    pub async fn transact<T>(&self, change: impl FnOnce(&mut Rows) -> T) -> Stored<T> {
+        self.around(async { Ok(change(&mut self.rows())) }).await
+    }
+
+    pub async fn around<T>(&self, transaction: impl Future<Output = Stored<T>>) -> Stored<T> {
+        self.luck.dawdle(20).await;
+        if self.luck.strikes(40) {
+            return Err(StoreError("the disk is full".into()));
+        }
+        let done = transaction.await;
+        self.luck.dawdle(20).await;
+        done
+    }
+
+    async fn each_pending(&self, channels: Vec<ChannelId>, change: impl Fn(&mut Pending, &mut bool)) -> Stored<()> {
+        self.transact(|rows| {
+            let theirs = rows.inbox.iter_mut().filter(|((channel, _), _)| channels.contains(channel));
+            theirs.for_each(|(_, (pending, paused))| change(pending, paused));
+        })
+        .await
+    }
+}
+
+#[async_trait]
+impl InboxStore for FakeStore {
+    async fn accept(&self, message: Incoming) -> Stored<()> {
+        self.transact(|rows| {
+            let key = (message.place.channel, message.id);
+            if rows.accepted.insert(key) {
+                rows.inbox.insert(key, (Pending { message, taken: false, crashes: 0 }, false));
+            }
+        })
+        .await
+    }
+
+    async fn channels(&self) -> Stored<Vec<ChannelId>> {
+        self.transact(|rows| Vec::from_iter(rows.inbox.keys().map(|(channel, _)| *channel).collect::<BTreeSet<_>>())).await
+    }
+
+    async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>> {
+        let all = (channel, MessageId(0))..=(channel, MessageId(u64::MAX));
+        self.transact(|rows| rows.inbox.range(all).map(|(_, (pending, _))| pending.clone()).collect()).await
+    }
+
+    async fn pause(&self, channels: Vec<ChannelId>) -> Stored<()> {
+        self.each_pending(channels, |_, paused| *paused = true).await
+    }
+
+    async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()> {
+        self.each_pending(channels, |pending, paused| pending.crashes += u32::from(!std::mem::take(paused))).await
+    }
+}
+
+#[async_trait]
+impl ConversationStore for FakeStore {
+    async fn running(&self, channel: ChannelId) -> Stored<Option<Conversation>> {
+        self.transact(|rows| rows.running(channel).map(|row| row.conversation.clone())).await
+    }
+
+    async fn running_id(&self, channel: ChannelId) -> Stored<Option<ConversationId>> {
+        self.transact(|rows| rows.running(channel).map(|row| row.conversation.id)).await
+    }
+
+    async fn surroundings(&self, channel: ChannelId) -> Stored<Surroundings> {
+        self.transact(|rows| rows.surroundings.get(&channel).cloned().unwrap_or_default()).await
+    }
+
+    async fn unmemorised(&self, place: Place) -> Stored<Vec<Entry>> {
+        self.transact(|rows| {
+            let last = rows.conversations.iter().rfind(|row| row.ended && row.conversation.place == place);
+            last.filter(|row| !row.memorised).map(|row| row.conversation.script.entries.clone()).unwrap_or_default()
+        })
+        .await
+    }
+
+    async fn begin(&self, Beginning { place, system_prompt, tools, at, .. }: Beginning) -> Stored<ConversationId> {
+        self.transact(|rows| {
+            assert!(rows.running(place.channel).is_none(), "a channel has two conversations");
+            let id = ConversationId(rows.conversations.len() as i64);
+            let script = Script { system_prompt, tools, entries: Vec::new() };
+            let conversation = Conversation { id, place, last_message_at: at, script };
+            rows.conversations.push(Row { conversation, ended: false, memorised: false });
+            id
+        })
+        .await
+    }
+
+    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> Stored<()> {
+        self.transact(|rows| {
+            match rows.running(channel) {
+                Some(row) => {
+                    row.conversation.script.entries.extend(commit.entries);
+                    row.conversation.last_message_at = at;
+                    row.ended = commit.ends;
+                }
+                None => assert_eq!(commit.entries, [], "entries for a conversation that has ended"),
+            }
+            for id in commit.taken {
+                rows.inbox.get_mut(&(channel, id)).unwrap().0.taken = true;
+                rows.surroundings.entry(channel).or_default().asides.retain(|aside| aside.id > id);
+            }
+            rows.inbox.retain(|(at, _), (pending, _)| !(commit.finishes && *at == channel && pending.taken));
+            self.outbox.push(commit.letters);
+        })
+        .await
+    }
+
+    async fn end(&self, channel: ChannelId, floor: Option<MessageId>) -> Stored<Option<(ConversationId, Place)>> {
+        self.transact(|rows| {
+            let known = rows.surroundings.entry(channel).or_default();
+            known.floor = known.floor.max(floor);
+            rows.running(channel).map(Row::end)
+        })
+        .await
+    }
+
+    async fn end_silent(&self, since: DateTime<Utc>) -> Stored<Vec<(ConversationId, Place)>> {
+        self.transact(|rows| rows.idle().filter(|row| row.conversation.last_message_at <= since).map(Row::end).collect()).await
+    }
+
+    async fn longest_silence(&self) -> Stored<Option<DateTime<Utc>>> {
+        self.transact(|rows| rows.idle().map(|row| row.conversation.last_message_at).min()).await
+    }
+}
+
+#[async_trait]
+impl OutboxStore for FakeStore {
+    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()> {
+        self.around(self.outbox.enqueue(letters)).await
+    }
+
+    async fn last_id(&self) -> Stored<Option<i64>> {
+        self.around(self.outbox.last_id()).await
+    }
+
+    async fn addresses(&self) -> Stored<Vec<Address>> {
+        self.around(self.outbox.addresses()).await
+    }
+
+    async fn next(&self, to: Address) -> Stored<Option<Queued>> {
+        self.around(self.outbox.next(to)).await
+    }
+
+    async fn delivered(&self, queued: &Queued, sent: Sent) -> Stored<()> {
+        self.around(async {
+            let text = queued.letter.post.text.clone();
+            let aside = queued.letter.post.aside.then(|| Heard { id: sent.id, speaker: Speaker::Assistant, text, attachments: Vec::new() });
+            self.rows().surroundings.entry(sent.channel).or_default().asides.extend(aside);
+            self.outbox.delivered(queued, sent).await
+        })
+        .await
+    }
+
+    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()> {
+        self.around(self.outbox.replace(id, letters)).await
+    }
+}

@@ -1,0 +1,193 @@
+//! What outlasts a run of u1z, and the run itself.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use chrono::TimeDelta;
+use chrono_tz::Asia::Seoul;
+
+use super::fakes::{FakeChat, FakeModel, FakeTools, Luck, NoFiles};
+use super::store::FakeStore;
+use crate::base::{Bell, Clock, Desk, Lifecycle, Member, Place, lock};
+use crate::chat::{Arguments, Inbound, Incoming, Speaker};
+use crate::conversation::{ConversationCommands, Expiry, Inbox, Intake, Worker, Workers};
+use crate::members::Audience;
+use crate::models::{Answer, AskError, Role};
+use crate::outbox::{Courier, Outbox};
+use crate::prompt::MockSystemPrompt;
+use crate::router::Router;
+use crate::testing::{FakeClock, dm, family, mum, seoul};
+use crate::transcript::{Call, Entry, Reply};
+use crate::turn::Turns;
+use crate::words::Words;
+
+pub const WORDS: Words = Words::Korean;
+
+pub struct World {
+    pub clock: Arc<FakeClock>,
+    pub luck: Arc<Luck>,
+    pub store: Arc<FakeStore>,
+    pub chat: Arc<FakeChat>,
+    pub model: Arc<FakeModel>,
+    pub tools: Arc<FakeTools>,
+}
+
+/// One run of u1z. Dropping it is a crash.
+pub struct Process<'a> {
+    pub world: &'a World,
+    pub router: Router,
+    pub workers: Arc<Workers>,
+    pub outbox: Outbox,
+    courier: Courier,
+    expiry: Expiry,
+}
+
+impl World {
+    pub fn new(mind: impl Fn(Role, &[Entry]) -> Result<Answer, AskError> + Send + Sync + 'static) -> Self {
+        let clock = FakeClock::at(seoul("2027-03-05T07:30"));
+        let luck = Arc::new(Luck { dice: Mutex::default(), clock: clock.clone() });
+        Self {
+            store: Arc::new(FakeStore::new(luck.clone())),
+            chat: Arc::new(FakeChat { luck: luck.clone(), state: Mutex::default() }),
+            model: Arc::new(FakeModel { clock: clock.clone(), mind: Box::new(mind), window: 100_000.into(), requests: Mutex::default() }),
+            tools: Arc::new(FakeTools { clock: clock.clone(), runs: Mutex::default() }),
+            luck,
+            clock,
+        }
+    }
+
+    /// A model that gives these answers in turn, and then "끝".
+    pub fn scripted(answers: impl IntoIterator<Item = Result<Answer, AskError>>) -> Self {
+        let answers = Mutex::new(Vec::from_iter(answers).into_iter());
+        Self::new(move |_, _| lock(&answers).next().unwrap_or_else(|| say("끝")))
+    }
+
+    /// Starts u1z, lets `script` act on it, and cuts the power.
+    pub fn run<T>(&self, script: impl AsyncFnOnce(&Process) -> T) -> T {
+        self.run_with(Vec::new(), std::future::pending(), script)
+    }
+
+    pub fn run_with<T>(&self, listeners: Vec<Arc<dyn Lifecycle>>, beside: impl Future<Output = ()>, script: impl AsyncFnOnce(&Process) -> T) -> T {
+        let process = self.process(Arc::new(listeners));
+        while self.clock.run(process.workers.resume()).is_err() {}
+        let services = async { futures::join!(process.workers.run(), process.courier.run(), process.expiry.run(), beside) };
+        self.clock.run_beside(services, script(&process))
+    }
+
+    /// Mum says `text` in her DM, and u1z has all the time that it needs.
+    pub fn ask(&self, text: &str) {
+        self.run(async |u1z| {
+            u1z.say(text).await;
+            u1z.wait(1800).await;
+        });
+    }
+
+    pub fn message(&self, author: Member, place: Place, text: &str) -> Incoming {
+        let id = lock(&self.chat.state).hear(place.channel, Speaker::Person(author.clone()), text).id;
+        Incoming::new(id, place, author, self.clock.now(), text.into())
+    }
+
+    pub fn posted(&self) -> Vec<String> {
+        lock(&self.chat.state).posts.iter().map(|(_, post)| post.text.clone()).collect()
+    }
+
+    pub fn requests(&self) -> Vec<Vec<Entry>> {
+        lock(&self.model.requests).iter().map(|(_, entries)| entries.clone()).collect()
+    }
+
+    /// The text of each entry of the last request.
+    pub fn last_request(&self) -> Vec<String> {
+        self.requests().last().unwrap().iter().map(|entry| text_of(entry).to_owned()).collect()
+    }
+
+    fn process(&self, listeners: Arc<dyn Lifecycle>) -> Process<'_> {
+        let (store, clock, members, words, idle) = (&self.store, &self.clock, family(), WORDS, TimeDelta::hours(1));
+        let inbox = Inbox::new(store.clone(), Bell::default());
+        let outbox = Outbox::new(store.clone(), Arc::default(), Bell::default());
+        let mut prompt = MockSystemPrompt::new();
+        let time = clock.clone();
+        prompt.expect_build().returning(move |_| Ok(format!("built at {:?}", time.uptime())));
+        let intake = Intake {
+            store: store.clone(),
+            chat: self.chat.clone(),
+            attachments: Arc::new(NoFiles),
+            members: members.clone(),
+            audience: Audience::default(),
+            clock: clock.clone(),
+            zone: Seoul,
+            words,
+            history_limit: 3,
+        };
+        let worker = Worker {
+            inbox: inbox.clone(),
+            store: store.clone(),
+            outbox: outbox.clone(),
+            intake,
+            turns: Turns { models: self.model.clone(), tools: self.tools.clone(), words, step_limit: 60 },
+            prompt: Arc::new(prompt),
+            redactor: Arc::default(),
+            listeners: listeners.clone(),
+            clock: clock.clone(),
+            words,
+            idle,
+        };
+        let workers = Arc::new(Workers::new(worker, Desk::Server));
+        Process {
+            world: self,
+            courier: Courier::new(outbox.clone(), self.chat.clone(), Desk::Server, members.clone(), clock.clone(), words),
+            expiry: Expiry { store: store.clone(), listeners, clock: clock.clone(), idle, bell: Bell::default() },
+            router: Router {
+                members,
+                audience: Audience::default(),
+                inbox,
+                conversations: store.clone(),
+                controls: vec![Arc::new(ConversationCommands(workers.clone()))],
+                redactor: Arc::default(),
+                words,
+            },
+            workers,
+            outbox,
+        }
+    }
+}
+
+impl Process<'_> {
+    /// Mum, in her DM.
+    pub async fn say(&self, text: &str) {
+        self.send(self.world.message(mum(), dm(&mum()), text)).await;
+    }
+
+    pub async fn send(&self, message: Incoming) {
+        self.router.message(message).await.unwrap();
+    }
+
+    pub async fn command(&self, name: &str) -> String {
+        let at = lock(&self.world.chat.state).next_id();
+        self.router.command(mum(), dm(&mum()), at, name, Arguments::new()).await.text
+    }
+
+    pub async fn wait(&self, seconds: u64) {
+        self.world.clock.sleep(Duration::from_secs(seconds)).await;
+    }
+}
+
+pub fn say(text: &str) -> Result<Answer, AskError> {
+    step(text, [])
+}
+
+/// A reply with calls, each given as id, tool and arguments.
+pub fn step<'a>(text: &str, calls: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>) -> Result<Answer, AskError> {
+    let call = |(id, name, arguments): (&str, &str, &str)| Call { id: id.into(), name: name.into(), arguments: arguments.into() };
+    let reply = Reply { text: text.into(), calls: calls.into_iter().map(call).collect(), ..Reply::default() };
+    Ok(Answer { reply, ..Answer::default() })
+}
+
+pub fn text_of(entry: &Entry) -> &str {
+    match entry {
+        Entry::Note { text } | Entry::Context { text } | Entry::Enclosure { text, .. } => text,
+        Entry::Message(message) => &message.text,
+        Entry::Reply(reply) => &reply.text,
+        Entry::Result(result) => &result.text,
+        Entry::Started { .. } | Entry::Cut(_) => "",
+    }
+}
