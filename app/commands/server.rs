@@ -1,5 +1,33 @@
 //! `u1z server`
 
+use anyhow::Context;
+use u1z_core::base::Desk;
+
+use crate::supervise;
+use crate::wiring::{self, Assistant, Base, Features};
+
 pub async fn run() -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+    let told_to_stop = supervise::told_to_stop()?;
+    let base = Base::open().await?;
+    let home = base.settings.home.display();
+    let _claim = supervise::claim(&base.settings, "server")?
+        .with_context(|| format!("another u1z server is already running on {home}; stop it first"))?;
+    let discord = wiring::discord::wire(&base)?
+        .context("DISCORD_TOKEN is not set; run `u1z init`, or talk without Discord by `u1z chat`")?;
+    let assistant = Assistant::assemble(&base, discord.clone(), Desk::Server, Features::default()).await?;
+    tracing::info!("u1z {} is starting on {home}", env!("CARGO_PKG_VERSION"));
+
+    tokio::spawn(supervise::report_to_systemd());
+    let work = async {
+        // A turn taken up before the network is there could only fail.
+        discord.connected().wait_for(|&connected| connected).await?;
+        supervise::run(&base.settings, assistant.services, assistant.background).await
+    };
+    let ended = tokio::select! {
+        () = told_to_stop => Ok(()),
+        listened = discord.listen(assistant.router) => listened.map_err(Into::into),
+        worked = work => worked,
+    };
+    assistant.workers.pause().await?;
+    ended
 }

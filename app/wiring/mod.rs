@@ -1,5 +1,6 @@
 //! Where adapters are made and handed to the core: a file for each feature.
 
+mod assistant;
 pub mod backup;
 mod base;
 pub mod calendar;
@@ -21,11 +22,13 @@ use u1z_core::base::Lifecycle;
 use u1z_core::chat::Controls;
 use u1z_core::tool::ToolPort;
 
+pub use assistant::Assistant;
 pub use base::Base;
 
 /// A loop that runs as long as u1z does.
 pub type Service = LocalBoxFuture<'static, ()>;
 
+/// What the features add to the assistant.
 #[derive(Default)]
 pub struct Features {
     pub tools: Vec<Arc<dyn ToolPort>>,

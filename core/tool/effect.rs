@@ -13,6 +13,8 @@ pub enum Effect {
     Write,
     /// Opens this address, which can carry data out in its path.
     Open(Url),
+    /// Acts on a page that is open in the browser, whose site then sees whatever is typed.
+    Browse,
     /// Connects to a host from the shell.
     Connect(String),
     /// Hands these entries of the password store to a command.

@@ -10,6 +10,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+#[cfg(test)]
+pub use effect::MockPermit;
 pub use effect::{Deed, Effect, Orders, Permit, Refusal};
 
 use crate::base::{Caller, Place, StoreError};

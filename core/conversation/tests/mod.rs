@@ -3,7 +3,6 @@
 mod context;
 mod fakes;
 mod interruptions;
-mod simulation;
 mod store;
 mod turns;
 mod window;

@@ -1,0 +1,103 @@
+//! The whole assistant, for one chat.
+
+use std::sync::Arc;
+
+use futures::FutureExt;
+use u1z_core::base::{ChannelId, Desk, Lifecycle};
+use u1z_core::chat::ChatPort;
+use u1z_core::conversation::{ConversationCommands, Expiry, Intake, Worker, Workers};
+use u1z_core::members::Audience;
+use u1z_core::models::Ask;
+use u1z_core::outbox::Courier;
+use u1z_core::router::Router;
+use u1z_core::turn::Turns;
+
+use super::{
+    Base, Features, Service, backup, calendar, errands, files, gate, household, memory, models, search, shell, web,
+};
+
+const DEFAULT_HISTORY_LIMIT: usize = 20;
+
+pub struct Assistant {
+    pub router: Arc<Router>,
+    pub workers: Arc<Workers>,
+    pub courier: Arc<Courier>,
+    pub models: Arc<dyn Ask>,
+    /// The workers, the courier, and what features need beside them.
+    pub services: Vec<Service>,
+    pub background: Vec<Service>,
+}
+
+impl Assistant {
+    /// `features` has whatever the chat itself adds.
+    pub async fn assemble(
+        base: &Base,
+        chat: Arc<dyn ChatPort>,
+        desk: Desk,
+        mut features: Features,
+    ) -> anyhow::Result<Self> {
+        let models = models::wire(base, &mut features)?;
+        let overflow = shell::wire(base, &mut features).await?;
+        web::wire(base, &models, &mut features)?;
+        let prompt = memory::wire(base, &models, &mut features)?;
+        search::wire(base, &mut features)?;
+        let attachments = files::wire(base, &models, &chat, &mut features)?;
+        let calendar = calendar::wire(base, &mut features)?;
+        household::wire(base, calendar, &mut features)?;
+        errands::wire(base, &mut features).await?;
+        backup::wire(base, &mut features)?;
+        let tools = gate::wire(base, overflow, &mut features)?;
+
+        let Features { mut controls, listeners, mut services, mut background, .. } = features;
+        let Base { database, members, clock, redactor, inbox, outbox, .. } = base;
+        let (config, words) = (&base.settings.config, base.words);
+        let listeners: Arc<dyn Lifecycle> = Arc::new(listeners);
+        let audience =
+            Audience { family_channels: config.family_channels.iter().copied().map(ChannelId::Chat).collect() };
+        let idle = config.conversation.idle();
+
+        let worker = Worker {
+            inbox: inbox.clone(),
+            store: database.clone(),
+            outbox: outbox.clone(),
+            intake: Intake {
+                store: database.clone(),
+                chat: chat.clone(),
+                attachments,
+                members: members.clone(),
+                audience: audience.clone(),
+                clock: clock.clone(),
+                zone: base.zone,
+                words,
+                history_limit: base.settings.env.parse("DISCORD_HISTORY_LIMIT")?.unwrap_or(DEFAULT_HISTORY_LIMIT),
+            },
+            turns: Turns { models: models.clone(), tools, words, step_limit: config.conversation.max_steps.get() },
+            prompt,
+            redactor: redactor.clone(),
+            listeners: listeners.clone(),
+            clock: clock.clone(),
+            words,
+            idle,
+        };
+        let workers = Arc::new(Workers::new(worker, desk));
+        workers.resume().await?;
+        controls.insert(0, Arc::new(ConversationCommands(workers.clone())));
+        let courier = Arc::new(Courier::new(outbox.clone(), chat, desk, members.clone(), clock.clone(), words));
+        let expiry = Expiry { store: database.clone(), listeners, clock: clock.clone(), idle, bell: database.bell() };
+        let router = Arc::new(Router {
+            members: members.clone(),
+            audience,
+            inbox: inbox.clone(),
+            conversations: database.clone(),
+            controls,
+            redactor: redactor.clone(),
+            words,
+        });
+
+        let (working, carrying) = (workers.clone(), courier.clone());
+        services.push(async move { working.run().await }.boxed_local());
+        services.push(async move { carrying.run().await }.boxed_local());
+        background.push(async move { expiry.run().await }.boxed_local());
+        Ok(Self { router, workers, courier, models, services, background })
+    }
+}
