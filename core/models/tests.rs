@@ -1,1 +1,0 @@
-//! Retries, stand-ins and the budget, with no real waiting.
