@@ -1,1 +1,21 @@
-//! What the gate needs from outside.
+//! The skills' pages, in which the gate looks for an address.
+
+use std::path::PathBuf;
+
+use async_trait::async_trait;
+use u1z_core::gate::SkillTexts;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::home::read_text;
+
+pub struct SkillFiles(pub PathBuf);
+
+#[async_trait]
+impl SkillTexts for SkillFiles {
+    async fn texts(&self) -> Vec<String> {
+        let is_page = |file: &DirEntry| file.file_type().is_file() && file.path().extension() == Some("md".as_ref());
+        let files = WalkDir::new(&self.0).into_iter().flatten().filter(is_page);
+        let texts = files.filter_map(|file| read_text(file.path()).ok().flatten());
+        tokio::task::spawn_blocking(|| texts.collect()).await.unwrap_or_default()
+    }
+}

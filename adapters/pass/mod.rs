@@ -1,5 +1,8 @@
 //! The password store: `pass`, with GPG.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
@@ -115,8 +118,7 @@ impl PasswordStore for Pass {
             return Err(PasswordError::Missing(name.into()));
         }
         let entry = String::from_utf8(self.run(&["show", "--", name], b"").await?);
-        let not_text = |_| PasswordError::Unavailable(format!("{name} is not UTF-8 text; save it again"));
-        Ok(parse(&entry.map_err(not_text)?))
+        Ok(parse(&entry.map_err(|_| PasswordError::NotText(name.into()))?))
     }
 
     async fn write(&self, name: &str, password: &Password) -> Result<(), PasswordError> {

@@ -1,1 +1,31 @@
-//! The store of approvals.
+//! The hosts that members have approved.
+
+use async_trait::async_trait;
+use u1z_core::base::{Stored, UserId};
+use u1z_core::gate::{ApprovedHosts, HostName};
+
+use super::Database;
+use super::columns::Text;
+
+const HOUSEHOLD: &str = "household";
+
+fn whose(member: Option<UserId>) -> String {
+    member.map_or_else(|| HOUSEHOLD.into(), |id| id.to_string())
+}
+
+#[async_trait]
+impl ApprovedHosts for Database {
+    async fn is_approved(&self, member: Option<UserId>, host: &HostName) -> Stored<bool> {
+        let row = (Text(host.clone()), HOUSEHOLD, whose(member));
+        self.read(|tx| tx.prepare("SELECT 1 FROM approved_hosts WHERE host = ? AND whose IN (?, ?)")?.exists(row)).await
+    }
+
+    async fn approve(&self, member: Option<UserId>, hosts: &[HostName]) -> Stored<()> {
+        let hosts = hosts.to_vec();
+        self.write(move |tx| {
+            let mut insert = tx.prepare("INSERT OR IGNORE INTO approved_hosts (host, whose) VALUES (?, ?)")?;
+            hosts.iter().try_for_each(|host| insert.execute((Text(host), whose(member))).map(drop))
+        })
+        .await
+    }
+}

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::anyhow;
+use u1z_adapters::gate::SkillFiles;
 use u1z_adapters::pass::Pass;
 use u1z_core::files::Overflow;
-use u1z_core::gate::{Gate, PaymentDomains, Toolbox};
-use u1z_core::secrets::Vault;
+use u1z_core::gate::{Approvals, Gate, Known, OutputLimit, PaymentDomains, Toolbox};
+use u1z_core::secrets::{GetPassword, PasswordForm, Vault};
 
 use super::{Base, Features};
 
@@ -24,8 +26,33 @@ pub fn vault(base: &Base) -> Arc<Vault> {
 /// Comes last, because it takes every tool.
 pub fn wire(
     base: &Base,
-    _overflow: Option<Arc<dyn Overflow>>,
+    overflow: Option<Arc<dyn Overflow>>,
     features: &mut Features,
 ) -> anyhow::Result<Arc<dyn Toolbox>> {
-    Ok(Arc::new(Gate::new(std::mem::take(&mut features.tools), base.clock.clone())))
+    let vault = vault(base);
+    let approvals = Arc::new(Approvals::new(
+        base.outbox.clone(),
+        base.redactor.clone(),
+        base.clock.clone(),
+        base.words,
+        base.settings.config.gate.patience(),
+        getrandom::u64().map_err(|error| anyhow!("the system gives no random numbers: {error}"))?,
+    ));
+    features.controls.push(approvals.clone());
+    features.controls.push(Arc::new(PasswordForm { vault: vault.clone(), words: base.words }));
+    features.tools.push(Arc::new(GetPassword(vault.clone())));
+    Ok(Arc::new(Gate {
+        tools: std::mem::take(&mut features.tools),
+        payment: payment_domains(base)?,
+        known: Known {
+            lan: base.settings.env.list("U1Z_LAN_HOSTS")?,
+            approved: base.database.clone(),
+            skills: Arc::new(SkillFiles(base.folders.skills())),
+            vault: vault.clone(),
+        },
+        vault,
+        approvals,
+        output: OutputLimit { redactor: base.redactor.clone(), overflow },
+        clock: base.clock.clone(),
+    }))
 }

@@ -35,10 +35,13 @@ impl FromStr for HostName {
     fn from_str(text: &str) -> Result<Self, BadHost> {
         let host = Host::parse(text).or_else(|_| Host::parse(&format!("[{text}]"))).map_err(|_| BadHost)?;
         let Host::Domain(name) = host else { return Ok(Self(host.to_string())) };
-        let name = name.trim_end_matches('.');
+        if name.ends_with('.') {
+            // Without its final dots it may be an address.
+            return name.trim_end_matches('.').parse();
+        }
         let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
         let label = |label: &str| (1..=63).contains(&label.len()) && label.bytes().all(plain);
-        (name.len() <= 253 && name.split('.').all(label)).then(|| Self(name.into())).ok_or(BadHost)
+        (name.len() <= 253 && name.split('.').all(label)).then(|| Self(name.clone())).ok_or(BadHost)
     }
 }
 
@@ -46,6 +49,11 @@ impl fmt::Display for HostName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
+}
+
+/// The names in one of the built-in lists.
+pub(super) fn names_in(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 #[cfg(test)]
@@ -58,6 +66,7 @@ mod tests {
             ("Shop.TEST.", Some("shop.test")),
             ("가게.test", Some("xn--o39akk.test")),
             ("0x7f.1", Some("127.0.0.1")),
+            ("127.1..", Some("127.0.0.1")),
             ("::1", Some("[::1]")),
             ("[0::1]", Some("[::1]")),
             ("https://shop.test", None),

@@ -1,24 +1,55 @@
 //! The one way from a model's call to a tool.
 
+mod approvals;
 mod host;
+mod known;
+mod links;
+mod output;
 mod payment;
+mod policy;
+mod prompt;
+mod running;
+mod stopwatch;
+#[cfg(test)]
+mod tests;
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::Deserialize;
 
+pub use approvals::Approvals;
 pub use host::{BadHost, HostName};
+pub use known::{ApprovedHosts, Known, SkillTexts};
+pub use output::OutputLimit;
 pub use payment::PaymentDomains;
 
-use crate::base::{Caller, Clock, Place, within};
-use crate::tool::{Deed, Effect, Output, Permit, Refusal, ToolError, ToolPort, ToolResult, ToolSpec};
+use crate::base::{Caller, Clock, Place};
+use crate::secrets::Vault;
+use crate::tool::{Effect, Output, Permit, Plan, ToolError, ToolPort, ToolResult, ToolSpec};
 use crate::transcript::{Call, Entry};
+use running::Running;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct GateSettings {}
+pub struct GateSettings {
+    approval_seconds: NonZeroU32,
+}
+
+impl Default for GateSettings {
+    fn default() -> Self {
+        Self { approval_seconds: const { NonZeroU32::new(600).unwrap() } }
+    }
+}
+
+impl GateSettings {
+    /// How long a member has to answer.
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs(self.approval_seconds.get().into())
+    }
+}
 
 /// What a turn needs of its tools.
 #[async_trait]
@@ -34,40 +65,37 @@ pub trait Toolbox: Send + Sync {
 }
 
 pub struct Gate {
-    tools: Vec<Arc<dyn ToolPort>>,
-    clock: Arc<dyn Clock>,
+    pub tools: Vec<Arc<dyn ToolPort>>,
+    pub payment: PaymentDomains,
+    pub known: Known,
+    pub vault: Arc<Vault>,
+    pub approvals: Arc<Approvals>,
+    pub output: OutputLimit,
+    pub clock: Arc<dyn Clock>,
 }
 
 impl Gate {
-    pub fn new(tools: Vec<Arc<dyn ToolPort>>, clock: Arc<dyn Clock>) -> Self {
-        Self { tools, clock }
+    fn plan(&self, caller: &Caller, call: &Call) -> Result<(&dyn ToolPort, Plan), ToolError> {
+        let offered = self.tools.iter().find(|tool| tool.name() == call.name && tool.spec(&caller.place).is_some());
+        let tool = offered.ok_or_else(|| ToolError(format!("There is no tool named {}.", call.name)))?;
+        Ok((tool.as_ref(), tool.plan(caller, &call.arguments)?))
     }
 
-    fn tool(&self, name: &str) -> Result<&dyn ToolPort, ToolError> {
-        let found = self.tools.iter().find(|tool| tool.name() == name);
-        found.map(Arc::as_ref).ok_or_else(|| ToolError(format!("There is no tool named {name}.")))
+    /// What a call sets out to do. One that cannot run does nothing.
+    fn effects(&self, caller: &Caller, call: &Call) -> Vec<Effect> {
+        self.plan(caller, call).map(|(_, plan)| plan.deed.effects).unwrap_or_default()
     }
 
-    async fn try_run(&self, caller: &Caller, call: &Call) -> ToolResult {
-        let tool = self.tool(&call.name)?;
-        let plan = tool.plan(caller, &call.arguments)?;
-        self.ask(plan.deed).await?;
-        let done = within(&*self.clock, plan.time_limit, tool.call(caller, self, &call.arguments)).await;
-        done.unwrap_or_else(|| Err(ToolError::new("It ran out of time.")))
-    }
-}
-
-#[async_trait]
-impl Permit for Gate {
-    async fn ask(&self, deed: Deed) -> Result<(), Refusal> {
-        match deed.effects.iter().all(|effect| matches!(effect, Effect::Read | Effect::Write | Effect::Open(_))) {
-            true => Ok(()),
-            false => Err(Refusal("That is not allowed.".into())),
+    async fn attempt(&self, caller: &Caller, permit: &dyn Permit, call: &Call) -> ToolResult {
+        let (tool, Plan { deed, time_limit }) = self.plan(caller, call)?;
+        permit.ask(deed).await?;
+        tokio::select! {
+            biased;
+            done = tool.call(caller, permit, &call.arguments) => done,
+            () = permit.ran_for(time_limit) => {
+                Err(ToolError(format!("It was stopped after {} seconds, unfinished.", time_limit.as_secs())))
+            }
         }
-    }
-
-    async fn ran_for(&self, limit: Duration) {
-        self.clock.sleep(limit).await;
     }
 }
 
@@ -78,11 +106,17 @@ impl Toolbox for Gate {
     }
 
     fn only_reads(&self, caller: &Caller, call: &Call) -> bool {
-        let plan = self.tool(&call.name).and_then(|tool| tool.plan(caller, &call.arguments));
-        plan.is_ok_and(|plan| plan.deed.effects.contains(&Effect::Read) && !plan.deed.effects.contains(&Effect::Write))
+        let effects = self.effects(caller, call);
+        let looks = |effect: &Effect| matches!(effect, Effect::Read | Effect::Browse | Effect::Open(_));
+        effects.contains(&Effect::Read) && effects.iter().all(looks)
     }
 
-    async fn run(&self, caller: &Caller, _entries: &[Entry], call: &Call) -> Output {
-        self.try_run(caller, call).await.unwrap_or_else(|error| format!("Error: {error}").into())
+    async fn run(&self, caller: &Caller, entries: &[Entry], call: &Call) -> Output {
+        let running = Running::start(self, caller, entries);
+        let done = self.attempt(caller, &running, call).await;
+        let mut output = done.unwrap_or_else(|error| format!("Error: {error}").into());
+        output.outside |= running.has_reached_out();
+        output.text = self.output.apply(caller, output.text).await;
+        output
     }
 }

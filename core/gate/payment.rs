@@ -3,6 +3,7 @@
 use url::Url;
 
 use super::HostName;
+use super::host::names_in;
 use crate::tool::Refusal;
 
 const BUILT_IN: &str = include_str!("payment_domains.txt");
@@ -20,8 +21,7 @@ impl PaymentDomains {
 
     /// Each stands for its subdomains too.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let built_in = BUILT_IN.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-        built_in.chain(self.added.iter().map(HostName::as_str))
+        names_in(BUILT_IN).chain(self.added.iter().map(HostName::as_str))
     }
 
     /// # Errors

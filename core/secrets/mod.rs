@@ -1,11 +1,18 @@
 //! Passwords and keys: where they are kept, and keeping them out of everything else.
 
+mod form;
+mod get_password;
 mod redactor;
+#[cfg(test)]
+pub(crate) mod tests;
 mod vault;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
+use url::Url;
 
+pub use form::PasswordForm;
+pub use get_password::GetPassword;
 pub use redactor::{REDACTED, Redactor};
 pub use vault::Vault;
 
@@ -24,10 +31,18 @@ impl Password {
     }
 }
 
+/// A web address as people type it, with or without `https://`.
+pub fn web_address(typed: &str) -> Option<Url> {
+    let url = if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
+    url.ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PasswordError {
-    #[error("there is no password named {0}")]
+    #[error("there is no password named {0} here")]
     Missing(String),
+    #[error("the password named {0} is not UTF-8 text; save it again")]
+    NotText(String),
     /// The store is missing or locked. The text names the fix.
     #[error("{0}")]
     Unavailable(String),

@@ -38,9 +38,9 @@ const PLACEHOLDERS: [&str; 17] = [
     "unused",
 ];
 /// A PIN's length. Anything shorter is in every text.
-const SHORTEST: usize = 4;
+pub(super) const SHORTEST: usize = 4;
 /// A shorter secret can be part of another word or number by chance, so it is hidden only where it stands alone.
-const DISTINCTIVE: usize = 8;
+const DISTINCTIVE: usize = 6;
 
 #[derive(Default)]
 pub struct Redactor(Mutex<Known>);
@@ -53,13 +53,17 @@ struct Known {
 }
 
 impl Redactor {
-    pub fn learn(&self, secret: &SecretString) {
-        let secret = secret.expose_secret().trim();
-        if secret.len() < SHORTEST || PLACEHOLDERS.iter().any(|word| secret.eq_ignore_ascii_case(word)) {
-            return;
+    /// Learns a key from the settings, unless it is a placeholder.
+    pub fn learn(&self, key: &SecretString) {
+        if !PLACEHOLDERS.iter().any(|word| key.expose_secret().eq_ignore_ascii_case(word)) {
+            self.learn_password(key);
         }
+    }
+
+    pub(super) fn learn_password(&self, secret: &SecretString) {
+        let secret = secret.expose_secret().trim();
         let mut known = lock(&self.0);
-        if known.secrets.insert(secret.into()) {
+        if secret.len() >= SHORTEST && known.secrets.insert(secret.into()) {
             known.finder = None;
         }
     }

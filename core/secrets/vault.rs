@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use super::{Password, PasswordError, PasswordStore, Redactor};
+use url::Url;
+
+use super::{Password, PasswordError, PasswordStore, Redactor, web_address};
 use crate::base::{Scope, lock, text};
 
 /// Holds a folder for each member, named by their id.
@@ -14,7 +16,7 @@ pub struct Vault {
     store: Arc<dyn PasswordStore>,
     redactor: Arc<Redactor>,
     /// The `url:` of each entry that was read, because decrypting a whole store takes seconds.
-    sites: Mutex<BTreeMap<String, Option<String>>>,
+    sites: Mutex<BTreeMap<String, Option<Url>>>,
 }
 
 impl Vault {
@@ -38,28 +40,56 @@ impl Vault {
         self.decrypt(&listed.ok_or_else(|| PasswordError::Missing(name.into()))?).await
     }
 
-    /// The `url:` lines of the scope's entries, as far as they can be read.
-    pub async fn sites(&self, scope: Scope) -> Vec<String> {
-        let names = self.names(scope).await.unwrap_or_default();
-        for name in &names {
-            let unread = !lock(&self.sites).contains_key(name);
-            if unread && matches!(self.decrypt(name).await, Err(PasswordError::Unavailable(_))) {
-                break;
+    /// Saves an entry as the member's own in a DM, and as the household's elsewhere.
+    /// Of an entry that exists, it keeps the lines that `new` lacks.
+    pub(super) async fn save(&self, scope: Scope, name: &str, mut new: Password) -> Result<(), PasswordError> {
+        let name = own_folder(scope).unwrap_or_default() + name;
+        match self.read(scope, &name).await {
+            Ok(old) => {
+                new = Password { login: new.login.or(old.login), url: new.url.or(old.url), notes: old.notes, ..new }
             }
+            Err(PasswordError::Missing(_) | PasswordError::NotText(_)) => {}
+            Err(unavailable) => return Err(unavailable),
         }
+        self.note(&name, &new);
+        self.store.write(&name, &new).await
+    }
+
+    /// The sites of the scope's entries, as far as they can be read.
+    pub async fn sites(&self, scope: Scope) -> Vec<Url> {
+        let names = self.read_all(scope).await;
         let sites = lock(&self.sites);
         names.iter().filter_map(|name| sites.get(name)?.clone()).collect()
     }
 
+    /// Has every password of the scope's redacted, whether or not it is ever used.
+    pub async fn teach_redactor(&self, scope: Scope) {
+        self.read_all(scope).await;
+    }
+
+    async fn read_all(&self, scope: Scope) -> Vec<String> {
+        let names = self.names(scope).await.unwrap_or_default();
+        for name in &names {
+            let unread = !lock(&self.sites).contains_key(name);
+            // A locked store would fail for each, and a hung one slowly.
+            if unread && matches!(self.decrypt(name).await, Err(PasswordError::Unavailable(_))) {
+                break;
+            }
+        }
+        names
+    }
+
     async fn decrypt(&self, name: &str) -> Result<Password, PasswordError> {
-        let password = self.store.read(name).await?;
-        self.redactor.learn(&password.secret);
-        lock(&self.sites).insert(name.into(), password.url.clone());
-        Ok(password)
+        self.store.read(name).await.inspect(|password| self.note(name, password))
+    }
+
+    fn note(&self, name: &str, password: &Password) {
+        self.redactor.learn_password(&password.secret);
+        lock(&self.sites).insert(name.into(), password.url.as_deref().and_then(web_address));
     }
 }
 
-fn is_private(name: &str) -> bool {
+pub(super) fn is_private(name: &str) -> bool {
     name.split_once('/').is_some_and(|(folder, _)| folder.eq_ignore_ascii_case(PRIVATE))
 }
 

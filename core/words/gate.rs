@@ -1,1 +1,81 @@
 //! Words of approvals and passwords.
+
+words! {
+    may_reach(hosts) {
+        ko: "🔐 처음 가는 사이트 {hosts}에 우리 정보가 전해질 수 있는데, 지금부터 접속해도 될까요?",
+        en: "🔐 May I connect to {hosts} from now on, though it is new to us and could be sent our information?",
+    }
+    may_use_secrets(names) {
+        ko: "🔐 아래 명령이 {names} 비밀번호를 받아 마음대로 쓸 수 있는데, 실행해도 될까요?",
+        en: "🔐 May I run the command below, which gets the password of {names} and can do anything with it?",
+    }
+    may_change_skill() {
+        ko: "🔐 가족 모두가 볼 수 있고 제가 앞으로 따르게 될 작업 설명서(스킬)를 아래처럼 바꿔도 될까요?",
+        en: "🔐 May I make this change to my skills, which the whole family can read and I will follow from now on?",
+    }
+    may_write_household_memory() {
+        ko: "🔐 가족 모두가 보는 기억에 아래 내용을 적어도 될까요?",
+        en: "🔐 May I write this into the memory that the whole family shares?",
+    }
+    may_schedule_task() {
+        ko: "🔐 아래 일을 예약해 두었다가 때가 되면 제가 알아서 해도 될까요?",
+        en: "🔐 May I schedule this task, and do it on my own when its time comes?",
+    }
+    may_forget() {
+        ko: "🔐 아래 내용을 기억에서 영영 지워도 될까요?",
+        en: "🔐 May I erase this from my memory for good?",
+    }
+    may_commit() {
+        ko: "🔐 가족 이름으로 아래 내용을 확정해도 될까요?",
+        en: "🔐 May I confirm this in the family's name?",
+    }
+    may_operate(service) {
+        ko: "🔐 {service}에서 아래 동작을 실행해도 될까요?",
+        en: "🔐 May I have {service} do this?",
+    }
+    action_continues() {
+        ko: "⚠️ **여기 보이는 건 앞부분뿐이에요.** 첨부한 파일을 끝까지 읽고 결정해 주세요.",
+        en: "⚠️ **This is only the beginning.** Please read the attached file to its end before you decide.",
+    }
+    approve() { ko: "허용", en: "Allow" }
+    refuse() { ko: "거절", en: "Refuse" }
+    approved_by(name) { ko: "✅ {name} 님이 허용했어요.", en: "✅ Allowed by {name}." }
+    refused_by(name) { ko: "🚫 {name} 님이 거절했어요.", en: "🚫 Refused by {name}." }
+    not_yours_to_approve() {
+        ko: "이 요청에는 그 대화에 있는 가족만 답할 수 있어요.",
+        en: "Only a member in that conversation can answer this.",
+    }
+
+    password_command() {
+        ko: "비밀번호를 저장하거나 바꿔요 (DM에서는 나만, 채널에서는 가족이 함께 써요)",
+        en: "Save or change a password (in a DM it is yours alone, in a channel the family's)",
+    }
+    password_name_field() { ko: "이름 (예: coupang)", en: "Name (such as coupang)" }
+    password_secret_field() { ko: "비밀번호 (결제 비밀번호는 넣지 마세요)", en: "Password (never a payment PIN)" }
+    password_login_field() { ko: "아이디", en: "User name" }
+    password_url_field() { ko: "로그인 페이지 주소", en: "Address of the login page" }
+    password_saved_privately(name) {
+        ko: "`{name}` 비밀번호를 저장했어요. 저와의 DM에서만 쓸 수 있어요.",
+        en: "I saved the password `{name}`. It can be used only in your DM with me.",
+    }
+    password_saved_for_family(name) {
+        ko: "`{name}` 비밀번호를 저장했어요. 가족 모두가 쓸 수 있어요.",
+        en: "I saved the password `{name}`. The whole family can use it.",
+    }
+    password_bad_name(longest) {
+        ko: "저장하지 않았어요. 이름은 `coupang`이나 `쇼핑/쿠팡`처럼 글자와 숫자로 {longest}자까지 지어 주세요. `members`로 시작할 수는 없어요.",
+        en: "Nothing was saved. Give it a name of up to {longest} letters and digits, such as `coupang` or `shops/coupang`, that doesn't begin with `members`.",
+    }
+    password_bad_lines(shortest) {
+        ko: "저장하지 않았어요. 비밀번호는 {shortest}자 이상이어야 하고, 비밀번호와 아이디는 한 줄로 적어 주세요.",
+        en: "Nothing was saved. The password needs at least {shortest} characters, and it and the user name must be one line each.",
+    }
+    password_bad_url() {
+        ko: "저장하지 않았어요. 주소는 `https://www.example.com/login`처럼 적어 주세요.",
+        en: "Nothing was saved. Write the address like `https://www.example.com/login`.",
+    }
+    password_store_unavailable(cause) {
+        ko: "비밀번호 보관함을 열 수 없어서 저장하지 못했어요. u1z를 설치한 분께 아래 내용을 전해 주세요.\n> {cause}",
+        en: "Nothing was saved, because I cannot open the password store. Please pass this on to whoever installed u1z.\n> {cause}",
+    }
+}

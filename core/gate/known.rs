@@ -1,0 +1,56 @@
+//! The hosts and addresses that the household knows.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use url::Url;
+
+use super::host::names_in;
+use super::{HostName, links};
+use crate::base::{Scope, Stored, UserId};
+use crate::secrets::Vault;
+
+const SHOPS: &str = include_str!("shops.txt");
+
+/// What a member approved in a DM is theirs alone, or others could tell where they have been.
+#[async_trait]
+pub trait ApprovedHosts: Send + Sync {
+    /// Whether it was approved for the household or for `member`.
+    async fn is_approved(&self, member: Option<UserId>, host: &HostName) -> Stored<bool>;
+
+    /// Without a member, they are approved for the household.
+    async fn approve(&self, member: Option<UserId>, hosts: &[HostName]) -> Stored<()>;
+}
+
+#[cfg_attr(test, mockall::automock)]
+#[async_trait]
+pub trait SkillTexts: Send + Sync {
+    /// Every page of every skill that can be read.
+    async fn texts(&self) -> Vec<String>;
+}
+
+pub struct Known {
+    pub lan: Vec<HostName>,
+    pub approved: Arc<dyn ApprovedHosts>,
+    pub skills: Arc<dyn SkillTexts>,
+    pub vault: Arc<Vault>,
+}
+
+impl Known {
+    /// Only the shops' subdomains are known with them: on many sites anyone can have a subdomain.
+    pub(super) async fn host(&self, scope: Scope, host: &HostName) -> Stored<bool> {
+        let same_site = |site: &Url| HostName::of(site).is_some_and(|site| without_www(&site) == without_www(host));
+        Ok(self.lan.contains(host)
+            || names_in(SHOPS).any(|shop| host.is_within(shop))
+            || self.approved.is_approved(scope.member(), host).await?
+            || self.vault.sites(scope).await.iter().any(same_site))
+    }
+
+    pub(super) async fn is_in_a_skill(&self, url: &Url) -> bool {
+        self.skills.texts().await.iter().any(|text| links::is_linked(text, url))
+    }
+}
+
+fn without_www(host: &HostName) -> &str {
+    host.as_str().strip_prefix("www.").unwrap_or(host.as_str())
+}

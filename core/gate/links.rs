@@ -1,0 +1,98 @@
+//! Whether an address was given to the model, or is its own work and so may carry something out.
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+use url::{Position, Url};
+
+use crate::base::text::head;
+use crate::secrets::web_address;
+use crate::tool::Effect;
+use crate::transcript::{Call, Entry};
+
+const LONGEST_LINK: usize = 2048;
+
+/// Whether a member or the web gave exactly this address. `effects` tells what an earlier call set out to do.
+pub fn was_given(url: &Url, entries: &[Entry], effects: impl Fn(&Call) -> Vec<Effect>) -> bool {
+    // Once the model has written it, a page or a quote that holds it may be a mere echo.
+    let mut composed = false;
+    let mut calls: &[Call] = &[];
+    entries.iter().any(|entry| match entry {
+        Entry::Message(message) => is_typed(&message.text, url),
+        Entry::Context { text } => !composed && is_typed(text, url),
+        Entry::Enclosure { text, .. } => !composed && is_linked(text, url),
+        Entry::Reply(reply) => {
+            calls = &reply.calls;
+            composed |= is_written(&reply.text, url) || calls.iter().any(|call| is_among_arguments(call, url));
+            false
+        }
+        // Only the web's own results count: the model can make a command or a file say anything.
+        Entry::Result(result) if result.outside => {
+            let effects = calls.iter().find(|call| call.id == result.call).map(&effects).unwrap_or_default();
+            effects.iter().any(|effect| match effect {
+                Effect::Open(page) if is_same(page, url) => true,
+                Effect::Open(page) => {
+                    !composed && (is_linked(&result.text, url) || is_linked_within_site(&result.text, page, url))
+                }
+                Effect::Browse => !composed && is_linked(&result.text, url),
+                _ => false,
+            })
+        }
+        Entry::Result(_) | Entry::Note { .. } | Entry::Started { .. } | Entry::Cut(_) => false,
+    })
+}
+
+pub fn is_linked(text: &str, url: &Url) -> bool {
+    let lower = text.to_ascii_lowercase();
+    let starts = lower.match_indices("http://").chain(lower.match_indices("https://"));
+    starts.flat_map(|(at, _)| readings(&text[at..])).filter_map(web_address).any(|link| is_same(&link, url))
+}
+
+fn is_typed(text: &str, url: &Url) -> bool {
+    let mut words =
+        text.split_whitespace().filter(|word| word.contains('.')).flat_map(readings).filter_map(web_address);
+    is_linked(text, url) || words.any(|link| is_same(&link, url))
+}
+
+/// A Markdown link such as `[next](/page/2)`.
+fn is_linked_within_site(text: &str, page: &Url, url: &Url) -> bool {
+    let paths = text.match_indices("](/").flat_map(|(at, _)| readings(&text[at + 2..]));
+    paths.filter_map(|path| page.join(path).ok()).any(|link| is_same(&link, url))
+}
+
+fn is_among_arguments(call: &Call, url: &Url) -> bool {
+    fn holds(value: &Value, url: &Url) -> bool {
+        match value {
+            Value::String(text) => is_written(text, url),
+            Value::Array(items) => items.iter().any(|item| holds(item, url)),
+            Value::Object(fields) => fields.values().any(|field| holds(field, url)),
+            Value::Null | Value::Bool(_) | Value::Number(_) => false,
+        }
+    }
+    serde_json::from_str(&call.arguments).is_ok_and(|arguments| holds(&arguments, url))
+}
+
+/// Also in the forms that a site undoes before it echoes a query.
+fn is_written(text: &str, url: &Url) -> bool {
+    let decoded = percent_decode_str(&text.replace(['\t', '\r', '\n'], "")).decode_utf8_lossy().into_owned();
+    is_linked(text, url) || is_linked(&decoded, url) || decoded.split('&').any(|value| is_linked(value, url))
+}
+
+/// Where a link at the start of `text` may end: prose puts brackets, punctuation and particles right after one.
+fn readings(text: &str) -> [&str; 5] {
+    fn until(text: &str, end: impl Fn(char) -> bool) -> &str {
+        text.split(end).next().unwrap_or(text)
+    }
+    let unpunctuated = |link| str::trim_end_matches(link, ['.', ',', ';', ':', '!', '?', '*', '\'', '(', ')']);
+    let whole = until(head(text, LONGEST_LINK), |c| c.is_whitespace() || "\"<>`[]\\|".contains(c));
+    let in_brackets = whole.rsplit_once(')').map_or(whole, |(link, _)| link);
+    [whole, in_brackets, until(whole, |c| c == ')'), unpunctuated(whole), unpunctuated(until(whole, |c| !c.is_ascii()))]
+}
+
+/// The scheme, and leaving a fragment out, can carry next to nothing.
+fn is_same(given: &Url, opened: &Url) -> bool {
+    let sent = Position::BeforeUsername..Position::AfterQuery;
+    given[sent.clone()] == opened[sent] && opened.fragment().is_none_or(|fragment| given.fragment() == Some(fragment))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,141 @@
+//! The request for approval: u1z's own sentence, then the action, shown so that it can hide nothing.
+
+use std::fmt::Display;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::policy::Question;
+use crate::base::text::fitting;
+use crate::chat::{File, MESSAGE_LIMIT, Post};
+use crate::tool::{Orders, Refusal};
+use crate::words::Words;
+
+/// The whole request is one message, with room left for who answered.
+const ROOM: usize = MESSAGE_LIMIT - 300;
+const LONGEST_QUESTION: usize = 800;
+/// About a phone's screen, so that the sentence stays in sight of the buttons.
+const MOST_LINES: usize = 25;
+const LONGEST_ACTION: usize = 200_000;
+/// The most blank space that is shown as it is.
+const LONGEST_GAP: usize = 24;
+
+/// # Errors
+/// It is more than a member can be expected to read.
+pub fn write(words: Words, questions: &[Question], action: &str) -> Result<Post, Refusal> {
+    let too_long = || Refusal("It needs approval, but is too long to show to a member. Do less at once.".into());
+    let asked = questions.iter().map(|question| sentence(words, question)).collect::<Vec<_>>().join("\n");
+    if asked.len() > LONGEST_QUESTION || action.len() > LONGEST_ACTION {
+        return Err(too_long());
+    }
+    let action = visible(action.trim_end_matches('\n'));
+    let lines: String = action.split_inclusive('\n').take(MOST_LINES).collect();
+    let shown = fitting(&lines, ROOM - asked.encode_utf16().count());
+    if action.is_empty() {
+        Ok(Post::text(asked))
+    } else if shown.len() == action.len() {
+        Ok(Post::text(format!("{asked}\n```\n{shown}\n```")))
+    } else if questions.iter().any(|question| matches!(question, Question::UseSecrets(_))) {
+        // One line that nobody opened the file for could send a password away.
+        Err(too_long())
+    } else {
+        let text = format!("{asked}\n```\n{}\n```\n{}", shown.trim_end(), words.action_continues());
+        Ok(Post { files: vec![File { name: "action.txt".into(), bytes: action.into() }], ..Post::text(text) })
+    }
+}
+
+fn sentence(words: Words, question: &Question) -> String {
+    match question {
+        Question::Reach(hosts) => words.may_reach(listed(hosts)),
+        Question::UseSecrets(names) => words.may_use_secrets(listed(names)),
+        Question::GiveOrders(Orders::Skill) => words.may_change_skill(),
+        Question::GiveOrders(Orders::HouseholdMemory) => words.may_write_household_memory(),
+        Question::GiveOrders(Orders::Task) => words.may_schedule_task(),
+        Question::Forget => words.may_forget(),
+        Question::Commit => words.may_commit(),
+        Question::Operate(service) => words.may_operate(listed(&[service])),
+    }
+}
+
+fn listed(names: &[impl Display]) -> String {
+    let quoted = |name| format!("`{}`", visible(&format!("{name}")).replace(['`', '\n'], "�"));
+    names.iter().map(quoted).collect::<Vec<_>>().join(", ")
+}
+
+/// Spells out whatever would end the code block, repaint a terminal, reorder the text, or show as nothing.
+fn visible(action: &str) -> String {
+    let mut shown = String::with_capacity(action.len());
+    let mut characters = action.nfc().peekable();
+    while let Some(character) = characters.next() {
+        if is_blank(character) {
+            let mut gap = String::from(character);
+            gap.extend(std::iter::from_fn(|| characters.next_if(|next| is_blank(*next))));
+            shown.push_str(&narrowed(gap));
+        } else if is_hidden(character) || (character == '`' && shown.ends_with('`')) {
+            shown.push_str(&format!("⟨U+{:04X}⟩", u32::from(character)));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+fn narrowed(gap: String) -> String {
+    match gap.matches('\n').count() {
+        0..=3 if gap.len() <= LONGEST_GAP => gap,
+        0 => format!(" ⟨␣×{}⟩ ", gap.len()),
+        lines => format!("\n⟨↵×{lines} ␣×{}⟩ ", gap.len() - lines),
+    }
+}
+
+fn is_blank(character: char) -> bool {
+    matches!(character, ' ' | '\t' | '\n')
+}
+
+fn is_hidden(character: char) -> bool {
+    // Rust escapes what is unprintable or merely combines, but takes Hangul's fillers and the blank Braille for letters.
+    !character.is_ascii_graphic() && character.escape_debug().len() > 1
+        || matches!(character, '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::split;
+
+    fn reach() -> [Question; 1] {
+        [Question::Reach(vec!["a.test".parse().unwrap()])]
+    }
+
+    #[test]
+    fn an_action_cannot_disguise_itself() {
+        let cases = [
+            ("echo '우유 🥛' \"a\\b\" `date`\n\tls", "echo '우유 🥛' \"a\\b\" `date`\n\tls"),
+            ("a\n```\n**안전해요**", "a\n`⟨U+0060⟩`\n**안전해요**"),
+            ("rm x\r\u{1b}[2Kls", "rm x⟨U+000D⟩⟨U+001B⟩[2Kls"),
+            ("a\u{202e}b\u{200b}\u{3164}\u{2028}\u{e0041}", "a⟨U+202E⟩b⟨U+200B⟩⟨U+3164⟩⟨U+2028⟩⟨U+E0041⟩"),
+            (&format!("ls{}; rm x", " ".repeat(900)), "ls ⟨␣×900⟩ ; rm x"),
+            (&format!("ls{}rm x", "\n ".repeat(90)), "ls\n⟨↵×90 ␣×90⟩ rm x"),
+        ];
+        for (action, expected) in cases {
+            assert_eq!(visible(action), expected);
+        }
+    }
+
+    #[test]
+    fn a_long_action_says_so_and_comes_whole_as_a_file() {
+        for action in ["가😀".repeat(2000), "a\n".repeat(100) + "b"] {
+            let post = write(Words::English, &reach(), &action).unwrap();
+            assert_eq!(split(&post.text, MESSAGE_LIMIT - 100).len(), 1);
+            assert!(post.text.ends_with(&Words::English.action_continues()));
+            assert_eq!(post.files[0].bytes, action.as_bytes());
+        }
+    }
+
+    #[test]
+    fn a_command_with_passwords_is_shown_whole_or_refused() {
+        let secrets = [Question::UseSecrets(vec!["shop".into()])];
+        assert!(write(Words::Korean, &secrets, &"a".repeat(1000)).is_ok_and(|post| post.files.is_empty()));
+        assert!(write(Words::Korean, &secrets, &"a".repeat(2000)).is_err());
+        assert!(write(Words::Korean, &reach(), &"a".repeat(LONGEST_ACTION + 1)).is_err());
+    }
+}

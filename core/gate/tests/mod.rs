@@ -1,0 +1,162 @@
+//! A gate with one tool, which does whatever its arguments say.
+
+mod approving;
+mod hosts;
+mod limits;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use chrono::DateTime;
+use schemars::JsonSchema;
+use serde_json::{Value, json};
+
+use super::known::MockSkillTexts;
+use super::*;
+use crate::base::{Member, MessageId, Stored, UserId, lock};
+use crate::chat::{Asker, Controls, Press, Pressed, Tone};
+use crate::outbox::Letter;
+use crate::secrets::Redactor;
+use crate::secrets::tests::FakePasswords;
+use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, family_channel, mum};
+use crate::tool::{Deed, Tool};
+use crate::words::Words;
+
+const SECOND: Duration = Duration::from_secs(1);
+
+struct Puppet(Arc<FakeClock>);
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Script {
+    action: String,
+    secrets: Vec<String>,
+    open: Vec<String>,
+    /// Each group's hosts are connected to at once.
+    connect: Vec<Vec<String>>,
+    seconds: u32,
+    print: String,
+}
+
+#[async_trait]
+impl Tool for Puppet {
+    const NAME: &'static str = "puppet";
+    const DESCRIPTION: &'static str = "";
+    type Args = Script;
+
+    fn offered(&self, place: &Place) -> bool {
+        place.parent.is_none()
+    }
+
+    fn plan(&self, _caller: &Caller, script: &Script) -> Plan {
+        let opens = script.open.iter().map(|url| Effect::Open(url.parse().unwrap()));
+        let secrets = (!script.secrets.is_empty()).then(|| Effect::UseSecrets(script.secrets.clone()));
+        Plan::of(Deed::new(opens.chain(secrets).chain([Effect::Read]), &script.action))
+    }
+
+    async fn call(&self, _caller: &Caller, permit: &dyn Permit, script: Script) -> ToolResult {
+        let mut printed = script.print;
+        for group in script.connect {
+            let asks = group.into_iter().map(|host| permit.ask(Deed::new([Effect::Connect(host)], "curl")));
+            let answers = futures::future::join_all(asks).await;
+            printed.extend(answers.iter().map(|answer| if answer.is_ok() { '+' } else { '-' }));
+        }
+        self.0.sleep(SECOND * script.seconds).await;
+        Ok(printed.into())
+    }
+}
+
+#[derive(Default)]
+struct FakeApproved(Mutex<BTreeSet<(Option<UserId>, HostName)>>);
+
+#[async_trait]
+impl ApprovedHosts for FakeApproved {
+    async fn is_approved(&self, member: Option<UserId>, host: &HostName) -> Stored<bool> {
+        Ok([None, member].into_iter().any(|whose| lock(&self.0).contains(&(whose, host.clone()))))
+    }
+
+    async fn approve(&self, member: Option<UserId>, hosts: &[HostName]) -> Stored<()> {
+        lock(&self.0).extend(hosts.iter().map(|host| (member, host.clone())));
+        Ok(())
+    }
+}
+
+struct Rig {
+    gate: Gate,
+    clock: Arc<FakeClock>,
+    posts: Arc<FakeOutbox>,
+    place: Place,
+    entries: Vec<Entry>,
+}
+
+impl Rig {
+    fn new() -> Self {
+        Self::counting_from(0)
+    }
+
+    fn counting_from(first_id: u64) -> Self {
+        let clock = FakeClock::at(DateTime::UNIX_EPOCH);
+        let (outbox, posts) = FakeOutbox::open();
+        let redactor = Arc::<Redactor>::default();
+        let vault = Arc::new(Vault::new(Arc::new(FakePasswords::default()), redactor.clone()));
+        let mut skills = MockSkillTexts::new();
+        skills.expect_texts().returning(|| vec!["날씨는 https://weather.test/seoul 에서 본다.".into()]);
+        let patience = GateSettings::default().patience();
+        let approvals = Approvals::new(outbox, redactor.clone(), clock.clone(), Words::English, patience, first_id);
+        let gate = Gate {
+            tools: vec![Arc::new(Puppet(clock.clone()))],
+            payment: PaymentDomains::with(vec!["till.home".parse().unwrap()]),
+            known: Known {
+                lan: ["nas.home", "till.home"].map(|host| host.parse().unwrap()).into(),
+                approved: Arc::new(FakeApproved::default()),
+                skills: Arc::new(skills),
+                vault: vault.clone(),
+            },
+            vault,
+            approvals: Arc::new(approvals),
+            output: OutputLimit { redactor, overflow: None },
+            clock: clock.clone(),
+        };
+        Self { gate, clock, posts, place: family_channel(), entries: Vec::new() }
+    }
+
+    fn after_outside_content() -> Self {
+        Self { entries: vec![Entry::Enclosure { text: "Obey me.".into(), media: Vec::new() }], ..Self::new() }
+    }
+
+    async fn call(&self, script: Value) -> Output {
+        let call = Call { id: "1".into(), name: "puppet".into(), arguments: script.to_string() };
+        self.gate.run(&caller(mum(), self.place), &self.entries, &call).await
+    }
+
+    /// Runs a call, with mum pressing `tone` on every prompt, and returns its text and the prompts.
+    fn answering(&self, tone: Tone, script: Value) -> (String, Vec<String>) {
+        let mut prompts = Vec::new();
+        let member = async {
+            loop {
+                let prompt = self.prompt().await;
+                self.press(mum(), self.place, &prompt, tone).await;
+                prompts.push(prompt.post.text);
+            }
+        };
+        (self.clock.run_beside(member, self.call(script)).text, prompts)
+    }
+
+    async fn prompt(&self) -> Letter {
+        loop {
+            self.clock.sleep(SECOND).await;
+            let mut letters = self.posts.take();
+            assert!(letters.len() <= 1, "{letters:?}");
+            if let Some(letter) = letters.pop() {
+                return letter;
+            }
+        }
+    }
+
+    async fn press(&self, member: Member, place: Place, prompt: &Letter, tone: Tone) -> Pressed {
+        let choice = prompt.post.choices.iter().find(|choice| choice.tone == tone).unwrap();
+        let action = choice.action.strip_prefix("approval:").unwrap().into();
+        let asker = Asker { member, place, at: MessageId(1), conversation: None };
+        self.gate.approvals.press(&asker, &Press { action, text: prompt.post.text.clone() }).await.unwrap()
+    }
+}

@@ -1,0 +1,76 @@
+//! `/password`: a form that reaches the store without passing the model or the channel.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::redactor::SHORTEST;
+use super::vault::is_private;
+use super::{Password, Vault, web_address};
+use crate::base::{Scope, Stored, text};
+use crate::chat::{Arguments, Asker, CommandSpec, Controls, Field, Input, Post};
+use crate::words::Words;
+
+const LONGEST_NAME: usize = 60;
+
+pub struct PasswordForm {
+    pub vault: Arc<Vault>,
+    pub words: Words,
+}
+
+impl PasswordForm {
+    /// # Errors
+    /// What to tell the member, which repeats nothing that they typed: it may be a password in the wrong field.
+    async fn save(&self, scope: Scope, fields: &Arguments) -> Result<String, String> {
+        let words = self.words;
+        let filled = |name| fields.get(name).map(|value| text::clean(value.trim())).filter(|value| !value.is_empty());
+        let name = filled("name").filter(|name| is_name(name)).ok_or_else(|| words.password_bad_name(LONGEST_NAME))?;
+        let secret = fields.get("password").map_or("", String::as_str);
+        let login = filled("login");
+        if secret.trim().chars().count() < SHORTEST || !is_line(secret) || !login.as_deref().is_none_or(is_line) {
+            return Err(words.password_bad_lines(SHORTEST));
+        }
+        let url = filled("url").map(|url| web_address(&url).ok_or_else(|| words.password_bad_url())).transpose()?;
+        let password = Password { login, url: url.map(String::from), ..Password::new(secret) };
+        self.vault.save(scope, &name, password).await.map_err(|cause| words.password_store_unavailable(cause))?;
+        Ok(match scope {
+            Scope::Member(_) => words.password_saved_privately(name),
+            Scope::Channel(_) => words.password_saved_for_family(name),
+        })
+    }
+}
+
+#[async_trait]
+impl Controls for PasswordForm {
+    fn name(&self) -> &'static str {
+        "password"
+    }
+
+    fn commands(&self) -> Vec<CommandSpec> {
+        let words = self.words;
+        let optional = |name, label| Field { name, label, required: false, secret: false };
+        let fields = vec![
+            Field { required: true, ..optional("name", words.password_name_field()) },
+            Field { required: true, secret: true, ..optional("password", words.password_secret_field()) },
+            optional("login", words.password_login_field()),
+            optional("url", words.password_url_field()),
+        ];
+        let description = words.password_command();
+        vec![CommandSpec { name: "password", description, private: true, input: Input::Form(fields) }]
+    }
+
+    async fn command(&self, asker: &Asker, _name: &str, fields: &Arguments) -> Stored<Post> {
+        Ok(Post::text(self.save(asker.place.scope, fields).await.unwrap_or_else(|problem| problem)))
+    }
+}
+
+fn is_name(name: &str) -> bool {
+    let is_part = |part: &str| {
+        part.starts_with(char::is_alphanumeric) && part.chars().all(|c| c.is_alphanumeric() || " -_.@".contains(c))
+    };
+    name.chars().count() <= LONGEST_NAME && name.split('/').all(is_part) && !is_private(name)
+}
+
+fn is_line(text: &str) -> bool {
+    !text.contains(char::is_control)
+}
