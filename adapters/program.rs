@@ -1,1 +1,38 @@
-//! Running a program.
+//! Running another program so that nothing of it outlives the wait.
+
+use std::io;
+use std::process::{Output, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process_group, setsid};
+use tokio::io::AsyncWriteExt;
+use tokio::process::Command;
+
+/// Runs it to its end, away from any terminal. Dropping this ends it and whatever it started.
+///
+/// # Errors
+/// It could not be started.
+pub async fn run(mut command: Command, input: &[u8]) -> io::Result<Output> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // SAFETY: `setsid` is one system call, and allocates nothing.
+    unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) };
+    let mut child = command.spawn()?;
+    let mut group = Group(child.id().and_then(|id| Pid::from_raw(id.cast_signed())));
+    if let Some(mut stdin) = child.stdin.take() {
+        // If it has ended already, its exit status says why.
+        let _ = stdin.write_all(input).await;
+    }
+    let output = child.wait_with_output().await;
+    group.0 = None;
+    output
+}
+
+struct Group(Option<Pid>);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if let Some(group) = self.0 {
+            // It fails only if they have ended by themselves.
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+}

@@ -1,10 +1,28 @@
 //! Tavily and YouTube.
 
 use std::sync::Arc;
+
+use u1z_adapters::tavily::{Tavily, WebFetch, WebSearch};
+use u1z_adapters::youtube::{AnalyzeYoutube, YtDlp};
 use u1z_core::models::Ask;
 
 use super::{Base, Features};
 
-pub fn wire(_base: &Base, _models: &Arc<dyn Ask>, _features: &mut Features) -> anyhow::Result<()> {
+pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyhow::Result<()> {
+    let env = &base.settings.env;
+    if let Some(key) = env.secret("TAVILY_API_KEY") {
+        let tavily = Arc::new(Tavily::new(env.parse("TAVILY_BASE_URL")?, key, base.http.clone(), base.clock.clone()));
+        let payment = super::gate::payment_domains(base)?;
+        features.tools.push(Arc::new(WebSearch { tavily: tavily.clone(), payment: payment.clone() }));
+        features.tools.push(Arc::new(WebFetch { tavily, payment }));
+    }
+    let named = &base.settings.config.youtube.program;
+    let program = if named.components().count() > 1 { base.settings.resolve(named) } else { named.clone() };
+    match YtDlp::find(&program, |name| env.get(name).map(Into::into)) {
+        Some(yt_dlp) => {
+            features.tools.push(Arc::new(AnalyzeYoutube { yt_dlp, models: models.clone(), words: base.words }))
+        }
+        None => tracing::info!("analyze_youtube is off: {} is not installed", program.display()),
+    }
     Ok(())
 }

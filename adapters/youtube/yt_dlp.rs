@@ -1,0 +1,74 @@
+//! Running yt-dlp, for a video's details and subtitles and never the video.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+
+use tokio::process::Command;
+use tokio::task::spawn_blocking;
+use u1z_core::base::text::head;
+
+use super::captions::transcript;
+use super::link::VideoId;
+use super::video::{Track, Video};
+use crate::program;
+
+/// All that it sees of the environment. A `pip install --user` needs `HOME`.
+const VARIABLES: [&str; 9] =
+    ["PATH", "HOME", "LANG", "SSL_CERT_FILE", "SSL_CERT_DIR", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"];
+const ALWAYS: [&str; 5] =
+    ["--ignore-config", "--no-playlist", "--ignore-no-formats-error", "--no-cache-dir", "--skip-download"];
+
+pub struct YtDlp {
+    program: PathBuf,
+    environment: BTreeMap<&'static str, String>,
+}
+
+impl YtDlp {
+    /// `None` if it is not installed. A bare name is looked for on the `PATH`, and where pipx puts it.
+    pub fn find(program: &Path, variable: impl Fn(&str) -> Option<String>) -> Option<Self> {
+        let environment: BTreeMap<_, _> =
+            VARIABLES.into_iter().filter_map(|name| Some((name, variable(name)?))).collect();
+        let path = environment.get("PATH").into_iter().flat_map(std::env::split_paths);
+        let mut folders = path.chain(environment.get("HOME").map(|home| Path::new(home).join(".local/bin")));
+        let program = folders
+            .find_map(|folder| Some(folder.join(program)).filter(|file| file.is_absolute() && file.is_file()))?;
+        Some(Self { program, environment })
+    }
+
+    pub(super) async fn video(&self, id: &VideoId) -> Result<Video, String> {
+        let output = self.run(&["-J"], id).await?;
+        let read = move || {
+            let video = serde_json::from_slice::<Video>(&output.stdout).ok();
+            video.filter(|video| !video.is_blank()).ok_or_else(|| complaint(&output))
+        };
+        spawn_blocking(read).await.map_err(|error| error.to_string())?
+    }
+
+    pub(super) async fn captions(&self, id: &VideoId, track: &Track<'_>) -> Result<String, String> {
+        let folder = tempfile::tempdir().map_err(|error| format!("There is no temporary folder: {error}"))?;
+        let template = format!("{}/captions.%(ext)s", folder.path().to_string_lossy().replace('%', "%%"));
+        let write = if track.automatic { "--write-auto-subs" } else { "--write-subs" };
+        let output = self.run(&[write, "--sub-langs", track.name, "--sub-format", "vtt", "-o", &template], id).await?;
+        let file = folder.path().join(format!("captions.{}.vtt", track.name));
+        let read = move || std::fs::read_to_string(file).map(|vtt| transcript(&vtt));
+        let text = spawn_blocking(read).await.map_err(io::Error::other).flatten();
+        text.ok().filter(|text| !text.is_empty()).ok_or_else(|| complaint(&output))
+    }
+
+    async fn run(&self, arguments: &[&str], id: &VideoId) -> Result<Output, String> {
+        let mut command = Command::new(&self.program);
+        command.env_clear().envs(&self.environment).args(ALWAYS).args(arguments).arg("--").arg(id.url());
+        program::run(command, b"").await.map_err(|error| format!("{} did not start: {error}", self.program.display()))
+    }
+}
+
+/// Its error, or else its last warnings.
+fn complaint(output: &Output) -> String {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    match stderr.lines().rfind(|line| line.starts_with("ERROR")).unwrap_or(stderr.trim()) {
+        "" => "yt-dlp gave nothing.".into(),
+        said => format!("yt-dlp: {}", head(said, 800)),
+    }
+}
