@@ -16,6 +16,7 @@ use tracing::level_filters::LevelFilter;
 const NEEDS_A_PERSON: u8 = 78;
 
 fn main() -> ExitCode {
+    u1z_adapters::allocator::return_freed_memory();
     let cli = commands::Cli::parse();
     let (level, failure) = match cli.is_server() {
         true => (LevelFilter::INFO, ExitCode::from(NEEDS_A_PERSON)),

@@ -38,20 +38,19 @@ pub async fn run(settings: &Settings, services: Vec<Service>, background: Vec<Se
     let background = async {
         loop {
             if let Some(_claim) = claim(settings, "background")? {
-                for_ever(background).await;
-                return Ok(());
+                return for_ever(background).await;
             }
             tokio::time::sleep(LOCK_CHECK).await;
         }
     };
     tokio::select! {
-        () = for_ever(services) => Ok(()),
+        never = for_ever(services) => never,
         failed = background => failed,
     }
 }
 
 /// Only the service that was woken is polled, however many there are.
-pub async fn for_ever(services: Vec<Service>) {
+pub async fn for_ever<T>(services: Vec<Service>) -> T {
     FuturesUnordered::from_iter(services).count().await;
     pending().await
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
+use futures::future::join_all;
 use u1z_adapters::terminal::{Session, Terminal};
-use u1z_core::base::{ChannelId, Desk, TurnOutcome};
+use u1z_core::base::{ChannelId, Desk, TurnOutcome, within};
 use u1z_core::conversation::Workers;
 use u1z_core::models::Role;
 use u1z_core::outbox::Courier;
@@ -19,8 +20,9 @@ use crate::wiring::{Assistant, Base, Features};
 const LONGEST_INPUT: u64 = 256 * 1024;
 /// The last answer is printed at once, unless the store is failing.
 const PRINT_WAIT: Duration = Duration::from_secs(5);
+const CHORES_WAIT: Duration = Duration::from_secs(30);
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Args {
     /// Answer this and exit, as for piped input
     text: Vec<String>,
@@ -42,13 +44,17 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     );
     let terminal = Arc::new(terminal);
     let features = Features { listeners: vec![terminal.clone()], ..Features::default() };
-    let Assistant { router, workers, courier, models, services, background } =
+    let Assistant { router, workers, courier, models, services, background, chores } =
         Assistant::assemble(&base, terminal.clone(), desk, features).await?;
     let session = Session::new(terminal, router);
 
     let talk = async {
         if let Some(text) = &once {
-            return answer_once(&session, &workers, &courier, text).await;
+            answer_once(&session, &workers, &courier, text).await?;
+            if let Some(_claim) = supervise::claim(settings, "background")? {
+                within(&*base.clock, CHORES_WAIT, join_all(chores)).await;
+            }
+            return Ok(());
         }
         if models.model(Role::Main).is_none() {
             println!("{}", base.words.no_model());
@@ -57,7 +63,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     };
     let work = async {
         match once {
-            Some(_) => Ok(supervise::for_ever(services).await),
+            Some(_) => supervise::for_ever(services).await,
             None => supervise::run(settings, services, background).await,
         }
     };

@@ -13,6 +13,8 @@ mod server;
 
 use clap::{Parser, Subcommand};
 
+use crate::settings::Settings;
+
 /// A household assistant for Discord and the terminal.
 #[derive(Parser)]
 #[command(name = "u1z", version)]
@@ -29,6 +31,8 @@ enum Command {
     Chat(chat::Args),
     /// Serve the family on Discord
     Server,
+    /// Serve on Discord if there is a token, and else talk in this terminal
+    Start,
     /// Look after the memory files
     Memory(memory::Args),
     /// Search the household's documents
@@ -51,7 +55,7 @@ enum Command {
 
 impl Cli {
     pub fn is_server(&self) -> bool {
-        matches!(self.command, Command::Server)
+        matches!(self.command, Command::Server | Command::Start)
     }
 
     pub fn run(self) -> anyhow::Result<()> {
@@ -59,6 +63,8 @@ impl Cli {
             Command::Init(args) => block_on(init::run(args)),
             Command::Chat(args) => block_on(chat::run(args)),
             Command::Server => block_on(server::run()),
+            Command::Start if Settings::load()?.env.get("DISCORD_TOKEN").is_some() => block_on(server::run()),
+            Command::Start => block_on(chat::run(chat::Args::default())),
             Command::Memory(args) => block_on(memory::run(args)),
             Command::Search(args) => block_on(search::run(args)),
             Command::Calendar(args) => block_on(calendar::run(args)),

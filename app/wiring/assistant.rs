@@ -26,6 +26,7 @@ pub struct Assistant {
     /// The workers, the courier, and what features need beside them.
     pub services: Vec<Service>,
     pub background: Vec<Service>,
+    pub chores: Vec<Service>,
 }
 
 impl Assistant {
@@ -48,7 +49,7 @@ impl Assistant {
         backup::wire(base, &mut features)?;
         let tools = gate::wire(base, overflow, &mut features)?;
 
-        let Features { mut controls, listeners, mut services, mut background, .. } = features;
+        let Features { mut controls, listeners, mut services, mut background, chores, .. } = features;
         let Base { database, members, clock, redactor, inbox, outbox, .. } = base;
         let (config, words) = (&base.settings.config, base.words);
         let listeners: Arc<dyn Lifecycle> = Arc::new(listeners);
@@ -98,6 +99,6 @@ impl Assistant {
         services.push(async move { working.run().await }.boxed_local());
         services.push(async move { carrying.run().await }.boxed_local());
         background.push(async move { expiry.run().await }.boxed_local());
-        Ok(Self { router, workers, courier, models, services, background })
+        Ok(Self { router, workers, courier, models, services, background, chores })
     }
 }

@@ -38,4 +38,6 @@ pub struct Features {
     pub services: Vec<Service>,
     /// Run by one process of a home at a time.
     pub background: Vec<Service>,
+    /// Background work that ends, which `u1z chat TEXT` does after its answer if no other process does any.
+    pub chores: Vec<Service>,
 }

@@ -27,6 +27,13 @@ impl Post {
     pub fn text(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
+
+    /// With `change` made to everything that people read in it.
+    pub fn reworded(mut self, change: impl Fn(&str) -> String) -> Self {
+        let labels = self.choices.iter_mut().map(|choice| &mut choice.label);
+        labels.chain([&mut self.text]).for_each(|text| *text = change(text));
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -102,11 +102,13 @@ impl Intake {
             entries.extend(opened);
             notices.extend(notice);
         }
-        // A voice message has become the member's words already.
-        if message.text.is_empty() && matches!(entries.last(), Some(Entry::Message(_))) {
-            return (entries, notices);
-        }
-        let typed = if message.text.trim().is_empty() { "(no text)" } else { &message.text };
+        // A voice message comes back as the member's words.
+        let spoken = entries.pop_if(|entry| message.text.is_empty() && matches!(entry, Entry::Message(_)));
+        let typed = match &spoken {
+            Some(Entry::Message(spoken)) => &spoken.text,
+            _ if message.text.trim().is_empty() => "(no text)",
+            _ => &message.text,
+        };
         let text = match message.place.scope.member() {
             Some(_) => typed.to_owned(),
             None => format!("{} {typed}", speaker(&message.author)),

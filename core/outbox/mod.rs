@@ -67,8 +67,9 @@ impl Outbox {
 
     /// The post, redacted and split, for a store that queues it in a transaction of its own.
     /// Call [`Self::wake`] after that.
-    pub fn letters(&self, to: Address, mut post: Post) -> Vec<Letter> {
-        let text = self.redactor.redact(&std::mem::take(&mut post.text));
+    pub fn letters(&self, to: Address, post: Post) -> Vec<Letter> {
+        let mut post = post.reworded(|text| self.redactor.redact(text));
+        let text = std::mem::take(&mut post.text);
         let mut parts = match to {
             Address::Channel(ChannelId::Terminal(_)) if !text.is_empty() => vec![text],
             _ => split(&text, MESSAGE_LIMIT),

@@ -77,6 +77,6 @@ impl Router {
     }
 
     fn redacted(&self, post: Post) -> Post {
-        Post { text: self.redactor.redact(&post.text), ..post }
+        post.reworded(|text| self.redactor.redact(text))
     }
 }

@@ -44,7 +44,8 @@ impl FakeClock {
             }
             if !woken.0.swap(false, Ordering::Relaxed) {
                 let mut state = lock(&self.0);
-                let next = state.sleepers.values().min_by_key(|(due, _)| *due).cloned();
+                let next = state.sleepers.iter().min_by_key(|(_, (due, _))| *due).map(|(id, _)| *id);
+                let next = next.and_then(|id| state.sleepers.remove(&id));
                 let (due, waker) = next.expect("the test waits for something that never happens");
                 state.uptime = state.uptime.max(due);
                 waker.wake();

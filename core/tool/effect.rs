@@ -13,7 +13,7 @@ pub enum Effect {
     Write,
     /// Opens this address, which can carry data out in its path.
     Open(Url),
-    /// Acts on a page that is open in the browser, whose site then sees whatever is typed.
+    /// Reads the web at no address of the model's, as a search does. Links in its result count as given.
     Browse,
     /// Connects to a host from the shell.
     Connect(String),

@@ -87,9 +87,16 @@ impl ChatPort for FakeChat {
         outage().map(|()| Sent { channel, id })
     }
 
-    async fn history(&self, channel: ChannelId, after: Option<MessageId>, before: MessageId, limit: usize) -> Result<Vec<Heard>, ChatError> {
+    async fn history(
+        &self,
+        channel: ChannelId,
+        after: Option<MessageId>,
+        before: MessageId,
+        limit: usize,
+    ) -> Result<Vec<Heard>, ChatError> {
         let state = lock(&self.state);
-        let wanted = state.history.iter().filter(|(at, heard)| *at == channel && Some(heard.id) > after && heard.id < before);
+        let wanted =
+            state.history.iter().filter(|(at, heard)| *at == channel && Some(heard.id) > after && heard.id < before);
         let mut heard: Vec<_> = wanted.map(|(_, heard)| heard.clone()).collect();
         Ok(heard.split_off(heard.len().saturating_sub(limit)))
     }
@@ -143,7 +150,9 @@ pub fn assert_paired(entries: &[Entry]) {
     for entry in entries {
         match entry {
             Entry::Started { .. } => {}
-            Entry::Result(result) => assert_eq!(open.extract_if(.., |id| *id == result.call).count(), 1, "a stray result in {entries:#?}"),
+            Entry::Result(result) => {
+                assert_eq!(open.extract_if(.., |id| *id == result.call).count(), 1, "a stray result in {entries:#?}")
+            }
             _ => assert!(open.is_empty(), "a call without a result in {entries:#?}"),
         }
         if let Entry::Reply(reply) = entry {
@@ -174,7 +183,8 @@ impl Toolbox for FakeTools {
         lock(&self.runs).push((call.id.clone(), self.clock.uptime().as_secs()));
         self.clock.sleep(Duration::from_secs(10)).await;
         // Arguments that are a number ask for that many bytes.
-        let text = call.arguments.parse().map_or(call.arguments.clone(), |bytes| format!("{}{}", call.id, "x".repeat(bytes)));
+        let text =
+            call.arguments.parse().map_or(call.arguments.clone(), |bytes| format!("{}{}", call.id, "x".repeat(bytes)));
         Output { fleeting: call.name == "page", outside: call.name == "page", ..text.into() }
     }
 }

@@ -3,6 +3,7 @@
 mod context;
 mod fakes;
 mod interruptions;
+mod simulation;
 mod store;
 mod turns;
 mod window;

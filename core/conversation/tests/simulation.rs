@@ -95,7 +95,8 @@ impl Simulation {
             let traffic = async {
                 offer(u1z, sent, accepted).await;
                 for _ in 0..if last { 0 } else { dice.u32(..5) } {
-                    let (author, place) = [(mum(), dm(&mum())), (dad(), dm(&dad())), (dad(), family_channel())][dice.usize(..3)].clone();
+                    let (author, place) =
+                        [(mum(), dm(&mum())), (dad(), dm(&dad())), (dad(), family_channel())][dice.usize(..3)].clone();
                     sent.push(world.message(author, place, &format!("m{}", sent.len())));
                     // Now and then an event comes twice.
                     *accepted = accepted.saturating_sub(usize::from(dice.u32(..4) == 0));
@@ -113,7 +114,11 @@ impl Simulation {
             self.check_answers(seed, place);
         }
         let runs = lock(&self.world.tools.runs);
-        assert_eq!(runs.iter().map(|(id, _)| id).collect::<BTreeSet<_>>().len(), runs.len(), "seed {seed}: a call ran twice");
+        assert_eq!(
+            runs.iter().map(|(id, _)| id).collect::<BTreeSet<_>>().len(),
+            runs.len(),
+            "seed {seed}: a call ran twice"
+        );
         let rows = self.world.store.rows();
         assert!(rows.inbox.is_empty(), "seed {seed}: a message is still waiting");
         for Row { conversation, ended, memorised } in &rows.conversations {
@@ -127,9 +132,15 @@ impl Simulation {
 
     /// Each answer names the messages that it is for. A notice stands for one or more that follow the last answer.
     fn check_answers(&self, seed: u64, place: Place) {
-        let mut waiting = self.sent.iter().filter(|message| message.place == place).map(|message| &*message.text).peekable();
+        let mut waiting =
+            self.sent.iter().filter(|message| message.place == place).map(|message| &*message.text).peekable();
         let state = lock(&self.world.chat.state);
-        let posts: Vec<_> = state.posts.iter().filter(|(to, post)| *to == place.address && !post.silent).map(|(_, post)| &*post.text).collect();
+        let posts: Vec<_> = state
+            .posts
+            .iter()
+            .filter(|(to, post)| *to == place.address && !post.silent)
+            .map(|(_, post)| &*post.text)
+            .collect();
         let mut excused = false;
         for post in posts.iter().filter(|post| !post.contains("the disk is full")) {
             let Some(names) = post.strip_prefix("re ") else {

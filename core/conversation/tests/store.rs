@@ -99,7 +99,8 @@ impl InboxStore for FakeStore {
     }
 
     async fn channels(&self) -> Stored<Vec<ChannelId>> {
-        self.transact(|rows| Vec::from_iter(rows.inbox.keys().map(|(channel, _)| *channel).collect::<BTreeSet<_>>())).await
+        self.transact(|rows| Vec::from_iter(rows.inbox.keys().map(|(channel, _)| *channel).collect::<BTreeSet<_>>()))
+            .await
     }
 
     async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>> {
@@ -180,7 +181,10 @@ impl ConversationStore for FakeStore {
     }
 
     async fn end_silent(&self, since: DateTime<Utc>) -> Stored<Vec<(ConversationId, Place)>> {
-        self.transact(|rows| rows.idle().filter(|row| row.conversation.last_message_at <= since).map(Row::end).collect()).await
+        self.transact(|rows| {
+            rows.idle().filter(|row| row.conversation.last_message_at <= since).map(Row::end).collect()
+        })
+        .await
     }
 
     async fn longest_silence(&self) -> Stored<Option<DateTime<Utc>>> {
@@ -209,7 +213,12 @@ impl OutboxStore for FakeStore {
     async fn delivered(&self, queued: &Queued, sent: Sent) -> Stored<()> {
         self.around(async {
             let text = queued.letter.post.text.clone();
-            let aside = queued.letter.post.aside.then(|| Heard { id: sent.id, speaker: Speaker::Assistant, text, attachments: Vec::new() });
+            let aside = queued.letter.post.aside.then(|| Heard {
+                id: sent.id,
+                speaker: Speaker::Assistant,
+                text,
+                attachments: Vec::new(),
+            });
             self.rows().surroundings.entry(sent.channel).or_default().asides.extend(aside);
             self.outbox.delivered(queued, sent).await
         })

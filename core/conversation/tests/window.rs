@@ -23,7 +23,8 @@ fn worker(steps: usize, calls: usize, tool: &'static str, result_bytes: usize, l
             return Err(AskError::TooLong);
         }
         let n = taken.fetch_add(1, Ordering::Relaxed);
-        let (ids, size): (Vec<_>, _) = ((0..calls).map(|call| format!("{n}-{call}")).collect(), result_bytes.to_string());
+        let (ids, size): (Vec<_>, _) =
+            ((0..calls).map(|call| format!("{n}-{call}")).collect(), result_bytes.to_string());
         if n < steps { step("", ids.iter().map(|id| (&**id, tool, &*size))) } else { say("끝") }
     })
 }
@@ -82,7 +83,9 @@ fn tries_are_bounded_when_nothing_fits() {
 
 #[test]
 fn the_providers_own_count_decides_when_to_cut() {
-    let world = World::new(|role, _| say(&"답".repeat(300)).map(|answer| Answer { tokens: if role == Role::Main { 95_000 } else { 1 }, ..answer }));
+    let world = World::new(|role, _| {
+        say(&"답".repeat(300)).map(|answer| Answer { tokens: if role == Role::Main { 95_000 } else { 1 }, ..answer })
+    });
     world.ask("하나");
     assert_eq!(summaries(&world), 0);
     world.ask("둘");

@@ -49,7 +49,12 @@ impl World {
         Self {
             store: Arc::new(FakeStore::new(luck.clone())),
             chat: Arc::new(FakeChat { luck: luck.clone(), state: Mutex::default() }),
-            model: Arc::new(FakeModel { clock: clock.clone(), mind: Box::new(mind), window: 100_000.into(), requests: Mutex::default() }),
+            model: Arc::new(FakeModel {
+                clock: clock.clone(),
+                mind: Box::new(mind),
+                window: 100_000.into(),
+                requests: Mutex::default(),
+            }),
             tools: Arc::new(FakeTools { clock: clock.clone(), runs: Mutex::default() }),
             luck,
             clock,
@@ -67,10 +72,16 @@ impl World {
         self.run_with(Vec::new(), std::future::pending(), script)
     }
 
-    pub fn run_with<T>(&self, listeners: Vec<Arc<dyn Lifecycle>>, beside: impl Future<Output = ()>, script: impl AsyncFnOnce(&Process) -> T) -> T {
+    pub fn run_with<T>(
+        &self,
+        listeners: Vec<Arc<dyn Lifecycle>>,
+        beside: impl Future<Output = ()>,
+        script: impl AsyncFnOnce(&Process) -> T,
+    ) -> T {
         let process = self.process(Arc::new(listeners));
         while self.clock.run(process.workers.resume()).is_err() {}
-        let services = async { futures::join!(process.workers.run(), process.courier.run(), process.expiry.run(), beside) };
+        let services =
+            async { futures::join!(process.workers.run(), process.courier.run(), process.expiry.run(), beside) };
         self.clock.run_beside(services, script(&process))
     }
 
@@ -134,7 +145,14 @@ impl World {
         let workers = Arc::new(Workers::new(worker, Desk::Server));
         Process {
             world: self,
-            courier: Courier::new(outbox.clone(), self.chat.clone(), Desk::Server, members.clone(), clock.clone(), words),
+            courier: Courier::new(
+                outbox.clone(),
+                self.chat.clone(),
+                Desk::Server,
+                members.clone(),
+                clock.clone(),
+                words,
+            ),
             expiry: Expiry { store: store.clone(), listeners, clock: clock.clone(), idle, bell: Bell::default() },
             router: Router {
                 members,
@@ -177,7 +195,11 @@ pub fn say(text: &str) -> Result<Answer, AskError> {
 
 /// A reply with calls, each given as id, tool and arguments.
 pub fn step<'a>(text: &str, calls: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>) -> Result<Answer, AskError> {
-    let call = |(id, name, arguments): (&str, &str, &str)| Call { id: id.into(), name: name.into(), arguments: arguments.into() };
+    let call = |(id, name, arguments): (&str, &str, &str)| Call {
+        id: id.into(),
+        name: name.into(),
+        arguments: arguments.into(),
+    };
     let reply = Reply { text: text.into(), calls: calls.into_iter().map(call).collect(), ..Reply::default() };
     Ok(Answer { reply, ..Answer::default() })
 }
