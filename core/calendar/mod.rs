@@ -95,8 +95,10 @@ pub struct Calendar {
     zone: Tz,
     words: Words,
     settings: CalendarSettings,
-    /// Held from reading an event to storing its change, and while copying from the server.
+    /// Held from reading an event to storing its change.
     pen: tokio::sync::Mutex<()>,
+    /// Held while copying from the server. A copy that a change overtakes is mended by the next.
+    pulling: tokio::sync::Mutex<()>,
     /// Wakes the alerts.
     changed: Bell,
     /// Wakes the loop that finishes what a view couldn't wait for.
@@ -114,7 +116,8 @@ impl Calendar {
         words: Words,
         settings: CalendarSettings,
     ) -> Self {
-        Self { store, sources, clock, zone, words, settings, pen: Default::default(), changed, behind: Bell::default() }
+        let (pen, pulling, behind) = Default::default();
+        Self { store, sources, clock, zone, words, settings, pen, pulling, changed, behind }
     }
 
     pub fn today(&self) -> NaiveDate {

@@ -47,12 +47,13 @@ impl Calendar {
     }
 
     pub(super) async fn refresh_server(&self, patience: Duration) -> Option<Warning> {
-        self.sources.server.as_ref()?;
-        let pull = async {
-            let _pen = self.pen.lock().await;
-            self.pull().await
-        };
-        self.failure(patience, pull).await.map(Warning::ServerDown)
+        self.failure(patience, self.pull()).await.map(Warning::ServerDown)
+    }
+
+    /// Before a change to a family event, which must start from the server's version.
+    pub(super) async fn catch_up(&self) -> Result<(), CalendarError> {
+        let failure = self.failure(self.settings.patience(), self.pull()).await;
+        failure.map_or(Ok(()), |cause| Err(ServerError::Down(cause).into()))
     }
 
     async fn failure(
@@ -77,9 +78,7 @@ impl Calendar {
         if self.sources.server.is_none() {
             return Ok(0);
         }
-        let pen = self.pen.lock().await;
         self.pull().await?;
-        drop(pen);
         let mut refused = 0;
         for id in self.store.built_in().await? {
             let _pen = self.pen.lock().await;
@@ -96,9 +95,10 @@ impl Calendar {
         Ok(refused)
     }
 
-    /// Copies the server's changes. The caller holds the pen.
+    /// Copies the server's changes.
     pub(super) async fn pull(&self) -> Result<(), CalendarError> {
         let Some(server) = &self.sources.server else { return Ok(()) };
+        let _pulling = self.pulling.lock().await;
         let version = server.version().await?;
         if version.is_some() && version == self.store.version(Shelf::Household).await? {
             return Ok(());

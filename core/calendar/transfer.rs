@@ -58,7 +58,6 @@ impl Calendar {
 
     /// Neither private events nor subscriptions.
     pub async fn export(&self) -> Result<String, CalendarError> {
-        let _pen = self.pen.lock().await;
         self.pull().await?;
         let mut export = Export::default();
         self.each_of_household(|record| export.add(&record.event.ics)).await?;

@@ -1,4 +1,4 @@
-//! Storing and removing an event, on the server first if it is the household's. The caller holds the pen.
+//! Storing and removing an event, on the server first if it is the household's.
 
 use super::ics::for_upload;
 use super::{Calendar, CalendarError, Event, Filing, Record, Shelf};

@@ -9,7 +9,7 @@ use super::radicale::Radicale;
 use crate::support::discord::{DAD, GENERAL, MOM};
 use crate::support::household::Household;
 use crate::support::model::Say;
-use crate::support::server::wait_for;
+use crate::support::server::{Server, wait_for};
 
 #[test]
 fn an_event_that_a_phone_brings_forward_alerts_its_channel_once() {
@@ -44,4 +44,25 @@ fn the_server_moves_built_in_events_to_a_new_account_unasked() {
     house.start();
     let uploaded = || radicale.phone.get("/family/home/").matches("BEGIN:VEVENT").count();
     wait_for("the events to reach the account", || (uploaded() == 4).then_some(()));
+}
+
+#[test]
+fn a_server_that_never_answers_is_reported_and_holds_up_no_private_event() {
+    let silent = Server::start(axum::Router::new().fallback(std::future::pending::<()>));
+    let mut house = Household::new();
+    house.home.set("CALDAV_URL", silent.url()).config("[calendar]\nwait_seconds = 1");
+    house.start();
+    let today = Utc::now().with_timezone(&Seoul).date_naive();
+    for (shared, answer) in
+        [(true, "Not confirmed: the calendar server is not available (no answer"), (false, "Added:")]
+    {
+        let trip = json!({"action": "add", "title": "여행", "start": today, "end": today.succ_opt(), "shared": shared});
+        house.home.model.script([Say::call("calendar", trip), Say::text(format!("끝 {shared}"))]);
+        house.discord.say(MOM, house.discord.dm(MOM), "여행 가");
+        house.discord.wait_post(house.discord.dm(MOM), &format!("끝 {shared}"));
+        let result = house.home.model.last().last_result();
+        assert!(result.contains(answer), "{result}");
+    }
+    let day = house.discord.command(MOM, house.discord.dm(MOM), "today", &[]).answer().text;
+    assert!(day.contains("여행") && day.contains("가족 캘린더 서버에 연결하지 못했어요"), "{day}");
 }

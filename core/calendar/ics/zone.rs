@@ -124,7 +124,8 @@ impl Moment {
 
     /// The day that it means in an all-day event. Outlook writes a day as its midnight in UTC: 15:00 the day before.
     pub fn day(&self) -> NaiveDate {
-        let is_midnight_east = self.zone == Zone::Named(UTC) && self.local.hour() > 12 && self.local.minute() % 15 == 0;
+        let is_midnight_east =
+            self.zone == Zone::Named(UTC) && self.local.hour() > 12 && self.local.minute().is_multiple_of(15);
         self.local.date() + TimeDelta::days(is_midnight_east.into())
     }
 }

@@ -37,7 +37,9 @@ impl CalendarTool {
         let mut draft = Draft::blank(&(self.new_uid)(), zone);
         draft.set_title(title(args)?.ok_or_else(|| ToolError::new("Give a `title`."))?);
         Edit { args, zone }.reschedule(&mut draft, None)?;
-        let _pen = self.calendar.pen.lock().await;
+        if shelf(caller, args, None) == Shelf::Household {
+            self.calendar.catch_up().await?;
+        }
         self.save(caller, args, draft, None).await
     }
 
@@ -97,8 +99,8 @@ impl CalendarTool {
         let calendar = &self.calendar;
         let id = Id::parse(args.id.as_deref())?;
         let mut record = self.visible(caller, id).await?;
-        if record.event.shelf == Shelf::Household {
-            calendar.pull().await?;
+        if record.event.shelf == Shelf::Household || args.shared == Some(true) {
+            calendar.catch_up().await?;
             record = self.visible(caller, id).await?;
         }
         let series = Series::read(&record.event.ics, calendar.zone)?;
