@@ -143,11 +143,9 @@ impl Bash {
     }
 
     fn program(&self, command: &str, layout: &Layout, secrets: BTreeMap<String, String>) -> Program {
-        // A .curlrc left in the working folder must not redirect a command that a member approved.
-        let home = if secrets.is_empty() { layout.working().to_string_lossy() } else { "/tmp".into() };
         let usual = [
             ("PATH", SHELL_PATH),
-            ("HOME", &home),
+            ("HOME", &layout.working().to_string_lossy()),
             ("U1Z_HOME", &layout.home.to_string_lossy()),
             ("USER", "u1z"),
             ("LANG", "C.UTF-8"),
@@ -157,7 +155,11 @@ impl Bash {
             ("PYTHONUNBUFFERED", "1"),
             ("NODE_USE_ENV_PROXY", "1"),
         ];
-        let environment = usual.into_iter().map(|(name, value)| (name.into(), value.into())).chain(secrets).collect();
+        // A .curlrc or json.py left in the working folder must not take over a command that a member approved.
+        let wary = [("HOME", "/tmp"), ("PYTHONSAFEPATH", "1")].into_iter().filter(|_| !secrets.is_empty());
+        let mut environment: BTreeMap<_, _> =
+            usual.into_iter().chain(wary).map(|(name, value)| (name.into(), value.into())).collect();
+        environment.extend(secrets);
         Program {
             name: "bash".into(),
             arguments: ["-c", "--", command].map(Into::into).into(),
@@ -176,7 +178,7 @@ impl Bash {
     ) -> io::Result<Ran> {
         let spare = lock(&self.spare).take().filter(|(built, _)| built == walls);
         let mut sandbox = spare.map_or_else(|| self.bubblewrap.start(walls, Stdio::null()), |(_, spare)| Ok(spare))?;
-        let windows = sandbox.run(program).await?;
+        let windows = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
         let pipes = sandbox.child.stdout.take().zip(sandbox.child.stderr.take());
         let (mut out, mut err) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (mut stdout, mut stderr) = (Capture::keeping(9_000_000), Capture::keeping(800_000));

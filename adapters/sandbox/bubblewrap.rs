@@ -25,6 +25,7 @@ use crate::workspace::Layout;
 pub struct Bubblewrap {
     bwrap: PathBuf,
     own_binary: PathBuf,
+    proof: PathBuf,
 }
 
 /// Everything in it ends when it is dropped.
@@ -54,7 +55,7 @@ impl Bubblewrap {
         let found = std::env::split_paths(path).map(|folder| folder.join("bwrap")).find(|file| file.is_file());
         let bwrap =
             found.ok_or_else(|| io::Error::other("bwrap is not installed; run `sudo apt install bubblewrap`"))?;
-        let bubblewrap = Self { bwrap, own_binary: std::env::current_exe()? };
+        let bubblewrap = Self { bwrap, own_binary: std::env::current_exe()?, proof: proof.into() };
         let conditions = bubblewrap.conditions();
         if fs::read_to_string(proof).ok().as_ref() != Some(&conditions) {
             bubblewrap.probe().await?;
@@ -68,6 +69,11 @@ impl Bubblewrap {
     pub async fn probe(&self) -> io::Result<()> {
         let walls = Walls::shell(&Layout { home: "/".into(), ..Layout::default() });
         self.start(&walls, Stdio::null())?.windows().await.map(drop)
+    }
+
+    /// Has the next start probe again, and so say what is wrong.
+    pub fn doubt(&self) {
+        let _ = fs::remove_file(&self.proof);
     }
 
     fn conditions(&self) -> String {

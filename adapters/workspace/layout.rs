@@ -1,16 +1,16 @@
 //! Which of a scope's folders can safely be shown now, and what inside them must not be.
 
 use std::collections::BTreeSet;
-use std::fs::{self, DirBuilder};
+use std::fs::DirBuilder;
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use u1z_core::base::Scope;
 use u1z_core::files::{Folder, FolderKind, Folders};
 
-/// Where Linux mounts removable disks.
-const DISK_FOLDERS: [&str; 3] = ["/mnt", "/media", "/run/media"];
+use super::extra::{is_bare, is_nested, never_shown, unfit};
+use super::paths::seen_in;
 
 /// The one table that both the shell's mounts and the editor follow. Paths are as the model writes them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,82 +91,6 @@ impl Layout {
         let inside = never_shown(folders).filter_map(|hidden| seen_in(folder, &hidden));
         self.masked.extend(inside.filter(|hidden| hidden.is_dir()));
     }
-}
-
-/// Whether an extra folder is gone, or is only the empty place where its disk would be mounted.
-pub fn is_unplugged(folder: &Path) -> bool {
-    let for_disks = || DISK_FOLDERS.iter().any(|top| folder.starts_with(top) && same_disk(folder, Path::new(top)));
-    let in_fstab = || {
-        let table = fs::read_to_string("/etc/fstab").unwrap_or_default();
-        table.lines().any(|line| line.split_whitespace().nth(1).is_some_and(|point| Path::new(point) == folder))
-    };
-    fs::read_dir(folder).is_err() || is_bare(folder) && (for_disks() || in_fstab())
-}
-
-fn is_bare(folder: &Path) -> bool {
-    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) && same_disk(folder, &folder.join(".."))
-}
-
-fn same_disk(one: &Path, other: &Path) -> bool {
-    let disk = |path: &Path| fs::metadata(path).ok().map(|metadata| metadata.dev());
-    disk(one) == disk(other)
-}
-
-/// Each is listed by itself, since any may be a link to another disk.
-fn never_shown(folders: &Folders) -> impl Iterator<Item = PathBuf> {
-    [folders.home.clone()].into_iter().chain(private_places(folders))
-}
-
-fn private_places(folders: &Folders) -> impl Iterator<Item = PathBuf> {
-    let members = fs::read_dir(folders.home.join("private")).into_iter().flatten().flatten().map(|entry| entry.path());
-    let in_home = [".u1z", ".u1z/memory", ".u1z/prompt", ".u1z/skills", "private"].map(|name| folders.home.join(name));
-    in_home.into_iter().chain(members).chain(folders.hidden.iter().cloned())
-}
-
-fn unfit(folders: &Folders, extra: &Path) -> Option<&'static str> {
-    if is_unplugged(extra) {
-        return Some("is not available: its disk is unplugged or unreadable. Tell the member; its files are not lost.");
-    }
-    let place = real(extra);
-    if place == real(&folders.home) || private_places(folders).any(|private| place.starts_with(real(&private))) {
-        return Some("is not available: it is private to u1z. The owner should name another folder in config.toml.");
-    }
-    let system = ["/proc", "/usr", "/run/u1z", "/etc", "/dev"].iter().any(|top| Path::new(top).starts_with(&place));
-    let is_replaceable_link =
-        |step: &Path| step.is_symlink() && step.parent().is_some_and(|at| real(at).starts_with(&place));
-    // A command could point such a link elsewhere, and what it led to would no longer be hidden.
-    let linked =
-        [&folders.home].into_iter().chain(&folders.hidden).any(|path| path.ancestors().any(is_replaceable_link));
-    (system || linked).then_some(
-        "is not available: it holds the system, or a link to something private. \
-         The owner should name a narrower folder in config.toml.",
-    )
-}
-
-/// Such a folder is seen through the outer one, where a command could swap it for a link.
-fn is_nested(folders: &Folders, extra: &Path) -> bool {
-    let home = real(&folders.home);
-    let outer = folders.extra.iter().cloned().chain([folders.documents()]).map(|outer| real(&outer));
-    let mut outer = outer.filter(|outer| !(extra.starts_with(&folders.home) && home.starts_with(outer)));
-    outer.any(|outer| extra.ancestors().skip(1).any(|step| real(step).starts_with(&outer)))
-}
-
-/// The path by which `target` is reached through `folder`, if it lies below it.
-fn seen_in(folder: &Path, target: &Path) -> Option<PathBuf> {
-    let path = folder.join(real(target).strip_prefix(real(folder)).ok()?);
-    is_below(&path, folder).then_some(path)
-}
-
-fn is_below(path: &Path, folder: &Path) -> bool {
-    path != folder && path.starts_with(folder)
-}
-
-/// Without links, as far as it exists.
-fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => real(parent).join(name),
-        _ => path.to_owned(),
-    })
 }
 
 pub(super) fn make_folder(path: &Path) -> io::Result<()> {

@@ -1,8 +1,10 @@
 //! A scope's folders, opened so that no path leads out of them.
 
 mod editor;
+mod extra;
 mod layout;
 mod output;
+mod paths;
 #[cfg(test)]
 mod tests;
 pub mod trash;
@@ -17,7 +19,8 @@ use u1z_core::base::{Caller, ConversationId, Scope};
 use u1z_core::files::Folders;
 
 pub use editor::Editor;
-pub use layout::{Layout, is_unplugged};
+pub use extra::is_unplugged;
+pub use layout::Layout;
 pub use output::KeptOutput;
 pub use view::View;
 
@@ -30,6 +33,9 @@ impl Workspace {
     /// `secret` names what else must stay hidden inside an extra folder, such as the password store.
     pub fn new(mut folders: Folders, secret: impl IntoIterator<Item = PathBuf>) -> Self {
         folders.hidden.extend(secret);
+        // Paths are compared name by name.
+        let named = folders.extra.iter_mut().chain([&mut folders.home]);
+        named.filter(|path| path.iter().any(|name| name == "..")).for_each(|path| *path = paths::real(path));
         Self { folders: Arc::new(folders) }
     }
 

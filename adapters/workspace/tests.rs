@@ -128,12 +128,25 @@ fn the_way_to_a_hidden_folder_is_pinned() {
 
 #[test]
 fn an_extra_folder_that_is_unplugged_private_or_swappable_is_left_out() {
-    let disk = Disk::new(&["gone", "usb/apps/u1z/private/2", "usb/swapped"]);
-    symlink(disk.top.path(), disk.at("usb/swapped")).unwrap();
+    let disk = Disk::new(&["gone", "usb/apps/u1z/private/2", "usb/swapped", "shortcut"]);
+    symlink("usb/swapped", disk.at("shortcut")).unwrap();
+    disk.write("elsewhere/beside.txt", "secret");
+    symlink(disk.at("elsewhere"), disk.at("usb/swapped")).unwrap();
     assert!(disk.read(MUM, disk.at("gone/a.jpg")).unwrap_err().contains("unplugged"));
     assert!(disk.read(MUM, "../2/diary.md").unwrap_err().contains("private"));
     assert!(disk.read(MUM, disk.at("usb/swapped/beside.txt")).unwrap_err().contains("outside"));
+    assert!(disk.read(MUM, disk.at("shortcut/beside.txt")).unwrap_err().contains("outside"));
     assert!(!disk.at("gone").exists());
+}
+
+#[test]
+fn a_folder_with_a_link_to_something_hidden_is_left_out() {
+    let disk = Disk::new(&["usb/apps/u1z/photos"]);
+    disk.write("usb/apps/u1z/photos/a.txt", "photo");
+    assert_eq!(disk.read(MUM, "$U1Z_HOME/photos/a.txt").as_deref(), Ok("photo"));
+    fs::rename(disk.at("usb/old"), disk.at("usb/older")).unwrap();
+    symlink("older", disk.at("usb/old")).unwrap();
+    assert!(disk.read(MUM, disk.at("usb/photo.txt")).unwrap_err().contains("narrower folder"));
 }
 
 #[test]

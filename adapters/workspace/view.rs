@@ -13,9 +13,7 @@ use u1z_core::base::text;
 use u1z_core::files::{Folder, FolderKind};
 
 use super::Layout;
-
-/// As in Linux.
-const MOST_LINKS: usize = 40;
+use super::paths::MOST_LINKS;
 
 /// Every method blocks. Errors are in words for the model.
 pub struct View {
@@ -119,8 +117,8 @@ impl View {
         if make && folder.kind == FolderKind::Output {
             return Err(ErrorKind::ReadOnlyFilesystem.into());
         }
-        let below = path.iter().skip(folder.path.iter().count());
-        below.into_iter().try_fold(root.try_clone()?, |dir, name| {
+        let mut below = path.iter().skip(folder.path.iter().count());
+        below.try_fold(enter(root, OsStr::new("."), false)?, |dir, name| {
             let inner = enter(&dir, name, make)?;
             if self.masked.iter().any(|masked| is_same(masked, &inner)) { Err(self.out_of_reach()) } else { Ok(inner) }
         })

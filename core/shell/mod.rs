@@ -31,12 +31,7 @@ impl Destination {
             Some((host, port)) => (host, port.parse().ok().filter(|_| port.bytes().all(|byte| byte.is_ascii_digit()))),
             None => (authority, Some(default_port)),
         };
-        // With several final dots, an address would be taken for a name.
-        let host = host
-            .parse()
-            .and_then(|name: HostName| name.as_str().parse())
-            .ok()
-            .filter(|_| host.starts_with('[') || !host.contains(':'));
+        let host = host.parse().ok().filter(|_| host.starts_with('[') || !host.contains(':'));
         let parsed = host.zip(port).map(|(host, port)| Self { host, port });
         parsed.ok_or_else(|| Refusal("The request names no valid host and port.".into()))
     }

@@ -1,0 +1,62 @@
+//! `text_editor`, which needs no sandbox.
+
+use serde_json::{Value, json};
+
+use super::{assert_says, results, working};
+use crate::support::home::Home;
+
+fn edit(home: &Home, arguments: Value) -> String {
+    let [result] = results(home, [("text_editor", arguments)]);
+    result
+}
+
+#[test]
+fn a_note_is_written_changed_and_its_old_version_kept() {
+    let home = Home::new();
+    let calls = [
+        json!({"command": "create", "path": "메모/장보기.md", "file_text": "우유\n빵\n"}),
+        json!({"command": "str_replace", "path": "메모/장보기.md", "old_str": "빵", "new_str": "계란"}),
+        json!({"command": "insert", "path": "메모/장보기.md", "insert_line": 0, "new_str": "# 장보기"}),
+        json!({"command": "view", "path": "메모/장보기.md", "view_range": [2, -1]}),
+        json!({"command": "view", "path": "."}),
+    ];
+    let [_, replaced, _, file, folder] = results(&home, calls.map(|call| ("text_editor", call)));
+    assert_eq!(home.read(working("메모/장보기.md")), "# 장보기\n우유\n계란\n");
+    assert_eq!(file.trim_end(), "2\t우유\n3\t계란");
+    assert!(folder.ends_with("private/0/\n.trash/\n메모/"), "{folder}");
+    assert_eq!(home.read(replaced.split(" at ").last().unwrap().trim_end_matches('.')), "우유\n빵\n");
+}
+
+#[test]
+fn a_file_from_windows_with_a_name_from_a_mac_stays_as_it_was_saved() {
+    let home = Home::new();
+    let name = "doc/\u{110b}\u{116e}\u{110b}\u{1172}.csv";
+    home.write(name, "\u{feff}품목,값\r\n우유,3000\r\n");
+    let path = "$U1Z_HOME/doc/우유.csv";
+    edit(
+        &home,
+        json!({"command": "str_replace", "path": path, "old_str": "값\n우유,3000", "new_str": "값\n우유,3200"}),
+    );
+    assert_eq!(home.read(name), "\u{feff}품목,값\r\n우유,3200\r\n");
+}
+
+#[test]
+fn a_binary_file_is_described_and_never_edited() {
+    let home = Home::new();
+    home.write(working("a.bin"), b"\0\x01\xffMARK".repeat(1000));
+    let seen = edit(&home, json!({"command": "view", "path": "a.bin"}));
+    assert!(seen.len() < 600 && !seen.contains("MARK"), "{seen}");
+    let refused = edit(&home, json!({"command": "insert", "path": "a.bin", "insert_line": 0, "new_str": "a"}));
+    assert_says(&refused, &["not UTF-8"]);
+}
+
+#[test]
+fn a_skill_is_not_changed_from_a_dm_unless_a_member_agrees() {
+    let home = Home::new();
+    home.write(".u1z/skills/tea/SKILL.md", "차 끓이기");
+    std::fs::create_dir_all(home.path(working(""))).unwrap();
+    std::os::unix::fs::symlink(home.path(".u1z/skills/tea"), home.path(working("tea"))).unwrap();
+    assert_says(&edit(&home, json!({"command": "view", "path": "tea/SKILL.md"})), &["차 끓이기"]);
+    edit(&home, json!({"command": "create", "path": "tea/SKILL.md", "file_text": "커피"}));
+    assert_eq!(home.read(".u1z/skills/tea/SKILL.md"), "차 끓이기");
+}
