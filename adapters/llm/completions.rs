@@ -86,7 +86,8 @@ fn file_part(provider: Provider, File { name, kind, data_url }: &File) -> Value 
 
 /// The raw form is each call's `extra_content`, where Gemini signs its thoughts.
 fn assistant(provider: Provider, said: &Said) -> Value {
-    let mut extras: Vec<Value> = said.raw.and_then(|raw| serde_json::from_str(raw).ok()).unwrap_or_default();
+    let raw: Value = said.raw.and_then(|raw| serde_json::from_str(raw).ok()).unwrap_or_default();
+    let mut extras = list(&raw["extra_content"]).to_vec();
     if provider == Provider::Gemini && extras.is_empty() {
         extras.push(json!({"google": {"thought_signature": UNSIGNED}}));
     }
@@ -126,7 +127,7 @@ pub fn read(model: &Model, response: Value) -> Result<Completion, Failure> {
     }
     let extras: Vec<_> = made.iter().map(|made| &made["extra_content"]).collect();
     let signed = extras.iter().any(|extra| extra.is_object());
-    let raw = signed.then(|| Raw { model: model.name.clone(), json: json!(extras).to_string() });
+    let raw = signed.then(|| Raw { model: model.name.clone(), json: json!({"extra_content": extras}).to_string() });
     let text = match &message["content"] {
         Value::String(text) if !text.is_empty() => text.clone(),
         Value::Array(parts) => parts.iter().map(|part| string(&part["text"])).collect(),

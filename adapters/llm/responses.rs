@@ -94,10 +94,13 @@ pub fn read(model: &Model, response: Value) -> Result<Completion, Failure> {
     }
     let items = list(&response["output"]);
     let refused = items.iter().flat_map(|item| list(&item["content"])).any(|part| part["type"] == "refusal");
+    let usage = &response["usage"];
     let stop = match string(&response["incomplete_details"]["reason"]) {
         "content_filter" => Stop::Refused,
         _ if refused => Stop::Refused,
         _ if response["status"] == "incomplete" => Stop::CutOff,
+        // llama.cpp calls every response completed.
+        _ if count(&usage["output_tokens"]) == model.max_output => Stop::CutOff,
         _ => Stop::Done,
     };
     let mut calls = calls(items);
@@ -110,7 +113,6 @@ pub fn read(model: &Model, response: Value) -> Result<Completion, Failure> {
         && items.last().is_some_and(|item| !is_reasoning(item))
         && items.iter().all(|item| !is_reasoning(item) || !string(&item["encrypted_content"]).is_empty());
     let raw = replayable.then(|| Raw { model: model.name.clone(), json: response["output"].to_string() });
-    let usage = &response["usage"];
     Ok(Completion {
         reply: Reply { text: text(items, !calls.is_empty()), calls, raw, ..Reply::default() },
         stop,

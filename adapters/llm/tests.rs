@@ -87,6 +87,13 @@ fn what_cannot_be_replayed_or_run_is_not_kept() {
 }
 
 #[test]
+fn an_answer_that_took_every_token_was_cut_off_whatever_its_status() {
+    let model = model(Role::Main);
+    let body = json!({"status": "completed", "output": [], "usage": {"output_tokens": model.max_output}});
+    assert_eq!(responses::read(&model, body).unwrap().stop, Stop::CutOff);
+}
+
+#[test]
 fn any_models_calls_are_made_fit_for_any_other() {
     let step = |id: &str, name: &str, arguments: &str| {
         let calls = vec![Call { id: id.into(), name: name.into(), arguments: arguments.into() }];

@@ -53,6 +53,16 @@ fn reasoning_that_the_provider_no_longer_accepts_is_dropped() {
 }
 
 #[test]
+fn a_conversation_survives_a_change_of_api() {
+    let mut home = Home::new();
+    for api in ["responses", "chat_completions", "responses"] {
+        use_local(&mut home, Provider::Local, &format!("api = '{api}'"));
+        home.model.script([look_up()]);
+        assert_eq!(home.chat(api), format!("답: {api}"));
+    }
+}
+
+#[test]
 fn a_chat_template_that_insists_on_taking_turns_gets_them() {
     let mut home = Home::new();
     use_local(&mut home, Provider::Alternating, "");
