@@ -18,6 +18,8 @@ use crate::home::memory::wait_for;
 
 /// What the gzip comment of every backup begins with.
 const MARK: &str = "u1z backup ";
+/// Most of a large home is photos, which no level shrinks, and which the very fastest makes 5% larger.
+const LEVEL: Compression = Compression::new(2);
 const BUFFER: usize = 128 * 1024;
 
 #[derive(Debug, Default)]
@@ -55,8 +57,7 @@ pub(super) fn write_within(contents: &Contents, file: &Path, label: &str, limit:
     };
     let unfinished = unfinished_in(folder)?;
     let output = BufWriter::with_capacity(BUFFER, Bounded { file: unfinished.as_file().try_clone()?, room, excess });
-    // Most of a large home is photos, which no level shrinks.
-    let gzip = GzBuilder::new().comment(format!("{MARK}{label}")).write(output, Compression::fast());
+    let gzip = GzBuilder::new().comment(format!("{MARK}{label}")).write(output, LEVEL);
     let tar = Builder::new(BufWriter::with_capacity(BUFFER, gzip));
     let mut packer = Packer { home: &contents.home, tar, written: Written::default() };
     packer.add_state(contents, folder)?;

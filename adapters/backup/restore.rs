@@ -21,6 +21,7 @@ pub fn restore(file: &Path, home: &Path, now: DateTime<Utc>) -> Stored<()> {
         let archive = File::open(file)?;
         ensure_empty(home)?;
         fs::create_dir_all(home)?;
+        remove_unfinished(home)?;
         let staging = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(home)?;
         let unpacked = staging.path().join("home");
         DirBuilder::new().mode(0o700).create(&unpacked)?;
@@ -37,8 +38,7 @@ pub fn restore(file: &Path, home: &Path, now: DateTime<Utc>) -> Stored<()> {
 }
 
 fn ensure_empty(home: &Path) -> io::Result<()> {
-    let unfinished = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().starts_with(UNFINISHED);
-    let entries = WalkDir::new(home).min_depth(1).into_iter().filter_entry(|entry| !unfinished(entry)).flatten();
+    let entries = WalkDir::new(home).min_depth(1).into_iter().filter_entry(|entry| !is_unfinished(entry)).flatten();
     let may_stay = |path: &Path| path == home.join(".u1z/.env") || path.is_file() && archive::label(path).is_some();
     match entries.filter(|entry| !entry.file_type().is_dir()).find(|entry| !may_stay(entry.path())) {
         None => Ok(()),
@@ -48,6 +48,17 @@ fn ensure_empty(home: &Path) -> io::Result<()> {
             entry.path().display()
         ))),
     }
+}
+
+/// What a restore that was interrupted has left, which may be as large as the home.
+fn remove_unfinished(home: &Path) -> io::Result<()> {
+    let top = WalkDir::new(home).min_depth(1).max_depth(1).into_iter().flatten();
+    top.filter(|entry| is_unfinished(entry) && entry.file_type().is_dir())
+        .try_for_each(|entry| fs::remove_dir_all(entry.path()))
+}
+
+fn is_unfinished(entry: &walkdir::DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with(UNFINISHED)
 }
 
 fn unpack(file: File, root: &Path) -> io::Result<()> {

@@ -43,7 +43,9 @@ fn a_home_backed_up_in_mid_turn_comes_back_whole_and_answers_nothing_old() {
 
     fs::remove_dir_all(house.home.root()).unwrap();
     house.home.write(".u1z/.env", "KEPT=1");
+    house.home.write(".u1z-unfinished-restore/home/doc/half", "");
     house.home.run(&["restore", FILE]).success();
+    assert!(!house.home.path(".u1z-unfinished-restore").exists());
     assert_eq!(files.map(|file| house.home.read(file)), files);
     assert_eq!(house.home.read(".u1z/.env"), "KEPT=1");
     house.start();
