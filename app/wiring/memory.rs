@@ -16,6 +16,8 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyh
     let memoriser =
         Arc::new(Memoriser::new(database.clone(), files.clone(), models.clone(), clock.clone(), zone, database.bell()));
     features.listeners.push(memoriser.clone());
+    let once = memoriser.clone();
+    features.chores.push(Box::pin(async move { _ = once.catch_up().await }));
     features.background.push(Box::pin(async move { memoriser.run().await }));
 
     let forgetter = Arc::new(Forgetter::new(files.clone(), database.clone(), super::search::purge(base), base.words));
@@ -41,6 +43,6 @@ pub fn compressor(base: &Base, models: &Arc<dyn Ask>) -> Compressor {
     Compressor::new(files(base), models.clone(), &base.settings.config.memory)
 }
 
-fn files(base: &Base) -> Arc<MemoryFiles> {
+pub fn files(base: &Base) -> Arc<MemoryFiles> {
     Arc::new(MemoryFiles::new(&base.settings.home, base.redactor.clone()))
 }

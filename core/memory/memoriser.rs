@@ -68,17 +68,20 @@ impl Memoriser {
     /// Memorises conversations as they end, for ever.
     pub async fn run(&self) {
         loop {
-            let wait = self.catch_up().await.unwrap_or_else(|error| {
-                tracing::warn!("cannot list the conversations to memorise: {error}");
-                FIRST_RETRY
-            });
+            let wait = self.catch_up().await;
             within(&*self.clock, wait, self.bell.rung()).await;
         }
     }
 
     /// Memorises all that are due, and says how long it is until the next retry.
-    async fn catch_up(&self) -> Stored<Duration> {
-        let waiting = self.conversations.unmemorised().await?;
+    pub async fn catch_up(&self) -> Duration {
+        let waiting = match self.conversations.unmemorised().await {
+            Ok(waiting) => waiting,
+            Err(error) => {
+                tracing::warn!("cannot list the conversations to memorise: {error}");
+                return FIRST_RETRY;
+            }
+        };
         lock(&self.retries).retain(|id, _| waiting.iter().any(|(other, _)| other == id));
         for (id, scope) in waiting {
             if lock(&self.retries).get(&id).is_none_or(|due| *due <= self.clock.uptime()) {
@@ -86,7 +89,7 @@ impl Memoriser {
             }
         }
         let next = lock(&self.retries).values().min().copied();
-        Ok(next.map_or(LATER_RETRIES, |due| due.saturating_sub(self.clock.uptime())))
+        next.map_or(LATER_RETRIES, |due| due.saturating_sub(self.clock.uptime()))
     }
 
     async fn attempt(&self, id: ConversationId, scope: Scope) {

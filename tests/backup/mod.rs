@@ -58,7 +58,7 @@ fn a_home_backed_up_in_mid_turn_comes_back_whole_and_answers_nothing_old() {
 fn a_backup_is_private_and_holds_no_keys_no_backups_and_nothing_derived() {
     let home = backed_up();
     for file in [".env", ".env.bak", "index.db-wal", "u1z.db.v3.bak", "backups/old", "browser/1/Cookies", "media/1"] {
-        home.write(format!(".u1z/{file}"), "x");
+        home.write(format!(".u1z/{file}"), "X=1");
     }
     fs::rename(home.outside(FILE), home.path("earlier.tgz")).unwrap();
     home.run(&["backup", "u1z/inside.tgz"]).success();

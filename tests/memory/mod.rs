@@ -57,6 +57,15 @@ fn a_conversation_that_expired_while_u1z_was_off_is_memorised_on_its_own_day() {
 }
 
 #[test]
+fn a_home_that_is_only_asked_single_questions_remembers_too() {
+    let home = Home::new();
+    home.chat("보일러 고쳤어");
+    home.database().execute("UPDATE conversations SET last_message_at = 0", []).unwrap();
+    home.chat("안녕");
+    assert_eq!((memorised(&home), pages(&home, "user/0").len()), (1, 1));
+}
+
+#[test]
 fn a_note_for_the_household_from_a_dm_is_confirmed_and_then_shown_to_all() {
     let house = Household::running();
     let remember =

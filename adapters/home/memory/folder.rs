@@ -54,12 +54,16 @@ impl ScopeFolder {
         Ok(pages)
     }
 
+    /// Those in the archive too, as `archive/<name>`.
+    fn file_names(&self) -> Stored<Vec<String>> {
+        let archived = names_in(&self.path("archive"))?.into_iter().map(|name| format!("archive/{name}"));
+        Ok(names_in(&self.root)?.into_iter().chain(archived).filter(|name| self.path(name).is_file()).collect())
+    }
+
     pub fn everything(&self) -> Stored<Vec<(MemoryFile, String)>> {
         let pages = self.pages()?.into_iter();
         let mut all: Vec<_> = pages.map(|page| (MemoryFile::Page(self.scope, page.span), page.text)).collect();
-        let strays = names_in(&self.root)?.into_iter().filter(|name| Span::of_file(name).is_none());
-        let archived = names_in(&self.path("archive"))?.into_iter().map(|name| format!("archive/{name}"));
-        for name in strays.chain(archived).filter(|name| self.path(name).is_file()) {
+        for name in self.file_names()?.into_iter().filter(|name| Span::of_file(name).is_none()) {
             // What isn't text, such as a .DS_Store, holds no memory.
             if let Ok(Some(text)) = read_text(&self.path(&name)) {
                 all.push((MemoryFile::Other(self.scope, name), text));
@@ -75,6 +79,20 @@ impl ScopeFolder {
         for span in originals.iter().filter(|span| **span != summary.span) {
             let path = self.path(span.file_name());
             fs::remove_file(&path).map_err(cannot("remove", &path))?;
+        }
+        Ok(())
+    }
+
+    /// Moves every file to `heir`, after the text of one of the same name. It can be run again after a crash.
+    pub fn move_to(&self, heir: &Self) -> Stored<()> {
+        for name in self.file_names()? {
+            let (from, to) = (self.path(&name), heir.path(&name));
+            let own = fs::read(&from).map_err(cannot("read", &from))?;
+            let there = if to.exists() { fs::read(&to).map_err(cannot("read", &to))? } else { Vec::new() };
+            if !there.ends_with(&own) {
+                write_atomically(&to, [there.trim_ascii_end(), &own].join(&b'\n').trim_ascii_start())?;
+            }
+            fs::remove_file(&from).map_err(cannot("remove", &from))?;
         }
         Ok(())
     }

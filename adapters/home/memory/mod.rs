@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use u1z_core::base::{Scope, StoreError, Stored};
+use u1z_core::base::{Scope, StoreError, Stored, UserId};
 use u1z_core::memory::{Held, Hold, MemoryFile, MemoryStore, Page, Span, Summary};
 use u1z_core::secrets::Redactor;
 
@@ -27,6 +27,16 @@ pub struct MemoryFiles {
 impl MemoryFiles {
     pub fn new(home: &Path, redactor: Arc<Redactor>) -> Self {
         Self { state: home.join(".u1z"), redactor }
+    }
+
+    /// Makes one member's memory another's. It can be run again after a crash.
+    pub async fn adopt(&self, from: UserId, to: UserId) -> Stored<()> {
+        if from == to {
+            return Ok(());
+        }
+        let _writing = self.hold(Hold::Writing).await?;
+        let [from, to] = [from, to].map(|id| self.folder(Scope::Member(id)));
+        blocking(move || from.move_to(&to)).await
     }
 
     fn folder(&self, scope: Scope) -> ScopeFolder {

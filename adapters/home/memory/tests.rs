@@ -1,4 +1,3 @@
-use u1z_core::base::UserId;
 use u1z_core::prompt::{CharacterStore, Skill};
 
 use super::*;
@@ -71,4 +70,19 @@ async fn an_unreadable_skill_is_left_out() {
         ("skills/notes.txt", b""),
     ]);
     assert_eq!(files.character().await.unwrap().skills, [Skill::described("pdf", described).unwrap()]);
+}
+
+#[tokio::test]
+async fn adopted_memory_joins_the_heirs_once_even_after_a_crash() {
+    let (_home, files) = home(&[
+        ("memory/user/0/270301.md", b"moved\n"),
+        ("memory/user/1/270301.md", b"own\nmoved\n"),
+        ("memory/user/0/270302.md", b"terminal\n"),
+        ("memory/user/1/270302.md", b"discord"),
+        ("memory/user/0/archive/270101.md", b"old\n"),
+    ]);
+    files.adopt(UserId::LOCAL, UserId(1)).await.unwrap();
+    let texts: Vec<_> = files.everything(SCOPE).await.unwrap().into_iter().map(|(_, text)| text).collect();
+    assert_eq!(texts, ["own\nmoved\n", "discord\nterminal\n", "old\n"]);
+    assert_eq!(files.everything(Scope::Member(UserId::LOCAL)).await.unwrap(), []);
 }

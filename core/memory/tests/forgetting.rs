@@ -7,22 +7,9 @@ use crate::base::Stored;
 use crate::memory::forget::MockForgetStore;
 use crate::search::MockPurge;
 use crate::testing::{caller, dm};
-use crate::tool::{Deed, Effect, Orders, Permit, Refusal, ToolPort, ToolResult};
+use crate::tool::{Deed, Effect, MockPermit, Orders, Refusal, ToolPort, ToolResult};
 use crate::transcript::{Call, Raw};
 use crate::words::Words;
-
-/// A member who answers every question alike.
-struct Asks(bool, Mutex<Vec<Deed>>);
-
-#[async_trait::async_trait]
-impl Permit for Asks {
-    async fn ask(&self, deed: Deed) -> Result<(), Refusal> {
-        lock(&self.1).push(deed);
-        if self.0 { Ok(()) } else { Err(Refusal("no".into())) }
-    }
-
-    async fn ran_for(&self, _limit: Duration) {}
-}
 
 /// Calls the tool in mum's DM. The database and the index expect `erasures` erasures.
 fn call(memory: &Arc<FakeMemory>, arguments: Value, approve: bool, erasures: usize) -> (ToolResult, Vec<Deed>) {
@@ -34,9 +21,14 @@ fn call(memory: &Arc<FakeMemory>, arguments: Value, approve: bool, erasures: usi
     let forgetter = Forgetter::new(memory.clone(), Arc::new(store), Arc::new(index), Words::Korean);
     let clock = FakeClock::at(seoul("2027-03-05T07:30"));
     let tool = MemoryTool::new(memory.clone(), Arc::new(forgetter), clock.clone(), Seoul);
-    let member = Asks(approve, Mutex::default());
+    let (mut member, asked) = (MockPermit::new(), Arc::new(Mutex::new(Vec::new())));
+    let seen = asked.clone();
+    member.expect_ask().returning(move |deed| {
+        lock(&seen).push(deed);
+        if approve { Ok(()) } else { Err(Refusal("no".into())) }
+    });
     let result = clock.run(tool.call(&caller(mum(), dm(&mum())), &member, &arguments.to_string()));
-    (result, member.1.into_inner().unwrap())
+    (result, lock(&asked).clone())
 }
 
 fn household(memory: &FakeMemory) -> String {
