@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use chrono::TimeDelta;
+use futures::FutureExt;
 use futures::future::{join, join_all};
 use serenity::all::{ChannelId, ChannelType, GuildChannel, GuildId, Message};
 use u1z_core::base::{Backoff, MessageId, StoreError, lock};
@@ -14,7 +15,7 @@ use u1z_core::chat::{ChatPort, Delivery, Inbound, Incoming, Post};
 
 use super::directory::Room;
 use super::rest::{Failure, unless_refused};
-use super::{Discord, incoming, snowflake};
+use super::{Discord, incoming, snowflake, titles};
 
 const OLDEST_ANSWERED: TimeDelta = TimeDelta::hours(24);
 /// A channel that has been quiet for longer is looked at only if its server says that it has news.
@@ -75,7 +76,7 @@ impl<'a> Intake<'a> {
             threads.iter().for_each(|thread| self.discord.directory.note_channel(thread, guild));
             self.serve_those_with_news(threads).await;
         };
-        async move { drop(join(self.serve_those_with_news(channels), archived).await) }
+        join(self.serve_those_with_news(channels), archived).map(drop)
     }
 
     /// Puts the message in its lane, and gives the work of serving the lane unless that is under way.
@@ -180,7 +181,13 @@ impl<'a> Intake<'a> {
         if let Some(guild) = room.guild_id.filter(|_| !message.mention_roles.is_empty()) {
             self.discord.learn_roles(guild).await?;
         }
-        Ok(self.discord.reader().await?.incoming(message, room))
+        let mut incoming = self.discord.reader().await?.incoming(message, room);
+        if self.discord.members.get(incoming.author.id).is_some()
+            && let Err(failure) = titles::restore(&self.discord.rest, message, &mut incoming).await
+        {
+            tracing::warn!("a file keeps the name that Discord gave it: {failure}");
+        }
+        Ok(incoming)
     }
 
     /// Goes round the outbox, which is in the database that just failed.
@@ -197,22 +204,4 @@ impl<'a> Intake<'a> {
 
 fn is_wanted(message: &Message) -> bool {
     incoming::is_written(message) && incoming::is_by_a_person(message)
-}
-
-impl Discord {
-    /// Tries until it works, with one line in the log.
-    pub(super) async fn insist<T, Try>(&self, what: &str, attempt: impl Fn() -> Try) -> T
-    where
-        Try: Future<Output = Result<T, Failure>>,
-    {
-        let mut backoff = Backoff::default();
-        loop {
-            match attempt().await {
-                Ok(done) => return done,
-                Err(failure) if backoff.is_fresh() => tracing::warn!("cannot {what} yet: {failure}"),
-                Err(_) => {}
-            }
-            backoff.wait(&*self.clock).await;
-        }
-    }
 }

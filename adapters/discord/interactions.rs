@@ -3,8 +3,7 @@
 use futures::future::join;
 use serenity::all::{
     self as api, ActionRowComponent, Builder, CommandInteraction, ComponentInteraction, CreateInteractionResponse,
-    CreateInteractionResponseFollowup, CreateInteractionResponseMessage, EditInteractionResponse, Interaction,
-    MessageFlags, ModalInteraction,
+    CreateInteractionResponseMessage, Interaction, LightMethod, MessageFlags, ModalInteraction, Request, Route,
 };
 use u1z_core::base::{Address, Member, MessageId, Place};
 use u1z_core::chat::{Arguments, Inbound, Input, Post, Press, Pressed};
@@ -20,7 +19,15 @@ pub async fn answer(discord: &Discord, inbound: &dyn Inbound, interaction: Inter
             let (from, guild_id) = (member(&$it.user), $it.guild_id);
             let described = $it.channel.as_ref().map(|it| Room { guild_id, kind: it.kind, parent_id: it.parent_id });
             let place = described.unwrap_or(Room::plain(guild_id)).place($it.channel_id, from.id);
-            Exchange { discord, inbound, id: $it.id, token: &$it.token, from, place }
+            Exchange {
+                discord,
+                inbound,
+                id: $it.id,
+                application_id: $it.application_id,
+                token: &$it.token,
+                from,
+                place,
+            }
         }};
     }
     match &interaction {
@@ -35,6 +42,7 @@ struct Exchange<'a> {
     discord: &'a Discord,
     inbound: &'a dyn Inbound,
     id: api::InteractionId,
+    application_id: api::ApplicationId,
     token: &'a str,
     from: Member,
     place: Place,
@@ -106,13 +114,13 @@ impl Exchange<'_> {
         }
     }
 
-    async fn show(&self, mut post: Post, showing: Showing) {
+    async fn show(&self, post: Post, showing: Showing) {
         let Discord { rest, outbox, words, members, .. } = self.discord;
-        let (fitting, left_out) = render::fitting(&post.files);
-        let (fitting, note) = (fitting.into_iter().cloned().collect(), render::left_out(&left_out, *words));
-        post.files = fitting;
-        let letters = outbox.letters(self.place.address, post).into_iter();
-        let parts: Vec<_> = letters.map(|letter| letter.post).chain(note).collect();
+        let mut parts = Vec::new();
+        for letter in outbox.letters(self.place.address, post) {
+            let (messages, left_out) = render::messages(&letter.post);
+            parts.extend(messages.into_iter().chain(render::left_out(&left_out, *words)));
+        }
         if parts.is_empty() && showing.replaces {
             let deleted = rest.call(rest.http.delete_original_interaction_response(self.token)).await;
             return deleted.unwrap_or_else(|failure| tracing::warn!("cannot remove an empty answer: {failure}"));
@@ -134,25 +142,15 @@ impl Exchange<'_> {
     }
 
     async fn write(&self, post: &Post, showing: Showing) -> Result<api::Message, Failure> {
-        let rest = &self.discord.rest;
-        let files: Vec<_> = post.files.iter().collect();
-        let (buttons, mentions) = (render::buttons(&post.choices), render::mentions(post));
+        let Self { application_id, token, .. } = *self;
+        let mut flags = MessageFlags::empty();
         let request = if showing.replaces {
-            let edit =
-                EditInteractionResponse::new().content(&post.text).components(buttons).allowed_mentions(mentions);
-            let edit = render::attachments(&files).into_iter().fold(edit, EditInteractionResponse::new_attachment);
-            edit.flags(MessageFlags::SUPPRESS_EMBEDS).execute(&rest.http, self.token)
+            Request::new(Route::WebhookOriginalInteractionResponse { application_id, token }, LightMethod::Patch)
         } else {
-            CreateInteractionResponseFollowup::new()
-                .content(&post.text)
-                .components(buttons)
-                .allowed_mentions(mentions)
-                .files(render::attachments(&files))
-                .flags(render::flags(post))
-                .ephemeral(showing.private)
-                .execute(&rest.http, (None, self.token))
+            flags.set(MessageFlags::EPHEMERAL, showing.private);
+            Request::new(Route::WebhookFollowupMessages { application_id, token }, LightMethod::Post)
         };
-        rest.upload(render::size(&files), request).await
+        self.discord.rest.write(request, render::body(post, flags), post.files.first()).await
     }
 }
 

@@ -13,12 +13,13 @@ mod rest;
 mod settings;
 mod snowflake;
 mod store;
+mod titles;
 
 use std::sync::{Arc, Mutex};
 
 use secrecy::SecretString;
 use tokio::sync::{mpsc, watch};
-use u1z_core::base::Clock;
+use u1z_core::base::{Backoff, Clock};
 use u1z_core::chat::Inbound;
 use u1z_core::members::Members;
 use u1z_core::outbox::Outbox;
@@ -30,7 +31,7 @@ pub use store::{Connections, DiscordStore};
 
 use connection::Horizon;
 use directory::Directory;
-use rest::Rest;
+use rest::{Failure, Rest};
 
 pub struct Account {
     pub token: SecretString,
@@ -106,5 +107,21 @@ impl Discord {
     /// Whether the gateway is up. The owner is known before it first is.
     pub fn connected(&self) -> watch::Receiver<bool> {
         self.connected.subscribe()
+    }
+
+    /// Tries until it works, with one line in the log.
+    async fn insist<T, Try>(&self, what: &str, attempt: impl Fn() -> Try) -> T
+    where
+        Try: Future<Output = Result<T, Failure>>,
+    {
+        let mut backoff = Backoff::default();
+        loop {
+            match attempt().await {
+                Ok(done) => return done,
+                Err(failure) if backoff.is_fresh() => tracing::warn!("cannot {what} yet: {failure}"),
+                Err(_) => {}
+            }
+            backoff.wait(&*self.clock).await;
+        }
     }
 }

@@ -1,31 +1,36 @@
 //! Posting each message once, and reading a channel's past.
 
 use async_trait::async_trait;
-use serenity::all::{self as api, CreateMessage, Message, Nonce};
+use serenity::all::{self as api, LightMethod, Message, MessageFlags, Request, Route};
 use u1z_core::base::text::head;
 use u1z_core::base::{Address, ChannelId, MessageId, lock};
-use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, File, Heard, Post, Sent};
+use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, Heard, Post, Sent};
 
 use super::incoming::{self, Reader};
-use super::rest::{Failure, unless_refused};
-use super::{Discord, render, snowflake};
+use super::rest::{Failure, PAGE, unless_refused};
+use super::{Discord, render, snowflake, titles};
 
 const NONCE_BYTES: usize = 25;
+/// A post whose fate is unknown holds up those behind it, so it is among the last few if it arrived.
+const LAST_POSTS: usize = 10;
 
 #[async_trait]
 impl ChatPort for Discord {
     async fn send(&self, to: Address, post: &Post, delivery: &Delivery) -> Result<Sent, ChatError> {
         let channel = self.channel(to).await?;
         let earlier = if delivery.retry { self.posted_since(channel, delivery.previous).await? } else { Vec::new() };
-        let posting = Posting { discord: self, channel, earlier };
-        let (fitting, left_out) = render::fitting(&post.files);
-        let mut posted = posting.with_files(post, &fitting, &delivery.nonce).await?;
-
-        let went = posted.as_ref().is_some_and(|message| !message.attachments.is_empty());
-        let left_out = if went { left_out } else { post.files.iter().collect() };
+        let posting = Posting { discord: self, channel, nonce: &delivery.nonce, silent: post.silent, earlier };
+        let (messages, mut left_out) = render::messages(post);
+        let count = messages.len();
+        let mut posted = None;
+        for (index, message) in messages.into_iter().enumerate() {
+            let file = message.files.first().map(|file| file.name.clone());
+            let went = posting.with_file_if_allowed(index, message).await?;
+            left_out.extend(file.filter(|_| went.as_ref().is_none_or(|went| went.attachments.is_empty())));
+            posted = went.or(posted);
+        }
         if let Some(note) = render::left_out(&left_out, self.words) {
-            let nonce = format!("+{}", delivery.nonce);
-            posted = posting.once(&note, &[], head(&nonce, NONCE_BYTES)).await?;
+            posted = Some(posting.once(count, &note).await?);
         }
         let posted = posted.ok_or_else(|| ChatError::Refused("the message is empty".into()))?;
         Ok(Sent { channel: snowflake::chat(channel), id: MessageId(posted.id.get()) })
@@ -38,18 +43,18 @@ impl ChatPort for Discord {
         before: MessageId,
         limit: usize,
     ) -> Result<Vec<Heard>, ChatError> {
-        let messages = self.rest.messages_before(snowflake::channel(channel)?, before, limit).await?;
+        let enough = |messages: &[Message]| messages.len() >= limit;
+        let messages = self.rest.messages_before(snowflake::channel(channel)?, Some(before), limit, enough).await?;
         let reader = self.reader().await?;
-        let heard = messages.iter().filter(|message| incoming::is_written(message)).map(|it| reader.heard(it));
+        let last = messages.iter().skip(messages.len().saturating_sub(limit));
+        let heard = last.filter(|message| incoming::is_written(message)).map(|message| reader.heard(message));
         Ok(heard.filter(|heard| Some(heard.id) > after).collect())
     }
 
     async fn fresh_url(&self, attachment: &Attachment) -> Result<String, ChatError> {
         let (channel, id) = (snowflake::channel(attachment.channel)?, snowflake::checked(attachment.message.0)?);
         let message = self.rest.call(self.rest.http.get_message(channel, id)).await?;
-        // Names repeat within a message. A link's path does not, and only its query expires.
-        let same = |url: &str| url.split('?').next() == attachment.url.split('?').next();
-        let file = incoming::files(&message).find(|file| same(&file.url));
+        let file = incoming::files(&message).find(|file| titles::same_file(&file.url, &attachment.url));
         file.map(|file| file.url.clone()).ok_or_else(|| ChatError::Refused("the file was removed".into()))
     }
 
@@ -82,47 +87,54 @@ impl Discord {
         let me = self.me().await?.id;
         let floor = snowflake::first_at(lock(&self.horizon).floor);
         let after = previous.map_or(floor, |previous| previous.max(floor));
-        let mut messages = unless_refused(self.rest.messages_after(channel, after).await)?;
+        let new = |message: &Message| message.id.get() > after.0;
         // Answers to commands come through a webhook, never from the outbox.
-        messages.retain(|it| it.author.id == me && it.webhook_id.is_none() && incoming::is_written(it));
+        let own = |it: &Message| it.author.id == me && it.webhook_id.is_none() && incoming::is_written(it);
+        let enough = |messages: &[Message]| {
+            !messages.iter().all(new) || messages.iter().filter(|message| own(message)).count() >= LAST_POSTS
+        };
+        let mut messages = unless_refused(self.rest.messages_before(channel, None, PAGE, enough).await)?;
+        messages.retain(|message| new(message) && own(message));
+        messages.drain(..messages.len().saturating_sub(LAST_POSTS));
         Ok(messages)
     }
 }
 
+/// The messages of one post.
 struct Posting<'a> {
     discord: &'a Discord,
     channel: api::ChannelId,
+    nonce: &'a str,
+    silent: bool,
     /// What an earlier try may have posted.
     earlier: Vec<Message>,
 }
 
 impl Posting<'_> {
-    /// If Discord refuses the files, the rest still goes.
-    async fn with_files(&self, post: &Post, files: &[&File], nonce: &str) -> Result<Option<Message>, Failure> {
-        match self.once(post, files, nonce).await {
-            Err(Failure::Refused(_)) if !files.is_empty() => self.once(post, &[], nonce).await,
-            posted => posted,
+    /// If Discord refuses the file, the rest still goes. `None` if there is no rest.
+    async fn with_file_if_allowed(&self, index: usize, mut post: Post) -> Result<Option<Message>, Failure> {
+        match self.once(index, &post).await {
+            Err(Failure::Refused(_)) if !post.files.is_empty() => post.files.clear(),
+            posted => return posted.map(Some),
         }
+        if render::is_empty(&post) { Ok(None) } else { self.once(index, &post).await.map(Some) }
     }
 
-    /// `None` if there is nothing to show.
-    async fn once(&self, post: &Post, files: &[&File], nonce: &str) -> Result<Option<Message>, Failure> {
-        let text = post.text.trim();
-        if text.is_empty() && files.is_empty() && post.choices.is_empty() {
-            return Ok(None);
+    async fn once(&self, index: usize, post: &Post) -> Result<Message, Failure> {
+        let (text, file) = (post.text.trim(), post.files.first());
+        // Discord trims a text, and may rename a file.
+        let same = |message: &&Message| {
+            let same_file = message.attachments.first().map(|it| it.size as usize) == file.map(|it| it.bytes.len());
+            message.content.trim() == text && (same_file || !text.is_empty())
+        };
+        if let Some(posted) = self.earlier.iter().find(same) {
+            return Ok(posted.clone());
         }
-        if let Some(posted) = self.earlier.iter().find(|message| message.content.trim() == text) {
-            return Ok(Some(posted.clone()));
-        }
-        let message = CreateMessage::new()
-            .content(&post.text)
-            .components(render::buttons(&post.choices))
-            .files(render::attachments(files))
-            .allowed_mentions(render::mentions(post))
-            .flags(render::flags(post))
-            .nonce(Nonce::String(nonce.into()))
-            .enforce_nonce(true);
-        let rest = &self.discord.rest;
-        rest.upload(render::size(files), self.channel.send_message(&rest.http, message)).await.map(Some)
+        let flags = if self.silent { MessageFlags::SUPPRESS_NOTIFICATIONS } else { MessageFlags::empty() };
+        let mut body = render::body(post, flags);
+        body["nonce"] = head(&format!("{index}{}", self.nonce), NONCE_BYTES).into();
+        body["enforce_nonce"] = true.into();
+        let request = Request::new(Route::ChannelMessages { channel_id: self.channel }, LightMethod::Post);
+        self.discord.rest.write(request, body, file).await
     }
 }

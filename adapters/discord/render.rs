@@ -1,42 +1,38 @@
 //! The domain's posts and commands in Discord's terms.
 
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
 use serenity::all::{
-    self as api, ButtonStyle, CommandOptionType, CreateActionRow, CreateAllowedMentions, CreateAttachment,
-    CreateButton, CreateCommand, CreateCommandOption, CreateInputText, CreateModal, InputTextStyle,
-    InstallationContext, InteractionContext, MessageFlags,
+    ButtonStyle, CommandOptionType, CreateActionRow, CreateButton, CreateCommand, CreateCommandOption, CreateInputText,
+    CreateModal, InputTextStyle, InstallationContext, InteractionContext, MessageFlags,
 };
 use u1z_core::base::text::preview;
 use u1z_core::chat::{Choice, CommandSpec, Field, File, Input, Post, Tone};
 use u1z_core::words::Words;
 
-use super::snowflake;
-
 const FILE_BYTES: usize = 10 << 20;
-/// Discord's 25 MiB for a request, less room for the rest of it.
-const REQUEST_BYTES: usize = 24 << 20;
-const FILES: usize = 10;
+const LISTED_NAMES: usize = 1000;
 const ROWS: usize = 5;
 const BUTTONS_IN_A_ROW: usize = 5;
 const BUTTON_LABEL: usize = 80;
 const DESCRIPTION: usize = 100;
 const FORM_LABEL: usize = 45;
 
-/// Never a role or `@everyone`, whatever the text says.
-pub fn mentions(post: &Post) -> CreateAllowedMentions {
-    let mut users: Vec<api::UserId> = post.pings.iter().filter_map(|user| snowflake::checked(user.0).ok()).collect();
-    users.sort();
-    users.dedup();
-    CreateAllowedMentions::new().users(users)
+/// The body of a create or an edit, less its file.
+pub fn body(post: &Post, flags: MessageFlags) -> Value {
+    let pings: BTreeSet<_> = post.pings.iter().map(ToString::to_string).collect();
+    json!({
+        "content": post.text,
+        "components": buttons(&post.choices),
+        // Never a role or @everyone, whatever the text says.
+        "allowed_mentions": { "parse": [], "users": pings },
+        // Previews bury an answer on a phone, and for one Discord would fetch whatever address a model wrote.
+        "flags": flags | MessageFlags::SUPPRESS_EMBEDS,
+    })
 }
 
-/// Links get no previews: they bury an answer on a phone, and Discord would fetch whatever address a model wrote.
-pub fn flags(post: &Post) -> MessageFlags {
-    let mut flags = MessageFlags::SUPPRESS_EMBEDS;
-    flags.set(MessageFlags::SUPPRESS_NOTIFICATIONS, post.silent);
-    flags
-}
-
-pub fn buttons(choices: &[Choice]) -> Vec<CreateActionRow> {
+fn buttons(choices: &[Choice]) -> Vec<CreateActionRow> {
     let button = |choice: &Choice| {
         CreateButton::new(&choice.action).label(preview(&choice.label, BUTTON_LABEL)).style(match choice.tone {
             Tone::Approve => ButtonStyle::Success,
@@ -48,30 +44,30 @@ pub fn buttons(choices: &[Choice]) -> Vec<CreateActionRow> {
     rows.map(|row| CreateActionRow::Buttons(row.iter().map(button).collect())).collect()
 }
 
-/// The files that one message can carry, and the rest.
-pub fn fitting(files: &[File]) -> (Vec<&File>, Vec<&File>) {
-    let (mut count, mut total) = (0, 0);
-    files.iter().partition(|file| {
-        let fits = count < FILES && file.bytes.len() <= FILE_BYTES.min(REQUEST_BYTES - total);
-        if fits {
-            (count, total) = (count + 1, total + file.bytes.len());
-        }
-        fits
-    })
+/// The post as messages of at most one file each, and the names of the files that are too large.
+pub fn messages(post: &Post) -> (Vec<Post>, Vec<String>) {
+    let (fitting, large): (Vec<&File>, _) = post.files.iter().partition(|file| file.bytes.len() <= FILE_BYTES);
+    let mut files = fitting.into_iter().cloned();
+    let first = Post {
+        text: post.text.clone(),
+        choices: post.choices.clone(),
+        pings: post.pings.clone(),
+        files: files.next().into_iter().collect(),
+        ..Post::default()
+    };
+    let rest = files.map(|file| Post { files: vec![file], ..Post::default() });
+    let messages = [first].into_iter().chain(rest).filter(|message| !is_empty(message));
+    (messages.collect(), large.into_iter().map(|file| file.name.clone()).collect())
 }
 
-pub fn size(files: &[&File]) -> usize {
-    files.iter().map(|file| file.bytes.len()).sum()
-}
-
-pub fn attachments(files: &[&File]) -> Vec<CreateAttachment> {
-    files.iter().map(|file| CreateAttachment::bytes(&file.bytes[..], &file.name)).collect()
+pub fn is_empty(post: &Post) -> bool {
+    post.text.trim().is_empty() && post.files.is_empty() && post.choices.is_empty()
 }
 
 /// A word about the files that did not go, if there are any.
-pub fn left_out(files: &[&File], words: Words) -> Option<Post> {
-    let names: Vec<_> = files.iter().map(|file| format!("`{}`", file.name)).collect();
-    (!names.is_empty()).then(|| Post::text(words.files_left_out(preview(&names.join(", "), 1000))))
+pub fn left_out(names: &[String], words: Words) -> Option<Post> {
+    let names: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    (!names.is_empty()).then(|| Post::text(words.files_left_out(preview(&names.join(", "), LISTED_NAMES))))
 }
 
 /// A form's fields are also optional options, for the day that Discord drops the only modals that serenity knows.
@@ -106,16 +102,12 @@ pub fn form(spec: &CommandSpec, fields: &[Field]) -> CreateModal {
 mod tests {
     use super::*;
 
-    fn check_fitting(mebibytes: &[usize], left: &[usize]) {
-        let files: Vec<_> =
-            mebibytes.iter().map(|size| File { name: String::new(), bytes: vec![0; size << 20] }).collect();
-        assert_eq!(fitting(&files).1.iter().map(|file| file.bytes.len() >> 20).collect::<Vec<_>>(), left);
-    }
-
     #[test]
-    fn only_files_past_a_limit_are_left_out() {
-        check_fitting(&[10, 11, 1], &[11]);
-        check_fitting(&[9, 9, 9, 1], &[9]);
-        check_fitting(&[0; 11], &[0]);
+    fn each_file_that_fits_gets_a_message_and_the_first_has_the_text() {
+        let file = |name: &str, bytes| File { name: name.into(), bytes: vec![0; bytes] };
+        let files = vec![file("영상", FILE_BYTES + 1), file("도표", FILE_BYTES), file("표", 1)];
+        let (messages, large) = messages(&Post { files, ..Post::text("여기요") });
+        let shown: Vec<_> = messages.iter().map(|it| (&*it.text, &*it.files[0].name)).collect();
+        assert_eq!((shown, large), (vec![("여기요", "도표"), ("", "표")], vec!["영상".to_owned()]));
     }
 }

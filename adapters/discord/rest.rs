@@ -6,14 +6,18 @@ use std::time::Duration;
 use secrecy::ExposeSecret;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
-use serenity::all::{ChannelId, Http, HttpBuilder, HttpError, LightMethod, Message, Request, Route};
+use serde_json::{Value, json};
+use serenity::all::{
+    ChannelId, CreateAttachment, Http, HttpBuilder, HttpError, LightMethod, Message, Multipart, MultipartUpload,
+    Request, Route,
+};
 use u1z_core::base::{MessageId, StoreError};
-use u1z_core::chat::ChatError;
+use u1z_core::chat::{ChatError, File};
 
 use super::{Account, Fatal};
 use crate::http::cause;
 
-const PAGE: usize = 100;
+pub const PAGE: usize = 100;
 /// The slowest uplink that an upload is given time for.
 const BYTES_PER_SECOND: usize = 50_000;
 /// serenity's code for an error that is not Discord's JSON, and so comes from something in between.
@@ -37,11 +41,11 @@ impl From<serenity::Error> for Failure {
                     (401, _) => Self::BadToken,
                     (413, _) => Self::Refused("it is too large".into()),
                     (400 | 403..=405, code) if code != NOT_FROM_DISCORD => Self::Refused(response.error.message),
+                    (404, _) => Self::Refused("it was not found".into()),
                     _ => Self::Unavailable(format!("Discord answered {}", response.status_code)),
                 }
             }
             serenity::Error::Http(HttpError::InvalidHeader(_)) => Self::BadToken,
-            serenity::Error::Model(error) => Self::Refused(error.to_string()),
             error => Self::Unavailable(cause(&error)),
         }
     }
@@ -74,6 +78,11 @@ pub fn unless_refused<T: Default>(result: Result<T, Failure>) -> Result<T, Failu
     }
 }
 
+async fn within<T>(limit: Duration, request: impl Future<Output = serenity::Result<T>>) -> Result<T, Failure> {
+    let answer = tokio::time::timeout(limit, request).await;
+    Ok(answer.map_err(|_| Failure::Unavailable("Discord did not answer in time".into()))??)
+}
+
 pub struct Rest {
     pub http: Arc<Http>,
     timeout: Duration,
@@ -90,18 +99,19 @@ impl Rest {
     }
 
     pub async fn call<T>(&self, request: impl Future<Output = serenity::Result<T>>) -> Result<T, Failure> {
-        self.upload(0, request).await
+        within(self.timeout, request).await
     }
 
-    pub async fn upload<T>(
-        &self,
-        bytes: usize,
-        request: impl Future<Output = serenity::Result<T>>,
-    ) -> Result<T, Failure> {
-        let limit = self.timeout + Duration::from_secs((bytes / BYTES_PER_SECOND) as u64);
-        // Boxed, or serenity's large futures would be part of every caller's.
-        let answer = tokio::time::timeout(limit, Box::pin(request)).await;
-        Ok(answer.map_err(|_| Failure::Unavailable("Discord did not answer in time".into()))??)
+    /// Creates or edits a message. serenity's builders number files in a way that Discord's spec refuses.
+    pub async fn write(&self, request: Request<'_>, mut body: Value, file: Option<&File>) -> Result<Message, Failure> {
+        let Some(File { name, bytes }) = file else {
+            return self.call(self.http.fire(request.body(Some(body.to_string().into())))).await;
+        };
+        body["attachments"] = json!([{ "id": "0", "filename": name }]);
+        let upload = MultipartUpload::Attachments(vec![CreateAttachment::bytes(&bytes[..], name)]);
+        let form = Multipart { upload, fields: Vec::new(), payload_json: Some(body.to_string()) };
+        let limit = self.timeout + Duration::from_secs((bytes.len() / BYTES_PER_SECOND) as u64);
+        within(limit, self.http.fire(request.multipart(Some(form)))).await
     }
 
     pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
@@ -112,7 +122,7 @@ impl Rest {
     pub async fn messages_after(&self, channel: ChannelId, mut after: MessageId) -> Result<Vec<Message>, Failure> {
         let mut messages = Vec::new();
         loop {
-            let (page, full) = self.page(channel, ("after", after), PAGE).await?;
+            let (page, full) = self.page(channel, Some(("after", after)), PAGE).await?;
             let newest = page.last().map(|message| MessageId(message.id.get()));
             messages.extend(page);
             match newest {
@@ -122,21 +132,21 @@ impl Rest {
         }
     }
 
-    /// The last `limit` messages before `before`, oldest first.
+    /// The messages before `before`, or the newest, read `step` at a time until they are `enough`. Oldest first.
     pub async fn messages_before(
         &self,
         channel: ChannelId,
-        mut before: MessageId,
-        limit: usize,
+        mut before: Option<MessageId>,
+        step: usize,
+        enough: impl Fn(&[Message]) -> bool,
     ) -> Result<Vec<Message>, Failure> {
         let mut messages = Vec::new();
-        while messages.len() < limit {
-            let (page, full) = self.page(channel, ("before", before), PAGE.min(limit - messages.len())).await?;
-            let oldest = page.first().map(|message| MessageId(message.id.get()));
+        while !enough(&messages) {
+            let (page, full) = self.page(channel, before.map(|id| ("before", id)), step.min(PAGE)).await?;
+            before = page.first().map(|message| MessageId(message.id.get()));
             messages.splice(..0, page);
-            match oldest {
-                Some(oldest) if full => before = oldest,
-                _ => break,
+            if !full || before.is_none() {
+                break;
             }
         }
         Ok(messages)
@@ -146,10 +156,11 @@ impl Rest {
     async fn page(
         &self,
         channel_id: ChannelId,
-        (side, of): (&'static str, MessageId),
+        next_to: Option<(&'static str, MessageId)>,
         limit: usize,
     ) -> Result<(Vec<Message>, bool), Failure> {
-        let query = vec![("limit", limit.to_string()), (side, of.to_string())];
+        let mut query = vec![("limit", limit.to_string())];
+        query.extend(next_to.map(|(side, id)| (side, id.to_string())));
         let request = Request::new(Route::ChannelMessages { channel_id }, LightMethod::Get).params(Some(query));
         let page: Vec<Box<RawValue>> = self.call(self.http.fire(request)).await?;
         // One message of a kind that serenity cannot read must not hide the rest.

@@ -28,6 +28,7 @@ pub enum Handshake {
 pub struct Faults {
     pub offline: bool,
     pub handshake: Handshake,
+    pub heartbeat_millis: Option<u64>,
     planned: VecDeque<(String, Fault)>,
 }
 
@@ -58,6 +59,10 @@ impl Discord {
 
     pub fn set_handshake(&self, handshake: Handshake) {
         self.world.change(|world| world.faults.handshake = handshake);
+    }
+
+    pub fn set_heartbeat(&self, millis: u64) {
+        self.world.change(|world| world.faults.heartbeat_millis = Some(millis));
     }
 
     /// Breaks the gateway's connection. A resume replays what was missed.

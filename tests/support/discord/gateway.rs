@@ -55,7 +55,8 @@ impl World {
 
 pub async fn serve(world: Arc<Shared>, mut socket: WebSocket) {
     let (sender, mut outgoing) = unbounded_channel();
-    let hello = json!({ "op": 10, "d": { "heartbeat_interval": HEARTBEAT_MILLIS } });
+    let heartbeat = world.read(|world| world.faults.heartbeat_millis.unwrap_or(HEARTBEAT_MILLIS));
+    let hello = json!({ "op": 10, "d": { "heartbeat_interval": heartbeat } });
     let _ = sender.send(Outgoing::Text(hello.to_string()));
     loop {
         let frame = tokio::select! {

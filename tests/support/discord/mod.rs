@@ -15,7 +15,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use faults::{Fault, Handshake};
-pub use interactions::Interaction;
 pub use say::Say;
 pub use world::{Access, Button, File, Message};
 

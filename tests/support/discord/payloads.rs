@@ -116,10 +116,14 @@ fn without_quote(world: &World, message: &Message) -> Value {
     let Message { id, channel, .. } = message;
     let expiry = world.now().timestamp() + LINK_SECONDS;
     let attachments = message.files.iter().enumerate().map(|(index, file)| {
-        let name: String = url::form_urlencoded::byte_serialize(file.name.as_bytes()).collect();
+        // Discord keeps only ASCII in a file's name, and the rest as its title.
+        let (stem, extension) = file.name.split_at(file.name.rfind('.').unwrap_or(file.name.len()));
+        let (filename, title) =
+            if stem.is_ascii() { (file.name.clone(), None) } else { (format!("{id:x}{extension}"), Some(stem)) };
+        let name: String = url::form_urlencoded::byte_serialize(filename.as_bytes()).collect();
         let url = format!("{}/attachments/{id}/{index}/{name}?ex={expiry:x}&hm=0", world.origin);
         json!({
-            "id": (id + index as u64).to_string(), "filename": file.name, "size": file.bytes.len(),
+            "id": (id + index as u64).to_string(), "filename": filename, "title": title, "size": file.bytes.len(),
             "url": url, "proxy_url": url,
         })
     });
