@@ -62,7 +62,7 @@ impl Tool for Lists {
                 format!("{} is empty.{}", label(&title), others(&title, &seen))
             }
             (_, None) => {
-                return Err(ToolError(format!("There is no list {}.{}", label(&title), others(&title, &seen))));
+                return Err(ToolError(format!("There is no list {} here.{}", title.name, others(&title, &seen))));
             }
             (Action::Remove, Some(list)) if texts.is_empty() => self.discard(list).await?,
             (action, Some(list)) => self.strike(list, action, &texts).await?,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Datelike, TimeDelta, Utc};
 
 use super::tool::TASK_GAP;
 use super::{Act, Due, Firing, Job, Notice, Schedule, Task, buttons, listing};
@@ -15,6 +15,8 @@ use crate::outbox::Outbox;
 const LATE: TimeDelta = TimeDelta::minutes(1);
 /// A sleeper is woken by a clock that jumps forward, but has to look for one that went back.
 const CLOCK_CHECK: Duration = Duration::from_secs(60);
+/// A clock that shows an earlier year has not been set since the Pi booted.
+const EARLIEST_YEAR: i32 = 2026;
 const FAILURES_TO_PAUSE: u32 = 3;
 
 pub struct Scheduler {
@@ -62,6 +64,9 @@ impl Scheduler {
     /// Mends due times that were worked out by a clock that ran ahead, or in another time zone.
     async fn replan(&self, from: DateTime<Utc>) -> Stored<()> {
         let Schedule { store, zone, .. } = &*self.schedule;
+        if from.year() < EARLIEST_YEAR {
+            return Ok(());
+        }
         let moved = store.repeating(from).await?.into_iter().filter_map(|job| {
             let due = job.next(from, *zone).filter(|due| *due != job.due)?;
             Some(Firing { id: job.id, due: job.due, act: Act::Nothing, then: Some(Job { due, ..job }) })

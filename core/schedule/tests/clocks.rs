@@ -38,7 +38,7 @@ fn a_pi_that_boots_in_the_past_repeats_nothing_and_misses_nothing() {
         rig.on(hours(2));
         assert_eq!(rig.fired(), ["03-05 09:00:00"]);
         rig.off(outage);
-        let wrong = rig.clock.now() - DateTime::UNIX_EPOCH - hours(1);
+        let wrong = TimeDelta::days(100);
         rig.clock.jump(-wrong);
         rig.during(async {
             rig.pass(minutes(5)).await;
@@ -47,6 +47,14 @@ fn a_pi_that_boots_in_the_past_repeats_nothing_and_misses_nothing() {
         });
         assert_eq!(rig.fired(), expected);
     }
+}
+
+#[test]
+fn nothing_fires_by_a_clock_that_was_never_set() {
+    let rig = daily_at_nine();
+    rig.clock.jump(DateTime::UNIX_EPOCH - rig.clock.now());
+    rig.on(hours(72));
+    assert_eq!(rig.letters(), []);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::base::{Bell, ChannelId, Clock, Member, MessageId, Place};
 use crate::chat::{Asker, Controls, Post, Press, Pressed};
 use crate::outbox::Letter;
 use crate::testing::{FakeClock, FakeOutbox, caller, dm, family, mum};
-use crate::tool::{Deed, Permit, Refusal, ToolPort};
+use crate::tool::{MockPermit, ToolPort};
 use crate::words::Words;
 use store::FakeSchedule;
 
@@ -56,7 +56,7 @@ impl Rig {
 
     /// What the tool answers, or its error.
     fn call(&self, member: Member, place: Place, arguments: Value) -> String {
-        let (caller, arguments, permit) = (caller(member, place), arguments.to_string(), NoPermit);
+        let (caller, arguments, permit) = (caller(member, place), arguments.to_string(), MockPermit::new());
         let answer = self.clock.run(ToolPort::call(&*self.scheduler.schedule, &caller, &permit, &arguments));
         answer.map_or_else(|error| format!("Error: {error}"), |output| output.text)
     }
@@ -102,18 +102,6 @@ impl Rig {
         };
         self.store.state().letters.drain(..).map(line).collect()
     }
-}
-
-/// The schedule asks the gate for nothing beyond its plan.
-struct NoPermit;
-
-#[async_trait::async_trait]
-impl Permit for NoPermit {
-    async fn ask(&self, deed: Deed) -> Result<(), Refusal> {
-        Err(Refusal(deed.action))
-    }
-
-    async fn ran_for(&self, _limit: std::time::Duration) {}
 }
 
 fn asker(member: Member, place: Place) -> Asker {
