@@ -4,6 +4,7 @@ mod changes;
 mod formats;
 mod scopes;
 mod shared_data;
+mod speed;
 
 use serde_json::{Value, json};
 
