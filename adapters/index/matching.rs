@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{Connection, OptionalExtension, Result};
-use u1z_core::search::{Candidate, Census, Hit, Query, Shelf, rank};
+use rusqlite::{Connection, OptionalExtension, Result, Row};
+use u1z_core::search::{Candidate, Census, Count, Hit, Query, Shelf, rank};
 
 use super::catalogue::{SECTIONS_PER_DOCUMENT, shelf_name, source};
 use crate::sqlite::columns::Time;
@@ -16,7 +16,8 @@ const MATCH_BUDGET: u32 = 2_000;
 
 pub fn hits(index: &Connection, shelves: &[Shelf], except: &[u8], query: &Query, limit: usize) -> Result<Vec<Hit>> {
     let census = census(index, query)?;
-    let mut held: Vec<_> = census.holding.iter().copied().zip(query.terms()).filter(|(held, _)| *held > 0).collect();
+    let mut held: Vec<_> =
+        census.counts.iter().map(|count| count.sections).zip(query.terms()).filter(|(held, _)| *held > 0).collect();
     held.sort();
     let totals = held.iter().scan(0, |total, (sections, _)| {
         *total += sections;
@@ -40,10 +41,11 @@ pub fn hits(index: &Connection, shelves: &[Shelf], except: &[u8], query: &Query,
 }
 
 fn census(index: &Connection, query: &Query) -> Result<Census> {
-    let mut holding = index.prepare_cached("SELECT doc FROM vocabulary WHERE term = ?")?;
-    let count = |term| Ok(holding.query_row([term], |row| row.get(0)).optional()?.unwrap_or(0));
+    let mut counts = index.prepare_cached("SELECT doc, cnt FROM vocabulary WHERE term = ?")?;
+    let read = |row: &Row| Ok(Count { sections: row.get(0)?, mentions: row.get(1)? });
+    let count = |term| Ok(counts.query_row([term], read).optional()?.unwrap_or_default());
     Ok(Census {
-        holding: query.terms().iter().map(count).collect::<Result<_>>()?,
+        counts: query.terms().iter().map(count).collect::<Result<_>>()?,
         // FTS5 keeps a small row there for each section.
         sections: index.prepare_cached("SELECT count(*) FROM terms_docsize")?.query_row([], |row| row.get(0))?,
     })

@@ -6,6 +6,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::base::text::head;
 
+const FAMILY_MARK: char = '…';
 const FUNCTION_WORDS: &str = "a an the i me my we us our you your he him his she her it its they them their this that \
     these those am is are was were be been being do does did have has had will would can could should might of to in \
     on at for from by with about as into and or but if so than what which who whom whose when where why how s t";
@@ -17,6 +18,16 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 /// The first letters of the word's stem, found far more quickly than the stem.
 pub fn initials(word: &str) -> &str {
     head(regular(word), 2)
+}
+
+/// A term for the words that start like this stem, as photographer and photography do.
+pub fn family(stem: &str) -> Option<String> {
+    const LETTERS: usize = 5;
+    stem.get(..LETTERS).map(|start| format!("{start}{FAMILY_MARK}"))
+}
+
+pub fn is_family(term: &str) -> bool {
+    term.ends_with(FAMILY_MARK)
 }
 
 pub fn is_function_word(word: &str) -> bool {

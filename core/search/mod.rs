@@ -18,7 +18,7 @@ use async_trait::async_trait;
 pub use document::{Source, sections, spoken};
 pub use findings::{Findings, Hit};
 pub use query::Query;
-pub use rank::{Candidate, Census, rank};
+pub use rank::{Candidate, Census, Count, rank};
 pub use reach::{Reach, Shelf};
 pub use terms::{TERMS_VERSION, terms};
 pub use tool::SearchDoc;

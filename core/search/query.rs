@@ -7,8 +7,8 @@ use crate::base::text;
 
 /// Bounds the work of one search.
 const MOST_TERMS: usize = 64;
-/// The weight of what is left of a word if its last syllable is a particle, which it may not be: the 사 of 사과.
-const GUESS: f64 = 0.4;
+/// The weight of a term that may not be what was meant: a word's family, or the 사 of 사과.
+const GUESS: f64 = 0.5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
@@ -65,7 +65,7 @@ impl Query {
 
     fn add_word(&mut self, word: &Word) {
         if word.script != Script::Syllables {
-            return each_term(word, &mut |term| self.add(term, 1.0));
+            return each_term(word, &mut |term| self.add(term, if english::is_family(term) { GUESS } else { 1.0 }));
         }
         let stem = korean::stem(&word.text);
         let is_one_syllable = stem.chars().count() == 1;

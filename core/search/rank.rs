@@ -11,6 +11,10 @@ use super::{Hit, Query, Source};
 // BM25's usual constants.
 const SATURATION: f64 = 1.2;
 const LENGTH_PENALTY: f64 = 0.75;
+
+const PASSAGE_WEIGHT: f64 = 0.5;
+/// A name says what the whole is about.
+const TITLE_WEIGHT: f64 = 2.0;
 /// A sentence or two.
 const PASSAGE_BYTES: usize = 200;
 /// How far a snippet reaches to either side of the matches.
@@ -29,22 +33,35 @@ pub struct Candidate {
 #[derive(Clone, Debug)]
 pub struct Census {
     pub sections: u32,
-    /// For each term, the sections that hold it.
-    pub holding: Vec<u32>,
+    /// One for each term.
+    pub counts: Vec<Count>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Count {
+    /// Those that hold the term.
+    pub sections: u32,
+    pub mentions: u32,
 }
 
 /// The best hit of each document, best first, and the newer of two equals.
 pub fn rank(query: &Query, census: &Census, candidates: Vec<Candidate>, limit: usize) -> Vec<Hit> {
-    let rarity = |holding: u32| ((f64::from(census.sections) + 1.0) / (f64::from(holding) + 0.5)).ln();
-    let worth: Vec<_> = census.holding.iter().zip(query.weights()).map(|(n, weight)| weight * rarity(*n)).collect();
     let bytes: usize = candidates.iter().map(|candidate| candidate.text.len()).sum();
     let usual_length = bytes.max(1) as f64 / candidates.len() as f64;
+    let sections = f64::from(census.sections);
+    let passages = sections * usual_length / PASSAGE_BYTES as f64;
+    // What a term is worth in a section is how few sections hold it, and likewise in a passage.
+    let worth = |rarity: &dyn Fn(&Count) -> f64| -> Vec<f64> {
+        census.counts.iter().zip(query.weights()).map(|(count, weight)| weight * rarity(count)).collect()
+    };
+    let in_section = worth(&|count| ((sections + 1.0) / (f64::from(count.sections) + 0.5)).ln());
+    let in_passage = worth(&|count| (passages / (f64::from(count.mentions) + 0.5)).ln_1p());
     let score = |candidate: Candidate| {
         let matches = query.matches(&candidate.text);
-        let (closeness, passage) = best_passage(&matches, &worth);
-        // A name says what the whole is about, so it counts as a mention and as a passage.
-        let named = 2.0 * coverage(&query.matches(&candidate.title), &worth);
-        let score = bm25(&matches, &worth, candidate.text.len() as f64 / usual_length) + closeness + named;
+        let (closeness, passage) = best_passage(&matches, &in_passage);
+        let score = bm25(&matches, &in_section, candidate.text.len() as f64 / usual_length)
+            + PASSAGE_WEIGHT * closeness
+            + TITLE_WEIGHT * coverage(&query.matches(&candidate.title), &in_section);
         (score, Hit { snippet: snippet(&candidate.text, passage), source: candidate.source, time: candidate.time })
     };
     let mut scored: Vec<_> = candidates.into_iter().map(score).collect();

@@ -4,7 +4,7 @@ use super::words::{Script, Word, words};
 use super::{english, korean};
 
 /// An index made with another version is rebuilt.
-pub const TERMS_VERSION: u32 = 1;
+pub const TERMS_VERSION: u32 = 2;
 /// Longer runs of letters or digits are encoded data, which nobody searches for.
 const LONGEST_WORD: usize = 64;
 
@@ -26,7 +26,13 @@ pub fn each_term(word: &Word, take: &mut dyn FnMut(&str)) {
             take(&stem[stem.floor_char_boundary(stem.len() - 1)..]);
         }
         Script::Letters if word.text.is_empty() || word.text.len() > LONGEST_WORD => {}
-        Script::Letters => take(&english::stem(&word.text)),
+        Script::Letters => {
+            let stem = english::stem(&word.text);
+            take(&stem);
+            if let Some(family) = english::family(&stem) {
+                take(&family);
+            }
+        }
         Script::Digits => number_terms(&word.text, take),
     }
 }

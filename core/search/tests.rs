@@ -10,14 +10,15 @@ use crate::attachments::Unreadable;
 use crate::base::{ChannelId, ConversationId, Place};
 use crate::files::{Folder, FolderKind};
 use crate::testing::{caller, dm, family_channel, mum, seoul};
-use crate::tool::{Deed, Output, Permit, Refusal, ToolPort};
+use crate::tool::{MockPermit, Output, ToolPort};
 
 /// Ranks the texts that share a term with the query, as the index would.
 fn search(query: &str, texts: &[&str]) -> Vec<String> {
     let query = Query::new(query);
     let holds = |text: &str, term: &String| terms(text).split(' ').any(|held| held == term);
     let holding = query.terms().iter().map(|term| texts.iter().filter(|text| holds(text, term)).count() as u32);
-    let census = Census { sections: texts.len() as u32, holding: holding.collect() };
+    let counts = holding.map(|sections| Count { sections, mentions: sections }).collect();
+    let census = Census { sections: texts.len() as u32, counts };
     let found = texts.iter().filter(|text| query.terms().iter().any(|term| holds(text, term)));
     let candidates = found.map(|text| Candidate {
         source: Source::File(text.into()),
@@ -41,6 +42,7 @@ fn a_word_is_found_however_it_is_inflected_or_written() {
         ("\u{110b}\u{116e}\u{110b}\u{1172}", "우유를 샀다"),
         ("batteries", "a new battery"),
         ("buying", "we bought it"),
+        ("photography", "a photographer"),
         ("cafe", "Café ＡＢＣ"),
         ("abc", "Café ＡＢＣ"),
         ("01012345678", "기사님 010-1234-5678"),
@@ -81,8 +83,8 @@ fn a_snippet_shows_the_passage_in_whole_words() {
 #[test]
 fn terms_change_only_with_their_version() {
     let sample = "감기약을 Notion에 generously 010-1234-5678";
-    let expected = "감기 기약 약을 약 notion 에 generous 1012345678 10 1234 5678 ";
-    assert_eq!((TERMS_VERSION, terms(sample).as_str()), (1, expected));
+    let expected = "감기 기약 약을 약 notion notio… 에 generous gener… 1012345678 10 1234 5678 ";
+    assert_eq!((TERMS_VERSION, terms(sample).as_str()), (2, expected));
 }
 
 proptest! {
@@ -111,22 +113,11 @@ fn each_place_reaches_only_its_own_shelves() {
     assert_eq!(Reach::of_member(None).shelves(&folders, &[family.channel]), [Shelf::Folder("doc".into())]);
 }
 
-struct NothingToAsk;
-
-#[async_trait]
-impl Permit for NothingToAsk {
-    async fn ask(&self, deed: Deed) -> Result<(), Refusal> {
-        panic!("a search asked for {deed:?}")
-    }
-
-    async fn ran_for(&self, _limit: std::time::Duration) {}
-}
-
 fn told(findings: Findings) -> Output {
     let mut index = MockIndex::new();
     index.expect_search().return_once(|_, _, _| Ok(findings));
     let tool = SearchDoc::new(Arc::new(index), Seoul);
-    block_on(tool.call(&caller(mum(), dm(&mum())), &NothingToAsk, r#"{"query": "보일러"}"#)).unwrap()
+    block_on(tool.call(&caller(mum(), dm(&mum())), &MockPermit::new(), r#"{"query": "보일러"}"#)).unwrap()
 }
 
 fn hit(source: Source) -> Hit {

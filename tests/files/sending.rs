@@ -32,7 +32,7 @@ fn a_file_of_the_scope_is_posted() {
     let house = Household::running();
     house.home.write("doc/표/지출.png", [137, 0, 255]);
     assert_eq!(send(&house, "표/지출.png"), "Sent.");
-    assert_eq!(sent(&house), [("지출.png".into(), vec![137, 0, 255])]);
+    assert_eq!(sent(&house), [("지출.png".into(), vec![137, 0, 255])], "{:?}", house.discord.texts(GENERAL));
 }
 
 #[test]
