@@ -2,6 +2,7 @@
 
 mod commands;
 mod defaults;
+mod handover;
 mod logging;
 mod settings;
 mod supervise;

@@ -83,7 +83,12 @@ impl Members {
 
     /// Anyone's last known name, or else their id.
     pub fn named(&self, id: UserId) -> Member {
-        self.person(id).map_or_else(|| Member { id, name: id.to_string() }, |person| person.member)
+        let unnamed = || Member { id, name: if id == UserId::LOCAL { "user".into() } else { id.to_string() } };
+        self.person(id).map_or_else(unnamed, |person| person.member)
+    }
+
+    pub fn has_met(&self, id: UserId) -> bool {
+        self.person(id).is_some()
     }
 
     /// Notes someone's name. Nothing is written unless it changed.

@@ -6,6 +6,7 @@ pub mod columns;
 pub mod conversations;
 mod database;
 pub mod discord;
+mod handover;
 pub mod inbox;
 pub mod ledger;
 pub mod lists;
@@ -18,3 +19,6 @@ mod shell;
 
 pub use database::Database;
 pub use migrate::FORMAT_VERSION;
+
+#[cfg(test)]
+mod tests;

@@ -14,7 +14,7 @@ use u1z_core::models::Role;
 use u1z_core::outbox::Courier;
 
 use crate::settings::Settings;
-use crate::supervise;
+use crate::{handover, supervise};
 use crate::wiring::{Assistant, Base, Features};
 
 const LONGEST_INPUT: u64 = 256 * 1024;
@@ -32,6 +32,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let once = one_message(args)?;
     let told_to_stop = supervise::told_to_stop()?;
     let base = Base::open().await?;
+    handover::to_owner(&base).await?;
     let settings = &base.settings;
     let (slot, _claim) = free_slot(settings)?;
     let desk = Desk::Terminal { slot, alone: once.is_none() && settings.env.get("DISCORD_TOKEN").is_none() };

@@ -3,7 +3,7 @@
 use anyhow::Context;
 use u1z_core::base::Desk;
 
-use crate::supervise;
+use crate::{handover, supervise};
 use crate::wiring::{self, Assistant, Base, Features};
 
 pub async fn run() -> anyhow::Result<()> {
@@ -21,6 +21,7 @@ pub async fn run() -> anyhow::Result<()> {
     let work = async {
         // A turn taken up before the network is there could only fail.
         discord.connected().wait_for(|&connected| connected).await?;
+        handover::to_owner(&base).await?;
         supervise::run(&base.settings, assistant.services, assistant.background).await
     };
     let ended = tokio::select! {

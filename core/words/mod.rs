@@ -44,5 +44,4 @@ mod members;
 mod memory;
 mod models;
 mod setup;
-mod shell;
 mod terminal;

@@ -7,6 +7,7 @@ pub mod model;
 pub mod server;
 pub mod spec;
 pub mod tavily;
+pub mod terminal;
 
 use std::path::{Path, PathBuf};
 

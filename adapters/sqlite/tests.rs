@@ -1,0 +1,65 @@
+//! The stores that every turn uses, on a real database.
+
+use chrono::DateTime;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use u1z_core::base::{ChannelId, Member, MessageId, Place, UserId};
+use u1z_core::chat::{File, Incoming, Post};
+use u1z_core::conversation::{Beginning, Commit, ConversationStore, InboxStore};
+use u1z_core::outbox::{Letter, OutboxStore};
+use u1z_core::transcript::{Call, CallResult, Entry, Message, Reply};
+
+use super::{Database, FORMAT_VERSION};
+
+async fn round_trip(text: String) {
+    let database = Database::open(":memory:".as_ref()).unwrap();
+    let (channel, author, at) = (ChannelId::Chat(7), Member { id: UserId(1), name: text.clone() }, DateTime::UNIX_EPOCH);
+    let place = Place::direct(channel, author.id);
+    let message = Incoming::new(MessageId(9), place, author.clone(), at, text.clone());
+    database.accept(message.clone()).await.unwrap();
+    assert_eq!(database.pending(channel).await.unwrap()[0].message, message);
+
+    let calls = vec![Call { id: "a".into(), name: "bash".into(), arguments: text.clone() }];
+    let entries = vec![
+        Entry::Message(Message { id: message.id, author, text: text.clone() }),
+        Entry::Reply(Reply { text: text.clone(), calls, ..Reply::default() }),
+        Entry::Result(CallResult { call: "a".into(), text: text.clone(), ..CallResult::default() }),
+    ];
+    let files = vec![File { name: text.clone(), bytes: text.clone().into() }];
+    let letter = Letter { to: place.address, post: Post { files, ..Post::text(&text) } };
+    let commit = Commit { entries: entries.clone(), taken: vec![message.id], letters: vec![letter.clone()], finishes: true, ends: false };
+    database.begin(Beginning { place, model: "m".into(), system_prompt: text.clone(), tools: Vec::new(), at }).await.unwrap();
+    database.commit(channel, commit, at).await.unwrap();
+
+    let script = database.running(channel).await.unwrap().unwrap().script;
+    assert_eq!((script.system_prompt, script.entries), (text, entries));
+    assert_eq!(database.next(place.address).await.unwrap().unwrap().letter, letter);
+    database.accept(message).await.unwrap();
+    assert_eq!(database.pending(channel).await.unwrap(), [], "an answered message is not accepted again");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_stored_as_it_is(text in "([가-힣]|[ᄀ-ᄒ][ᅡ-ᅵ]|👨‍👩‍👧|🇰🇷|```|[\\x00-\\x7f]){0,200}") {
+        futures::executor::block_on(round_trip(text));
+    }
+}
+
+#[test]
+fn an_older_database_is_copied_and_then_migrated() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("u1z.db");
+    let first = include_str!("../../migrations/001_conversations.sql");
+    let row = "INSERT INTO conversations VALUES (1, '7', 'user/1', 'm', '프롬프트', 0, 0); PRAGMA user_version = 1;";
+    rusqlite::Connection::open(&path).unwrap().execute_batch(&[first, row].concat()).unwrap();
+
+    Database::open(&path).unwrap();
+
+    for (file, version) in [("u1z.db.v1.bak", 1), ("u1z.db", FORMAT_VERSION)] {
+        let database = rusqlite::Connection::open(folder.path().join(file)).unwrap();
+        let query = "SELECT system_prompt, user_version FROM conversations, pragma_user_version";
+        assert_eq!(database.query_row(query, [], |row| row.try_into()), Ok(("프롬프트".to_owned(), version)));
+    }
+}
