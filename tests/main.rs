@@ -2,14 +2,18 @@
 
 mod support;
 
+mod admin;
 mod backup;
 mod calendar;
 mod conversation;
 mod discord;
 mod durability;
+mod errands;
 mod files;
 mod hostile;
 mod household;
+mod mcp;
+mod members;
 mod memory;
 mod models;
 mod search;

@@ -13,7 +13,8 @@ use super::{Database, FORMAT_VERSION};
 
 async fn round_trip(text: String) {
     let database = Database::open(":memory:".as_ref()).unwrap();
-    let (channel, author, at) = (ChannelId::Chat(7), Member { id: UserId(1), name: text.clone() }, DateTime::UNIX_EPOCH);
+    let (channel, author, at) =
+        (ChannelId::Chat(7), Member { id: UserId(1), name: text.clone() }, DateTime::UNIX_EPOCH);
     let place = Place::direct(channel, author.id);
     let message = Incoming::new(MessageId(9), place, author.clone(), at, text.clone());
     database.accept(message.clone()).await.unwrap();
@@ -27,8 +28,17 @@ async fn round_trip(text: String) {
     ];
     let files = vec![File { name: text.clone(), bytes: text.clone().into() }];
     let letter = Letter { to: place.address, post: Post { files, ..Post::text(&text) } };
-    let commit = Commit { entries: entries.clone(), taken: vec![message.id], letters: vec![letter.clone()], finishes: true, ends: false };
-    database.begin(Beginning { place, model: "m".into(), system_prompt: text.clone(), tools: Vec::new(), at }).await.unwrap();
+    let commit = Commit {
+        entries: entries.clone(),
+        taken: vec![message.id],
+        letters: vec![letter.clone()],
+        finishes: true,
+        ends: false,
+    };
+    database
+        .begin(Beginning { place, model: "m".into(), system_prompt: text.clone(), tools: Vec::new(), at })
+        .await
+        .unwrap();
     database.commit(channel, commit, at).await.unwrap();
 
     let script = database.running(channel).await.unwrap().unwrap().script;

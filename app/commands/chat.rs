@@ -14,8 +14,8 @@ use u1z_core::models::Role;
 use u1z_core::outbox::Courier;
 
 use crate::settings::Settings;
-use crate::{handover, supervise};
 use crate::wiring::{Assistant, Base, Features};
+use crate::{handover, supervise};
 
 const LONGEST_INPUT: u64 = 256 * 1024;
 /// The last answer is printed at once, unless the store is failing.

@@ -3,8 +3,8 @@
 use anyhow::Context;
 use u1z_core::base::Desk;
 
-use crate::{handover, supervise};
 use crate::wiring::{self, Assistant, Base, Features};
+use crate::{handover, supervise};
 
 pub async fn run() -> anyhow::Result<()> {
     let told_to_stop = supervise::told_to_stop()?;

@@ -13,7 +13,7 @@ use u1z_core::router::Router;
 use u1z_core::turn::Turns;
 
 use super::{
-    Base, Features, Service, backup, calendar, errands, files, gate, household, memory, models, search, shell, web,
+    Base, Features, Service, backup, calendar, errands, files, gate, household, mcp, memory, models, search, shell, web,
 };
 
 const DEFAULT_HISTORY_LIMIT: usize = 20;
@@ -46,6 +46,7 @@ impl Assistant {
         let calendar = calendar::wire(base, &mut features)?;
         household::wire(base, calendar, &mut features)?;
         errands::wire(base, &mut features).await?;
+        mcp::wire(base, &mut features)?;
         backup::wire(base, &mut features)?;
         let tools = gate::wire(base, overflow, &mut features)?;
 

@@ -9,6 +9,7 @@ pub mod errands;
 pub mod files;
 pub mod gate;
 pub mod household;
+pub mod mcp;
 pub mod memory;
 pub mod models;
 pub mod search;

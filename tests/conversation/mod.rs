@@ -26,7 +26,10 @@ fn a_bad_call_goes_back_to_the_model() {
     home.chat("해 줘");
     let results = home.model.last().results();
     let causes = ["Bad arguments", "teleport", "missing field `action`"];
-    assert!(results.len() == 3 && results.iter().zip(causes).all(|(result, cause)| result.contains(cause)), "{results:?}");
+    assert!(
+        results.len() == 3 && results.iter().zip(causes).all(|(result, cause)| result.contains(cause)),
+        "{results:?}"
+    );
 }
 
 #[test]

@@ -18,7 +18,8 @@ pub struct Terminal {
 impl Terminal {
     pub fn open(home: &Home, arguments: &[&str]) -> Self {
         let (u1z, screen) = (home.command(arguments), home.outside(format!("screen-{}", fastrand::u32(..))));
-        let words: Vec<_> = [u1z.get_program()].into_iter().chain(u1z.get_args()).map(|word| format!("{word:?}")).collect();
+        let words: Vec<_> =
+            [u1z.get_program()].into_iter().chain(u1z.get_args()).map(|word| format!("{word:?}")).collect();
         let mut script = Command::new("script");
         script.args(["-qec", &format!("exec {}", words.join(" ")), "/dev/null"]).env_clear().env("TERM", "xterm");
         script.envs(u1z.get_envs().filter_map(|(name, value)| Some((name, value?))));
@@ -34,7 +35,8 @@ impl Terminal {
     /// Waits for `text` after whatever was expected before.
     #[track_caller]
     pub fn expect(&mut self, text: &str) -> &mut Self {
-        self.seen += wait_for(&format!("`{text}` on the screen"), || self.shown().get(self.seen..)?.find(text)) + text.len();
+        self.seen +=
+            wait_for(&format!("`{text}` on the screen"), || self.shown().get(self.seen..)?.find(text)) + text.len();
         self
     }
 

@@ -17,7 +17,10 @@ fn chat(home: &Home) -> Terminal {
 }
 
 fn write_a_skill() -> Say {
-    Say::call("text_editor", json!({"command": "create", "path": "$U1Z_HOME/.u1z/skills/tea/SKILL.md", "file_text": "차"}))
+    Say::call(
+        "text_editor",
+        json!({"command": "create", "path": "$U1Z_HOME/.u1z/skills/tea/SKILL.md", "file_text": "차"}),
+    )
 }
 
 #[test]
@@ -60,7 +63,8 @@ fn with_no_model_it_opens_and_its_commands_work() {
 fn one_shot_prints_only_the_answer_whole_and_without_escape_codes() {
     let home = Home::new();
     let long = format!("```\n{}```", "줄\n".repeat(2000));
-    home.model.script([Say::call("list", json!({"action": "show"})).saying("볼게요"), Say::text(format!("\x1b[2J{long}"))]);
+    home.model
+        .script([Say::call("list", json!({"action": "show"})).saying("볼게요"), Say::text(format!("\x1b[2J{long}"))]);
     let ran = home.run(&["chat", "보여", "줘"]);
     assert!(ran.stderr.contains("볼게요"));
     assert_eq!(ran.success(), format!("[2J{long}"));
