@@ -13,7 +13,6 @@ use schemars::JsonSchema;
 use secrecy::ExposeSecret;
 use serde::Deserialize;
 use u1z_core::base::{Caller, Lifecycle, Place, TurnOutcome, lock};
-use u1z_core::files::FolderKind;
 use u1z_core::secrets::Vault;
 use u1z_core::shell::NetworkRules;
 use u1z_core::tool::{Deed, Effect, Output, Permit, Plan, Tool, ToolError, ToolResult};
@@ -95,7 +94,7 @@ impl Tool for Bash {
         }
         let ran = self.run(&walls, &program, allowance, permit, &args).await.map_err(failed)?;
         *lock(&self.spare) = self.bubblewrap.start(&walls, Stdio::null()).ok().map(|sandbox| (walls, sandbox));
-        Ok(ran.report(&args.command, &layout, notes))
+        Ok(ran.report(&args.command, notes))
     }
 }
 
@@ -205,12 +204,9 @@ impl Bash {
 
 impl Ran {
     /// u1z's own notes come last, where a cut of long output spares them.
-    fn report(self, command: &str, layout: &Layout, mut notes: Vec<String>) -> Output {
-        let mut kept = layout.shown.iter().filter(|folder| folder.kind == FolderKind::Output);
-        let names_kept =
-            kept.any(|folder| folder.path.file_name().is_some_and(|name| command.contains(&*name.to_string_lossy())));
-        let outside =
-            self.traffic.connected || names_kept || command.contains("inbox") || self.stdout.contains("inbox/");
+    fn report(self, command: &str, mut notes: Vec<String>) -> Output {
+        let names_outside_files = ["inbox", ".u1z/output"].iter().any(|folder| command.contains(folder));
+        let outside = self.traffic.connected || names_outside_files || self.stdout.contains("inbox/");
         if self.stderr.contains("Read-only file system") {
             notes
                 .push("Only this conversation's folders and /tmp are writable. Change skills with text_editor.".into());

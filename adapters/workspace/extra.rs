@@ -32,7 +32,7 @@ fn same_disk(one: &Path, other: &Path) -> bool {
 
 /// Each is listed by itself, since any may be a link to another disk.
 pub(super) fn never_shown(folders: &Folders) -> impl Iterator<Item = PathBuf> {
-    homes(folders).chain(private_places(folders))
+    homes(folders).chain(private_places(folders)).chain(folders.hidden.iter().cloned())
 }
 
 /// u1z's, and its user's, whose profile holds keys and is run at each login. A folder in one may be named.
@@ -43,7 +43,7 @@ fn homes(folders: &Folders) -> impl Iterator<Item = PathBuf> {
 fn private_places(folders: &Folders) -> impl Iterator<Item = PathBuf> {
     let members = fs::read_dir(folders.home.join("private")).into_iter().flatten().flatten().map(|entry| entry.path());
     let in_home = [".u1z", ".u1z/memory", ".u1z/prompt", ".u1z/skills", "private"].map(|name| folders.home.join(name));
-    in_home.into_iter().chain(members).chain(folders.hidden.iter().cloned())
+    in_home.into_iter().chain(members)
 }
 
 /// Why it is left out, to follow its path in a sentence.
@@ -53,7 +53,8 @@ pub(super) fn unfit(folders: &Folders, extra: &Path) -> Option<&'static str> {
     }
     let place = real(extra);
     let system = ["/dev", "/etc", "/proc", "/run", "/usr"].map(PathBuf::from);
-    let too_wide = homes(folders).any(|home| place == real(&home)) || system.iter().any(|top| top.starts_with(&place));
+    let too_wide =
+        never_shown(folders).any(|hidden| place == real(&hidden)) || system.iter().any(|top| top.starts_with(&place));
     let private = private_places(folders).any(|private| place.starts_with(real(&private)));
     // A command could point such a link elsewhere, and what it led to would no longer be hidden.
     let mut links = never_shown(folders).chain([folders.documents()]).flat_map(|path| links_to(&path, MOST_LINKS));

@@ -10,7 +10,7 @@ use u1z_core::base::Scope;
 use u1z_core::files::{Folder, FolderKind, Folders};
 
 use super::extra::{is_bare, is_nested, never_shown, unfit};
-use super::paths::seen_in;
+use super::paths::{real, seen_in};
 
 /// The one table that both the shell's mounts and the editor follow. Paths are as the model writes them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,10 @@ impl Layout {
         for folder in folders.seen_from(scope) {
             if folder.kind != FolderKind::Extra {
                 make_folder(&folder.path)?;
+                if folders.hidden.iter().any(|hidden| real(hidden) == real(&folder.path)) {
+                    let fix = "also holds backups or keys. The owner must give those a folder of their own.";
+                    return Err(io::Error::other(format!("{} {fix}", folder.path.display())));
+                }
             } else if let Some(reason) = unfit(folders, &folder.path) {
                 layout.missing.push((folder.path.clone(), format!("{} {reason}", folder.path.display())));
                 continue;

@@ -150,6 +150,17 @@ fn a_folder_with_a_link_to_something_hidden_is_left_out() {
 }
 
 #[test]
+fn a_folder_is_not_shown_while_backups_lie_loose_in_it() {
+    let disk = Disk::new(&["usb/photos"]);
+    disk.write("usb/photos/a.txt", "photo");
+    let backed_up_to = |folder| Workspace::new((*disk.workspace.folders).clone(), [disk.at(folder)]).view(MUM);
+    assert!(backed_up_to("usb/apps/u1z/doc").is_err_and(|error| error.to_string().contains("holds backups")));
+    let view = backed_up_to("usb").unwrap();
+    assert!(view.open(disk.at("usb/photo.txt")).is_err());
+    assert!(view.open(disk.at("usb/photos/a.txt")).is_ok());
+}
+
+#[test]
 fn each_overwritten_version_waits_30_days_under_its_own_name() {
     let disk = Disk::new(&[]);
     fs::hard_link(disk.at("beside.txt"), disk.at("usb/apps/u1z/private/1/linked.md")).unwrap();

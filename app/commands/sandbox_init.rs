@@ -107,7 +107,12 @@ impl Mv {
     /// The system's `mv` does the moving, across disks too. It skips a taken name in silence, which is mended here.
     fn run(mut self) -> io::Result<bool> {
         let target = self.target_directory.clone().or_else(|| self.files.pop()).unwrap_or_default();
-        let guarded = self.backup.is_none() && (self.no_clobber || inside::is_kept(&target));
+        let kept = inside::is_kept(&target);
+        if !kept && self.files.iter().any(|source| !source.is_symlink() && source.exists() && inside::is_kept(source)) {
+            eprintln!("mv: nothing was moved: '{}' is erased when this command ends. Use cp, or rm.", target.display());
+            return Ok(false);
+        }
+        let guarded = self.backup.is_none() && (self.no_clobber || kept);
         let options = [
             (self.verbose, "--verbose"),
             (self.no_target_directory, "--no-target-directory"),

@@ -54,6 +54,7 @@ fn a_move_never_overwrites_and_says_so() {
     let result = bash(&home, "mkdir 3월; mv -f a/1.jpg b/* 3월/");
     assert_says(&result, &["'b/1.jpg' was not moved: '3월/1.jpg' exists", "[exit code 1]"]);
     assert_eq!(["3월/1.jpg", "b/1.jpg", "3월/2.jpg"].map(|name| home.read(working(name))), ["a", "b", "c"]);
+    assert_says(&bash(&home, "mv b /tmp/; ls b"), &["1.jpg\n", "erased when this command ends"]);
     assert_eq!(bash(&home, "cd /tmp; echo 1 > a; echo 2 > b; mv a b; cat b"), "1\n[exit code 0]");
 }
 

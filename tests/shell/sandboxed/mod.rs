@@ -8,7 +8,9 @@ mod network;
 use serde_json::json;
 
 use super::{assert_says, bash, results, working};
+use crate::support::discord::MOM;
 use crate::support::home::Home;
+use crate::support::household::Household;
 use crate::support::model::Say;
 use crate::support::server::wait_for;
 
@@ -81,6 +83,21 @@ fn a_timeout_keeps_the_output_so_far_and_leaves_no_child() {
     let [result] = results(&home, [("bash", json!({"command": command, "timeout": 3}))]);
     assert_eq!(result, "절반\n[Stopped, with all its processes: it timed out after 3 s.]");
     assert!(!is_running(&seconds));
+}
+
+#[test]
+fn a_command_ends_with_stop_and_with_a_killed_server() {
+    let mut house = Household::running();
+    let endings: [fn(&mut Household); 2] =
+        [|house| drop(house.discord.command(MOM, house.discord.dm(MOM), "stop", &[]).answer()), Household::kill];
+    for end in endings {
+        let seconds = unique_seconds();
+        house.home.model.script([Say::call("bash", json!({"command": format!("setsid sleep {seconds} & wait")}))]);
+        house.discord.say(MOM, house.discord.dm(MOM), "기다려");
+        wait_for("the command to start", || is_running(&format!("sleep\0{seconds}")).then_some(()));
+        end(&mut house);
+        wait_for("the command to end", || (!is_running(&seconds)).then_some(()));
+    }
 }
 
 #[test]
