@@ -70,3 +70,12 @@ fn a_bad_key_and_an_empty_account_are_told_apart_and_leave_the_conversation_usab
         assert_eq!(home.model.requests().len(), 4);
     }
 }
+
+#[test]
+fn a_throttled_provider_is_left_alone_for_as_long_as_it_asks() {
+    let home = impatient_home();
+    home.model.script([Say::fault(Fault::Throttled(1))]);
+    assert_eq!(home.chat("안녕"), "답: 안녕");
+    let requests = home.model.requests();
+    assert!((requests[1].at - requests[0].at).as_secs() >= 1);
+}

@@ -2,6 +2,8 @@
 
 use std::io::Cursor;
 
+use u1z_core::words::Words;
+
 use super::{look_up, models_asked, use_local};
 use crate::support::discord::{self, MOM};
 use crate::support::home::Home;
@@ -125,5 +127,19 @@ fn either_key_lets_it_listen() {
         assert_eq!(house.home.model.wait_for(Kind::Voice, 1).provider, provider);
         let first: String = house.home.database().query_row("SELECT model FROM ledger", [], |row| row.get(0)).unwrap();
         assert_eq!(first, model);
+    }
+}
+
+#[test]
+fn a_refusal_and_a_cut_off_are_understood_from_every_provider() {
+    for (set_up, ..) in PROVIDERS {
+        let mut home = Home::new();
+        set_up(&mut home);
+        let half_a_call = Say::raw_call("web_search", "{\"query\": \"우").cut_off();
+        home.model.script([Say::refusal("그건 도울 수 없어요."), half_a_call, Say::text("먼저").cut_off()]);
+        assert_eq!(home.chat("하나"), "그건 도울 수 없어요.");
+        assert_eq!(home.chat("둘"), format!("먼저\n\n{}", Words::Korean.answer_cut_off().trim_start_matches("-# ")));
+        assert_eq!(home.chat("셋"), "답: 셋");
+        assert!(home.model.last().results().is_empty());
     }
 }
