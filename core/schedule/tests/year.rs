@@ -8,8 +8,9 @@ use super::*;
 
 type Times = Vec<DateTime<Utc>>;
 type Days = fn(NaiveDate) -> bool;
+type HourAndMinute = (u32, u32);
 
-const RULES: [(&str, &[(u32, u32)], Days); 6] = [
+const RULES: [(&str, &[HourAndMinute], Days); 6] = [
     ("0 9 * * *", &[(9, 0)], |_| true),
     ("30 2 * * *", &[(2, 30)], |_| true),
     ("30 1,13 * * *", &[(1, 30), (13, 30)], |_| true),
@@ -18,7 +19,7 @@ const RULES: [(&str, &[(u32, u32)], Days); 6] = [
     ("0 10 31 * *", &[(10, 0)], |day| day.day() == 31),
 ];
 
-fn occurrences(zone: Tz, times: &[(u32, u32)], on: Days) -> Times {
+fn occurrences(zone: Tz, times: &[HourAndMinute], on: Days) -> Times {
     let days = NaiveDate::from_ymd_opt(2027, 1, 1).unwrap().iter_days().take(400).filter(|day| on(*day));
     let locals =
         days.flat_map(|day| times.iter().map(move |&(hour, minute)| day.and_hms_opt(hour, minute, 0).unwrap()));
