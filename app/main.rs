@@ -1,5 +1,6 @@
 //! The `u1z` command.
 
+mod admin;
 mod commands;
 mod defaults;
 mod handover;

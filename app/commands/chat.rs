@@ -45,7 +45,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     );
     let terminal = Arc::new(terminal);
     let features = Features { listeners: vec![terminal.clone()], ..Features::default() };
-    let Assistant { router, workers, courier, models, services, background, chores } =
+    let Assistant { router, workers, courier, models, services, background, chores, .. } =
         Assistant::assemble(&base, terminal.clone(), desk, features).await?;
     let session = Session::new(terminal, router);
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use u1z_core::base::{ChannelId, Desk, Lifecycle};
+use u1z_core::calendar::Agendas;
 use u1z_core::chat::ChatPort;
 use u1z_core::conversation::{ConversationCommands, Expiry, Intake, Worker, Workers};
 use u1z_core::members::Audience;
@@ -23,6 +24,7 @@ pub struct Assistant {
     pub workers: Arc<Workers>,
     pub courier: Arc<Courier>,
     pub models: Arc<dyn Ask>,
+    pub calendar: Arc<dyn Agendas>,
     /// The workers, the courier, and what features need beside them.
     pub services: Vec<Service>,
     pub background: Vec<Service>,
@@ -44,7 +46,7 @@ impl Assistant {
         search::wire(base, &mut features)?;
         let attachments = files::wire(base, &models, &chat, &mut features)?;
         let calendar = calendar::wire(base, &mut features)?;
-        household::wire(base, calendar, &mut features)?;
+        household::wire(base, calendar.clone(), &mut features)?;
         errands::wire(base, &mut features).await?;
         mcp::wire(base, &mut features)?;
         backup::wire(base, &mut features)?;
@@ -100,6 +102,6 @@ impl Assistant {
         services.push(async move { working.run().await }.boxed_local());
         services.push(async move { carrying.run().await }.boxed_local());
         background.push(async move { expiry.run().await }.boxed_local());
-        Ok(Self { router, workers, courier, models, services, background, chores })
+        Ok(Self { router, workers, courier, models, calendar, services, background, chores })
     }
 }
