@@ -3,6 +3,7 @@
 mod backup;
 mod calendar;
 mod chat;
+mod doctor;
 mod extract;
 mod firewall;
 mod init;
@@ -33,6 +34,8 @@ enum Command {
     Server,
     /// Serve on Discord if there is a token, and else talk in this terminal
     Start,
+    /// Check the set-up, and say how to fix what is wrong
+    Doctor(doctor::Args),
     /// Look after the memory files
     Memory(memory::Args),
     /// Search the household's documents
@@ -65,6 +68,7 @@ impl Cli {
             Command::Server => block_on(server::run()),
             Command::Start if Settings::load()?.env.get("DISCORD_TOKEN").is_some() => block_on(server::run()),
             Command::Start => block_on(chat::run(chat::Args::default())),
+            Command::Doctor(args) => block_on(doctor::run(args)),
             Command::Memory(args) => block_on(memory::run(args)),
             Command::Search(args) => block_on(search::run(args)),
             Command::Calendar(args) => block_on(calendar::run(args)),
