@@ -66,7 +66,7 @@ impl Controls for MemoryCommand {
 fn for_a_phone(notes: &str) -> String {
     let shown = notes.lines().filter(|line| !line.trim().is_empty() && !is_conversation_heading(line));
     let plain = |line: &str| match line.trim_start_matches('#').strip_prefix(' ') {
-        Some(heading) if line.starts_with('#') => format!("**{heading}**\n"),
+        Some(heading) if line.starts_with('#') => format!("**{}**\n", heading.trim()),
         _ => format!("{line}\n"),
     };
     shown.map(plain).collect()
