@@ -36,7 +36,7 @@ pub fn fitting(text: &str, units: usize) -> &str {
 /// The text as a clean file would hold it: no BOM, Unix line ends, composed Hangul.
 pub fn clean(text: &str) -> String {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    text.replace("\r\n", "\n").nfc().collect()
+    text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect()
 }
 
 #[cfg(test)]
