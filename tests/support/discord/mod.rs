@@ -128,10 +128,6 @@ impl Discord {
         self.world.wait(start, |world| (world.count_requests(start) >= count).then_some(()));
     }
 
-    pub fn requests(&self, start: &str) -> usize {
-        self.world.read(|world| world.count_requests(start))
-    }
-
     /// The names of the global commands.
     pub fn commands(&self) -> Vec<String> {
         self.world.read(|world| world.commands.iter().filter_map(|it| it["name"].as_str().map(Into::into)).collect())
