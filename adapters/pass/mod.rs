@@ -7,16 +7,16 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::{Output, Stdio};
+use std::process::Output;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use rustix::process::{Pid, Signal, kill_process_group, setsid};
 use secrecy::ExposeSecret;
-use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use u1z_core::secrets::{Password, PasswordError, PasswordStore};
 use walkdir::WalkDir;
+
+use crate::program;
 
 /// All that `pass` inherits: u1z's keys stay out of it, and of the agent that GPG leaves running.
 const INHERITED: [&str; 5] = ["GNUPGHOME", "HOME", "PASSWORD_STORE_KEY", "PATH", "XDG_RUNTIME_DIR"];
@@ -76,30 +76,7 @@ impl Pass {
         let mut command = Command::new("pass");
         command.args(arguments).env_clear().envs(&self.environment);
         command.env("PASSWORD_STORE_DIR", &self.folder).env("PASSWORD_STORE_GPG_OPTS", GPG_OPTIONS);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // SAFETY: `setsid` is one system call, and allocates nothing.
-        unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) };
-        let mut child = command.spawn()?;
-        let mut running = Running(child.id().and_then(|id| Pid::from_raw(id.cast_signed())));
-        if let Some(mut stdin) = child.stdin.take() {
-            // If it has ended already, its exit status says why.
-            let _ = stdin.write_all(input).await;
-        }
-        let output = child.wait_with_output().await;
-        running.0 = None;
-        output
-    }
-}
-
-/// Ends `pass` and its GPG when nobody waits for them any more.
-struct Running(Option<Pid>);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if let Some(group) = self.0 {
-            // It fails only if they have ended by themselves.
-            let _ = kill_process_group(group, Signal::KILL);
-        }
+        program::run(command, input).await
     }
 }
 

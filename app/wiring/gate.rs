@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use u1z_adapters::gate::SkillFiles;
 use u1z_adapters::pass::Pass;
 use u1z_core::files::Overflow;
-use u1z_core::gate::{Approvals, Gate, Known, OutputLimit, PaymentDomains, Toolbox};
+use u1z_core::gate::{Approvals, CutLinks, Gate, Known, OutputLimit, PaymentDomains, Toolbox};
 use u1z_core::secrets::{GetPassword, PasswordForm, Vault};
 
 use super::{Base, Features};
@@ -50,6 +50,7 @@ pub fn wire(
             skills: Arc::new(SkillFiles(base.folders.skills())),
             vault: vault.clone(),
         },
+        cut_links: CutLinks::default(),
         vault,
         approvals,
         output: OutputLimit { redactor: base.redactor.clone(), overflow },

@@ -11,8 +11,9 @@ use crate::transcript::{Call, Entry};
 
 const LONGEST_LINK: usize = 2048;
 
-/// Whether a member or the web gave exactly this address. `effects` tells what an earlier call set out to do.
-pub fn was_given(url: &Url, entries: &[Entry], effects: impl Fn(&Call) -> Vec<Effect>) -> bool {
+/// Whether a member or the web gave exactly this address.
+/// `recall` tells what an earlier call set out to do, and the links that were cut from its result.
+pub fn was_given(url: &Url, entries: &[Entry], recall: impl Fn(&Call) -> (Vec<Effect>, String)) -> bool {
     // Once the model has written it, a page or a quote that holds it may be a mere echo.
     let mut composed = false;
     let mut calls: &[Call] = &[];
@@ -25,20 +26,25 @@ pub fn was_given(url: &Url, entries: &[Entry], effects: impl Fn(&Call) -> Vec<Ef
             composed |= is_written(&reply.text, url) || calls.iter().any(|call| is_among_arguments(call, url));
             false
         }
-        // Only the web's own results count: the model can make a command or a file say anything.
         Entry::Result(result) if result.outside => {
-            let effects = calls.iter().find(|call| call.id == result.call).map(&effects).unwrap_or_default();
-            effects.iter().any(|effect| match effect {
-                Effect::Open(page) if is_same(page, url) => true,
-                Effect::Open(page) => {
-                    !composed && (is_linked(&result.text, url) || is_linked_within_site(&result.text, page, url))
-                }
-                Effect::Browse => !composed && is_linked(&result.text, url),
-                _ => false,
-            })
+            let (effects, cut) = calls.iter().find(|call| call.id == result.call).map(&recall).unwrap_or_default();
+            let pages: Vec<_> = effects.iter().filter_map(opened).collect();
+            let links_to_it =
+                |text: &str| is_linked(text, url) || pages.iter().any(|page| is_linked_within_site(text, page, url));
+            pages.iter().any(|page| is_same(page, url))
+                || !composed && effects.iter().any(gives_links) && (links_to_it(&result.text) || links_to_it(&cut))
         }
         Entry::Result(_) | Entry::Note { .. } | Entry::Started { .. } | Entry::Cut(_) => false,
     })
+}
+
+/// Only the web's own results do: the model can make a command or a file say anything.
+pub fn gives_links(effect: &Effect) -> bool {
+    matches!(effect, Effect::Browse | Effect::Open(_))
+}
+
+fn opened(effect: &Effect) -> Option<&Url> {
+    if let Effect::Open(page) = effect { Some(page) } else { None }
 }
 
 pub fn is_linked(text: &str, url: &Url) -> bool {

@@ -1,6 +1,7 @@
 //! The one way from a model's call to a tool.
 
 mod approvals;
+mod cut_links;
 mod host;
 mod known;
 mod links;
@@ -21,6 +22,7 @@ use async_trait::async_trait;
 use serde::Deserialize;
 
 pub use approvals::Approvals;
+pub use cut_links::CutLinks;
 pub use host::{BadHost, HostName};
 pub use known::{ApprovedHosts, Known, SkillTexts};
 pub use output::OutputLimit;
@@ -68,6 +70,7 @@ pub struct Gate {
     pub tools: Vec<Arc<dyn ToolPort>>,
     pub payment: PaymentDomains,
     pub known: Known,
+    pub cut_links: CutLinks,
     pub vault: Arc<Vault>,
     pub approvals: Arc<Approvals>,
     pub output: OutputLimit,
@@ -116,6 +119,9 @@ impl Toolbox for Gate {
         let done = self.attempt(caller, &running, call).await;
         let mut output = done.unwrap_or_else(|error| format!("Error: {error}").into());
         output.outside |= running.has_reached_out();
+        if output.text.len() > output::MOST_SHOWN && self.effects(caller, call).iter().any(links::gives_links) {
+            self.cut_links.keep(caller.conversation, call, &output.text);
+        }
         output.text = self.output.apply(caller, output.text).await;
         output
     }

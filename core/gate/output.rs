@@ -7,7 +7,7 @@ use crate::base::text::{head, tail};
 use crate::files::Overflow;
 use crate::secrets::Redactor;
 
-const MOST_SHOWN: usize = 16_000;
+pub const MOST_SHOWN: usize = 16_000;
 const MOST_KEPT: usize = 10_000_000;
 
 pub struct OutputLimit {

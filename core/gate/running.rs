@@ -12,7 +12,7 @@ use super::stopwatch::Stopwatch;
 use super::{Gate, HostName, links};
 use crate::base::{Caller, Stored, lock};
 use crate::tool::{Deed, Effect, Permit, Refusal};
-use crate::transcript::Entry;
+use crate::transcript::{Call, Entry};
 
 pub struct Running<'a> {
     gate: &'a Gate,
@@ -65,14 +65,13 @@ impl<'a> Running<'a> {
     }
 
     async fn knows(&self, host: &HostName, url: Option<&Url>) -> Stored<bool> {
+        let (Gate { cut_links, known, .. }, caller) = (self.gate, self.caller);
+        let recall = |call: &Call| (self.gate.effects(caller, call), cut_links.of(caller.conversation, call));
         let given = match url {
-            Some(url) => {
-                links::was_given(url, self.entries, |call| self.gate.effects(self.caller, call))
-                    || self.gate.known.is_in_a_skill(url).await
-            }
+            Some(url) => links::was_given(url, self.entries, recall) || known.is_in_a_skill(url).await,
             None => lock(&self.reached).connected.contains(host),
         };
-        Ok(given || self.gate.known.host(self.caller.place.scope, host).await?)
+        Ok(given || known.host(caller.place.scope, host).await?)
     }
 
     async fn consult(&self, deed: &Deed) -> Result<(), Refusal> {

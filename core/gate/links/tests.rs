@@ -18,12 +18,13 @@ fn called(name: &str, argument: &str, result: &str) -> Vec<Entry> {
 fn given(entries: &[Entry], url: &str) -> bool {
     was_given(&url.parse().unwrap(), entries, |call| {
         let arguments: Value = serde_json::from_str(&call.arguments).unwrap();
-        match call.name.as_str() {
+        let effects = match call.name.as_str() {
             "search" => vec![Effect::Read, Effect::Browse],
             "fetch" => vec![Effect::Read, Effect::Open(arguments["a"][0].as_str().unwrap().parse().unwrap())],
             "view" => vec![Effect::Read],
             _ => vec![Effect::Write],
-        }
+        };
+        (effects, String::new())
     })
 }
 

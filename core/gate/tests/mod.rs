@@ -112,6 +112,7 @@ impl Rig {
                 skills: Arc::new(skills),
                 vault: vault.clone(),
             },
+            cut_links: CutLinks::default(),
             vault,
             approvals: Arc::new(approvals),
             output: OutputLimit { redactor, overflow: None },
