@@ -98,7 +98,12 @@ impl Controls for Approvals {
             return Ok(Pressed::Stale);
         }
         let name = preview(&asker.member.name, LONGEST_NAME);
-        let outcome = if approved { self.words.approved_by(name) } else { self.words.refused_by(name) };
+        let outcome = match (asker.place.scope, approved) {
+            (Scope::Member(_), true) => self.words.approved(),
+            (Scope::Member(_), false) => self.words.refused(),
+            (Scope::Channel(_), true) => self.words.approved_by(name),
+            (Scope::Channel(_), false) => self.words.refused_by(name),
+        };
         Ok(Pressed::Replace(Post::text(format!("{}\n{outcome}", press.text))))
     }
 }

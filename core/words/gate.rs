@@ -39,6 +39,8 @@ words! {
     }
     approve() { ko: "허용", en: "Allow" }
     refuse() { ko: "거절", en: "Refuse" }
+    approved() { ko: "✅ 허용했어요.", en: "✅ Allowed." }
+    refused() { ko: "🚫 거절했어요.", en: "🚫 Refused." }
     approved_by(name) { ko: "✅ {name} 님이 허용했어요.", en: "✅ Allowed by {name}." }
     refused_by(name) { ko: "🚫 {name} 님이 거절했어요.", en: "🚫 Refused by {name}." }
     not_yours_to_approve() {
