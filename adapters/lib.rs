@@ -1,5 +1,6 @@
 //! One module for each thing outside u1z. Adapters translate; the rules are in `u1z-core`.
 
+pub mod account;
 pub mod allocator;
 pub mod backup;
 pub mod browser;

@@ -17,6 +17,7 @@ mod members;
 mod memory;
 mod models;
 mod search;
+mod service;
 mod setup;
 mod shell;
 mod terminal;
