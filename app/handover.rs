@@ -15,8 +15,11 @@ pub async fn to_owner(base: &Base) -> anyhow::Result<()> {
     if to == from || !base.members.has_met(from) {
         return Ok(());
     }
-    let [old, new] = [from, to].map(|id| base.folders.working(Scope::Member(id)));
-    move_folder(&old, &new).with_context(|| format!("cannot move {} to {}", old.display(), new.display()))?;
+    let files = [from, to].map(|id| base.folders.working(Scope::Member(id)));
+    let passwords = [from, to].map(|id| wiring::gate::pass(base).folder_of(id));
+    for [old, new] in [files, passwords] {
+        move_folder(&old, &new).with_context(|| format!("cannot move {} to {}", old.display(), new.display()))?;
+    }
     wiring::memory::files(base).adopt(from, to).await?;
     Ok(base.database.hand_over(from, to).await?)
 }

@@ -13,6 +13,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use secrecy::ExposeSecret;
 use tokio::process::Command;
+use u1z_core::base::UserId;
 use u1z_core::secrets::{Password, PasswordError, PasswordStore};
 use walkdir::WalkDir;
 
@@ -38,6 +39,11 @@ impl Pass {
             environment: INHERITED.into_iter().filter_map(|name| Some((name, variable(name)?))).collect(),
             time_limit,
         }
+    }
+
+    /// Where a member's own entries are.
+    pub fn folder_of(&self, member: UserId) -> PathBuf {
+        self.folder.join("members").join(member.to_string())
     }
 
     fn check_set_up(&self) -> Result<(), PasswordError> {

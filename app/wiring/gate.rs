@@ -18,9 +18,12 @@ pub fn payment_domains(base: &Base) -> anyhow::Result<PaymentDomains> {
     Ok(PaymentDomains::with(base.settings.env.list("U1Z_PAYMENT_DOMAINS")?))
 }
 
+pub fn pass(base: &Base) -> Pass {
+    Pass::new(|name| base.settings.env.get(name).map(Into::into), PASS_TIME_LIMIT)
+}
+
 pub fn vault(base: &Base) -> Arc<Vault> {
-    let pass = Pass::new(|name| base.settings.env.get(name).map(Into::into), PASS_TIME_LIMIT);
-    Arc::new(Vault::new(Arc::new(pass), base.redactor.clone()))
+    Arc::new(Vault::new(Arc::new(pass(base)), base.redactor.clone()))
 }
 
 /// Comes last, because it takes every tool.

@@ -74,6 +74,18 @@ fn a_members_entry_exists_only_in_their_dm() {
 }
 
 #[test]
+fn what_was_saved_at_the_terminal_becomes_the_first_owners() {
+    isolated(|house| {
+        house.keep_passwords();
+        house.home().unset("U1Z_MEMBERS").chat("안녕");
+        house.sh("echo saved-early | pass insert -m members/0/early");
+        house.home().set("U1Z_MEMBERS", format!("{MOM},{DAD}"));
+        house.go_to_dm(MOM);
+        assert_eq!(house.call("get_password", json!({})), format!("members/{MOM}/early\nshop"));
+    });
+}
+
+#[test]
 fn the_form_bypasses_the_model_the_channel_and_the_log() {
     isolated(|house| {
         house.keep_passwords();
