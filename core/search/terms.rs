@@ -4,7 +4,7 @@ use super::words::{Script, Word, words};
 use super::{english, korean};
 
 /// An index made with another version is rebuilt.
-pub const TERMS_VERSION: u32 = 2;
+pub const TERMS_VERSION: u32 = 3;
 /// Longer runs of letters or digits are encoded data, which nobody searches for.
 const LONGEST_WORD: usize = 64;
 

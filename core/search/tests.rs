@@ -81,10 +81,16 @@ fn a_snippet_shows_the_passage_in_whole_words() {
 }
 
 #[test]
+fn a_comma_joins_an_amount_but_parts_the_cells_of_a_row() {
+    assert_eq!(terms("1,200,000"), "1200000 1 200 0 ");
+    assert_eq!(terms("7,010-1234-5678,350"), "7 1012345678 10 1234 5678 350 ");
+}
+
+#[test]
 fn terms_change_only_with_their_version() {
     let sample = "감기약을 Notion에 generously 010-1234-5678";
     let expected = "감기 기약 약을 약 notion notio… 에 generous gener… 1012345678 10 1234 5678 ";
-    assert_eq!((TERMS_VERSION, terms(sample).as_str()), (2, expected));
+    assert_eq!((TERMS_VERSION, terms(sample).as_str()), (3, expected));
 }
 
 proptest! {

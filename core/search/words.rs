@@ -48,19 +48,28 @@ fn run_length(text: &str, kind: Script) -> usize {
     text.find(|sign| script(sign) != Some(kind)).unwrap_or(text.len())
 }
 
-/// Only a phone number goes on after a space or a bracket.
+/// Only a phone number goes on after a space or a bracket, and only an amount after a comma.
 fn number_length(text: &str) -> usize {
     const PHONE_DIGITS: usize = 10;
     let mut end = run_length(text, Script::Digits);
     let mut digits = end;
+    let may_be_amount = digits <= 3 && !text.starts_with('0');
     loop {
         let is_phone = digits < PHONE_DIGITS && (text.starts_with('0') || text.starts_with("82"));
-        let signs: &[&str] = if is_phone { &["-", "–", ".", " ", ") ", ")"] } else { &["-", "–", ".", ","] };
-        let Some(rest) = signs.iter().find_map(|sign| text[end..].strip_prefix(sign)) else { return end };
-        match run_length(rest, Script::Digits) {
-            0 => return end,
-            group => (end, digits) = (text.len() - rest.len() + group, digits + group),
+        let signs = ["-", "–", ".", ",", " ", ") ", ")"];
+        let Some(sign) = signs.into_iter().find(|sign| text[end..].starts_with(sign)) else { return end };
+        let rest = &text[end + sign.len()..];
+        let group = run_length(rest, Script::Digits);
+        let goes_on = match sign {
+            // In a CSV file it parts two numbers.
+            "," => may_be_amount && group == 3 && !rest[group..].starts_with('-'),
+            " " | ") " | ")" => is_phone,
+            _ => true,
+        };
+        if group == 0 || !goes_on {
+            return end;
         }
+        (end, digits) = (end + sign.len() + group, digits + group);
     }
 }
 
