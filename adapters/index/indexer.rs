@@ -1,6 +1,6 @@
 //! An open index, and the steps of one search.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rusqlite::Connection;
 use tokio::runtime::Runtime;
@@ -12,9 +12,6 @@ use super::file::IndexFile;
 use super::watcher::Watcher;
 use super::{Indexed, Library, catalogue, folders, matching};
 use crate::workspace::View;
-
-/// How long the index is held for reading documents, before others get a turn.
-const BATCH: Duration = Duration::from_millis(500);
 
 /// What it knows of changes holds only while every step succeeds, so it is dropped after a failure.
 pub struct Indexer {
@@ -70,9 +67,8 @@ impl Indexer {
         Ok(Survey { view, shelves, except: reach.except.map(conversations::key).unwrap_or_default() })
     }
 
-    /// Reads stale documents for a while, and says whether that was all of them.
-    pub fn read_some(&mut self, survey: &Survey) -> Indexed<bool> {
-        let started = Instant::now();
+    /// Reads stale documents until the time is up, and says whether that was all of them.
+    pub fn read_some(&mut self, survey: &Survey, until: Instant) -> Indexed<bool> {
         let tx = self.index.unchecked_transaction()?;
         // Memory and conversations are last in the list, and should not wait for a disk full of files.
         for shelf in survey.shelves.iter().rev() {
@@ -86,7 +82,7 @@ impl Indexer {
                     (Source::Conversation(scope, id), _) => Some(self.conversations.read(scope, id)?),
                 };
                 catalogue::store(&tx, id, content)?;
-                if started.elapsed() > BATCH {
+                if Instant::now() >= until {
                     return Ok(tx.commit().map(|()| false)?);
                 }
             }

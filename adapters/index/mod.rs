@@ -8,6 +8,8 @@ mod file;
 mod folders;
 mod indexer;
 mod matching;
+#[cfg(test)]
+mod tests;
 mod watcher;
 mod worker;
 

@@ -12,6 +12,8 @@ use super::file::IndexFile;
 use super::indexer::{Indexer, Survey};
 use super::{Indexed, Library};
 
+/// How long the index is held for reading documents, before others get a turn.
+const BATCH: Duration = Duration::from_millis(500);
 /// Between batches, long enough for whoever waits for the lock to take it.
 const BREATHER: Duration = Duration::from_millis(5);
 
@@ -65,7 +67,7 @@ impl Worker {
         let is_due = || request.reply.is_closed() || request.deadline.is_some_and(|due| Instant::now() >= due);
         let answer = loop {
             let step = self.step(&mut job, |indexer, survey| {
-                let is_ready = indexer.read_some(survey)? || is_due();
+                let is_ready = indexer.read_some(survey, batch_end(request.deadline))? || is_due();
                 is_ready.then(|| indexer.find(survey, &request.query, request.limit)).transpose()
             });
             match step.transpose() {
@@ -80,8 +82,8 @@ impl Worker {
     }
 
     fn carry_on(&mut self, mut job: Job) -> Option<Job> {
-        let finished = self.step(&mut job, Indexer::read_some).inspect_err(|error| tracing::warn!("{error}"));
-        (finished == Ok(false)).then_some(job)
+        let finished = self.step(&mut job, |indexer, survey| indexer.read_some(survey, batch_end(None)));
+        (finished.inspect_err(|error| tracing::warn!("{error}")) == Ok(false)).then_some(job)
     }
 
     fn step<T>(&mut self, job: &mut Job, work: impl Fn(&mut Indexer, &Survey) -> Indexed<T>) -> Stored<T> {
@@ -96,4 +98,9 @@ impl Worker {
             Ok(done)
         })
     }
+}
+
+fn batch_end(deadline: Option<Instant>) -> Instant {
+    let end = Instant::now() + BATCH;
+    deadline.map_or(end, |deadline| deadline.min(end))
 }
