@@ -67,8 +67,9 @@ fn past_conversations_are_found_by_those_who_were_there_without_outside_content(
 
 #[test]
 fn links_and_hidden_folders_carry_nothing_in() {
-    let home = Home::new();
-    home.config("folders = ['~']\n[backup]\nfolder = '~/backups'");
+    let mut home = Home::new();
+    let (disk, user) = (home.outside(""), home.outside("user"));
+    home.set("HOME", user).config(&format!("folders = [{disk:?}]\n[backup]\nfolder = {:?}", disk.join("backups")));
     let hidden = ["private/1/secret.md", "private/1/b.md", ".u1z/output/1/a.txt", "doc/.trash/a.md", "../backups/a.md"];
     hidden.iter().for_each(|path| home.write(path, "secret"));
     home.write("../open.md", "no secret");
