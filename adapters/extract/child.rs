@@ -10,7 +10,7 @@ use html2text::render::TrivialDecorator;
 use rustix::process::{Resource, Rlimit, setrlimit};
 use u1z_core::attachments::Unreadable;
 
-use super::{Parser, damaged, no_access, office, picture, plain_text};
+use super::{Parser, damaged, hwp, no_access, office, picture, plain_text};
 
 const MEMORY_BYTES: u64 = 512 << 20;
 /// So that a reply never waits for the processor.
@@ -58,6 +58,7 @@ fn parse(parser: Parser) -> Result<(), Unreadable> {
     let file = File::from(io::stdin().as_fd().try_clone_to_owned().map_err(no_access)?);
     let output = match parser {
         Parser::Html => html(&plain_text(file)?)?.into_bytes(),
+        Parser::Hwp => hwp::text(file)?.into_bytes(),
         Parser::Pdf => return Err(become_pdftotext()),
         Parser::Paragraphs => office::paragraphs(file)?.into_bytes(),
         Parser::Sheets => office::sheets(file)?.into_bytes(),

@@ -19,6 +19,7 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Parser {
     Html,
+    Hwp,
     Pdf,
     /// Paragraphs of XML in a zip: docx, pptx and hwpx.
     Paragraphs,
@@ -33,12 +34,13 @@ impl Format {
         match extension.as_str() {
             "md" | "markdown" | "txt" | "csv" | "tsv" | "json" | "ics" | "vcf" | "log" => Self::Text,
             "html" | "htm" | "xhtml" => Self::Parsed(Parser::Html),
+            "hwp" => Self::Parsed(Parser::Hwp),
             "pdf" => Self::Parsed(Parser::Pdf),
             "docx" | "pptx" | "hwpx" => Self::Parsed(Parser::Paragraphs),
             "xlsx" | "xlsm" => Self::Parsed(Parser::Sheets),
             "jpg" | "jpeg" | "png" | "webp" | "gif" => Self::Parsed(Parser::Picture),
             "heic" | "heif" | "avif" | "bmp" | "tif" | "tiff" | "dng" => Self::Unread(Unreadable::PictureKind),
-            "doc" | "xls" | "ppt" | "hwp" => Self::Unread(Unreadable::OldKind),
+            "doc" | "xls" | "ppt" => Self::Unread(Unreadable::OldKind),
             "ogg" | "mp3" | "m4a" | "wav" | "flac" => Self::Recording,
             "mp4" | "mov" | "mkv" | "avi" | "webm" | "m4v" | "3gp" => Self::Video,
             _ => Self::of_start(file),
@@ -68,11 +70,12 @@ impl Format {
 }
 
 impl Parser {
-    const ALL: [Self; 5] = [Self::Html, Self::Pdf, Self::Paragraphs, Self::Sheets, Self::Picture];
+    const ALL: [Self; 6] = [Self::Html, Self::Hwp, Self::Pdf, Self::Paragraphs, Self::Sheets, Self::Picture];
 
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Html => "html",
+            Self::Hwp => "hwp",
             Self::Pdf => "pdf",
             Self::Paragraphs => "paragraphs",
             Self::Sheets => "sheets",

@@ -2,6 +2,7 @@
 
 mod child;
 mod format;
+mod hwp;
 mod office;
 mod picture;
 
@@ -20,6 +21,8 @@ pub use format::{Format, Parser};
 
 /// The most text that is taken from one file.
 const TEXT_BYTES: u64 = 25 << 20;
+/// Of an office file, not counting its pictures.
+const UNPACKED_BYTES: u64 = 100 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Extractor {

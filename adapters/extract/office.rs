@@ -9,10 +9,8 @@ use roxmltree::{Document, Node};
 use u1z_core::attachments::Unreadable;
 use zip::ZipArchive;
 
-use super::damaged;
+use super::{UNPACKED_BYTES, damaged};
 
-/// Of the XML parts together. A file that lies about it meets the limits of memory and time.
-const UNPACKED_BYTES: u64 = 100 << 20;
 /// How the names of the parts with text start, in reading order.
 const TEXT_PARTS: [&str; 7] = [
     "word/header",
@@ -102,6 +100,7 @@ fn cell_text(cell: &Data) -> String {
     }
 }
 
+/// A file that lies about its size meets the limits of memory and time.
 fn unpack(file: &File) -> Result<ZipArchive<BufReader<&File>>, Unreadable> {
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
     let mut unpacked: u64 = 0;

@@ -2,6 +2,8 @@
 
 use std::io::{Cursor, Write};
 
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, Rgb, RgbImage};
 use zip::ZipWriter;
@@ -31,6 +33,21 @@ pub fn hwpx() -> Vec<u8> {
         xmlns:hp="http://www.hancom.co.kr/hwpml/2011/paragraph">
         <hp:p><hp:run><hp:t>급식비<hp:tab/>납부 안내</hp:t></hp:run></hp:p></hs:sec>"#;
     zip(&[("mimetype", "application/hwp+zip"), ("Contents/section0.xml", xml)])
+}
+
+/// One paragraph with a tab in it, which takes eight units. `flags` are beside the one for compression.
+pub fn hwp(flags: u8) -> Vec<u8> {
+    let text: Vec<_> = "방학\tfiller\t계획\r".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let record = [&(67 | (text.len() as u32) << 20).to_le_bytes()[..], &text].concat();
+    let mut header = [0; 256];
+    header[..17].copy_from_slice(b"HWP Document File");
+    header[36] = flags | 1;
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    file.create_stream("FileHeader").unwrap().write_all(&header).unwrap();
+    file.create_storage("BodyText").unwrap();
+    let section = file.create_stream("BodyText/Section0").unwrap();
+    DeflateEncoder::new(section, Compression::fast()).write_all(&record).unwrap();
+    file.into_inner().into_inner()
 }
 
 /// A row of a text, a date and a number.

@@ -22,6 +22,7 @@ fn every_format_is_searched() {
         ("a.docx", samples::docx(), "소풍", "소풍 & 운동회 준비물 | 도시락"),
         ("a.xlsx", samples::xlsx(), "관리비", "# 가계부 관리비 | 2027-03-05 | 235000"),
         ("a.hwpx", samples::hwpx(), "급식비", "급식비 납부 안내"),
+        ("a.hwp", samples::hwp(0), "방학", "방학 계획"),
         ("제주도/바다.jpg", vec![0], "제주도", ""),
     ];
     cases.iter().for_each(|(name, bytes, ..)| home.write(format!("doc/{name}"), bytes));
@@ -39,6 +40,7 @@ fn files_that_cannot_be_read_are_named_with_the_cause() {
         ("cp949.txt", b"milk \xbf\xec\xc0\xaf".into(), "Its text is not UTF-8"),
         ("cut.docx", samples::docx()[..99].into(), "It is damaged"),
         ("giant.docx", samples::giant_docx(), "Its content is too large"),
+        ("locked.hwp", samples::hwp(4), "It is damaged, or locked"),
         ("old.doc", vec![0], "This older document format"),
     ];
     cases.iter().for_each(|(name, bytes, _)| home.write(format!("doc/{name}"), bytes));
