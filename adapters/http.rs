@@ -3,6 +3,9 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
+use reqwest::header::{DATE, HeaderMap};
+
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A client that is built at its first use, because loading the system's certificates takes time and memory.
@@ -28,6 +31,11 @@ pub fn builder() -> reqwest::ClientBuilder {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but cross-compiles to ARM with no fuss")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).user_agent(concat!("u1z/", env!("CARGO_PKG_VERSION")))
+}
+
+/// When an answer was sent, by the service's own clock.
+pub fn answered_at(headers: &HeaderMap) -> Option<DateTime<Utc>> {
+    Some(DateTime::parse_from_rfc2822(headers.get(DATE)?.to_str().ok()?).ok()?.to_utc())
 }
 
 /// The innermost cause, which says what happened and, unlike the outer ones, holds no URL.

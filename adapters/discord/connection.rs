@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use futures::future::join_all;
-use serde::Deserialize;
-use serenity::all::{self as api, Event, LightMethod, Request, Route, User};
+use serenity::all::{self as api, Event, Route};
 use tokio::sync::mpsc::UnboundedSender;
-use u1z_core::base::{Backoff, UserId, lock};
+use u1z_core::base::{Backoff, lock};
 
-use super::directory::member;
+use super::bot::Application;
 use super::gateway::{Ended, Session};
 use super::rest::{Failure, unless_refused};
 use super::{Connections, Discord, Fatal};
@@ -26,17 +25,6 @@ pub struct Horizon {
     pub floor: DateTime<Utc>,
     /// Discord's time when the uptime was zero.
     started: DateTime<Utc>,
-}
-
-#[derive(Default, Deserialize)]
-struct Application {
-    owner: Option<User>,
-    team: Option<Team>,
-}
-
-#[derive(Deserialize)]
-struct Team {
-    owner_user_id: api::UserId,
 }
 
 impl Discord {
@@ -87,27 +75,16 @@ impl Discord {
     }
 
     async fn gateway_and_time(&self) -> Result<String, Failure> {
-        let asked = self.rest.call(async {
-            let response = self.rest.http.request(Request::new(Route::Gateway, LightMethod::Get)).await?;
-            let date = response.headers().get("date").and_then(|date| date.to_str().ok());
-            let date = date.and_then(|date| DateTime::parse_from_rfc2822(date).ok());
-            Ok((serde_json::from_slice::<api::Gateway>(&response.bytes().await?)?.url, date))
-        });
-        let (url, date) = asked.await?;
+        let (api::Gateway { url, .. }, date) = self.rest.get_dated(Route::Gateway).await?;
         let local = self.clock.now();
-        let now = date.map(|date| date.to_utc()).filter(|date| (*date - local).abs() > TRUSTED_DRIFT).unwrap_or(local);
+        let now = date.filter(|date| (*date - local).abs() > TRUSTED_DRIFT).unwrap_or(local);
         lock(&self.horizon).started = now - self.clock.uptime();
         Ok(url)
     }
 
     async fn meet_owner(&self) -> Result<(), Failure> {
         let application: Application = unless_refused(self.rest.get(Route::Oauth2ApplicationCurrent).await)?;
-        // A team's application is owned by a made-up user that stands for the team.
-        let owner = match application.team {
-            Some(team) => Some(self.members.named(UserId(team.owner_user_id.get()))),
-            None => application.owner.as_ref().map(member),
-        };
-        match owner {
+        match application.owner(|id| self.members.named(id)) {
             Some(owner) => Ok(self.members.meet_application_owner(&owner).await?),
             None => Ok(()),
         }

@@ -41,6 +41,7 @@ impl<'a> Listener<'a> {
                 let (me, application) = (event.ready.user, event.ready.application.id);
                 tracing::info!("connected to Discord as {}", me.name);
                 discord.directory.note_me(me.into());
+                discord.servers.begin(event.ready.guilds.iter().map(|guild| guild.id));
                 discord.rest.http.set_application_id(application);
                 let mut work = vec![intake.begin_session().boxed()];
                 if !std::mem::replace(&mut self.registered, true) {
@@ -50,10 +51,16 @@ impl<'a> Listener<'a> {
             }
             Event::GuildCreate(event) => {
                 let guild = event.guild;
+                discord.servers.join(guild.id, guild.owner_id);
                 discord.directory.note_roles(guild.id, guild.roles.values());
                 let channels: Vec<_> = guild.channels.into_values().chain(guild.threads).collect();
                 channels.iter().for_each(|channel| discord.directory.note_channel(channel, guild.id));
                 Some(intake.enter_server(guild.id, channels).boxed())
+            }
+            // Unavailable means an outage, and not that the bot has left.
+            Event::GuildDelete(event) if !event.guild.unavailable => {
+                discord.servers.leave(event.guild.id);
+                None
             }
             Event::ThreadCreate(event) => {
                 discord.directory.note_channel(&event.thread, event.thread.guild_id);

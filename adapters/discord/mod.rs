@@ -1,5 +1,6 @@
 //! The chat on Discord.
 
+mod bot;
 mod connection;
 mod directory;
 mod gateway;
@@ -10,6 +11,7 @@ mod listener;
 mod outgoing;
 mod render;
 mod rest;
+mod servers;
 mod settings;
 mod snowflake;
 mod store;
@@ -21,17 +23,20 @@ use secrecy::SecretString;
 use tokio::sync::{mpsc, watch};
 use u1z_core::base::{Backoff, Clock};
 use u1z_core::chat::Inbound;
-use u1z_core::members::Members;
+use u1z_core::members::{Audience, Members};
 use u1z_core::outbox::Outbox;
 use u1z_core::words::Words;
 use url::Url;
 
+pub use bot::{Bot, Profile, TextChannel};
 pub use settings::DiscordSettings;
 pub use store::{Connections, DiscordStore};
 
 use connection::Horizon;
 use directory::Directory;
-use rest::{Failure, Rest};
+pub use rest::Failure;
+use rest::Rest;
+use servers::Servers;
 
 pub struct Account {
     pub token: SecretString,
@@ -57,11 +62,13 @@ pub enum Fatal {
 pub struct Discord {
     rest: Rest,
     directory: Directory,
+    servers: Servers,
     horizon: Mutex<Horizon>,
     connected: watch::Sender<bool>,
     settings: DiscordSettings,
     store: Arc<dyn DiscordStore>,
     members: Arc<Members>,
+    audience: Audience,
     outbox: Outbox,
     clock: Arc<dyn Clock>,
     words: Words,
@@ -81,15 +88,22 @@ impl Discord {
         Self {
             rest: Rest::new(account, settings.timeout()),
             directory: Directory::default(),
+            servers: Servers::default(),
             horizon: Mutex::default(),
             connected: watch::Sender::new(false),
             settings,
             store,
             members,
+            audience: Audience::default(),
             outbox,
             clock,
             words,
         }
+    }
+
+    /// Its family channels also tell which servers are the family's.
+    pub fn with_audience(self, audience: Audience) -> Self {
+        Self { audience, ..self }
     }
 
     /// Stays connected, and hands `inbound` all that people send, what u1z missed included.

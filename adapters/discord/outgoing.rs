@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 use serenity::all::{self as api, LightMethod, Message, MessageFlags, Request, Route};
 use u1z_core::base::text::head;
-use u1z_core::base::{Address, ChannelId, MessageId, lock};
-use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, Heard, Post, Sent};
+use u1z_core::base::{Address, ChannelId, MessageId, Place, UserId, lock};
+use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, Heard, Neighbour, Post, Sent};
 
 use super::incoming::{self, Reader};
 use super::rest::{Failure, PAGE, unless_refused};
@@ -34,6 +34,10 @@ impl ChatPort for Discord {
         }
         let posted = posted.ok_or_else(|| ChatError::Refused("the message is empty".into()))?;
         Ok(Sent { channel: snowflake::chat(channel), id: MessageId(posted.id.get()) })
+    }
+
+    async fn neighbour(&self, person: UserId, seen_at: Place) -> Result<Option<Neighbour>, ChatError> {
+        Ok(self.find_neighbour(person, seen_at).await?)
     }
 
     async fn history(

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
 use secrecy::ExposeSecret;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -15,7 +16,7 @@ use u1z_core::base::{MessageId, StoreError};
 use u1z_core::chat::{ChatError, File};
 
 use super::{Account, Fatal};
-use crate::http::cause;
+use crate::http::{answered_at, cause};
 
 pub const PAGE: usize = 100;
 /// The slowest uplink that an upload is given time for.
@@ -116,6 +117,19 @@ impl Rest {
 
     pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
         self.call(self.http.fire(Request::new(route, LightMethod::Get))).await
+    }
+
+    /// With the time by Discord's clock.
+    pub async fn get_dated<T: DeserializeOwned>(
+        &self,
+        route: Route<'_>,
+    ) -> Result<(T, Option<DateTime<Utc>>), Failure> {
+        self.call(async {
+            let response = self.http.request(Request::new(route, LightMethod::Get)).await?;
+            let date = answered_at(response.headers());
+            Ok((serde_json::from_slice(&response.bytes().await?)?, date))
+        })
+        .await
     }
 
     /// Every message after `after`, oldest first.

@@ -3,9 +3,10 @@
 use async_trait::async_trait;
 use u1z_core::base::{Member, Stored, UserId};
 use u1z_core::members::{MemberStore, Person, Standing};
+use u1z_core::outbox::Letter;
 
-use super::Database;
 use super::columns::{Json, Text};
+use super::{Database, outbox};
 
 #[async_trait]
 impl MemberStore for Database {
@@ -21,8 +22,12 @@ impl MemberStore for Database {
         .await
     }
 
-    async fn save(&self, person: &Person) -> Stored<()> {
+    async fn save(&self, person: &Person, letters: Vec<Letter>) -> Stored<()> {
         let row = (Text(person.member.id), person.member.name.clone(), Json(person.standing));
-        self.write(|tx| tx.execute("REPLACE INTO people (id, name, standing) VALUES (?, ?, ?)", row).map(drop)).await
+        self.write(move |tx| {
+            tx.execute("REPLACE INTO people (id, name, standing) VALUES (?, ?, ?)", row)?;
+            outbox::enqueue(tx, &letters)
+        })
+        .await
     }
 }

@@ -12,6 +12,7 @@ use u1z_adapters::home::read_text;
 const SECRET_ENDINGS: [&str; 4] = ["_KEY", "_TOKEN", "_PASSWORD", "_SECRET"];
 
 /// Values are trimmed, and an empty one counts as unset.
+#[derive(Default)]
 pub struct Env(BTreeMap<String, String>);
 
 impl Env {
@@ -38,6 +39,11 @@ impl Env {
 
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
+    }
+
+    /// For trying a value out. No file changes.
+    pub fn suppose(&mut self, name: &str, value: &str) {
+        self.0.insert(name.into(), value.into());
     }
 
     pub fn secret(&self, name: &str) -> Option<SecretString> {

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use futures::FutureExt;
-use u1z_core::base::{ChannelId, Desk, Lifecycle};
+use u1z_core::base::{Desk, Lifecycle};
 use u1z_core::calendar::Agendas;
 use u1z_core::chat::ChatPort;
 use u1z_core::conversation::{ConversationCommands, Expiry, Intake, Worker, Workers};
-use u1z_core::members::Audience;
+use u1z_core::members::{Door, Guide, Roster};
 use u1z_core::models::Ask;
 use u1z_core::outbox::Courier;
 use u1z_core::router::Router;
 use u1z_core::turn::Turns;
 
 use super::{
-    Base, Features, Service, backup, calendar, errands, files, gate, household, mcp, memory, models, search, shell, web,
+    Base, Features, Service, backup, calendar, discord, errands, files, gate, household, mcp, memory, models, search,
+    shell, web,
 };
 
 const DEFAULT_HISTORY_LIMIT: usize = 20;
@@ -50,14 +51,14 @@ impl Assistant {
         errands::wire(base, &mut features).await?;
         mcp::wire(base, &mut features)?;
         backup::wire(base, &mut features)?;
+        let offered = features.tools.iter().map(|tool| tool.name().to_owned()).collect();
         let tools = gate::wire(base, overflow, &mut features)?;
 
         let Features { mut controls, listeners, mut services, mut background, chores, .. } = features;
         let Base { database, members, clock, redactor, inbox, outbox, .. } = base;
         let (config, words) = (&base.settings.config, base.words);
         let listeners: Arc<dyn Lifecycle> = Arc::new(listeners);
-        let audience =
-            Audience { family_channels: config.family_channels.iter().copied().map(ChannelId::Chat).collect() };
+        let audience = discord::audience(&base.settings);
         let idle = config.conversation.idle();
 
         let worker = Worker {
@@ -86,11 +87,15 @@ impl Assistant {
         let workers = Arc::new(Workers::new(worker, desk));
         workers.resume().await?;
         controls.insert(0, Arc::new(ConversationCommands(workers.clone())));
+        let door = Door { members: members.clone(), chat: chat.clone(), outbox: outbox.clone(), words };
+        let commands = controls.iter().flat_map(|controls| controls.commands()).collect();
+        controls.push(Arc::new(Roster { door: door.clone(), guide: Guide { tools: offered, commands, words } }));
         let courier = Arc::new(Courier::new(outbox.clone(), chat, desk, members.clone(), clock.clone(), words));
         let expiry = Expiry { store: database.clone(), listeners, clock: clock.clone(), idle, bell: database.bell() };
         let router = Arc::new(Router {
             members: members.clone(),
             audience,
+            door,
             inbox: inbox.clone(),
             conversations: database.clone(),
             controls,
@@ -101,6 +106,8 @@ impl Assistant {
         let (working, carrying) = (workers.clone(), courier.clone());
         services.push(async move { working.run().await }.boxed_local());
         services.push(async move { carrying.run().await }.boxed_local());
+        let (following, bell) = (members.clone(), database.bell());
+        services.push(async move { following.follow(bell).await }.boxed_local());
         background.push(async move { expiry.run().await }.boxed_local());
         Ok(Self { router, workers, courier, models, calendar, services, background, chores })
     }

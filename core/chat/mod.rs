@@ -14,7 +14,7 @@ pub use post::{Choice, File, Post, Tone};
 pub use split::{MESSAGE_LIMIT, split};
 pub use tables::tables_as_lists;
 
-use crate::base::{Address, ChannelId, Member, MessageId, Place, Stored};
+use crate::base::{Address, ChannelId, Member, MessageId, Place, Stored, UserId};
 
 /// The way out. Only the outbox sends.
 #[cfg_attr(test, mockall::automock)]
@@ -46,6 +46,22 @@ pub trait ChatPort: Send + Sync {
 
     /// Shows that u1z is at work, for ten seconds or until its next post.
     async fn typing(&self, at: Address);
+
+    /// The person, if they are in the family's server. A place that is no DM must be in that server too.
+    ///
+    /// # Errors
+    /// The service is unreachable.
+    async fn neighbour(&self, _person: UserId, _seen_at: Place) -> Result<Option<Neighbour>, ChatError> {
+        Ok(None)
+    }
+}
+
+/// Someone in the family's server, member or not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Neighbour {
+    pub person: Member,
+    /// Unlike the name, nobody else can have it.
+    pub account: String,
 }
 
 /// What lets the service post a message once, however often it is sent.

@@ -7,13 +7,14 @@ use async_trait::async_trait;
 use crate::base::{Member, MessageId, Place, Stored};
 use crate::chat::{Arguments, Asker, CommandSpec, Controls, Inbound, Incoming, Post, Press, Pressed};
 use crate::conversation::{ConversationStore, Inbox};
-use crate::members::{Audience, Members};
+use crate::members::{Audience, Door, Members};
 use crate::secrets::Redactor;
 use crate::words::Words;
 
 pub struct Router {
     pub members: Arc<Members>,
     pub audience: Audience,
+    pub door: Door,
     pub inbox: Inbox,
     pub conversations: Arc<dyn ConversationStore>,
     pub controls: Vec<Arc<dyn Controls>>,
@@ -29,8 +30,11 @@ impl Inbound for Router {
 
     async fn message(&self, mut message: Incoming) -> Stored<()> {
         let for_u1z = message.addressed || self.audience.hears_all(&message.place);
-        if !for_u1z || self.members.get(message.author.id).is_none() {
+        if !for_u1z {
             return Ok(());
+        }
+        if self.members.get(message.author.id).is_none() {
+            return self.door.knock(message.author.id, message.place).await;
         }
         message.text = self.redactor.redact(&message.text);
         self.members.meet(&message.author).await?;

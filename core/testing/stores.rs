@@ -26,7 +26,7 @@ impl MemberStore for FakeMembers {
         Ok(lock(&self.0).clone())
     }
 
-    async fn save(&self, person: &Person) -> Stored<()> {
+    async fn save(&self, person: &Person, _letters: Vec<Letter>) -> Stored<()> {
         let mut people = lock(&self.0);
         people.retain(|other| other.member.id != person.member.id);
         people.push(person.clone());

@@ -11,7 +11,7 @@ use super::store::FakeStore;
 use crate::base::{Bell, Clock, Desk, Lifecycle, Member, Place, lock};
 use crate::chat::{Arguments, Inbound, Incoming, Speaker};
 use crate::conversation::{ConversationCommands, Expiry, Inbox, Intake, Worker, Workers};
-use crate::members::Audience;
+use crate::members::{Audience, Door};
 use crate::models::{Answer, AskError, Role};
 use crate::outbox::{Courier, Outbox};
 use crate::prompt::MockSystemPrompt;
@@ -155,6 +155,7 @@ impl World {
             ),
             expiry: Expiry { store: store.clone(), listeners, clock: clock.clone(), idle, bell: Bell::default() },
             router: Router {
+                door: Door { members: members.clone(), chat: self.chat.clone(), outbox: outbox.clone(), words },
                 members,
                 audience: Audience::default(),
                 inbox,

@@ -31,6 +31,10 @@ pub const MOM: u64 = 200_000_000_000_000_001;
 pub const DAD: u64 = 200_000_000_000_000_002;
 /// 이웃, who is in the server but not of the household.
 pub const STRANGER: u64 = 200_000_000_000_000_003;
+/// In the server, under a name that is made to pass for 아빠.
+pub const IMPOSTOR: u64 = 200_000_000_000_000_008;
+/// Not in the server.
+pub const OUTSIDER: u64 = 200_000_000_000_000_009;
 
 pub const GUILD: u64 = 300_000_000_000_000_001;
 pub const BOT_ROLE: u64 = 300_000_000_000_000_002;
@@ -60,6 +64,20 @@ impl Discord {
     /// The channel between the bot and `user`.
     pub fn dm(&self, user: u64) -> u64 {
         self.world.change(|world| world.dm(user))
+    }
+
+    pub fn set_content_intent(&self, on: bool) {
+        self.world.change(|world| world.content_intent = on);
+    }
+
+    /// From the next session on.
+    pub fn set_server_owner(&self, owner: u64) {
+        self.world.change(|world| world.server_owner = owner);
+    }
+
+    /// From the next session on.
+    pub fn join_another_server(&self) {
+        self.world.change(|world| world.other_server = Some(GUILD + 1000));
     }
 
     /// Opens a thread or forum post.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::world::{Kind, Message, World, made_at};
-use super::{BOT, BOT_ROLE, DAD, GUILD, MOM, OTHER_BOT, OTHER_ROLE, STRANGER, rules};
+use super::{BOT, BOT_ROLE, DAD, GUILD, IMPOSTOR, MOM, OTHER_BOT, OTHER_ROLE, STRANGER, rules};
 
 const LINK_SECONDS: i64 = 24 * 3600;
 const LONG_AGO: &str = "2020-01-01T00:00:00.000000+00:00";
@@ -15,6 +15,7 @@ pub fn user(id: u64) -> Value {
         MOM => ("mom", Some("엄마")),
         DAD => ("dad", Some("아빠")),
         STRANGER => ("neighbour", Some("이웃")),
+        IMPOSTOR => ("not_dad", Some("아빠`\n# <@200000000000000002> \u{202e}맞아요")),
         _ => ("guest", Some("손님")),
     };
     json!({
@@ -27,10 +28,11 @@ pub fn member(id: u64) -> Value {
     json!({ "user": user(id), "roles": [], "joined_at": LONG_AGO, "deaf": false, "mute": false, "flags": 0 })
 }
 
-pub fn application() -> Value {
+pub fn application(world: &World) -> Value {
     json!({
         "id": BOT.to_string(), "name": "u1z", "icon": null, "description": "", "bot_public": false,
-        "bot_require_code_grant": false, "verify_key": "00", "owner": user(MOM), "team": null, "flags": 1 << 19,
+        "bot_require_code_grant": false, "verify_key": "00", "owner": user(MOM), "team": null,
+        "flags": u32::from(world.content_intent) << 19,
     })
 }
 
@@ -39,8 +41,10 @@ pub fn gateway_url(world: &World) -> String {
 }
 
 pub fn ready(world: &World, session: &str) -> Value {
+    let servers = [GUILD].into_iter().chain(world.other_server);
+    let servers: Vec<_> = servers.map(|id| json!({ "id": id.to_string(), "unavailable": true })).collect();
     json!({
-        "v": 10, "user": user(BOT), "guilds": [{ "id": GUILD.to_string(), "unavailable": true }],
+        "v": 10, "user": user(BOT), "guilds": servers,
         "session_id": session, "resume_gateway_url": gateway_url(world), "shard": [0, 1],
         "application": { "id": BOT.to_string(), "flags": 1 << 19 },
     })
@@ -63,7 +67,7 @@ pub fn channels(world: &World, wanted: impl Fn(Kind) -> bool) -> Vec<Value> {
 
 pub fn guild(world: &World) -> Value {
     json!({
-        "id": GUILD.to_string(), "name": "우리 집", "owner_id": MOM.to_string(), "verification_level": 0,
+        "id": GUILD.to_string(), "name": "우리 집", "owner_id": world.server_owner.to_string(), "verification_level": 0,
         "default_message_notifications": 0, "explicit_content_filter": 0, "roles": roles(), "emojis": [],
         "features": [], "mfa_level": 0, "system_channel_flags": 0, "premium_tier": 0, "preferred_locale": "ko",
         "nsfw_level": 0, "stickers": [], "premium_progress_bar_enabled": false, "joined_at": LONG_AGO,

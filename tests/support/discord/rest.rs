@@ -14,7 +14,9 @@ use serde_json::{Value, json};
 
 use super::rules::{self, Checked, Refusal, require};
 use super::world::{Kind, Shared, World};
-use super::{Access, BOT, Fault, File, Message, TOKEN, gateway, interactions, payloads};
+use super::{
+    Access, BOT, DAD, Fault, File, GUILD, MOM, Message, OUTSIDER, STRANGER, TOKEN, gateway, interactions, payloads,
+};
 use crate::support::spec;
 
 const NONCE_LIFE: Duration = Duration::from_secs(120);
@@ -148,7 +150,17 @@ fn route(world: &mut World, method: &str, parts: &[&str], query: &Parameters, se
     match (method, parts) {
         ("GET", ["gateway"]) => Ok(json!({ "url": payloads::gateway_url(world) })),
         ("GET", ["users", "@me"]) => Ok(payloads::user(BOT)),
-        ("GET", ["oauth2", "applications", "@me"]) => Ok(payloads::application()),
+        ("GET", ["oauth2", "applications", "@me"]) => Ok(payloads::application(world)),
+        ("GET", ["users", "@me", "guilds"]) => Ok(json!([{ "id": GUILD.to_string(), "name": "우리 집" }])),
+        ("GET", ["users", user]) => match number(user)? {
+            user @ (MOM | DAD | STRANGER | OUTSIDER) => Ok(payloads::user(user)),
+            _ => Err(Refusal::Denied(404, 10013, "Unknown User")),
+        },
+        ("GET", ["guilds", _, "channels"]) => Ok(payloads::guild(world)["channels"].take()),
+        ("GET", ["guilds", _, "members", user]) => match number(user)? {
+            OUTSIDER => Err(Refusal::Denied(404, 10007, "Unknown Member")),
+            user => Ok(payloads::member(user)),
+        },
         ("GET", ["guilds", _, "roles"]) => Ok(payloads::roles()),
         ("POST", ["users", "@me", "channels"]) => {
             let channel = world.dm(number(sent.body["recipient_id"].as_str().unwrap_or_default())?);

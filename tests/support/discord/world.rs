@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::faults::Faults;
 use super::gateway::Gateway;
 use super::interactions::Pending;
-use super::{BOT, FORUM, GENERAL, KITCHEN, payloads};
+use super::{BOT, FORUM, GENERAL, KITCHEN, MOM, payloads};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const EPOCH_MILLIS: u64 = 1_420_070_400_000;
@@ -56,6 +56,11 @@ pub struct World {
     pub origin: String,
     /// How far Discord's clock is ahead of the machine's.
     pub ahead: Duration,
+    /// Whether Message Content Intent is on, as the application tells it.
+    pub content_intent: bool,
+    pub server_owner: u64,
+    /// One more that the bot is in, where nothing happens.
+    pub other_server: Option<u64>,
     last_id: u64,
     pub channels: BTreeMap<u64, Channel>,
     pub messages: BTreeMap<u64, Message>,
@@ -77,6 +82,9 @@ impl Default for World {
         Self {
             origin: String::new(),
             ahead: Duration::ZERO,
+            content_intent: true,
+            server_owner: MOM,
+            other_server: None,
             last_id: 0,
             channels: channels.map(|(id, kind)| (id, Channel::new(kind))).into(),
             messages: BTreeMap::new(),

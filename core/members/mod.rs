@@ -1,11 +1,20 @@
 //! Who belongs to the household.
 
+mod door;
+mod guide;
+mod roster;
+
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{ChannelId, Member, Place, Stored, UserId, lock};
+pub use door::Door;
+pub use guide::Guide;
+pub use roster::Roster;
+
+use crate::base::{Bell, ChannelId, Member, Place, Stored, UserId, lock};
+use crate::outbox::Letter;
 
 /// A person whom u1z has heard of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,14 +32,16 @@ pub enum Standing {
     ApplicationOwner,
     /// Made a member by the owner.
     Added,
+    /// Told that u1z is for the household, or removed from it, and not answered again.
+    Outside,
 }
 
 #[async_trait]
 pub trait MemberStore: Send + Sync {
     async fn people(&self) -> Stored<Vec<Person>>;
 
-    /// Adds or replaces the person with that id.
-    async fn save(&self, person: &Person) -> Stored<()>;
+    /// Adds or replaces the person with that id, and queues the letters that say so.
+    async fn save(&self, person: &Person, letters: Vec<Letter>) -> Stored<()>;
 }
 
 /// Where every message of a member is meant for u1z.
@@ -51,13 +62,27 @@ pub struct Members {
     /// From the settings, the owner first.
     configured: Vec<UserId>,
     people: Mutex<Vec<Person>>,
+    /// Held from reading a standing until the next is stored.
+    changing: tokio::sync::Mutex<()>,
     store: Arc<dyn MemberStore>,
 }
 
 impl Members {
     pub async fn load(configured: Vec<UserId>, store: Arc<dyn MemberStore>) -> Stored<Self> {
         let people = Mutex::new(store.people().await?);
-        Ok(Self { configured, people, store })
+        Ok(Self { configured, people, changing: Default::default(), store })
+    }
+
+    /// For ever takes up what other processes change, which `bell` tells of.
+    pub async fn follow(&self, bell: Bell) {
+        loop {
+            bell.rung().await;
+            let _changing = self.changing.lock().await;
+            match self.store.people().await {
+                Ok(people) => *lock(&self.people) = people,
+                Err(error) => tracing::warn!("cannot read the members again: {error}"),
+            }
+        }
     }
 
     pub fn owner(&self) -> Member {
@@ -93,26 +118,41 @@ impl Members {
 
     /// Notes someone's name. Nothing is written unless it changed.
     pub async fn meet(&self, member: &Member) -> Stored<()> {
-        let standing = self.person(member.id).map_or(Standing::Known, |person| person.standing);
-        self.set(member, standing).await
+        self.change(member, |standing| standing, Vec::new()).await
     }
 
     pub async fn meet_application_owner(&self, owner: &Member) -> Stored<()> {
         for former in self.standing(Standing::ApplicationOwner) {
             if former != owner.id {
-                self.set(&self.named(former), Standing::Known).await?;
+                self.change(&self.named(former), |_| Standing::Known, Vec::new()).await?;
             }
         }
-        match self.person(owner.id) {
-            Some(Person { standing: Standing::Added, .. }) if !self.configured.is_empty() => self.meet(owner).await,
-            _ => self.set(owner, Standing::ApplicationOwner).await,
-        }
+        let next = |standing| match standing {
+            Standing::Added | Standing::Outside if !self.configured.is_empty() => standing,
+            _ => Standing::ApplicationOwner,
+        };
+        self.change(owner, next, Vec::new()).await
     }
 
-    async fn set(&self, member: &Member, standing: Standing) -> Stored<()> {
-        let person = Person { member: member.clone(), standing };
-        if self.person(member.id).as_ref() != Some(&person) {
-            self.store.save(&person).await?;
+    /// Whether only the settings can end this membership.
+    fn is_fixed(&self, id: UserId) -> bool {
+        self.configured.contains(&id) || id == self.owner().id
+    }
+
+    /// The letters are queued only if the standing changes, so nothing is said twice.
+    async fn change(
+        &self,
+        member: &Member,
+        next: impl FnOnce(Standing) -> Standing,
+        mut letters: Vec<Letter>,
+    ) -> Stored<()> {
+        let _changing = self.changing.lock().await;
+        let before = self.person(member.id);
+        let standing = before.as_ref().map_or(Standing::Known, |person| person.standing);
+        let person = Person { member: member.clone(), standing: next(standing) };
+        letters.retain(|_| person.standing != standing);
+        if before.as_ref() != Some(&person) {
+            self.store.save(&person, letters).await?;
             let mut people = lock(&self.people);
             people.retain(|other| other.member.id != member.id);
             people.push(person);
