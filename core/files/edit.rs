@@ -79,7 +79,8 @@ pub fn page(stored: &str, range: Option<&[i64]>) -> Result<String, ToolError> {
         return Ok("(empty file)".into());
     }
     let (first, last) = match range.unwrap_or_default() {
-        [] => (1, total),
+        // Models that fill in every argument write zeros for none.
+        [] | [0, 0] => (1, total),
         &[first, last] => (usize::try_from(first).unwrap_or(0).max(1), usize::try_from(last).unwrap_or(total)),
         _ => (total + 1, 0),
     };
@@ -146,6 +147,7 @@ mod tests {
     fn a_page_has_the_lines_asked_for() {
         assert_eq!(page("\u{feff}가\r\n나\r\n", None).unwrap(), "1\t가\n2\t나\n");
         assert_eq!(page("a\nb\nc", Some(&[2, -1])).unwrap(), "2\tb\n3\tc\n");
+        assert_eq!(page("a\nb", Some(&[0, 0])).unwrap(), "1\ta\n2\tb\n");
         assert_eq!(page("a\nb\nc", Some(&[3, 99])).unwrap(), "3\tc\n");
         for range in [&[4, 5][..], &[2, 1], &[1]] {
             assert!(page("a\nb\nc", Some(range)).unwrap_err().0.contains("from 1 to 3"));

@@ -37,14 +37,38 @@ fn trim(schema: &mut Schema) {
 }
 
 /// Models write `null` for an argument that they leave out, and nothing at all for no arguments.
-pub fn decode<T: DeserializeOwned>(arguments: &str) -> Result<T, ToolError> {
+pub fn decode<T: DeserializeOwned + JsonSchema>(arguments: &str) -> Result<T, ToolError> {
     let bad = |error| ToolError(format!("Bad arguments: {error}"));
     let mut fields: Map<String, Value> = match arguments.trim() {
         "" => Map::new(),
         json => serde_json::from_str(json).map_err(bad)?,
     };
     fields.retain(|_, value| !value.is_null());
-    serde_json::from_value(fields.into()).map_err(bad)
+    T::deserialize(&fields).or_else(|_| {
+        let properties = &of::<T>()["properties"];
+        let mended = |(name, value): (String, Value)| as_meant(value, &properties[&name]).map(|value| (name, value));
+        serde_json::from_value(fields.into_iter().filter_map(mended).collect()).map_err(bad)
+    })
+}
+
+/// A value that is plain in meaning but has the wrong form, in the form of `property`. `None` if it is left blank.
+fn as_meant(value: Value, property: &Value) -> Option<Value> {
+    let is_choice = property.get("enum").is_some();
+    Some(match (property["type"].as_str(), value) {
+        (Some("string"), Value::String(text)) if !is_choice => text.into(),
+        (_, Value::String(text)) if text.trim().is_empty() => return None,
+        (_, Value::String(text)) if is_choice => text.trim().to_lowercase().into(),
+        (Some("array"), Value::String(text)) => {
+            serde_json::from_str::<Vec<Value>>(&text).unwrap_or_else(|_| vec![text.into()]).into()
+        }
+        (Some("integer" | "boolean"), Value::String(text)) => serde_json::from_str(&text).unwrap_or(text.into()),
+        (Some("integer"), Value::Number(number)) => match number.as_f64() {
+            Some(float) if number.is_f64() && float.fract() == 0.0 => (float as i64).into(),
+            _ => number.into(),
+        },
+        (Some("string"), Value::Number(number)) => number.to_string().into(),
+        (_, value) => value,
+    })
 }
 
 #[cfg(test)]
@@ -78,6 +102,33 @@ mod tests {
             "limit": {"type": "integer"},
         }});
         assert_eq!(of::<Args>(), expected);
+    }
+
+    #[test]
+    fn a_plain_meaning_in_the_wrong_form_is_understood() {
+        #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+        struct Loose {
+            text: Option<String>,
+            depth: Option<Depth>,
+            count: Option<u32>,
+            shared: Option<bool>,
+            urls: Option<Vec<String>>,
+        }
+        for (written, meant) in [
+            (json!({"text": "", "depth": "", "count": "", "urls": ""}), json!({"text": ""})),
+            (json!({"text": " A ", "depth": "Basic"}), json!({"text": " A ", "depth": "basic"})),
+            (json!({"count": "30", "shared": "false"}), json!({"count": 30, "shared": false})),
+            (json!({"count": 30.0, "text": 7}), json!({"count": 30, "text": "7"})),
+            (json!({"urls": "a.kr"}), json!({"urls": ["a.kr"]})),
+            (json!({"urls": r#"["a.kr", "b.kr"]"#}), json!({"urls": ["a.kr", "b.kr"]})),
+        ] {
+            assert_eq!(decode(&written.to_string()), Ok(Loose::deserialize(meant).unwrap()), "{written}");
+        }
+        for unclear in
+            [json!({"count": 1.5}), json!({"count": "몇"}), json!({"shared": "no"}), json!({"depth": "deep"})]
+        {
+            assert!(decode::<Loose>(&unclear.to_string()).is_err(), "{unclear}");
+        }
     }
 
     #[test]
