@@ -84,6 +84,22 @@ fn a_path_is_found_however_it_is_written() {
 }
 
 #[test]
+fn a_path_from_the_home_means_the_homes_folder_unless_the_working_folder_has_its_own() {
+    let disk = Disk::new(&[]);
+    disk.write("usb/apps/u1z/.u1z/skills/tea/SKILL.md", "tea");
+    disk.create("doc/보고서.md", "report", "2027-03-05").unwrap();
+    assert_eq!(disk.read(CHANNEL, "보고서.md").unwrap(), "report");
+    assert_eq!(disk.read(CHANNEL, "doc/보고서.md").unwrap(), "report");
+    assert_eq!(disk.read(CHANNEL, ".u1z/skills/tea/SKILL.md").unwrap(), "tea");
+    assert_eq!(disk.read(MUM, "private/1/diary.md").unwrap(), "mum's");
+    for (scope, path) in [(CHANNEL, "private/1/diary.md"), (MUM, "private/2/diary.md"), (MUM, ".u1z/.env")] {
+        assert!(disk.read(scope, path).unwrap_err().contains("outside this conversation's folders"), "{path}");
+    }
+    disk.write("usb/apps/u1z/private/1/doc/보고서.md", "her own");
+    assert_eq!(disk.read(MUM, "doc/보고서.md").unwrap(), "her own");
+}
+
+#[test]
 fn nothing_else_is_read_written_or_even_known_to_exist() {
     let disk = Disk::new(&[]);
     symlink("old/backups", disk.at("usb/shortcut")).unwrap();

@@ -15,6 +15,8 @@ use u1z_core::files::{Folder, FolderKind};
 use super::Layout;
 use super::paths::MOST_LINKS;
 
+const HOME_FOLDERS: [&str; 3] = ["doc", "private", ".u1z"];
+
 /// Every method blocks. Errors are in words for the model.
 pub struct View {
     layout: Layout,
@@ -54,6 +56,7 @@ impl View {
 
     /// The absolute path with no link in it, spelled as on the disk. It need not exist.
     /// A relative path starts at the working folder, as does `~`; `$U1Z_HOME` is the home.
+    /// One that begins with a folder of the home's, which the working folder lacks, starts at the home.
     pub fn resolve(&self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
         let asked = self.absolute(path.as_ref());
         let mut ahead = steps(&asked);
@@ -133,7 +136,9 @@ impl View {
         let (home, working) = (self.layout.home.as_path(), self.layout.working());
         let starts = [("$U1Z_HOME", home), ("${U1Z_HOME}", home), ("$HOME", working), ("~", working)];
         let expanded = starts.iter().find_map(|(name, start)| Some(start.join(path.strip_prefix(name).ok()?)));
-        expanded.unwrap_or_else(|| working.join(path))
+        // Prompts, skills and members all say `doc/` for the household's folder, wherever the conversation works.
+        let in_home = |name: &&str| path.starts_with(name) && working.join(name).symlink_metadata().is_err();
+        expanded.unwrap_or_else(|| if HOME_FOLDERS.iter().any(in_home) { home } else { working }.join(path))
     }
 
     fn out_of_reach(&self) -> io::Error {
