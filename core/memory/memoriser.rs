@@ -157,7 +157,9 @@ struct Began(NaiveDateTime);
 
 impl Brief for Began {
     fn preface(&self, _piece: &str) -> String {
-        format!("This conversation began on {}.", self.0.format("%A %Y-%m-%d at %H:%M"))
+        // A household's own MEMORIZE.md may not say how to keep nothing.
+        let began = self.0.format("%A %Y-%m-%d at %H:%M");
+        format!("This conversation began on {began}. If nothing in it is worth keeping, answer NONE.")
     }
 
     fn accept<'a>(&self, _piece: &str, answer: &'a str) -> Result<Option<&'a str>, SummaryError> {

@@ -49,7 +49,9 @@ fn a_crash_after_the_append_neither_repeats_it_nor_pays_again() {
     home.run_for(MINUTE, model);
     assert!(home.is_memorised());
     assert_eq!(home.memory.of(SCOPE), files(&MEMORISED));
-    assert_eq!(*lock(&asked), ["This conversation began on Friday 2027-03-05 at 00:30.\n\n엄마: 나 두유 좋아해"]);
+    let preface =
+        "This conversation began on Friday 2027-03-05 at 00:30. If nothing in it is worth keeping, answer NONE.";
+    assert_eq!(*lock(&asked), [format!("{preface}\n\n엄마: 나 두유 좋아해")]);
 }
 
 #[test]
