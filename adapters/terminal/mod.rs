@@ -55,8 +55,8 @@ impl Terminal {
             lines[0] = lines[0].replace(&format!("<@{}>", member.id), &format!("@{}", member.name));
         }
         lines.extend(post.files.iter().map(|file| self.save(file)));
-        if let Some((yes, no)) = question(post) {
-            lines.push(self.words.answer_yes_or_no(&post.choices[yes].label, &post.choices[no].label));
+        if let Some(keys) = self.how_to_answer(post) {
+            lines.push(keys);
         } else if !post.choices.is_empty() {
             lines.extend(post.choices.iter().zip(1..).map(|(choice, number)| format!("  [{number}] {}", choice.label)));
             lines.push(format!("-# {}", self.words.type_a_number()));
@@ -67,6 +67,27 @@ impl Terminal {
             offers.retain(|offer| question(offer).is_some());
             offers.extend((!post.choices.is_empty()).then(|| Post { files: Vec::new(), ..post.clone() }));
         });
+        if post.silent {
+            self.show_work();
+        }
+    }
+
+    fn how_to_answer(&self, post: &Post) -> Option<String> {
+        question(post).map(|(yes, no)| self.words.answer_yes_or_no(&post.choices[yes].label, &post.choices[no].label))
+    }
+
+    /// Says that a question is still open, if one is.
+    fn remind(&self) {
+        if let Some(keys) = self.offers.borrow().last().and_then(|offer| self.how_to_answer(offer)) {
+            lock(&self.screen).print(&keys, false);
+        }
+    }
+
+    /// Shows the sign of work, unless the turn is over or waits for a yes or no.
+    fn show_work(&self) {
+        if self.outcome.borrow().is_none() && self.offers.borrow().last().and_then(question).is_none() {
+            lock(&self.screen).show_status(&self.words.working());
+        }
     }
 
     fn save(&self, file: &File) -> String {
@@ -103,7 +124,7 @@ impl ChatPort for Terminal {
     }
 
     async fn typing(&self, _at: Address) {
-        lock(&self.screen).show_status(&self.words.working());
+        self.show_work();
     }
 }
 

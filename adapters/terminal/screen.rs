@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Write};
 use rustyline::ExternalPrinter;
 
 const DIM: &str = "\x1b[2m";
+const BOLD: &str = "\x1b[1m";
 const PLAIN: &str = "\x1b[0m";
 const ERASE_LINE_ABOVE: &str = "\x1b[1A\x1b[2K";
 /// Discord's mark for small print.
@@ -23,13 +24,8 @@ impl Screen {
     pub fn print(&mut self, text: &str, is_answer: bool) {
         // A web page must not be able to send the terminal escape codes through the model.
         let text = text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "");
-        let styled = self.printer.is_some();
-        let line = |line: &str| match line.strip_prefix(SMALL_PRINT) {
-            Some(small) if styled => format!("{DIM}{small}{PLAIN}\n"),
-            small => format!("{}\n", small.unwrap_or(line)),
-        };
         self.erase_status();
-        self.write(text.lines().map(line).collect(), is_answer);
+        self.write(render(&text, self.printer.is_some()), is_answer);
     }
 
     pub fn show_status(&mut self, status: &str) {
@@ -53,6 +49,49 @@ impl Screen {
             Some(printer) => drop(printer.print(text)),
             None if is_answer => drop(std::io::stdout().write_all(text.as_bytes())),
             None => drop(std::io::stderr().write_all(text.as_bytes())),
+        }
+    }
+}
+
+/// Discord's Markdown for a terminal. Code stays exactly as it is, because it is what a member approves.
+fn render(text: &str, styled: bool) -> String {
+    let mut in_code = false;
+    let line = |line: &str| {
+        let is_code = in_code || line.contains("```");
+        in_code ^= line.matches("```").count() % 2 == 1;
+        match line.strip_prefix(SMALL_PRINT) {
+            _ if is_code => format!("{line}\n"),
+            Some(small) if styled => format!("{DIM}{small}{PLAIN}\n"),
+            None if styled => format!("{}\n", embolden(line)),
+            small => format!("{}\n", small.unwrap_or(line)),
+        }
+    };
+    text.lines().map(line).collect()
+}
+
+fn embolden(mut rest: &str) -> String {
+    let mut line = String::new();
+    while let Some((before, marked)) = rest.split_once("**")
+        && before.matches('`').count() % 2 == 0
+        && let Some((bold, after)) = marked.split_once("**")
+    {
+        line.extend([before, BOLD, bold, PLAIN]);
+        rest = after;
+    }
+    line + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_become_styles_but_never_in_code() {
+        let text = "**오늘** 2**3\n-# 참고\n";
+        assert_eq!(render(text, true), format!("{BOLD}오늘{PLAIN} 2**3\n{DIM}참고{PLAIN}\n"));
+        assert_eq!(render(text, false), "**오늘** 2**3\n참고\n");
+        for code in ["```\nrm **/a **/b\n-# c\n```\n", "`ls **/a **/b`\n"] {
+            assert_eq!(render(code, true), code);
         }
     }
 }

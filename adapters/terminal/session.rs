@@ -40,6 +40,7 @@ impl Session {
                     if let Err(error) = self.enter(&line, Some(&keyboard)).await {
                         self.say(self.terminal.words.command_failed(error));
                     }
+                    self.terminal.remind();
                 }
                 Typed::Interrupt if at_work => self.stop().await,
                 Typed::Interrupt | Typed::End => break,
@@ -69,9 +70,14 @@ impl Session {
         let (mut outcome, mut offers) = (self.terminal.outcome.subscribe(), self.terminal.offers.subscribe());
         let approvals = async {
             while offers.wait_for(|offers| offers.last().and_then(question).is_some()).await.is_ok() {
-                if !self.choose(&ask_once().await).await {
-                    self.terminal.show(&Post { silent: true, ..Post::text(self.terminal.words.nobody_to_approve()) });
-                    self.choose("n").await;
+                match ask_once().await {
+                    Some(line) if self.choose(&line).await => {}
+                    Some(_) => self.terminal.remind(),
+                    None => {
+                        let nobody = self.terminal.words.nobody_to_approve();
+                        self.terminal.show(&Post { silent: true, ..Post::text(nobody) });
+                        self.choose("n").await;
+                    }
                 }
             }
         };
@@ -142,10 +148,11 @@ impl Session {
     /// Presses what `line` names among the newest open choices, and says whether it named one.
     async fn choose(&self, line: &str) -> bool {
         let Some(offer) = self.terminal.offers.borrow().last().cloned() else { return false };
-        let chosen = match (question(&offer), line.trim().to_lowercase().as_str()) {
-            (Some((yes, _)), "y" | "yes" | "네" | "예") => Some(yes),
-            (Some((_, no)), "n" | "no" | "아니요" | "아니오") => Some(no),
-            (Some(_), _) => None,
+        let chosen = match (question(&offer), text::clean(line).trim().to_lowercase().as_str()) {
+            // With Hangul input on, the keys y and n type ㅛ and ㅜ.
+            (Some((yes, _)), "y" | "ㅛ" | "yes" | "네" | "예" | "응") => Some(yes),
+            (Some((_, no)), "n" | "ㅜ" | "no" | "아니요" | "아니오" | "아니") => Some(no),
+            (Some(_), label) => offer.choices.iter().position(|choice| choice.label.to_lowercase() == label),
             (None, number) => number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)),
         };
         let Some(choice) = chosen.and_then(|index| offer.choices.get(index)) else { return false };
@@ -172,7 +179,7 @@ impl Session {
 }
 
 /// A line from the person at the terminal. Piped input never approves anything.
-async fn ask_once() -> String {
+async fn ask_once() -> Option<String> {
     let read = || io::stdin().is_terminal().then(|| io::stdin().lines().next()?.ok()).flatten();
-    tokio::task::spawn_blocking(read).await.ok().flatten().unwrap_or_default()
+    tokio::task::spawn_blocking(read).await.ok().flatten()
 }

@@ -24,7 +24,7 @@ const CHORES_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Default, clap::Args)]
 pub struct Args {
-    /// Answer this and exit, as for piped input
+    /// Answer this and exit. Without it, piped input is answered
     text: Vec<String>,
 }
 

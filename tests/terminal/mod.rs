@@ -52,6 +52,26 @@ fn a_yes_at_the_terminal_approves_and_piped_text_never_does() {
 }
 
 #[test]
+fn a_question_takes_a_hangul_keyboards_answer_and_outlasts_a_slip() {
+    for (arguments, answer, saved) in
+        [(&["chat"][..], "ㅛ", true), (&["chat"], "거절", false), (&["chat", "해 줘"], "허용", true)]
+    {
+        let home = Home::new();
+        home.model.script([write_a_skill(), Say::text("끝났어요")]);
+        let mut terminal = Terminal::open(&home, arguments);
+        if arguments.len() == 1 {
+            terminal.expect("> ").enter("해 줘");
+        }
+        terminal.expect("y: 허용").enter("t").expect("y: 허용");
+        if arguments.len() == 1 {
+            terminal.expect("> ");
+        }
+        terminal.enter(answer).expect("끝났어요");
+        assert_eq!(home.path(".u1z/skills/tea/SKILL.md").exists(), saved, "{answer}");
+    }
+}
+
+#[test]
 fn with_no_model_it_opens_and_its_commands_work() {
     let mut home = Home::new();
     home.unset("OPENAI_API_KEY").unset("GEMINI_API_KEY");
