@@ -8,7 +8,6 @@ use cap_std::fs::{Dir, OpenOptions};
 use rustix::fs::{RenameFlags, renameat_with};
 use sha2::{Digest, Sha256};
 use u1z_core::attachments::{INBOX, numbered_names};
-use u1z_core::chat::Attachment;
 
 use crate::workspace::View;
 
@@ -21,10 +20,10 @@ pub struct Arriving {
 }
 
 impl Arriving {
-    pub fn create(view: &View, attachment: &Attachment) -> io::Result<Self> {
+    /// `key` should be the same after a crash, so that the next try clears what that left.
+    pub fn create(view: &View, key: &str) -> io::Result<Self> {
         let (folder, dir) = view.make_folder(INBOX)?;
-        // The same name after a crash, so that the next try clears what that left.
-        let hidden_name = format!(".arriving-{}-{}", attachment.channel, attachment.message);
+        let hidden_name = format!(".arriving-{key}");
         let _ = dir.remove_file(&hidden_name);
         let file = dir.open_with(&hidden_name, OpenOptions::new().read(true).write(true).create_new(true))?;
         Ok(Self { folder, dir, hidden_name, file: file.into_std() })

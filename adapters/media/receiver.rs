@@ -61,8 +61,9 @@ impl Attachments for Receiver {
 
 impl Receiver {
     async fn save(&self, caller: &Caller, attachment: &Attachment, name: &str) -> io::Result<(PathBuf, File)> {
-        let (workspace, scope, sent) = (self.workspace.clone(), caller.place.scope, attachment.clone());
-        let create = move || workspace.view(scope).and_then(|view| Ok((Arriving::create(&view, &sent)?, view)));
+        let (workspace, scope) = (self.workspace.clone(), caller.place.scope);
+        let key = format!("{}-{}", attachment.channel, attachment.message);
+        let create = move || workspace.view(scope).and_then(|view| Ok((Arriving::create(&view, &key)?, view)));
         let (arriving, view) = blocking(create).await?;
         let (file, name) = (arriving.file()?, name.to_owned());
         self.downloader.download(attachment, &mut arriving.file()?.into()).await?;
