@@ -1,8 +1,25 @@
 # shellcheck shell=bash
-# Installing what is missing, for bootstrap/run, tests/run and .ci/run.
+# Installing what is missing and building, for the project's scripts.
+
+# What u1z runs, and what its shell is expected to have.
+u1z_needs=(bubblewrap ca-certificates curl file gnupg jq pass poppler-data poppler-utils python3 tzdata unzip zip)
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+is_installed() {
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+# Whether the first version is the second or a later one.
+is_at_least() {
+    printf '%s\n' "$2" "$1" | sort --check=quiet --version-sort
+}
+
+# The value of a key in Cargo.toml.
+manifest() {
+    sed -n "s/^$1 = \"\(.*\)\"/\1/p" "${checkout:-.}/Cargo.toml"
 }
 
 # Installs those of the named Debian packages that are missing.
@@ -13,11 +30,12 @@ need_packages() {
         return
     fi
     for package in "$@"; do
-        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+        is_installed "$package" || missing+=("$package")
     done
     if [ ${#missing[@]} -gt 0 ]; then
         echo "Installing ${missing[*]}" >&2
-        as_root apt-get update -qq >&2
+        # One source that is down must not stop what the others have.
+        as_root apt-get update -qq >&2 || true
         as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
     fi
@@ -25,11 +43,10 @@ need_packages() {
 
 # Puts a new enough Rust on PATH. A distribution's own is usually too old.
 need_rust() {
-    local wanted have
-    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    local have
     PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
     have=$(rustc --version 2>/dev/null | cut -d' ' -f2) || true
-    if [ -n "$have" ] && printf '%s\n' "$wanted" "$have" | sort --check=quiet --version-sort; then
+    if [ -n "$have" ] && is_at_least "$have" "$(manifest rust-version)"; then
         return
     elif command -v rustup >/dev/null; then
         rustup toolchain install stable --profile default >&2
@@ -40,8 +57,29 @@ need_rust() {
     fi
 }
 
+# What u1z needs to build, and any more packages that are named.
+need_compiler() {
+    need_packages build-essential ca-certificates curl "$@"
+    need_rust
+}
+
 # What u1z needs to build and to run, and any more that are named.
 need_u1z_packages() {
-    need_packages build-essential ca-certificates curl bubblewrap gnupg pass poppler-data poppler-utils "$@"
-    need_rust
+    need_compiler "${u1z_needs[@]}" "$@"
+}
+
+# Builds the release binary within the machine's memory. Arguments go to cargo.
+build_release() {
+    local megabytes jobs
+    megabytes=$(awk '/^MemTotal:/ { print int($2 / 1024) }' /proc/meminfo 2>/dev/null) || megabytes=8192
+    # The largest crates take over a gigabyte each, and optimising the whole program at once takes more.
+    jobs=$((megabytes < 1500 ? 1 : megabytes / 1500))
+    [ "$jobs" -ge "$(getconf _NPROCESSORS_ONLN)" ] || set -- --jobs "${CARGO_BUILD_JOBS:-$jobs}" "$@"
+    if [ "$megabytes" -lt 3000 ]; then
+        set -- --config profile.release.lto=false --config profile.release.codegen-units=16 "$@"
+    fi
+    if [ "$megabytes" -lt 1500 ]; then
+        echo "Building in $megabytes MB needs 1 GB of swap. Or build elsewhere, with bootstrap/deb." >&2
+    fi
+    cargo build --release --locked "$@"
 }

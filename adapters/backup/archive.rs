@@ -14,6 +14,7 @@ use u1z_core::memory::Hold;
 
 use super::contents::{Contents, DATABASE, STATE, UNFINISHED, is_structure};
 use super::{database, room_in};
+use crate::account::as_caller;
 use crate::home::memory::wait_for;
 
 /// What the gzip comment of every backup begins with.
@@ -34,12 +35,16 @@ pub struct Written {
 pub fn write(contents: &Contents, file: &Path) -> Stored<Written> {
     let written = if !contents.home.join(STATE).is_dir() {
         Err(io::Error::other(format!("there is no home at {}; set U1Z_HOME", contents.home.display())))
-    } else if fs::metadata(file).is_ok_and(|old| !old.is_file() || old.len() > 0 && label(file).is_none()) {
+    } else if as_caller(|| is_other_file(file)) {
         Err(io::Error::other("it exists and is not a backup; name a new file"))
     } else {
         write_within(contents, file, "", u64::MAX)
     };
     written.map_err(|error| StoreError(format!("cannot back up to {}: {error}", file.display())))
+}
+
+fn is_other_file(file: &Path) -> bool {
+    fs::metadata(file).is_ok_and(|old| !old.is_file() || old.len() > 0 && label(file).is_none())
 }
 
 /// What a backup was labelled with, or `None` for any other file.
@@ -48,26 +53,35 @@ pub(super) fn label(file: &Path) -> Option<String> {
     Some(str::from_utf8(start.header()?.comment()?).ok()?.strip_prefix(MARK)?.to_owned())
 }
 
+/// Under `sudo`, the home is read as the service, and only `file` is written as the caller.
 pub(super) fn write_within(contents: &Contents, file: &Path, label: &str, limit: u64) -> io::Result<Written> {
     let folder = file.parent().ok_or(ErrorKind::IsADirectory)?;
-    let room = room_in(folder)?;
+    let room = as_caller(|| room_in(folder))?;
     let (room, excess) = match room < limit {
         true => (room, "the disk is too full; free some space or choose another disk"),
         false => (limit, "one backup is larger than limit_mb under [backup] in config.toml; raise it"),
     };
-    let unfinished = unfinished_in(folder)?;
-    let output = BufWriter::with_capacity(BUFFER, Bounded { file: unfinished.as_file().try_clone()?, room, excess });
+    let unfinished = as_caller(|| unfinished_in(folder))?;
+    let packed = pack(contents, label, Bounded { file: unfinished.as_file(), room, excess }, folder);
+    as_caller(move || {
+        let written = packed?;
+        unfinished.as_file().sync_all()?;
+        let bytes = unfinished.persist(file)?.metadata()?.len();
+        File::open(folder)?.sync_all()?;
+        Ok(Written { bytes, ..written })
+    })
+}
+
+fn pack(contents: &Contents, label: &str, output: Bounded, scratch: &Path) -> io::Result<Written> {
+    let output = BufWriter::with_capacity(BUFFER, output);
     let gzip = GzBuilder::new().comment(format!("{MARK}{label}")).write(output, LEVEL);
     let tar = Builder::new(BufWriter::with_capacity(BUFFER, gzip));
     let mut packer = Packer { home: &contents.home, tar, written: Written::default() };
-    packer.add_state(contents, folder)?;
+    packer.add_state(contents, scratch)?;
     contents.walk_files(&mut |path, found| packer.add(path, found))?;
     let Packer { tar, written, .. } = packer;
     tar.into_inner()?.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.flush()?;
-    unfinished.as_file().sync_all()?;
-    let bytes = unfinished.persist(file)?.metadata()?.len();
-    File::open(folder)?.sync_all()?;
-    Ok(Written { bytes, ..written })
+    Ok(written)
 }
 
 fn unfinished_in(folder: &Path) -> io::Result<NamedTempFile> {
@@ -85,7 +99,9 @@ impl<W: Write> Packer<'_, W> {
         // Memory and the database must agree on what is memorised and what is forgotten.
         let writing = wait_for(&self.home.join(STATE), Hold::Writing).map_err(io::Error::other)?;
         let live = self.home.join(DATABASE);
-        let copy = live.exists().then(|| unfinished_in(scratch)).transpose()?;
+        // The caller's folder may be closed to the service.
+        let make_copy = || unfinished_in(scratch).or_else(|_| unfinished_in(&self.home.join(STATE)));
+        let copy = live.exists().then(make_copy).transpose()?;
         copy.iter().try_for_each(|copy| database::snapshot(&live, copy.path()))?;
         contents.walk_state(&mut |path, found| self.add(path, found))?;
         drop(writing);
@@ -135,13 +151,13 @@ fn header(found: &Metadata) -> Header {
 }
 
 /// A file that refuses more than `room` bytes.
-struct Bounded {
-    file: File,
+struct Bounded<'a> {
+    file: &'a File,
     room: u64,
     excess: &'static str,
 }
 
-impl Write for Bounded {
+impl Write for Bounded<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(|| io::Error::other(self.excess))?;
         self.file.write_all(bytes).and(Ok(bytes.len()))

@@ -13,12 +13,13 @@ use walkdir::WalkDir;
 
 use super::contents::{DATABASE, STATE, UNFINISHED, is_left_out, is_structure};
 use super::{archive, database, room_in};
+use crate::account::as_caller;
 
 /// # Errors
 /// The home holds more than keys and backups, or the archive is not a sound backup. The home is left as it was.
 pub fn restore(file: &Path, home: &Path, now: DateTime<Utc>) -> Stored<()> {
     let restore = || {
-        let archive = File::open(file)?;
+        let archive = as_caller(|| File::open(file))?;
         ensure_empty(home)?;
         fs::create_dir_all(home)?;
         remove_unfinished(home)?;

@@ -10,6 +10,8 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use u1z_core::shell::Blocklist;
 
+use crate::account::as_caller;
+
 const LOOKUPS_AT_ONCE: usize = 24;
 
 /// Every address of the hosts that have any.
@@ -39,7 +41,7 @@ pub async fn nft(script: &str) -> io::Result<String> {
     let mut command = Command::new("nft");
     // An ordinary user's PATH lacks sbin.
     command.env("PATH", "/usr/local/sbin:/usr/sbin:/sbin:/usr/bin").args(["-f", "-"]);
-    let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let started = as_caller(|| command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn());
     let mut child = started.map_err(|error| match error.kind() {
         ErrorKind::NotFound => io::Error::other("nft is not installed; run `sudo apt install nftables`"),
         _ => error,

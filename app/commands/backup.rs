@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use u1z_adapters::account::{as_caller, hand_over};
 use u1z_adapters::backup;
 use u1z_adapters::clock::SystemClock;
 use u1z_core::base::Clock;
@@ -25,8 +26,9 @@ pub struct RestoreArgs {
 pub async fn backup(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
     let settings = Settings::load()?;
     let (file, words) = (std::path::absolute(file)?, settings.config.language);
-    ensure_unseen(&settings, &file)?;
+    as_caller(|| ensure_unseen(&settings, &file))?;
     let written = backup::write(&wiring::backup::contents(&settings), &file)?;
+    hand_over(&file);
     let megabytes = written.bytes as f64 / (1024.0 * 1024.0);
     println!("{}", words.backed_up(file.display(), written.files, format_args!("{megabytes:.1}")));
     for (path, cause) in &written.unreadable {

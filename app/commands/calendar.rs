@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use chrono::{NaiveDate, SecondsFormat, TimeDelta};
 use serde_json::{Value, json};
+use u1z_adapters::account::{as_caller, hand_over};
 use u1z_adapters::home::write_atomically;
 use u1z_core::calendar::{Calendar, Entry, Item, LARGEST_FILE, Shelf, When};
 use u1z_core::words::Words;
@@ -54,7 +55,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         Action::Export { file } => {
             let ics = calendar.export().await.context("cannot export the calendar")?;
             match file {
-                Some(file) => Ok(write_atomically(&std::path::absolute(file)?, ics.as_bytes())?),
+                Some(file) => {
+                    let file = std::path::absolute(file)?;
+                    as_caller(|| write_atomically(&file, ics.as_bytes()))?;
+                    hand_over(&file);
+                    Ok(())
+                }
                 None => print(&ics),
             }
         }
@@ -68,7 +74,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 async fn import(calendar: &Calendar, words: Words, file: &Path) -> anyhow::Result<()> {
     let failed = || format!("cannot import {}", file.display());
     let mut content = Vec::new();
-    File::open(file)
+    as_caller(|| File::open(file))
         .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut content))
         .with_context(failed)?;
     ensure!(

@@ -55,10 +55,18 @@ pub async fn run(Args { action, user }: Args) -> anyhow::Result<()> {
         println!("The firewall is off; `u1z firewall apply` turns it on.");
         return Ok(());
     }
-    // Only the settings are read: as root, opening the home would leave files that u1z cannot write.
-    let settings = Settings::load()?;
-    let payment = resolve(payment_hosts(&PaymentDomains::with(settings.env.list("U1Z_PAYMENT_DOMAINS")?))).await;
-    let blocklist = Blocklist::new(&payment, &resolve(service_hosts(&settings)?).await);
+    let (domains, mut services) = match hosts_in_settings() {
+        Ok(hosts) => hosts,
+        // Or a typing mistake before a reboot would leave no firewall.
+        Err(error) if action == Action::Apply && !applied => {
+            eprintln!("Only the built-in hosts are blocked, until the settings are mended: {error:#}");
+            Default::default()
+        }
+        Err(error) => return Err(error),
+    };
+    services.extend(SERVICE_HOSTS.map(String::from));
+    let payment = resolve(payment_hosts(&domains)).await;
+    let blocklist = Blocklist::new(&payment, &resolve(services).await);
     if payment.is_empty() {
         ensure!(!applied, "no payment host could be looked up, so the rules stay as they were; check the network");
         eprintln!("No payment host could be looked up; run `u1z firewall refill` once the network is up.");
@@ -72,10 +80,14 @@ pub async fn run(Args { action, user }: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn service_hosts(settings: &Settings) -> anyhow::Result<Vec<String>> {
-    let lineup = wiring::models::lineup(settings)?;
+/// The payment domains, and the hosts of u1z's own services, which no setting can make of a payment host.
+fn hosts_in_settings() -> anyhow::Result<(PaymentDomains, Vec<String>)> {
+    let settings = Settings::load()?;
+    let domains = PaymentDomains::with(settings.env.list("U1Z_PAYMENT_DOMAINS")?);
+    let lineup = wiring::models::lineup(&settings)?;
     let models = lineup.chain(Role::Main).into_iter().map(|model| model.service.url.clone());
     let others = SERVICE_VARIABLES.into_iter().filter_map(|name| Url::parse(settings.env.get(name)?).ok());
-    let set = models.chain(others).filter_map(|url| Some(url.host_str()?.trim_matches(['[', ']']).to_owned()));
-    Ok(set.chain(SERVICE_HOSTS.map(String::from)).collect())
+    let services = models.chain(others).filter(|url| url.domain().is_none() || domains.check_url(url).is_ok());
+    let hosts = services.filter_map(|url| Some(url.host_str()?.trim_matches(['[', ']']).to_owned())).collect();
+    Ok((domains, hosts))
 }

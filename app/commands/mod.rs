@@ -1,8 +1,10 @@
 //! The command line: a file for each command.
 
+mod allow;
 mod backup;
 mod calendar;
 mod chat;
+mod completions;
 mod doctor;
 mod extract;
 mod firewall;
@@ -13,7 +15,9 @@ mod search;
 mod server;
 
 use clap::{Parser, Subcommand};
+use u1z_adapters::account::Stay;
 
+use crate::service;
 use crate::settings::Settings;
 
 /// A household assistant for Discord and the terminal.
@@ -48,6 +52,13 @@ enum Command {
     Restore(backup::RestoreArgs),
     /// Print, apply or remove the kernel rules that block payment hosts
     Firewall(firewall::Args),
+    /// Let the installed service read and write a folder
+    Allow(allow::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
+    /// Whether systemd should start the service
+    #[command(hide = true)]
+    IsSetUp,
     /// The first process in a sandbox
     #[command(hide = true)]
     SandboxInit(sandbox_init::Args),
@@ -62,8 +73,15 @@ impl Cli {
     }
 
     pub fn run(self) -> anyhow::Result<()> {
+        self.command.stay().map_or(Ok(()), service::enter)?;
         match self.command {
-            Command::Init(args) => block_on(init::run(args)),
+            Command::Init(args) => {
+                if service::is_in_use() {
+                    service::leave_callers_folder()?;
+                }
+                block_on(init::run(args))?;
+                service::restart()
+            }
             Command::Chat(args) => block_on(chat::run(args)),
             Command::Server => block_on(server::run()),
             Command::Start if Settings::load()?.env.get("DISCORD_TOKEN").is_some() => block_on(server::run()),
@@ -75,8 +93,24 @@ impl Cli {
             Command::Backup(args) => block_on(backup::backup(args)),
             Command::Restore(args) => block_on(backup::restore(args)),
             Command::Firewall(args) => block_on(firewall::run(args)),
+            Command::Allow(args) => allow::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::IsSetUp => service::check_set_up(),
             Command::SandboxInit(args) => sandbox_init::run(args),
             Command::Extract(args) => extract::run(args),
+        }
+    }
+}
+
+impl Command {
+    /// How it becomes the service's user under `sudo`, if it works on a home at all.
+    fn stay(&self) -> Option<Stay> {
+        match self {
+            Self::Completions(_) | Self::SandboxInit(_) | Self::Extract(_) => None,
+            // These open a file that the caller names, or change the system.
+            Self::Backup(_) | Self::Restore(_) | Self::Calendar(_) => Some(Stay::ForNow),
+            Self::Init(_) | Self::Allow(_) | Self::Firewall(_) => Some(Stay::ForNow),
+            _ => Some(Stay::ForGood),
         }
     }
 }
