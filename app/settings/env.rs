@@ -19,14 +19,13 @@ impl Env {
     pub fn load(file: &Path) -> anyhow::Result<Self> {
         let text = read_text(file)?.unwrap_or_default();
         let mut pairs = Vec::new();
-        for (index, line) in text.lines().enumerate() {
+        for (line, number) in text.lines().map(str::trim).zip(1..) {
             match dotenvy::from_read_iter(line.as_bytes()).next() {
-                Some(Ok(pair)) => pairs.push(pair),
+                Some(Ok((name, value))) if reads_as_typed(line, &value) => pairs.push((name, value)),
                 // The library's own error quotes the line, which holds a secret.
-                Some(Err(_)) => bail!(
-                    "{}, line {}: write NAME=value, with the value in 'single quotes' if it has spaces or symbols",
-                    file.display(),
-                    index + 1
+                Some(_) => bail!(
+                    "{}, line {number}: write NAME=value, with the value in 'single quotes' if it has spaces or symbols",
+                    file.display()
                 ),
                 None => {}
             }
@@ -67,8 +66,52 @@ impl Env {
     }
 }
 
+/// Outside single quotes the library reads as a shell does, and would make `pa` of the password `pa$$word`.
+fn reads_as_typed(line: &str, value: &str) -> bool {
+    let typed = line.split_once('=').unwrap_or_default().1;
+    let only_a_comment = |rest: &str| rest.is_empty() || rest.starts_with([' ', '\t']) && rest.trim().starts_with('#');
+    let begins_with = |form: &str| typed.trim_start().strip_prefix(form).is_some_and(only_a_comment);
+    typed.trim_start().starts_with('\'')
+        || only_a_comment(typed)
+        || begins_with(&format!("\"{value}\""))
+        || begins_with(value) && !value.starts_with(['‘', '“'])
+}
+
 fn parse<T: FromStr<Err: Display>>(name: &str, value: &str) -> anyhow::Result<T> {
     value
         .parse()
         .map_err(|error| anyhow!("{name} cannot be `{value}`: {error}; correct it in .u1z/.env or the environment"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(typed: &str) -> anyhow::Result<Option<String>> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, format!(" \t\n  # it's a note\nA_PASSWORD={typed}\n"))?;
+        Ok(Env::load(file.path())?.get("A_PASSWORD").map(String::from))
+    }
+
+    #[test]
+    fn a_value_reads_as_typed() {
+        for (typed, value) in [
+            ("a#b=c", Some("a#b=c")),
+            (" 비번 # 메모", Some("비번")),
+            ("'pa$$ #word' # note", Some("pa$$ #word")),
+            ("\"a #b\"", Some("a #b")),
+            (" # none yet", None),
+            ("", None),
+        ] {
+            assert_eq!(read(typed).unwrap().as_deref(), value, "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_value_that_a_shell_would_change_is_refused_by_its_line() {
+        for typed in ["pa$$word", "word$", "$word", "\"${a}word\"", "#word", "a'word'", r"a\nword", "‘word’"] {
+            let said = read(typed).expect_err(typed).to_string();
+            assert!(said.contains("line 3") && said.contains("'single quotes'") && !said.contains("word"), "{said}");
+        }
+    }
 }
