@@ -1,7 +1,12 @@
-//! Tools of MCP servers.
+//! The tools of MCP servers, behind one tool of u1z's.
 
-use serde::Deserialize;
+mod connection;
+mod process;
+mod server;
+mod settings;
+mod shown;
+mod tool;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct McpSettings {}
+pub use server::Server;
+pub use settings::McpSettings;
+pub use tool::Mcp;
