@@ -1,8 +1,10 @@
 //! `u1z server`
 
 use anyhow::Context;
+use u1z_adapters::discord::Discord;
 use u1z_core::base::Desk;
 
+use crate::admin::{self, Admin, Token};
 use crate::wiring::{self, Assistant, Base, Features};
 use crate::{handover, supervise};
 
@@ -17,6 +19,10 @@ pub async fn run() -> anyhow::Result<()> {
     let assistant = Assistant::assemble(&base, discord.clone(), Desk::Server, Features::default()).await?;
     tracing::info!("u1z {} is starting on {home}", env!("CARGO_PKG_VERSION"));
 
+    match admin::address(&base.settings.env) {
+        Ok(address) => drop(tokio::spawn(admin::serve(address, admin_of(&base, &discord, &assistant)))),
+        Err(error) => tracing::warn!("the admin server is off: {error}"),
+    }
     tokio::spawn(supervise::report_to_systemd());
     let work = async {
         // A turn taken up before the network is there could only fail.
@@ -31,4 +37,21 @@ pub async fn run() -> anyhow::Result<()> {
     };
     assistant.workers.pause().await?;
     ended
+}
+
+fn admin_of(base: &Base, discord: &Discord, assistant: &Assistant) -> Admin {
+    Admin {
+        token: base.settings.env.secret("U1Z_ADMIN_TOKEN").map(Token::new),
+        connected: discord.connected(),
+        ledger: base.database.clone(),
+        schedule: base.database.clone(),
+        lists: base.database.clone(),
+        calendar: assistant.calendar.clone(),
+        memory: wiring::memory::files(base),
+        members: base.members.clone(),
+        outbox: base.outbox.clone(),
+        clock: base.clock.clone(),
+        zone: base.zone,
+        words: base.words,
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,10 +11,10 @@ use u1z_core::files::Overflow;
 use u1z_core::shell::NetworkRules;
 
 use super::{Base, Features, files, gate};
+use crate::admin;
 
 /// Where a user's keys are, should an extra folder hold that user's own home.
 const KEY_FOLDERS: [&str; 3] = ["~/.password-store", "~/.gnupg", "~/.ssh"];
-const DEFAULT_ADMIN_PORT: u16 = 8321;
 
 pub fn workspace(base: &Base) -> Workspace {
     let moved = ["PASSWORD_STORE_DIR", "GNUPGHOME"].into_iter().filter_map(|name| base.settings.env.get(name));
@@ -23,11 +22,10 @@ pub fn workspace(base: &Base) -> Workspace {
 }
 
 pub fn network_rules(base: &Base) -> anyhow::Result<Arc<NetworkRules>> {
-    let admin = base.settings.env.parse::<SocketAddr>("U1Z_HTTP_ADDR")?;
     Ok(Arc::new(NetworkRules {
         payment: gate::payment_domains(base)?,
         lan_hosts: base.settings.env.list("U1Z_LAN_HOSTS")?,
-        admin_port: admin.map_or(DEFAULT_ADMIN_PORT, |address| address.port()),
+        admin_port: admin::address(&base.settings.env).unwrap_or(admin::DEFAULT_ADDRESS).port(),
     }))
 }
 
