@@ -5,6 +5,7 @@ mod completions;
 mod dialogue;
 mod errors;
 mod json;
+mod listing;
 mod responses;
 mod speech;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use u1z_core::transcript::MediaStore;
 
 use self::dialogue::Dialogue;
 use self::errors::Failure;
+pub use self::listing::Listing;
 use crate::http::Http;
 
 pub struct CompatibleApi {

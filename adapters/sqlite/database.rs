@@ -106,13 +106,7 @@ fn connect(path: &Path) -> Stored<Connection> {
     connection.busy_timeout(BUSY_TIMEOUT).map_err(failed)?;
     connection.set_prepared_statement_cache_capacity(32);
     let version = migrate::version(&connection).map_err(failed)?;
-    if version > migrate::FORMAT_VERSION {
-        return Err(StoreError(format!(
-            "{} is from a newer u1z (format {version}; this one reads up to {}); upgrade u1z",
-            path.display(),
-            migrate::FORMAT_VERSION
-        )));
-    }
+    refuse_newer(path, version)?;
     let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
                    PRAGMA secure_delete = ON; PRAGMA cache_size = -512; PRAGMA journal_size_limit = 4194304;";
     connection.execute_batch(pragmas).map_err(failed)?;
@@ -120,6 +114,17 @@ fn connect(path: &Path) -> Stored<Connection> {
         migrate::upgrade(&mut connection, path).map_err(failed)?;
     }
     Ok(connection)
+}
+
+pub(super) fn refuse_newer(path: &Path, version: u32) -> Stored<()> {
+    if version > migrate::FORMAT_VERSION {
+        return Err(StoreError(format!(
+            "{} is from a newer u1z (format {version}; this one reads up to {}); upgrade u1z",
+            path.display(),
+            migrate::FORMAT_VERSION
+        )));
+    }
+    Ok(())
 }
 
 fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, bells: &Mutex<Vec<Bell>>) {
@@ -145,7 +150,7 @@ fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, bells: &Mutex<
     }
 }
 
-fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
+pub(super) fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
     let path = path.display();
     StoreError(match error.sqlite_error_code() {
         Some(ErrorCode::DiskFull) => format!("cannot write {path}: the disk is full; free some space"),

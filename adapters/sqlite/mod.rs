@@ -7,6 +7,7 @@ pub mod conversations;
 mod database;
 pub mod discord;
 mod handover;
+mod health;
 pub mod inbox;
 pub mod ledger;
 pub mod lists;
@@ -18,6 +19,7 @@ pub mod schedule;
 mod shell;
 
 pub use database::Database;
+pub use health::examine;
 pub use migrate::FORMAT_VERSION;
 
 #[cfg(test)]

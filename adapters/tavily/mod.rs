@@ -2,6 +2,7 @@
 
 mod fetch;
 mod search;
+mod usage;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,6 +18,7 @@ use url::Url;
 
 pub use fetch::WebFetch;
 pub use search::WebSearch;
+pub use usage::KeyState;
 
 use crate::http::{Http, cause};
 

@@ -37,6 +37,20 @@ impl YtDlp {
         Some(Self { program, environment })
     }
 
+    /// Its version and its JavaScript runtimes, from the header that it prints before it misses an address.
+    ///
+    /// # Errors
+    /// It does not start, or prints no such header.
+    pub async fn describe(&self) -> Result<(String, Option<String>), String> {
+        let output = self.output(&["--verbose"]).await?;
+        let header = String::from_utf8_lossy(&output.stderr);
+        let field = |name| header.lines().find_map(|line| line.strip_prefix("[debug] ")?.strip_prefix(name));
+        let version = field("yt-dlp version ").and_then(|rest| rest.split(' ').next());
+        let runtimes =
+            field("JS runtimes: ").filter(|found| !found.starts_with("none") && !found.contains("unsupported"));
+        Ok((version.ok_or_else(|| complaint(&output))?.into(), runtimes.map(Into::into)))
+    }
+
     pub(super) async fn video(&self, id: &VideoId) -> Result<Video, String> {
         let output = self.run(&["-J"], id).await?;
         let read = move || {
@@ -58,8 +72,12 @@ impl YtDlp {
     }
 
     async fn run(&self, arguments: &[&str], id: &VideoId) -> Result<Output, String> {
+        self.output(&[arguments, &["--", id.url().as_str()]].concat()).await
+    }
+
+    async fn output(&self, arguments: &[&str]) -> Result<Output, String> {
         let mut command = Command::new(&self.program);
-        command.env_clear().envs(&self.environment).args(ALWAYS).args(arguments).arg("--").arg(id.url());
+        command.env_clear().envs(&self.environment).args(ALWAYS).args(arguments);
         program::run(command, b"").await.map_err(|error| format!("{} did not start: {error}", self.program.display()))
     }
 }

@@ -12,7 +12,6 @@ use u1z_adapters::home::read_text;
 const SECRET_ENDINGS: [&str; 4] = ["_KEY", "_TOKEN", "_PASSWORD", "_SECRET"];
 
 /// Values are trimmed, and an empty one counts as unset.
-#[derive(Default)]
 pub struct Env(BTreeMap<String, String>);
 
 impl Env {

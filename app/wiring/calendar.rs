@@ -5,10 +5,13 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use u1z_adapters::caldav::{CalDav, IcsFeed, Login};
 use u1z_adapters::home::read_text;
+use u1z_adapters::http::Http;
 use u1z_core::calendar::{Agendas, Calendar, CalendarServer, CalendarTool, Sources, Subscription};
 use url::Url;
 
 use super::{Base, Features};
+use crate::logging;
+use crate::settings::Settings;
 
 const SUBSCRIPTIONS: &str = "U1Z_CALENDAR_SUBSCRIPTIONS";
 
@@ -31,13 +34,14 @@ pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Handle> {
 pub fn open(base: &Base) -> anyhow::Result<Calendar> {
     let holidays = base.settings.state("holidays.txt");
     let holiday_file = Box::new(move || read_text(&holidays));
-    let sources = Sources { server: server(base)?, subscriptions: subscriptions(base)?, holiday_file };
+    let feeds = feeds(&base.settings, &base.http)?.into_iter();
+    let subscriptions = feeds.map(|(name, feed)| Subscription::new(name, Arc::new(feed))).collect();
+    let sources = Sources { server: server(&base.settings)?, subscriptions, holiday_file };
     let (store, settings) = (base.database.clone(), base.settings.config.calendar.clone());
     Ok(Calendar::new(store, base.database.bell(), sources, base.clock.clone(), base.zone, base.words, settings))
 }
 
-fn server(base: &Base) -> anyhow::Result<Option<Arc<dyn CalendarServer>>> {
-    let env = &base.settings.env;
+pub fn server(Settings { env, config, .. }: &Settings) -> anyhow::Result<Option<Arc<dyn CalendarServer>>> {
     let Some(url) = env.get("CALDAV_URL") else { return Ok(None) };
     let url = web_address(url).context("CALDAV_URL must be an address like https://caldav.icloud.com")?;
     ensure!(
@@ -49,13 +53,13 @@ fn server(base: &Base) -> anyhow::Result<Option<Arc<dyn CalendarServer>>> {
         (None, Some(_)) => bail!("CALDAV_PASSWORD is set without CALDAV_USERNAME; add it to .u1z/.env"),
         (None, None) => None,
     };
-    Ok(Some(Arc::new(CalDav::new(url, login, base.settings.config.calendar.caldav_calendars.clone()))))
+    Ok(Some(Arc::new(CalDav::new(url, login, config.calendar.caldav_calendars.clone()))))
 }
 
-/// No error quotes an entry, whose address is a secret.
-fn subscriptions(base: &Base) -> anyhow::Result<Vec<Subscription>> {
-    let (mut subscriptions, mut names) = (Vec::new(), Vec::new());
-    for (number, entry) in (1..).zip(base.settings.env.list::<String>(SUBSCRIPTIONS)?) {
+/// The subscriptions, by name. No error quotes an entry, whose address is a secret.
+pub fn feeds(settings: &Settings, http: &Http) -> anyhow::Result<Vec<(String, IcsFeed)>> {
+    let (mut feeds, redactor) = (Vec::new(), logging::redactor());
+    for (number, entry) in (1..).zip(settings.env.list::<String>(SUBSCRIPTIONS)?) {
         let named = entry.split_once('=').map(|(name, address)| (name.trim(), address.trim()));
         let parsed = named.filter(|(name, _)| !name.is_empty() && !name.contains('/')).and_then(|(name, address)| {
             Some((name.to_owned(), address, web_address(&address.replacen("webcal://", "https://", 1))?))
@@ -63,13 +67,15 @@ fn subscriptions(base: &Base) -> anyhow::Result<Vec<Subscription>> {
         let Some((name, address, url)) = parsed else {
             bail!("entry {number} of {SUBSCRIPTIONS} must be like school=https://…, with commas only between entries");
         };
-        ensure!(!names.contains(&name), "{SUBSCRIPTIONS} has two entries named {name}; rename one");
-        base.redactor.learn(&address.into());
-        base.redactor.learn(&url.as_str().into());
-        names.push(name.clone());
-        subscriptions.push(Subscription::new(name, Arc::new(IcsFeed::new(base.http.clone(), url.as_str().into()))));
+        ensure!(
+            feeds.iter().all(|(other, _)| *other != name),
+            "{SUBSCRIPTIONS} has two entries named {name}; rename one"
+        );
+        redactor.learn(&address.into());
+        redactor.learn(&url.as_str().into());
+        feeds.push((name, IcsFeed::new(http.clone(), url.as_str().into())));
     }
-    Ok(subscriptions)
+    Ok(feeds)
 }
 
 fn web_address(text: &str) -> Option<Url> {

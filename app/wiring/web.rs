@@ -7,6 +7,7 @@ use u1z_adapters::youtube::{AnalyzeYoutube, YtDlp};
 use u1z_core::models::Ask;
 
 use super::{Base, Features};
+use crate::settings::Settings;
 
 pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyhow::Result<()> {
     let env = &base.settings.env;
@@ -16,13 +17,20 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyh
         features.tools.push(Arc::new(WebSearch { tavily: tavily.clone(), payment: payment.clone() }));
         features.tools.push(Arc::new(WebFetch { tavily, payment }));
     }
-    let named = &base.settings.config.youtube.program;
-    let program = if named.components().count() > 1 { base.settings.resolve(named) } else { named.clone() };
-    match YtDlp::find(&program, |name| env.get(name).map(Into::into)) {
+    match yt_dlp(&base.settings) {
         Some(yt_dlp) => {
             features.tools.push(Arc::new(AnalyzeYoutube { yt_dlp, models: models.clone(), words: base.words }))
         }
-        None => tracing::info!("analyze_youtube is off: {} is not installed", program.display()),
+        None => tracing::info!(
+            "analyze_youtube is off: {} is not installed",
+            base.settings.config.youtube.program.display()
+        ),
     }
     Ok(())
+}
+
+pub fn yt_dlp(settings: &Settings) -> Option<YtDlp> {
+    let named = &settings.config.youtube.program;
+    let program = if named.components().count() > 1 { settings.resolve(named) } else { named.clone() };
+    YtDlp::find(&program, |name| settings.env.get(name).map(Into::into))
 }

@@ -96,6 +96,11 @@ impl Lineup {
         })
     }
 
+    /// Those that turn speech into text.
+    pub fn listeners(&self) -> &[Model] {
+        &self.listeners
+    }
+
     /// The role's own model, then those that stand in for it.
     pub fn chain(&self, role: Role) -> Vec<&Model> {
         let mut chain: Vec<&Model> = Vec::new();
@@ -196,7 +201,7 @@ impl Service {
         }
     }
 
-    pub(super) fn key_variable(&self) -> Option<&str> {
+    pub fn key_variable(&self) -> Option<&str> {
         self.key.as_ref().map(|(variable, _)| variable.as_str())
     }
 

@@ -36,6 +36,7 @@ mod calendar;
 mod conversation;
 mod dates;
 mod discord;
+mod doctor;
 mod errands;
 mod files;
 mod gate;

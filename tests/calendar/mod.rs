@@ -5,7 +5,7 @@ mod caldav;
 mod discord;
 mod family;
 mod files;
-mod radicale;
+pub mod radicale;
 mod subscriptions;
 mod tool;
 

@@ -54,6 +54,7 @@ fn no_stranger_or_bot_causes_a_call_or_enters_a_prompt() {
     discord.mention(OTHER_BOT, GENERAL, "낯선 말");
     discord.send(Say::new(MOM, GENERAL, &format!("<@{BOT}> 이건?")).reply_to(strange));
     discord.wait_post(GENERAL, "이건?");
+    discord.wait_post(discord.dm(MOM), "가족이 아닌 분");
     settle(&house);
     let requests = house.home.model.all();
     assert_eq!(requests.len(), 2);
@@ -66,6 +67,7 @@ fn with_no_members_set_only_the_applications_owner_is_heard() {
     house.home.unset("U1Z_MEMBERS");
     house.start();
     house.discord.say(DAD, house.discord.dm(DAD), "나야");
+    house.discord.wait_post(house.discord.dm(MOM), "가족이 아닌 분");
     settle(&house);
     assert_eq!(house.home.model.requests().len(), 1);
 }

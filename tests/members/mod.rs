@@ -16,11 +16,11 @@ fn admit(house: &Household, person: u64) -> Message {
     house.discord.next_post(house.discord.dm(person))
 }
 
-/// Whether a mention of theirs draws any post. A channel's messages are taken in order, so the owner's marks the end.
+/// Whether a mention of theirs reaches the model or draws the fixed reply. The owner's next marks the end.
 fn is_answered(house: &Household, person: u64) -> bool {
     house.discord.mention(person, KITCHEN, "들리나요");
     let next = house.ask_in(MOM, KITCHEN, "끝").text;
-    !next.ends_with("끝") || next.contains("들리나요")
+    !next.ends_with("끝") || house.home.model.last().text().contains("들리나요")
 }
 
 #[test]

@@ -1,69 +1,86 @@
 //! Choosing a model: a provider's key, or a local server.
 
-use std::time::Duration;
-
-use anyhow::Context;
-use serde::Deserialize;
-use u1z_adapters::http::{self, Http};
-use u1z_core::words::Words;
+use toml_edit::{Item, value};
+use u1z_core::models::{Provider, Role, Service};
 use url::Url;
 
-use super::{config_file, offer_key, questions};
+use super::{checks, config_file, keys, questions, show};
+use crate::commands::doctor::Checks;
 use crate::settings::Settings;
+use crate::wiring;
 
-const GEMINI_KEY: &str = "GEMINI_API_KEY";
-const OPENAI_KEY: &str = "OPENAI_API_KEY";
 const OLLAMA: &str = "http://localhost:11434/v1";
-const LISTING_TIMEOUT: Duration = Duration::from_secs(5);
+/// What `[models.main]` may say that holds only for the server that it named before.
+const OF_THE_OLD_SERVER: [&str; 6] = ["key", "api", "price", "context", "max_output", "reasoning"];
 
 enum Source {
-    Gemini,
-    OpenAi,
+    Key { variable: &'static str, made_at: &'static str },
     Local,
 }
 
 pub fn is_set(settings: &Settings) -> bool {
-    [GEMINI_KEY, OPENAI_KEY].iter().any(|key| settings.env.get(key).is_some()) || !settings.config.models.is_empty()
+    main_model(settings).is_some()
 }
 
-pub async fn choose(settings: &Settings, words: Words) -> anyhow::Result<()> {
-    if is_set(settings) {
-        return Ok(());
-    }
-    println!("\n{}", words.which_model());
+pub async fn choose(settings: &Settings) -> anyhow::Result<()> {
+    let words = settings.config.language;
+    println!("{}", words.which_model());
     let sources = vec![
-        (words.gemini_choice(), Source::Gemini),
+        (
+            words.gemini_choice(),
+            Source::Key { variable: "GEMINI_API_KEY", made_at: "https://aistudio.google.com/apikey" },
+        ),
         (words.local_choice(), Source::Local),
-        (words.openai_choice(), Source::OpenAi),
+        (
+            words.openai_choice(),
+            Source::Key { variable: "OPENAI_API_KEY", made_at: "https://platform.openai.com/api-keys" },
+        ),
     ];
-    match questions::choose(sources, words)? {
-        Some(Source::Gemini) => {
-            offer_key(settings, GEMINI_KEY, &words.get_key_at("https://aistudio.google.com/apikey"))
+    match questions::choose(sources, &words.which_number())? {
+        Some(Source::Key { variable, made_at }) => {
+            println!("{}", words.get_key_at(made_at));
+            keys::enter(settings, variable, async |checks: &Checks| checks.model_key(variable).await).await?;
         }
-        Some(Source::OpenAi) => {
-            offer_key(settings, OPENAI_KEY, &words.get_key_at("https://platform.openai.com/api-keys"))
-        }
-        Some(Source::Local) => choose_local(settings, words).await,
-        None => Ok(()),
+        Some(Source::Local) => choose_local(settings).await?,
+        None => {}
     }
+    if let Some(name) = main_model(&Settings::load()?) {
+        println!("{}", words.model_chosen(name));
+    }
+    Ok(())
 }
 
-async fn choose_local(settings: &Settings, words: Words) -> anyhow::Result<()> {
+fn main_model(settings: &Settings) -> Option<String> {
+    Some(wiring::models::lineup(settings).ok()?.chain(Role::Main).first()?.name.clone())
+}
+
+async fn choose_local(settings: &Settings) -> anyhow::Result<()> {
+    let words = settings.config.language;
     let url = loop {
         let typed = questions::ask(&words.server_address(OLLAMA))?;
         if let Some(url) = base_url(typed.as_deref().unwrap_or(OLLAMA)) {
             break url;
         }
     };
-    let name = match models_at(&url).await {
-        Ok(mut names) if names.len() == 1 => names.pop(),
-        Ok(names) => questions::choose(names.into_iter().map(|name| (name.clone(), name)).collect(), words)?,
-        Err(error) => questions::ask(&words.model_name(&url, http::cause(&*error)))?,
+    let service = Service { provider: Provider::Other, url: url.parse()?, key: None };
+    let (finding, listing) = checks()?.listing(&service).await;
+    show(&finding);
+    let mut names: Vec<_> = listing.into_iter().flat_map(|listing| listing.models).map(|model| model.id).collect();
+    let name = match names.len() {
+        0 => questions::ask(&words.model_name())?,
+        1 => names.pop(),
+        _ => questions::choose(names.into_iter().map(|name| (name.clone(), name)).collect(), &words.which_number())?,
     };
     let Some(name) = name else { return Ok(()) };
-    config_file::set(settings, &["models", "main"], [("name", name.as_str().into()), ("url", url.into())])?;
-    println!("{}", words.model_chosen(name));
-    Ok(())
+    let before = wiring::models::lineup(settings).ok();
+    let moved =
+        before.is_none_or(|lineup| lineup.chain(Role::Main).first().is_none_or(|old| old.service.url != service.url));
+    let dropped = OF_THE_OLD_SERVER.into_iter().filter(|_| moved).map(|key| (key, Item::None));
+    config_file::set(
+        settings,
+        &["models", "main"],
+        [("name", value(name)), ("url", value(url))].into_iter().chain(dropped),
+    )
 }
 
 /// People type `pi:8080` for `http://pi:8080/v1`.
@@ -73,22 +90,6 @@ fn base_url(typed: &str) -> Option<String> {
         url.set_path("v1");
     }
     matches!(url.scheme(), "http" | "https").then(|| url.as_str().trim_end_matches('/').into())
-}
-
-/// At least one name.
-async fn models_at(url: &str) -> anyhow::Result<Vec<String>> {
-    #[derive(Deserialize)]
-    struct Listing {
-        data: Option<Vec<Listed>>,
-    }
-    #[derive(Deserialize)]
-    struct Listed {
-        id: String,
-    }
-    let request = Http::default().client()?.get(format!("{url}/models")).timeout(LISTING_TIMEOUT);
-    let listing: Listing = request.send().await?.error_for_status()?.json().await?;
-    let models = listing.data.filter(|models| !models.is_empty()).context("it has no model yet")?;
-    Ok(models.into_iter().map(|model| model.id).collect())
 }
 
 #[cfg(test)]

@@ -1,0 +1,69 @@
+//! A USB disk, for backups and for the household's files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use rustix::fs::{Access, access};
+use toml_edit::{Array, value};
+use u1z_adapters::account::as_caller;
+
+use super::{config_file, questions};
+use crate::commands::allow;
+use crate::settings::Settings;
+use crate::{service, wiring};
+
+const MOUNTED_UNDER: [&str; 3] = ["/media", "/mnt", "/run/media"];
+const BACKUPS: &str = "u1z-backups";
+
+pub fn is_set(settings: &Settings) -> bool {
+    !settings.config.folders.is_empty() || !wiring::backup::folder(settings).starts_with(&settings.home)
+}
+
+pub fn choose(settings: &Settings) -> anyhow::Result<()> {
+    let words = settings.config.language;
+    let disks = removable(&std::fs::read_to_string("/proc/self/mounts").unwrap_or_default());
+    println!("{}", if disks.is_empty() { words.no_disk_mounted() } else { words.disks_mounted(disks.join(", ")) });
+    let Some(typed) = questions::ask(&words.which_folder())? else { return Ok(()) };
+    let folder = settings.resolve(Path::new(&typed));
+    ensure!(as_caller(|| folder.is_dir()), words.no_such_folder(folder.display()));
+
+    if questions::confirm(&words.keep_backups_there(), true)? {
+        let backups = folder.join(BACKUPS);
+        let cannot = || words.cannot_write_there(backups.display());
+        as_caller(|| std::fs::create_dir_all(&backups)).with_context(cannot)?;
+        open_to_the_service(&backups)?;
+        tempfile::tempfile_in(&backups).with_context(cannot)?;
+        config_file::set(settings, &["backup"], [("folder", value(&*backups.to_string_lossy()))])?;
+        println!("✓ {}", backups.display());
+    }
+    let mut shared: Vec<PathBuf> = settings.config.folders.clone();
+    let is_shared = shared.iter().any(|other| settings.resolve(other) == folder);
+    if !is_shared && questions::confirm(&words.share_that_folder(), false)? {
+        open_to_the_service(&folder)?;
+        shared.push(folder.clone());
+        let paths: Array = shared.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+        config_file::set(settings, &[], [("folders", value(paths))])?;
+        println!("✓ {}", folder.display());
+    }
+    Ok(())
+}
+
+fn open_to_the_service(folder: &Path) -> anyhow::Result<()> {
+    let is_closed = service::is_in_use() && access(folder, Access::WRITE_OK).is_err();
+    if is_closed { allow::folder(folder) } else { Ok(()) }
+}
+
+/// The kernel writes a space in a path as `\040`.
+fn removable(mounts: &str) -> Vec<String> {
+    let points = mounts.lines().filter_map(|line| Some(line.split(' ').nth(1)?.replace(r"\040", " ")));
+    points.filter(|point| MOUNTED_UNDER.iter().any(|folder| Path::new(point).starts_with(folder))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_disks_where_people_mount_them_are_named() {
+        let mounts = "/dev/root / ext4 rw 0 0\n/dev/sda1 /media/pi/내\\040디스크 exfat rw 0 0\nx /mntx tmpfs rw 0 0";
+        assert_eq!(super::removable(mounts), ["/media/pi/내 디스크"]);
+    }
+}

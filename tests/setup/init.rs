@@ -1,0 +1,186 @@
+//! `u1z init`, with and without a terminal.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::process::Command;
+
+use super::{install, tavily_usage, yt_dlp_with};
+use crate::calendar::radicale::{PASSWORD, Radicale};
+use crate::support::discord::{BOT, DAD, KITCHEN, MOM, TOKEN};
+use crate::support::home::Home;
+use crate::support::household::Household;
+use crate::support::model::{GEMINI_KEY, OPENAI_KEY, Provider};
+use crate::support::tavily::TAVILY_KEY;
+use crate::support::terminal::Terminal;
+
+const MENU: &str = "끝내기):";
+
+fn without_a_model() -> Home {
+    let mut home = Home::new();
+    home.unset("OPENAI_API_KEY").unset("GEMINI_API_KEY");
+    home
+}
+
+/// Gives each answer once its question is shown, ends at the menu, and returns the screen.
+fn converse(home: &Home, dialogue: &[(&str, &str)]) -> String {
+    let mut terminal = Terminal::open(home, &["init"]);
+    for (question, answer) in dialogue.iter().chain(&[(MENU, "")]) {
+        terminal.expect(question).enter(answer);
+    }
+    terminal.success()
+}
+
+/// In a home that is set up but for Discord and the password store, which it passes over.
+fn from_the_menu(home: &Home, dialogue: &[(&str, &str)]) -> String {
+    home.run(&["init"]).success();
+    converse(home, &[&[("DISCORD_TOKEN (", ""), ("만들까요?", "n")], dialogue].concat())
+}
+
+#[test]
+fn without_a_terminal_it_asks_nothing_and_copies_no_secret() {
+    let home = Home::new();
+    assert!(home.run(&["init"]).success().contains("PIN"));
+    let env = home.read(".u1z/.env");
+    assert!(env.contains("U1Z_ADMIN_TOKEN='") && !env.contains(OPENAI_KEY), "{env}");
+    let mode = |path| fs::metadata(home.path(path)).unwrap().permissions().mode() & 0o777;
+    assert_eq!([".u1z/.env", ".u1z", "private"].map(mode), [0o600, 0o700, 0o700]);
+    assert!(home.read(".u1z/skills/shopping_oasis/SKILL.md").contains("장바구니"));
+    assert!(without_a_model().run(&["init"]).success().contains("Ollama"));
+}
+
+#[test]
+fn run_again_it_rewrites_nothing() {
+    let home = Home::new();
+    home.write(".u1z/prompt/BASE.md", "내 프롬프트");
+    home.run(&["init"]).success();
+    fs::remove_dir_all(home.path(".u1z/skills/shopping_coupang")).unwrap();
+    let files = [".env", "config.toml", "defaults.json", "prompt/MEMORIZE.md", "skills/SKILLS.md"];
+    let inodes = || files.map(|file| fs::metadata(home.path(".u1z").join(file)).unwrap().ino());
+    let before = inodes();
+    from_the_menu(&home, &[(MENU, "1"), ("번호", "3"), ("OPENAI_API_KEY (", ""), (MENU, "11"), ("Language (", "1")]);
+    assert_eq!((inodes(), home.read(".u1z/prompt/BASE.md").as_str()), (before, "내 프롬프트"));
+    assert!(!home.path(".u1z/skills/shopping_coupang").exists());
+}
+
+#[test]
+fn one_checked_key_and_enter_give_a_chat_and_a_password_store_that_opens_unattended() {
+    let mut home = without_a_model();
+    let dialogue = [
+        ("Language (", ""),
+        ("번호", "9"),
+        ("번호", "1"),
+        ("GEMINI_API_KEY (", "한글 자판"),
+        ("GEMINI_API_KEY (", "a-wrong-key-0123456789"),
+        ("GEMINI_API_KEY (", GEMINI_KEY),
+        ("DISCORD_TOKEN (", ""),
+        ("만들까요?", ""),
+    ];
+    let screen = converse(&home, &dialogue);
+    assert!(screen.contains("거절했어요") && screen.contains("u1z chat"), "{screen}");
+    assert!(home.model.all().is_empty());
+    assert_eq!(home.chat("안녕"), "답: 안녕");
+
+    let mut insert = Command::new("sh");
+    insert.args(["-c", "echo hunter2 | pass insert -m shop && gpgconf --kill gpg-agent"]);
+    assert!(insert.env("HOME", home.outside("")).output().unwrap().status.success());
+    let diagnosis = home.unset("TAVILY_API_KEY").run(&["doctor"]).success();
+    assert!(diagnosis.contains("✓ pass      비밀번호 보관함이 준비됐어요 (1개)"), "{diagnosis}");
+}
+
+#[test]
+fn a_password_store_that_is_there_is_never_touched() {
+    let home = Home::new();
+    fs::create_dir(home.outside(".password-store")).unwrap();
+    fs::write(home.outside(".password-store/.gpg-id"), "mine").unwrap();
+    converse(&home, &[("Language (", ""), ("DISCORD_TOKEN (", ""), (MENU, "5")]);
+    assert_eq!(fs::read_to_string(home.outside(".password-store/.gpg-id")).unwrap(), "mine");
+    assert!(!home.outside(".gnupg").exists());
+}
+
+#[test]
+fn a_local_server_is_enough_and_gets_nothing_of_the_one_before() {
+    let mut home = without_a_model();
+    home.set("OLD_KEY", "the-old-servers-key");
+    home.config(&format!("# 우리 집\n[models.main]\nname = 'old'\nurl = '{}'\nkey = 'OLD_KEY'\n", home.tavily.url()));
+    let url = home.model.url(Provider::Local);
+    from_the_menu(&home, &[(MENU, "1"), ("번호", "2"), ("서버 주소", &url)]);
+    let expected = format!("# 우리 집\n[models.main]\nname = \"local-model\"\nurl = \"{url}\"\n");
+    assert_eq!(home.read(".u1z/config.toml"), expected);
+    assert_eq!(home.chat("안녕"), "답: 안녕");
+}
+
+#[test]
+fn from_a_token_to_a_family_that_is_answered() {
+    let mut house = Household::new();
+    house.home.unset("DISCORD_TOKEN").unset("U1Z_MEMBERS");
+    house.discord.set_content_intent(false);
+    let mut terminal = Terminal::open(&house.home, &["init"]);
+    terminal.expect("Language (").enter("2").expect("Public Bot off");
+    terminal.expect("DISCORD_TOKEN (").enter("not-the-token").expect("refuses the token");
+    terminal.expect("DISCORD_TOKEN (").enter(TOKEN).expect("Intent is off").expect("Check again");
+    house.discord.set_content_intent(true);
+    // View Channels, Send Messages, Attach Files, Read Message History and Send Messages in Threads.
+    let permissions: u64 = [10, 11, 15, 16, 38].iter().map(|bit| 1 << bit).sum();
+    terminal.enter("").expect(&format!("?client_id={BOT}&scope=bot+applications.commands&permissions={permissions}\r"));
+    terminal.expect("user id to add").enter(&format!("아빠 12345 {DAD}")).expect("Nobody has").expect("✓ 아빠");
+    terminal.enter("").expect("Make the store?").enter("n");
+    terminal.expect("finish):").enter("4").expect("2. #방-2 (우리 집)").enter("2");
+    terminal.expect("[✓] A family channel").enter("").success();
+
+    assert!(house.home.read(".u1z/.env").contains(&format!("U1Z_MEMBERS='{MOM},{DAD}'")));
+    assert!(house.home.read(".u1z/config.toml").contains(&format!("channel.\nfamily_channels = [{KITCHEN}]\n")));
+    house.start();
+    house.discord.say(DAD, KITCHEN, "안녕");
+    house.discord.wait_post(KITCHEN, "안녕");
+}
+
+#[test]
+fn a_key_that_cannot_be_checked_is_kept_only_if_the_person_says_so() {
+    let mut house = Household::new();
+    house.home.unset("DISCORD_TOKEN");
+    house.discord.set_offline(true);
+    let asked = "DISCORD_TOKEN (";
+    let kept = [("Language (", ""), (asked, TOKEN), ("저장할까요?", ""), ("만들까요?", "n")];
+    let dropped = [(MENU, "2"), (asked, "other"), ("저장할까요?", "n"), (asked, "")];
+    converse(&house.home, &[kept, dropped].concat());
+    assert!(house.home.read(".u1z/.env").contains(&format!("DISCORD_TOKEN='{TOKEN}'")));
+}
+
+#[test]
+fn web_search_and_the_calendar_are_saved_once_they_work() {
+    let (mut home, radicale) = (Home::new(), Radicale::with_calendar());
+    let _tavily = tavily_usage(home.unset("TAVILY_API_KEY"), 3);
+    let login =
+        |password| [("CalDAV 주소", &*radicale.phone.url), ("아이디:", "family"), ("CALDAV_PASSWORD (", password)];
+    let search = [(MENU, "6"), ("TAVILY_API_KEY (", "tvly-wrong"), ("TAVILY_API_KEY (", TAVILY_KEY), (MENU, "9")];
+    from_the_menu(&home, &[&search[..], &login("wrong"), &[("저장할까요?", "")], &login(PASSWORD)].concat());
+    let env = home.read(".u1z/.env");
+    assert!(env.contains(TAVILY_KEY) && env.contains(PASSWORD) && !env.contains("wrong"), "{env}");
+    assert!(home.run(&["doctor"]).success().contains("✓ calendar"));
+}
+
+#[test]
+fn a_disk_takes_the_backups_and_is_shared_only_when_asked() {
+    let home = Home::new();
+    let disk = home.outside("내 디스크");
+    fs::create_dir(&disk).unwrap();
+    let typed = [(MENU, "10"), ("폴더 (", disk.to_str().unwrap())];
+    let screen = from_the_menu(
+        &home,
+        &[(MENU, "10"), ("폴더 (", "없는 곳"), typed[0], typed[1], ("둘까요?", ""), ("할까요?", "")],
+    );
+    let config = || home.read(".u1z/config.toml");
+    assert!(screen.contains("폴더가 없어요") && config().contains("\n# folders = []"), "{screen}");
+    assert!(config().contains(&format!("\nfolder = \"{}/u1z-backups\"", disk.display())));
+    from_the_menu(&home, &[typed[0], typed[1], ("둘까요?", "n"), ("할까요?", "y")]);
+    assert!(config().contains(&format!("\nfolders = [\"{}\"]", disk.display())));
+}
+
+#[test]
+fn yt_dlp_is_installed_with_its_runtime() {
+    let mut home = Home::new();
+    install(&mut home, "yt-dlp", &format!("[ -e ~/asked ] && {{ {}; }}", yt_dlp_with("deno-2.9.9")));
+    install(&mut home, "pipx", r#"echo "$@" > ~/asked"#);
+    assert!(from_the_menu(&home, &[(MENU, "7"), ("설치할까요?", "")]).contains("✓ stable@2026.12.12, deno-2.9.9"));
+    assert!(fs::read_to_string(home.outside("asked")).unwrap().contains("yt-dlp[default,deno]"));
+}
