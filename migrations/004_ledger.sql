@@ -1,4 +1,5 @@
--- One row for each answered call to a model. Money is in billionths of a US dollar.
+-- One row for each call to a model. Until it is answered, it has no tokens and an estimated cost.
+-- Money is in billionths of a US dollar.
 CREATE TABLE ledger (
     id              INTEGER PRIMARY KEY,
     at              INTEGER NOT NULL,

@@ -2,36 +2,47 @@
 
 use async_trait::async_trait;
 use chrono::NaiveDate;
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::{OptionalExtension, Params, Row};
 use u1z_core::base::{ConversationId, Scope, Stored};
-use u1z_core::models::{Charge, LedgerStore, Purpose, Span, Spending, Spent, Totals, Usd};
+use u1z_core::models::{Charge, LedgerStore, Purpose, Span, Spending, Spent, Totals, Usage, Usd};
 use u1z_core::outbox::Letter;
 
 use super::columns::{Text, Time};
 use super::{Database, outbox};
 
+impl Database {
+    /// Runs `sql` with no sync of its own, and gives the id of the last row inserted.
+    /// It survives a crash as it is, and the sync that stores the answer takes it to the disk.
+    async fn write_lightly(&self, sql: &'static str, values: impl Params + Send + 'static) -> Stored<i64> {
+        self.with_connection(move |connection| {
+            connection.pragma_update(None, "synchronous", "NORMAL")?;
+            let written = connection.prepare_cached(sql).and_then(|mut statement| statement.execute(values));
+            connection.pragma_update(None, "synchronous", "FULL")?;
+            written.map(|_| connection.last_insert_rowid())
+        })
+        .await
+    }
+}
+
 #[async_trait]
 impl LedgerStore for Database {
-    async fn record(&self, charge: Charge) -> Stored<()> {
-        let Charge { at, day, purpose, model, usage, cost, priced } = charge;
+    async fn record(&self, Charge { at, day, purpose, model, cost, priced }: Charge) -> Stored<i64> {
         let conversation = match purpose {
             Purpose::Conversation(id) => Some(id.0),
             Purpose::Background => None,
         };
+        let insert = "INSERT INTO ledger (at, day, conversation_id, model, input, cached, output, cost, priced)
+                      VALUES (?, ?, ?, ?, 0, 0, 0, ?, ?)";
+        self.write_lightly(insert, (Time(at), Text(day), conversation, model, cost.0, priced)).await
+    }
+
+    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> Stored<()> {
+        let Some((usage, cost)) = used else {
+            return self.write_lightly("DELETE FROM ledger WHERE id = ?", [id]).await.map(drop);
+        };
         let [input, cached, output] = [usage.input, usage.cached, usage.output].map(u64::cast_signed);
-        self.with_connection(move |connection| {
-            // It survives a crash as it is, and the sync that stores the answer takes it to the disk.
-            connection.pragma_update(None, "synchronous", "NORMAL")?;
-            let insert = connection.prepare_cached(
-                "INSERT INTO ledger (at, day, conversation_id, model, input, cached, output, cost, priced)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            );
-            let row = (Time(at), Text(day), conversation, model, input, cached, output, cost.0, priced);
-            let inserted = insert.and_then(|mut insert| insert.execute(row));
-            connection.pragma_update(None, "synchronous", "FULL")?;
-            inserted.map(drop)
-        })
-        .await
+        let update = "UPDATE ledger SET input = ?, cached = ?, output = ?, cost = ? WHERE id = ?";
+        self.write_lightly(update, [input, cached, output, cost.0, id]).await.map(drop)
     }
 
     async fn last_day(&self) -> Stored<Option<NaiveDate>> {

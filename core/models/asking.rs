@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures::FutureExt;
 use futures::future::BoxFuture;
-use futures::{FutureExt, TryFutureExt};
 
 use super::{
     Answer, Ask, AskError, Budget, Lineup, LlmError, LlmPort, Model, Purpose, Recording, Request, Role, Service, Usage,
@@ -49,7 +49,7 @@ struct Errand<'a, T> {
     purpose: Purpose,
     /// Its size, less the answer's.
     estimate: Usage,
-    attempt: &'a (dyn Fn(&'a Model) -> Try<'a, T> + Sync),
+    attempt: &'a (dyn Fn(Model) -> Try<'a, T> + Sync),
 }
 
 enum Failure {
@@ -64,10 +64,10 @@ impl Models {
     }
 
     /// What the first model that can gives, and the line to say if that was a stand-in.
-    async fn first_of<'a, T>(
+    async fn first_of<T>(
         &self,
-        chain: &[&'a Model],
-        errand: &Errand<'a, T>,
+        chain: &[&Model],
+        errand: &Errand<'_, T>,
     ) -> Result<(T, Usage, Option<String>), AskError> {
         let mut troubles: Vec<String> = Vec::new();
         let mut closed: Vec<&Service> = Vec::new();
@@ -100,7 +100,7 @@ impl Models {
         Err(AskError::Failed(troubles.join("\n")))
     }
 
-    async fn tries<'a, T>(&self, model: &'a Model, errand: &Errand<'a, T>, last: bool) -> Result<(T, Usage), Failure> {
+    async fn tries<T>(&self, model: &Model, errand: &Errand<'_, T>, last: bool) -> Result<(T, Usage), Failure> {
         if !last && lock(&self.resting).get(&model.name).is_some_and(|until| self.clock.uptime() < *until) {
             return Err(Failure::Model(LlmError::TimedOut));
         }
@@ -130,14 +130,14 @@ impl Models {
         }
     }
 
-    async fn try_once<'a, T>(&self, model: &'a Model, errand: &Errand<'a, T>) -> Result<(T, Usage), Failure> {
-        let most = Usage { output: model.max_output, ..errand.estimate };
-        let _hold = self.budget.admit(model, errand.purpose, most).await.map_err(Failure::NotAdmitted)?;
+    async fn try_once<T>(&self, model: &Model, errand: &Errand<'_, T>) -> Result<(T, Usage), Failure> {
+        let admission =
+            self.budget.admit(model, errand.purpose, errand.estimate).await.map_err(Failure::NotAdmitted)?;
         let limit = model.timeout * if errand.purpose == Purpose::Background { BACKGROUND_SLACK } else { 1 };
-        let tried = within(&*self.clock, limit, (errand.attempt)(model)).await;
-        let (done, usage) = tried.unwrap_or(Err(LlmError::TimedOut)).map_err(Failure::Model)?;
-        self.budget.charge(model, errand.purpose, usage).await;
-        Ok((done, usage))
+        let attempt = (errand.attempt)(Model { max_output: admission.max_output, ..model.clone() });
+        let ended = within(&*self.clock, limit, attempt).await.ok_or(Failure::Model(LlmError::TimedOut))?;
+        self.budget.settle(admission, ended.as_ref().ok().map(|(_, usage)| *usage)).await;
+        ended.map_err(Failure::Model)
     }
 
     fn explain(&self, model: &Model, error: &LlmError) -> String {
@@ -166,11 +166,12 @@ impl Ask for Models {
         }
         let estimate = Usage { input: request_tokens(request), ..Usage::default() };
         let attempt = |model| {
-            let completed = self.port.complete(model, request).map_ok(move |completion| {
+            let completed = async move {
+                let completion = self.port.complete(&model, request).await?;
                 let guessed = || Usage { output: reply_bytes(&completion.reply) / BYTES_PER_TOKEN, ..estimate };
                 let usage = completion.usage.unwrap_or_else(guessed);
-                ((completion.reply, completion.stop), usage)
-            });
+                Ok(((completion.reply, completion.stop), usage))
+            };
             completed.boxed()
         };
         let ((reply, stop), usage, stand_in) =
@@ -186,14 +187,15 @@ impl Ask for Models {
         let seconds = recording.seconds.map_or(recording.bytes.len() as u64 / SPEECH_BYTES_PER_SECOND + 1, u64::from);
         let estimate = Usage { seconds, input: seconds * SPEECH_TOKENS_PER_SECOND, ..Usage::default() };
         let attempt = |model| {
-            let heard = self.port.transcribe(model, recording).map_ok(move |heard| {
+            let heard = async move {
+                let heard = self.port.transcribe(&model, recording).await?;
                 // The price may be by the minute where the count is in tokens.
                 let mut usage = heard.usage.unwrap_or(estimate);
                 if usage.seconds == 0 {
                     usage.seconds = seconds;
                 }
-                (heard.text, usage)
-            });
+                Ok((heard.text, usage))
+            };
             heard.boxed()
         };
         match self.first_of(&chain, &Errand { purpose, estimate, attempt: &attempt }).await {

@@ -18,6 +18,10 @@ pub(super) const CONTROLS: &str = "budget";
 
 const WARNING_PERCENT: i64 = 80;
 const BACKGROUND_PERCENT: i64 = 50;
+/// What a call whose answer never came is taken to have written.
+const UNSEEN_OUTPUT: u64 = 1000;
+/// The least room that an answer is given, thinking included, however little money is left.
+const SHORT_OUTPUT: u64 = 4096;
 /// A clock this far behind the ledger is taken to be wrong. Further behind, it is the ledger's day that was.
 const SETBACK_DAYS: i64 = 7;
 /// A clock that shows an earlier year has not been set.
@@ -36,7 +40,19 @@ pub struct Budget {
     /// The most that the calls under way can cost.
     held: watch::Sender<Spent>,
     /// What the ledger failed to take. No call is admitted until it has.
-    unrecorded: Mutex<Vec<Charge>>,
+    unrecorded: Mutex<Vec<Settlement>>,
+}
+
+/// A ledger entry's id, with what its call used and cost, if anything.
+type Settlement = (i64, Option<(Usage, Usd)>);
+
+/// Leave to make one call. Unless it is settled, as when the call is cut off, the ledger keeps an estimate.
+pub(super) struct Admission<'a> {
+    /// As many tokens as the model may write, and the budget can pay for.
+    pub max_output: u64,
+    entry: i64,
+    price: Price,
+    _hold: Hold<'a>,
 }
 
 /// Where today's budget stands.
@@ -47,7 +63,7 @@ pub(super) struct Today {
 }
 
 /// Keeps a call's share of the budget from other calls, until it is dropped.
-pub(super) struct Hold<'a>(&'a watch::Sender<Spent>, Spent);
+struct Hold<'a>(&'a watch::Sender<Spent>, Spent);
 
 impl Budget {
     pub fn new(
@@ -68,12 +84,8 @@ impl Budget {
     ///
     /// # Errors
     /// Why not, for members.
-    pub(super) async fn admit(&self, model: &Model, purpose: Purpose, most: Usage) -> Result<Option<Hold<'_>>, String> {
-        if model.is_free() {
-            return Ok(None);
-        }
+    pub(super) async fn admit(&self, model: &Model, purpose: Purpose, request: Usage) -> Result<Admission<'_>, String> {
         let broken = |error: StoreError| self.words.ledger_failed(error);
-        let background = purpose == Purpose::Background;
         let mut under_way = self.held.subscribe();
         loop {
             let turn = self.turnstile.lock().await;
@@ -81,19 +93,22 @@ impl Budget {
             let held = *under_way.borrow_and_update();
             self.flush().await.map_err(broken)?;
             let today = self.today().await.map_err(broken)?;
-            let Today { limit, spent, .. } = today;
+            let Today { day, limit, spent } = today;
             let share = limit.percent(BACKGROUND_PERCENT);
-            if spent.all >= limit {
+            let mut left = limit - spent.all - held.all;
+            if purpose == Purpose::Background {
+                left = left.min(share - spent.background - held.background);
+            }
+            if left > Usd(0) || model.is_free() {
+                return self.enter(model, purpose, request, day, left).await.map_err(broken);
+            }
+            // The calls under way are in the ledger too, and may yet cost nothing.
+            if spent.all - held.all >= limit {
                 self.warn(&today).await.map_err(broken)?;
                 return Err(self.words.budget_spent(limit.short()));
             }
-            if background && spent.background >= share {
+            if purpose == Purpose::Background && spent.background - held.background >= share {
                 return Err(self.words.background_budget_spent(share.short()));
-            }
-            if spent.all + held.all < limit && !(background && spent.background + held.background >= share) {
-                let all = model.price.unwrap_or(Price::ASSUMED).of(most);
-                let hold = Spent { all, background: if background { all } else { Usd(0) }, extended_to: None };
-                return Ok(Some(Hold::new(&self.held, hold)));
             }
             drop(turn);
             // The sender lives as long as `self`.
@@ -101,21 +116,33 @@ impl Budget {
         }
     }
 
-    /// Enters a call in the ledger. A failure here must not cost the answer that was paid for.
-    pub(super) async fn charge(&self, model: &Model, purpose: Purpose, usage: Usage) {
-        let charge = Charge {
-            at: self.clock.now(),
-            day: self.day().await.unwrap_or_else(|_| self.clock_day()),
-            purpose,
-            model: model.name.clone(),
-            usage,
-            cost: model.price.unwrap_or(Price::ASSUMED).of(usage),
-            priced: model.price.is_some(),
-        };
-        lock(&self.unrecorded).push(charge);
+    /// Enters a call before it is made, since a provider bills one that a timeout, `/stop` or a crash cuts off.
+    async fn enter(
+        &self,
+        model: &Model,
+        purpose: Purpose,
+        request: Usage,
+        day: NaiveDate,
+        left: Usd,
+    ) -> Stored<Admission<'_>> {
+        let price = model.price.unwrap_or(Price::ASSUMED);
+        let max_output = price.output_for(left - price.of(request)).max(SHORT_OUTPUT).min(model.max_output);
+        let [cost, most] =
+            [UNSEEN_OUTPUT.min(max_output), max_output].map(|output| price.of(Usage { output, ..request }));
+        let background = if purpose == Purpose::Background { most } else { Usd(0) };
+        let hold = Hold::new(&self.held, Spent { all: most, background, extended_to: None });
+        let (at, priced) = (self.clock.now(), model.price.is_some());
+        let entry = self.store.record(Charge { at, day, purpose, model: model.name.clone(), cost, priced }).await?;
+        Ok(Admission { max_output, entry, price, _hold: hold })
+    }
+
+    /// Enters what a call used, or `None` if it was turned down. A failure here must not cost the answer.
+    pub(super) async fn settle(&self, admission: Admission<'_>, usage: Option<Usage>) {
+        let used = usage.map(|usage| (usage, admission.price.of(usage)));
+        lock(&self.unrecorded).push((admission.entry, used));
         let entered = async {
             self.flush().await?;
-            if model.is_free() { Ok(()) } else { self.warn(&self.today().await?).await }
+            if used.is_some_and(|(_, cost)| cost > Usd(0)) { self.warn(&self.today().await?).await } else { Ok(()) }
         };
         if let Err(error) = entered.await {
             tracing::error!("{error}");
@@ -168,20 +195,16 @@ impl Budget {
 
     async fn flush(&self) -> Stored<()> {
         loop {
-            let Some(charge) = lock(&self.unrecorded).pop() else { return Ok(()) };
-            self.store.record(charge.clone()).await.inspect_err(|_| lock(&self.unrecorded).push(charge))?;
+            let Some((entry, used)) = lock(&self.unrecorded).pop() else { return Ok(()) };
+            self.store.settle(entry, used).await.inspect_err(|_| lock(&self.unrecorded).push((entry, used)))?;
         }
     }
 
     /// A Pi boots with the wrong time, which must not open another day's budget.
     async fn day(&self) -> Stored<NaiveDate> {
-        let day = self.clock_day();
+        let day = self.clock.now().with_timezone(&self.zone).date_naive();
         let ahead = |last: &NaiveDate| day.year() < FIRST_YEAR || (*last - day).num_days() <= SETBACK_DAYS;
         Ok(self.store.last_day().await?.filter(ahead).map_or(day, |last| last.max(day)))
-    }
-
-    fn clock_day(&self) -> NaiveDate {
-        self.clock.now().with_timezone(&self.zone).date_naive()
     }
 }
 

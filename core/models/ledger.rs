@@ -9,7 +9,11 @@ use crate::outbox::Letter;
 
 #[async_trait]
 pub trait LedgerStore: Send + Sync {
-    async fn record(&self, charge: Charge) -> Stored<()>;
+    /// Enters a call that is about to be made, and gives the entry's id.
+    async fn record(&self, charge: Charge) -> Stored<i64>;
+
+    /// Puts right an entry whose call has ended, or removes it if that cost nothing.
+    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> Stored<()>;
 
     /// The day of the charge that was recorded last.
     async fn last_day(&self) -> Stored<Option<NaiveDate>>;
@@ -35,8 +39,7 @@ pub struct Charge {
     pub day: NaiveDate,
     pub purpose: Purpose,
     pub model: String,
-    pub usage: Usage,
-    /// What the budget counts.
+    /// What the budget counts: an estimate, until the call is settled.
     pub cost: Usd,
     /// Whether the model's price is known, or `cost` is only assumed.
     pub priced: bool,

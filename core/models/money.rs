@@ -119,6 +119,11 @@ impl Price {
         Self { minute, ..Self::FREE }
     }
 
+    /// How many tokens of output `money` pays for.
+    pub fn output_for(&self, money: Usd) -> u64 {
+        if self.output == Usd(0) { u64::MAX } else { (money.0 as f64 * 1e6 / self.output.0 as f64) as u64 }
+    }
+
     pub fn of(&self, usage: Usage) -> Usd {
         let fresh = usage.input.saturating_sub(usage.cached).saturating_sub(usage.cache_writes);
         let times = |count: u64, price: Usd| count as f64 * price.0 as f64;

@@ -17,6 +17,8 @@ fn a_turn_cut_off_while_the_model_thinks_is_finished() {
     house.start();
     assert_eq!(house.discord.next_post(dm).text, "답: 우유");
     assert_eq!(house.home.model.last().user_texts(), first.user_texts());
+    let paid = house.home.database().query_row("SELECT count(*) FROM ledger WHERE cost > 0", [], |row| row.get(0));
+    assert_eq!(paid, Ok(2), "the call that was cut off is billed too");
 }
 
 #[test]

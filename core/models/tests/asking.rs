@@ -88,8 +88,7 @@ fn speech_is_paid_by_the_minute_and_has_a_stand_in() {
     assert_eq!(hear(&world), Ok("우유".into()));
     world.fail([LlmError::NoCredit]);
     assert_eq!(hear(&world), Ok("우유".into()));
-    let costs: Vec<_> = lock(&world.ledger.charges).iter().map(|it| format!("{} {}", it.model, it.cost)).collect();
-    assert_eq!(costs, ["gpt-transcribe $0.0090", "gemini-3-flash-preview $0.0038"]);
+    assert_eq!(world.ledger.costs(), ["gpt-transcribe $0.0090", "gemini-3-flash-preview $0.0038"]);
     world.ask_until_refused(MUMS);
     assert!(hear(&world).unwrap_err().to_string().contains("budget"));
     let keyless = World::new(json!({"main": local()}), &[]);

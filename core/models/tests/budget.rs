@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use chrono::TimeDelta;
-use futures::future::join_all;
+use futures::future::{join, join_all};
 
 use super::*;
 use crate::base::{Member, MessageId, within};
@@ -77,14 +77,34 @@ fn calls_at_once_run_side_by_side_yet_spend_no_more_than_one_after_another() {
 }
 
 #[test]
-fn a_stopped_call_gives_back_its_share() {
+fn a_stopped_call_is_counted_by_an_estimate_and_gives_back_the_rest_of_its_share() {
     let world = World::usual();
     let request = Request::default();
     for _ in 0..20 {
         let stopped = within(&*world.clock, Duration::from_millis(1), world.models.ask(Role::Main, DADS, &request));
         assert_eq!(world.clock.run(stopped), None);
     }
+    assert_eq!(world.ledger.costs(), ["gpt-5.2 $0.0140"; 20]);
     assert_eq!(world.ask_until_refused(DADS), 4);
+}
+
+#[test]
+fn a_call_that_times_out_is_counted_and_one_that_is_turned_down_is_not() {
+    let world = World::usual();
+    world.fail([LlmError::TimedOut, LlmError::Unavailable("503".into())]);
+    world.ask(DADS).unwrap();
+    assert_eq!(world.ledger.costs(), ["gpt-5.2 $0.0140", "gpt-5.2 $1.4000"]);
+}
+
+#[test]
+fn the_last_answer_may_be_only_as_long_as_the_money_that_is_left() {
+    for (purpose, limits) in
+        [(DADS, &[100_000, 100_000, 100_000, 57_142][..]), (Purpose::Background, &[100_000, 78_571])]
+    {
+        let world = World::new(json!({"main": {"name": "gpt-5.2", "max_output": USAGE.output}}), BOTH_KEYS);
+        world.ask_until_refused(purpose);
+        assert_eq!(*lock(&world.providers.limits), limits);
+    }
 }
 
 #[test]
@@ -111,8 +131,9 @@ fn a_clock_that_was_years_ahead_does_not_close_it_for_good() {
 #[test]
 fn nothing_more_is_spent_while_the_ledger_cannot_be_written() {
     let world = World::usual();
-    world.ledger.full.store(true, Ordering::Relaxed);
-    assert_eq!(world.ask_until_refused(DADS), 1);
+    let request = Request::default();
+    let fill = async { world.ledger.full.store(true, Ordering::Relaxed) };
+    world.clock.run(join(world.models.ask(Role::Main, DADS, &request), fill)).0.unwrap();
     assert_eq!(world.ask(DADS), Err(AskError::Failed(Words::English.ledger_failed("the disk is full"))));
     world.ledger.full.store(false, Ordering::Relaxed);
     assert_eq!(world.ask_until_refused(DADS), 3);

@@ -13,7 +13,7 @@ use crate::testing::mum;
 
 #[derive(Default)]
 pub struct FakeLedger {
-    pub charges: Mutex<Vec<Charge>>,
+    charges: Mutex<BTreeMap<i64, Charge>>,
     pub full: AtomicBool,
     extensions: Mutex<BTreeMap<NaiveDate, Usd>>,
     notices: Mutex<BTreeSet<(NaiveDate, String)>>,
@@ -27,25 +27,42 @@ impl FakeLedger {
         assert!(letters.iter().all(|letter| letter.to == Address::Member(mum().id)));
         letters.into_iter().map(|letter| letter.post).collect()
     }
+
+    /// Each entry's model and cost.
+    pub fn costs(&self) -> Vec<String> {
+        lock(&self.charges).values().map(|charge| format!("{} {}", charge.model, charge.cost)).collect()
+    }
+
+    fn room(&self) -> Stored<()> {
+        if self.full.load(Ordering::Relaxed) { Err(StoreError("the disk is full".into())) } else { Ok(()) }
+    }
 }
 
 #[async_trait]
 impl LedgerStore for FakeLedger {
-    async fn record(&self, charge: Charge) -> Stored<()> {
-        if self.full.load(Ordering::Relaxed) {
-            return Err(StoreError("the disk is full".into()));
-        }
-        lock(&self.charges).push(charge);
+    async fn record(&self, charge: Charge) -> Stored<i64> {
+        self.room()?;
+        let mut charges = lock(&self.charges);
+        let id = charges.last_key_value().map_or(0, |(id, _)| id + 1);
+        charges.insert(id, charge);
+        Ok(id)
+    }
+
+    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> Stored<()> {
+        self.room()?;
+        let mut charges = lock(&self.charges);
+        let charge = charges.remove(&id).unwrap();
+        charges.extend(used.map(|(_, cost)| (id, Charge { cost, ..charge })));
         Ok(())
     }
 
     async fn last_day(&self) -> Stored<Option<NaiveDate>> {
-        Ok(lock(&self.charges).last().map(|charge| charge.day))
+        Ok(lock(&self.charges).values().next_back().map(|charge| charge.day))
     }
 
     async fn spent(&self, day: NaiveDate) -> Stored<Spent> {
         let mut spent = Spent { extended_to: lock(&self.extensions).get(&day).copied(), ..Spent::default() };
-        for charge in lock(&self.charges).iter().filter(|charge| charge.day == day) {
+        for charge in lock(&self.charges).values().filter(|charge| charge.day == day) {
             spent.all = spent.all + charge.cost;
             if charge.purpose == Purpose::Background {
                 spent.background = spent.background + charge.cost;

@@ -22,7 +22,7 @@ const BOTH_KEYS: &[&str] = &["OPENAI_API_KEY", "GEMINI_API_KEY"];
 /// In the owner's DM.
 const MUMS: Purpose = Purpose::Conversation(ConversationId(1));
 const DADS: Purpose = Purpose::Conversation(ConversationId(2));
-/// Each answer takes a second, and costs $1.40 from gpt-5.2 and $0.30 from Gemini.
+/// Each answer takes a second, and costs $1.40 from gpt-5.2 and $0.30 from Gemini, whatever its limit.
 const USAGE: Usage = Usage { input: 0, cached: 0, cache_writes: 0, output: 100_000, seconds: 0 };
 
 fn lineup(settings: Value, keys: &[&str]) -> Result<Lineup, String> {
@@ -40,11 +40,14 @@ struct Providers {
     failures: Mutex<VecDeque<LlmError>>,
     /// Each model that was asked, and the second at which.
     asked: Mutex<Vec<String>>,
+    /// How long each answer was allowed to be.
+    limits: Mutex<Vec<u64>>,
 }
 
 impl Providers {
     async fn serve(&self, model: &Model) -> Result<(), LlmError> {
         lock(&self.asked).push(format!("{}@{}", model.name, self.clock.uptime().as_secs()));
+        lock(&self.limits).push(model.max_output);
         let failure = lock(&self.failures).pop_front();
         match failure {
             Some(LlmError::TimedOut) => std::future::pending().await,
@@ -81,8 +84,12 @@ impl World {
 
     fn new(settings: Value, keys: &[&str]) -> Self {
         let clock = FakeClock::at(seoul("2027-03-05T12:00"));
-        let providers =
-            Arc::new(Providers { clock: clock.clone(), failures: Mutex::default(), asked: Mutex::default() });
+        let providers = Arc::new(Providers {
+            clock: clock.clone(),
+            failures: Mutex::default(),
+            asked: Mutex::default(),
+            limits: Mutex::default(),
+        });
         let ledger = Arc::new(FakeLedger::default());
         let (zone, outbox) = (chrono_tz::Asia::Seoul, FakeOutbox::open().0);
         let budget =
