@@ -12,7 +12,7 @@ CREATE TABLE inbox (
     message    TEXT    NOT NULL,
     taken      INTEGER NOT NULL DEFAULT 0, -- it is in the transcript
     crashes    INTEGER NOT NULL DEFAULT 0,
-    paused     INTEGER NOT NULL DEFAULT 0, -- the last run stopped cleanly
+    paused     INTEGER NOT NULL DEFAULT 0, -- nothing is at work on it, so a crash does not count
     PRIMARY KEY (channel_id, message_id)
 ) WITHOUT ROWID;
 

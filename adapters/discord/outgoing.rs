@@ -68,6 +68,11 @@ impl ChatPort for Discord {
             tracing::debug!("cannot show typing in {at}: {failure}");
         }
     }
+
+    /// By a request, since the gateway notices a dead line only when its heartbeats go unanswered.
+    async fn is_reachable(&self) -> bool {
+        !matches!(self.rest.get::<api::Gateway>(Route::Gateway).await, Err(Failure::Unavailable(_)))
+    }
 }
 
 impl Discord {

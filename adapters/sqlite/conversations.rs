@@ -101,6 +101,14 @@ impl ConversationStore for Database {
                 tx.prepare_cached("UPDATE inbox SET taken = 1 WHERE channel_id = ? AND message_id = ?")?
                     .execute(key)?;
             }
+            for &message in &commit.returned {
+                let give_back = "UPDATE inbox SET taken = 0 WHERE channel_id = ? AND message_id = ?";
+                tx.execute(give_back, (Text(channel), Text(message)))?;
+            }
+            if commit.advances {
+                tx.prepare_cached("UPDATE inbox SET crashes = 0 WHERE channel_id = ? AND taken AND crashes")?
+                    .execute([Text(channel)])?;
+            }
             if commit.finishes {
                 tx.prepare_cached("DELETE FROM inbox WHERE channel_id = ? AND taken")?.execute([Text(channel)])?;
             }

@@ -36,11 +36,12 @@ impl InboxStore for Database {
 
     async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>> {
         self.read(move |tx| {
-            let mut query = tx
-                .prepare_cached("SELECT message, taken, crashes FROM inbox WHERE channel_id = ? ORDER BY message_id")?;
+            let mut query = tx.prepare_cached(
+                "SELECT message, taken, crashes, paused FROM inbox WHERE channel_id = ? ORDER BY message_id",
+            )?;
             let rows = query.query_map([Text(channel)], |row| {
-                let (Json(message), taken, crashes) = row.try_into()?;
-                Ok(Pending { message, taken, crashes })
+                let (Json(message), taken, crashes, paused) = row.try_into()?;
+                Ok(Pending { message, taken, crashes, paused })
             })?;
             rows.collect()
         })
@@ -52,8 +53,12 @@ impl InboxStore for Database {
     }
 
     async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()> {
-        let count = "UPDATE inbox SET crashes = crashes + (NOT paused), paused = 0 WHERE channel_id = ?";
+        let count = "UPDATE inbox SET crashes = crashes + 1, paused = 1 WHERE channel_id = ? AND NOT paused";
         self.write(|tx| update_each(tx, count, channels)).await
+    }
+
+    async fn take_up(&self, channel: ChannelId) -> Stored<()> {
+        self.write(move |tx| update_each(tx, "UPDATE inbox SET paused = 0 WHERE channel_id = ?", vec![channel])).await
     }
 }
 

@@ -33,7 +33,7 @@ async fn round_trip(text: String) {
         taken: vec![message.id],
         letters: vec![letter.clone()],
         finishes: true,
-        ends: false,
+        ..Commit::default()
     };
     database
         .begin(Beginning { place, model: "m".into(), system_prompt: text.clone(), tools: Vec::new(), at })

@@ -47,6 +47,11 @@ pub trait ChatPort: Send + Sync {
     /// Shows that u1z is at work, for ten seconds or until its next post.
     async fn typing(&self, at: Address);
 
+    /// Whether the service answers just now. One on this machine always does.
+    async fn is_reachable(&self) -> bool {
+        true
+    }
+
     /// The person, if they are in the family's server. A place that is no DM must be in that server too.
     ///
     /// # Errors

@@ -12,8 +12,10 @@ pub struct Pending {
     pub message: Incoming,
     /// It is in the transcript, so its turn is under way.
     pub taken: bool,
-    /// How often u1z has died since it came.
+    /// How often u1z has died while at work on it, since its turn last got further.
     pub crashes: u32,
+    /// This run has not worked on it yet, so a crash is not its doing.
+    pub paused: bool,
 }
 
 #[async_trait]
@@ -30,8 +32,11 @@ pub trait InboxStore: Send + Sync {
     /// Notes that u1z is stopping cleanly.
     async fn pause(&self, channels: Vec<ChannelId>) -> Stored<()>;
 
-    /// Counts a crash against each pending message that was not paused.
+    /// Counts a crash against each pending message that was not paused, and pauses it.
     async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()>;
+
+    /// Notes that work on the channel's paused messages begins.
+    async fn take_up(&self, channel: ChannelId) -> Stored<()>;
 }
 
 #[derive(Clone)]

@@ -3,27 +3,34 @@
 use async_trait::async_trait;
 
 use super::{Commit, Conversation, Worker};
-use crate::base::{Caller, Member, Stored};
-use crate::chat::Post;
+use crate::base::{Backoff, Caller, Member, Stored};
+use crate::chat::{Incoming, Post};
 use crate::transcript::Entry;
-use crate::turn::{Journal, Script};
+use crate::turn::{Journal, Script, has_interrupted_call};
 
 pub struct OpenJournal<'a> {
     worker: &'a Worker,
+    /// The message with which the turn began.
+    first: &'a Incoming,
     caller: Caller,
     script: Script,
     unsaved: Commit,
 }
 
 impl<'a> OpenJournal<'a> {
-    pub fn new(worker: &'a Worker, conversation: Conversation, member: Member) -> Self {
+    pub fn new(worker: &'a Worker, first: &'a Incoming, conversation: Conversation, member: Member) -> Self {
         let caller = Caller { member, place: conversation.place, conversation: conversation.id };
-        Self { worker, caller, script: conversation.script, unsaved: Commit::default() }
+        Self { worker, first, caller, script: conversation.script, unsaved: Commit::default() }
     }
 
     /// What remains to be stored when the turn is over.
     pub fn close(self) -> (Member, Commit) {
         (self.caller.member, self.unsaved)
+    }
+
+    fn entries_of_turn(&self) -> &[Entry] {
+        let is_first = |entry: &Entry| matches!(entry, Entry::Message(message) if message.id == self.first.id);
+        self.script.entries.rsplit(is_first).next().unwrap_or_default()
     }
 
     fn post(&mut self, post: Post) {
@@ -49,6 +56,8 @@ impl Journal for OpenJournal<'_> {
             }
             Entry::Message(message) => message.text = redactor.redact(&message.text),
             Entry::Reply(reply) => {
+                // A call that kills u1z is followed by a step too, which may well make that call again.
+                self.unsaved.advances = !has_interrupted_call(self.entries_of_turn());
                 reply.text = redactor.redact(&reply.text);
                 let arguments = reply.calls.iter_mut().map(|call| &mut call.arguments);
                 for json in arguments.chain(reply.raw.as_mut().map(|raw| &mut raw.json)) {
@@ -69,11 +78,21 @@ impl Journal for OpenJournal<'_> {
         }
     }
 
-    async fn save(&mut self) -> Stored<()> {
-        if self.unsaved == Commit::default() {
-            return Ok(());
+    async fn save(&mut self) {
+        if self.unsaved != Commit::default() {
+            self.worker.insist(self.first, std::mem::take(&mut self.unsaved)).await;
         }
-        self.worker.commit(self.caller.place.channel, std::mem::take(&mut self.unsaved)).await
+    }
+
+    async fn outlast_outage(&self) -> bool {
+        let mut backoff = Backoff::default();
+        while !self.worker.intake.chat.is_reachable().await {
+            if backoff.is_fresh() {
+                tracing::warn!("the turn in {} waits for the network", self.caller.place.channel);
+            }
+            backoff.wait(&*self.worker.clock).await;
+        }
+        !backoff.is_fresh()
     }
 
     async fn listen(&mut self) -> Stored<bool> {

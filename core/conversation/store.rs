@@ -34,7 +34,11 @@ pub struct Commit {
     pub entries: Vec<Entry>,
     /// Pending messages that these entries hold. Asides before them are dropped.
     pub taken: Vec<MessageId>,
+    /// Taken messages that go back to waiting, for a turn of their own.
+    pub returned: Vec<MessageId>,
     pub letters: Vec<Letter>,
+    /// The turn has got further, so the crashes before were not its messages' doing.
+    pub advances: bool,
     /// The turn is over, and the messages that it took leave the inbox.
     pub finishes: bool,
     /// So is the conversation.

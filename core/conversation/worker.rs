@@ -6,8 +6,11 @@ use chrono::TimeDelta;
 
 use super::journal::OpenJournal;
 use super::{Beginning, Commit, Conversation, ConversationStore, Inbox, Intake, Pending};
-use crate::base::{ChannelId, Clock, Ending, Lifecycle, Member, MessageId, Place, Stored, TurnOutcome};
-use crate::chat::{Post, tables_as_lists};
+use crate::base::{
+    Backoff, ChannelId, Clock, ConversationId, Ending, Lifecycle, Member, MessageId, Place, StoreError, Stored,
+    TurnOutcome,
+};
+use crate::chat::{Delivery, Incoming, Post, tables_as_lists};
 use crate::models::Role;
 use crate::outbox::{Letter, Outbox};
 use crate::prompt::SystemPrompt;
@@ -16,11 +19,11 @@ use crate::transcript::Entry;
 use crate::turn::{Conclusion, Script, Turns, abandoned_calls};
 use crate::words::Words;
 
-const CRASHES_TO_SET_ASIDE: u32 = 3;
+pub(super) const CRASHES_TO_SET_ASIDE: u32 = 3;
 
 const STOPPED: &str = "The member stopped that turn. Don't take it up again unless asked.";
-const SET_ASIDE: &str =
-    "u1z crashed three times during that turn, so it was set aside. Don't take it up again unless asked.";
+const SET_ASIDE: &str = "u1z crashed three times during that turn, so it was set aside. \
+    Don't take it up again unless asked. If one of its messages comes again, do only what is not done yet.";
 
 pub struct Worker {
     pub inbox: Inbox,
@@ -44,7 +47,8 @@ impl Worker {
             let text = self.words.message_set_aside();
             return self.abandon(pending, &cursed, SET_ASIDE, Conclusion { text, outcome: TurnOutcome::Failed }).await;
         }
-        let Some(speaker) = pending.iter().rfind(|pending| pending.taken).or(pending.first()) else { return Ok(()) };
+        let Some(first) = pending.first() else { return Ok(()) };
+        let speaker = pending.iter().rfind(|pending| pending.taken).unwrap_or(first);
         let (place, member) = (speaker.message.place, speaker.message.author.clone());
         let conversation = match self.continued(place, speaker.taken).await? {
             Some(conversation) => conversation,
@@ -57,10 +61,13 @@ impl Worker {
                 }
             },
         };
-        let mut journal = OpenJournal::new(self, conversation, member);
-        let conclusion = self.turns.run(&mut journal).await?;
+        let id = conversation.id;
+        let mut journal = OpenJournal::new(self, &first.message, conversation, member);
+        let Conclusion { text, outcome } = self.turns.run(&mut journal).await?;
         let (member, commit) = journal.close();
-        self.finish(place, &member, commit, conclusion).await
+        self.insist(&first.message, self.last_commit(&place, &member, commit, text)).await;
+        self.announce(&place, Some(id), outcome).await;
+        Ok(())
     }
 
     /// Ends the turn under way, and drops the messages before `at`. Says whether there was anything to stop.
@@ -101,7 +108,7 @@ impl Worker {
         Ok(Conversation { id, place, last_message_at: at, script })
     }
 
-    /// Finishes with `dropped` unanswered, leaving the transcript fit for the next turn.
+    /// Finishes with `dropped` unanswered, leaving the transcript fit for the next turn, which takes the rest.
     async fn abandon(
         &self,
         pending: &[Pending],
@@ -110,29 +117,58 @@ impl Worker {
         conclusion: Conclusion,
     ) -> Stored<()> {
         let Some(Pending { message, .. }) = dropped.last() else { return Ok(()) };
-        let mut commit =
-            Commit { taken: dropped.iter().map(|pending| pending.message.id).collect(), ..Commit::default() };
-        if pending.iter().any(|pending| pending.taken)
-            && let Some(running) = self.store.running(message.place.channel).await?
-        {
+        let place = message.place;
+        let taken: Vec<_> = dropped.iter().map(|pending| pending.message.id).collect();
+        let in_turn = pending.iter().filter(|pending| pending.taken).map(|pending| pending.message.id);
+        let returned = in_turn.filter(|id| !taken.contains(id)).collect();
+        let mut commit = Commit { taken, returned, ..Commit::default() };
+        let running = self.store.running(place.channel).await?;
+        if let Some(running) = running.as_ref().filter(|_| pending.iter().any(|pending| pending.taken)) {
             commit.entries = abandoned_calls(&running.script.entries);
             commit.entries.push(Entry::note(note));
         }
-        self.finish(message.place, &message.author, commit, conclusion).await
-    }
-
-    async fn finish(&self, place: Place, member: &Member, mut commit: Commit, conclusion: Conclusion) -> Stored<()> {
-        commit.letters.extend(self.letters(&place, member, Post::text(conclusion.text)));
-        let ended = if place.is_job() { self.store.running_id(place.channel).await? } else { None };
-        self.commit(place.channel, Commit { finishes: true, ends: place.is_job(), ..commit }).await?;
-        self.listeners.turn_ended(&place, conclusion.outcome).await;
-        if let Some(id) = ended {
-            self.listeners.conversation_ended(id, &place, Ending::Expired).await;
-        }
+        self.commit(place.channel, self.last_commit(&place, &message.author, commit, conclusion.text)).await?;
+        self.announce(&place, running.map(|running| running.id), conclusion.outcome).await;
         Ok(())
     }
 
-    pub(super) async fn commit(&self, channel: ChannelId, commit: Commit) -> Stored<()> {
+    fn last_commit(&self, place: &Place, member: &Member, mut commit: Commit, text: String) -> Commit {
+        commit.letters.extend(self.letters(place, member, Post::text(text)));
+        Commit { finishes: true, ends: place.is_job(), ..commit }
+    }
+
+    async fn announce(&self, place: &Place, conversation: Option<ConversationId>, outcome: TurnOutcome) {
+        self.listeners.turn_ended(place, outcome).await;
+        if let Some(id) = conversation.filter(|_| place.is_job()) {
+            self.listeners.conversation_ended(id, place, Ending::Expired).await;
+        }
+    }
+
+    /// Tries until the store takes the commit. The sender of `message` hears why they have to wait.
+    pub(super) async fn insist(&self, message: &Incoming, commit: Commit) {
+        let mut backoff = Backoff::default();
+        while let Err(error) = self.commit(message.place.channel, commit.clone()).await {
+            tracing::error!("{error}");
+            if backoff.is_fresh() {
+                self.report(message, &error).await;
+            }
+            backoff.wait(&*self.clock).await;
+        }
+    }
+
+    /// Tells the member past the outbox, which needs the store that has failed.
+    pub(super) async fn report(&self, message: &Incoming, error: &StoreError) {
+        let post = Post::text(self.words.cannot_store(error));
+        let delivery = Delivery { nonce: format!("e{}", message.id), retry: false, previous: None };
+        if let Err(error) = self.intake.chat.send(message.place.address, &post, &delivery).await {
+            tracing::warn!("cannot tell {}: {error}", message.place.address);
+        }
+        if !message.place.is_job() {
+            self.listeners.turn_ended(&message.place, TurnOutcome::Failed).await;
+        }
+    }
+
+    async fn commit(&self, channel: ChannelId, commit: Commit) -> Stored<()> {
         // Also if this is dropped, when the commit may go through all the same.
         let _wake = (!commit.letters.is_empty()).then(|| WakeOnDrop(&self.outbox));
         self.store.commit(channel, commit, self.clock.now()).await

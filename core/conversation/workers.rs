@@ -1,26 +1,29 @@
 //! One worker for each channel, and the ways to interrupt it.
 
 use std::collections::BTreeMap;
+use std::pin::pin;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::sync::Notify;
 
-use super::Worker;
-use crate::base::{
-    Address, Backoff, ChannelId, Desk, Ending, MessageId, Place, StoreError, Stored, TurnOutcome, lock, within,
-};
-use crate::chat::{Delivery, Incoming, Post};
+use super::worker::CRASHES_TO_SET_ASIDE;
+use super::{Pending, Worker};
+use crate::base::{Address, Backoff, ChannelId, Desk, Ending, MessageId, Place, Stored, lock, within};
 
 /// A little less than the sign lasts.
 const TYPING_EVERY: Duration = Duration::from_secs(8);
 /// How long `/new` lets a turn go on before it stops it.
 const GRACE: Duration = Duration::from_secs(10);
+/// How long a turn's last try keeps other last tries waiting.
+const TIME_ALONE: Duration = Duration::from_secs(30);
 
 pub struct Workers {
     pub(super) worker: Worker,
     desk: Desk,
     lanes: Mutex<BTreeMap<ChannelId, Arc<Lane>>>,
+    /// Turns that one more crash would set aside go one at a time, so that it counts against its cause alone.
+    last_try: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
@@ -34,7 +37,7 @@ struct Lane {
 
 impl Workers {
     pub fn new(worker: Worker, desk: Desk) -> Self {
-        Self { worker, desk, lanes: Mutex::default() }
+        Self { worker, desk, lanes: Mutex::default(), last_try: tokio::sync::Mutex::default() }
     }
 
     /// Call it once at the start, before any message is accepted.
@@ -116,6 +119,8 @@ impl Workers {
         let lane = self.lane(channel);
         let mut backoff = Backoff::default();
         loop {
+            // Before the wait for the floor, or an interrupter that came meanwhile would sit out the whole turn.
+            let interrupted = lane.interrupt.notified();
             let floor = lane.floor.lock().await;
             let mut asked = None;
             let turn = async {
@@ -125,13 +130,13 @@ impl Workers {
                 *lock(&lane.address) = Some(place.address);
                 tokio::select! {
                     biased;
-                    done = self.worker.answer(&pending) => done.map(|()| true),
+                    done = self.take_turn(channel, &pending) => done.map(|()| true),
                     () = self.keep_typing(place.address), if !place.is_job() => Ok(true),
                 }
             };
             let more = tokio::select! {
                 biased;
-                () = lane.interrupt.notified() => Ok(true),
+                () = interrupted => Ok(true),
                 more = turn => more,
             };
             *lock(&lane.address) = None;
@@ -142,7 +147,7 @@ impl Workers {
                 Err(error) => {
                     tracing::error!("{error}");
                     if let Some(message) = asked.filter(|_| backoff.is_fresh()) {
-                        self.report(&message, &error).await;
+                        self.worker.report(&message, &error).await;
                     }
                     backoff.wait(&*self.worker.clock).await;
                 }
@@ -150,22 +155,27 @@ impl Workers {
         }
     }
 
+    async fn take_turn(&self, channel: ChannelId, pending: &[Pending]) -> Stored<()> {
+        let is_last_try = pending.iter().map(|pending| pending.crashes + 1).max() == Some(CRASHES_TO_SET_ASIDE);
+        let mut turn = pin!(async {
+            if pending.iter().any(|pending| pending.paused) {
+                self.worker.inbox.store.take_up(channel).await?;
+            }
+            self.worker.answer(pending).await
+        });
+        if is_last_try {
+            let _alone = self.last_try.lock().await;
+            if let Some(done) = within(&*self.worker.clock, TIME_ALONE, &mut turn).await {
+                return done;
+            }
+        }
+        turn.await
+    }
+
     async fn keep_typing(&self, at: Address) {
         loop {
             self.worker.intake.chat.typing(at).await;
             self.worker.clock.sleep(TYPING_EVERY).await;
-        }
-    }
-
-    /// Tells the member past the outbox, which needs the store that has failed.
-    async fn report(&self, message: &Incoming, error: &StoreError) {
-        let post = Post::text(self.worker.words.cannot_store(error));
-        let delivery = Delivery { nonce: format!("e{}", message.id), retry: false, previous: None };
-        if let Err(error) = self.worker.intake.chat.send(message.place.address, &post, &delivery).await {
-            tracing::warn!("cannot tell {}: {error}", message.place.address);
-        }
-        if !message.place.is_job() {
-            self.worker.listeners.turn_ended(&message.place, TurnOutcome::Failed).await;
         }
     }
 }

@@ -3,14 +3,16 @@
 use super::room::{self, BYTES_PER_TOKEN};
 use super::view::Cuts;
 use super::{Conclusion, Journal, fail};
+use crate::base::TurnOutcome;
 use crate::base::text::{head, tail};
-use crate::base::{Stored, TurnOutcome};
 use crate::models::{Answer, Ask, AskError, Purpose, Request, Role, Stop};
 use crate::transcript::{Cut, Entry, Reply, dialogue};
 use crate::words::Words;
 
 /// How often one step is tried again with less. Each try halves the conversation.
 const SQUEEZES: usize = 3;
+/// How often one step is tried again because the network was down.
+const OUTAGES: usize = 3;
 const SHORTEST_SUMMARY: usize = 1500;
 /// What a scheduled task answers to stay silent.
 pub const NOTHING_TO_SAY: &str = "NOTHING";
@@ -35,36 +37,36 @@ impl<'a> Asking<'a> {
     }
 
     /// Adds the model's next step to the journal, and concludes if that was its last.
-    pub async fn next_step(&mut self, journal: &mut dyn Journal) -> Stored<Option<Conclusion>> {
-        let Answer { reply, stop, tokens, .. } = match self.answer(journal).await? {
+    pub async fn next_step(&mut self, journal: &mut dyn Journal) -> Option<Conclusion> {
+        let Answer { reply, stop, tokens, .. } = match self.answer(journal).await {
             Ok(answer) => answer,
-            Err(sentence) => return Ok(Some(fail(journal, sentence))),
+            Err(sentence) => return Some(fail(journal, sentence)),
         };
         let (text, goes_on) = (reply.text.trim().to_owned(), !reply.calls.is_empty());
         if text.is_empty() && !goes_on {
-            return Ok(self.after_silence(journal, stop));
+            return self.after_silence(journal, stop);
         }
         self.nudged = false;
         journal.add(Entry::Reply(Reply { tokens, ..reply }));
         if goes_on {
             journal.mention(&text);
-            return Ok(None);
+            return None;
         }
-        Ok(Some(match stop {
+        Some(match stop {
             _ if journal.caller().place.is_job() && text.trim_end_matches('.') == NOTHING_TO_SAY => silence(),
             Stop::CutOff => self.conclude(format!("{text}\n\n{}", self.words.answer_cut_off())),
             Stop::Done | Stop::Refused => self.conclude(text),
-        }))
+        })
     }
 
     /// Has the model say where it is, and offers to go on.
-    pub async fn report(&mut self, journal: &mut dyn Journal, steps: usize) -> Stored<Conclusion> {
+    pub async fn report(&mut self, journal: &mut dyn Journal, steps: usize) -> Conclusion {
         journal.add(Entry::note(OUT_OF_STEPS));
-        let progress = self.answer(journal).await?.map(|answer| answer.reply.text).unwrap_or_default();
+        let progress = self.answer(journal).await.map(|answer| answer.reply.text).unwrap_or_default();
         let text = format!("{progress}\n\n{}", self.words.out_of_steps(steps)).trim().to_owned();
         // Without its calls, should it have made any after all.
         journal.add(Entry::Reply(Reply { text: text.clone(), ..Reply::default() }));
-        Ok(self.conclude(text))
+        self.conclude(text)
     }
 
     fn after_silence(&mut self, journal: &mut dyn Journal, stop: Stop) -> Option<Conclusion> {
@@ -89,20 +91,20 @@ impl<'a> Asking<'a> {
     }
 
     /// The model's answer, or a sentence for the member that says why there is none.
-    async fn answer(&mut self, journal: &mut dyn Journal) -> Stored<Result<Answer, String>> {
+    async fn answer(&mut self, journal: &mut dyn Journal) -> Result<Answer, String> {
         if let Some(cut) = room::fade(&journal.script().entries) {
             journal.add(Entry::Cut(cut));
         }
         if let Some(bytes) = room::wanted_size(journal.script(), self.models.window(Role::Main)) {
             self.squeeze(journal, bytes).await;
         }
-        let (mut squeezes, mut dropped_media) = (0, false);
+        let (mut squeezes, mut outages, mut dropped_media) = (0, 0, false);
         loop {
-            journal.save().await?;
+            journal.save().await;
             match self.request(journal).await {
                 Ok(answer) => {
                     self.stand_in = answer.stand_in.clone().or(self.stand_in.take());
-                    return Ok(Ok(answer));
+                    return Ok(answer);
                 }
                 Err(AskError::TooLong) if squeezes < SQUEEZES => {
                     squeezes += 1;
@@ -114,9 +116,11 @@ impl<'a> Asking<'a> {
                     let before = journal.script().entries.len();
                     journal.add(Entry::Cut(Cut::DropMedia { before }));
                 }
-                Err(AskError::TooLong) => return Ok(Err(self.words.too_long_for_model())),
-                Err(AskError::BadMedia) => return Ok(Err(self.words.model_refused())),
-                Err(AskError::Failed(sentence)) => return Ok(Err(sentence)),
+                Err(AskError::TooLong) => return Err(self.words.too_long_for_model()),
+                Err(AskError::BadMedia) => return Err(self.words.model_refused()),
+                // Word of the failure would only arrive when the model is within reach again.
+                Err(AskError::Failed(_)) if outages < OUTAGES && journal.outlast_outage().await => outages += 1,
+                Err(AskError::Failed(sentence)) => return Err(sentence),
             }
         }
     }

@@ -20,7 +20,7 @@ use crate::transcript::{Call, CallResult, Entry};
 use crate::words::Words;
 
 pub use asking::NOTHING_TO_SAY;
-pub use moves::abandoned_calls;
+pub use moves::{abandoned_calls, has_interrupted_call};
 
 const READS_AT_ONCE: usize = 4;
 
@@ -45,7 +45,11 @@ pub trait Journal: Send + Sync {
     /// Posts word of work in progress.
     fn mention(&mut self, progress: &str);
 
-    async fn save(&mut self) -> Stored<()>;
+    /// Waits for as long as the store fails, since what it holds was paid for or cannot be done again.
+    async fn save(&mut self);
+
+    /// If the member cannot be reached, waits until they can. Says whether it had to.
+    async fn outlast_outage(&self) -> bool;
 
     /// Adds the messages that have come since, and says whether there were any.
     async fn listen(&mut self) -> Stored<bool>;
@@ -84,8 +88,8 @@ impl Turns {
                     None
                 }
                 _ if journal.listen().await? => None,
-                Move::Ask => asking.next_step(journal).await?,
-                Move::Report => Some(asking.report(journal, self.step_limit).await?),
+                Move::Ask => asking.next_step(journal).await,
+                Move::Report => Some(asking.report(journal, self.step_limit).await),
                 Move::GiveUp { tool } => Some(fail(journal, self.words.going_in_circles(tool))),
             };
             if let Some(conclusion) = conclusion {
@@ -101,7 +105,7 @@ impl Turns {
         for call in calls {
             journal.add(Entry::Started { call: call.id.clone() });
         }
-        journal.save().await?;
+        journal.save().await;
         let runs: Vec<_> =
             calls.iter().map(|call| self.tools.run(journal.caller(), &journal.script().entries, call)).collect();
         let numbered = runs.into_iter().enumerate().map(|(index, run)| async move { (index, run.await) });

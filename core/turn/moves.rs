@@ -47,6 +47,11 @@ pub fn abandoned_calls(entries: &[Entry]) -> Vec<Entry> {
     open_calls(entries).into_iter().map(close).collect()
 }
 
+/// Whether a call among `entries` was started and never came to an end.
+pub fn has_interrupted_call(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| matches!(entry, Entry::Result(result) if result.text == INTERRUPTED))
+}
+
 /// The last step's calls that have no result, each with whether it was started.
 fn open_calls(entries: &[Entry]) -> Vec<(&Call, bool)> {
     let (calls, after) = steps(entries).next().unwrap_or_default();

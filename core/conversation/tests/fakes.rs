@@ -43,6 +43,7 @@ pub struct ChatState {
     pub posts: Vec<(Address, Post)>,
     pub history: Vec<(ChannelId, Heard)>,
     pub closed: Vec<Address>,
+    pub unreachable: bool,
     nonces: Vec<String>,
     last_id: u64,
 }
@@ -106,6 +107,10 @@ impl ChatPort for FakeChat {
     }
 
     async fn typing(&self, _at: Address) {}
+
+    async fn is_reachable(&self) -> bool {
+        !lock(&self.state).unreachable
+    }
 }
 
 pub type Mind = dyn Fn(Role, &[Entry]) -> Result<Answer, AskError> + Send + Sync;

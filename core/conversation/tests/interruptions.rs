@@ -1,8 +1,13 @@
 //! People in a hurry, and power cuts.
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+
 use super::world::{WORDS, World, say, step};
-use crate::base::{Clock, lock};
-use crate::testing::{dad, dm};
+use crate::base::{Clock, ConversationId, Ending, Lifecycle, Place, lock};
+use crate::testing::{FakeClock, dad, dm};
 
 fn busy_world() -> World {
     World::scripted([step("", [("a", "write", "우유"), ("b", "write", "빵")])])
@@ -39,6 +44,29 @@ fn stop_ends_the_turn_at_once_and_the_next_message_works() {
     let request = world.last_request();
     assert!(request[3].contains("outcome is unknown") && request[4].contains("was not run"), "{request:?}");
     assert_eq!(world.posted(), ["끝"]);
+}
+
+#[test]
+fn stop_does_not_sit_out_a_turn_that_was_waiting_for_new() {
+    struct SlowMemory(Arc<FakeClock>);
+    #[async_trait]
+    impl Lifecycle for SlowMemory {
+        async fn conversation_ended(&self, _: ConversationId, _: &Place, _: Ending) {
+            self.0.sleep(Duration::from_secs(5)).await;
+        }
+    }
+    let world = World::scripted([say("네"), step("", [("a", "write", "우유")])]);
+    world.ask("안녕");
+    world.run_with(vec![Arc::new(SlowMemory(world.clock.clone()))], std::future::pending(), async |u1z| {
+        let stop = async {
+            u1z.wait(1).await;
+            u1z.say("우유 사 줘").await;
+            u1z.wait(1).await;
+            u1z.command("stop").await
+        };
+        assert_eq!(futures::join!(u1z.command("new"), stop).1, WORDS.turn_stopped());
+    });
+    assert!(lock(&world.tools.runs).is_empty());
 }
 
 #[test]
@@ -88,7 +116,7 @@ fn three_crashes_set_a_message_aside_but_three_clean_stops_do_not() {
                 if run == 0 {
                     u1z.say("안녕").await;
                 }
-                world.clock.sleep(std::time::Duration::from_millis(500)).await;
+                world.clock.sleep(Duration::from_millis(500)).await;
                 if clean {
                     u1z.workers.pause().await.unwrap();
                 }

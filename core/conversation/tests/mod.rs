@@ -3,6 +3,7 @@
 mod context;
 mod fakes;
 mod interruptions;
+mod setbacks;
 mod simulation;
 mod store;
 mod turns;

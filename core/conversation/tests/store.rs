@@ -24,7 +24,9 @@ pub struct FakeStore {
 #[derive(Default)]
 pub struct Rows {
     pub conversations: Vec<Row>,
-    pub inbox: BTreeMap<(ChannelId, MessageId), (Pending, bool)>,
+    pub inbox: BTreeMap<(ChannelId, MessageId), Pending>,
+    /// No commit goes through.
+    pub full: bool,
     accepted: BTreeSet<(ChannelId, MessageId)>,
     surroundings: BTreeMap<ChannelId, Surroundings>,
 }
@@ -77,10 +79,10 @@ impl FakeStore {
         done
     }
 
-    async fn each_pending(&self, channels: Vec<ChannelId>, change: impl Fn(&mut Pending, &mut bool)) -> Stored<()> {
+    async fn each_pending(&self, channels: Vec<ChannelId>, change: impl Fn(&mut Pending)) -> Stored<()> {
         self.transact(|rows| {
             let theirs = rows.inbox.iter_mut().filter(|((channel, _), _)| channels.contains(channel));
-            theirs.for_each(|(_, (pending, paused))| change(pending, paused));
+            theirs.for_each(|(_, pending)| change(pending));
         })
         .await
     }
@@ -92,7 +94,7 @@ impl InboxStore for FakeStore {
         self.transact(|rows| {
             let key = (message.place.channel, message.id);
             if rows.accepted.insert(key) {
-                rows.inbox.insert(key, (Pending { message, taken: false, crashes: 0 }, false));
+                rows.inbox.insert(key, Pending { message, taken: false, crashes: 0, paused: false });
             }
         })
         .await
@@ -105,15 +107,20 @@ impl InboxStore for FakeStore {
 
     async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>> {
         let all = (channel, MessageId(0))..=(channel, MessageId(u64::MAX));
-        self.transact(|rows| rows.inbox.range(all).map(|(_, (pending, _))| pending.clone()).collect()).await
+        self.transact(|rows| rows.inbox.range(all).map(|(_, pending)| pending.clone()).collect()).await
     }
 
     async fn pause(&self, channels: Vec<ChannelId>) -> Stored<()> {
-        self.each_pending(channels, |_, paused| *paused = true).await
+        self.each_pending(channels, |pending| pending.paused = true).await
     }
 
     async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()> {
-        self.each_pending(channels, |pending, paused| pending.crashes += u32::from(!std::mem::take(paused))).await
+        let count = |pending: &mut Pending| pending.crashes += u32::from(!std::mem::replace(&mut pending.paused, true));
+        self.each_pending(channels, count).await
+    }
+
+    async fn take_up(&self, channel: ChannelId) -> Stored<()> {
+        self.each_pending(vec![channel], |pending| pending.paused = false).await
     }
 }
 
@@ -152,6 +159,9 @@ impl ConversationStore for FakeStore {
     }
 
     async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> Stored<()> {
+        if self.rows().full {
+            return Err(StoreError("the disk is full".into()));
+        }
         self.transact(|rows| {
             match rows.running(channel) {
                 Some(row) => {
@@ -162,10 +172,16 @@ impl ConversationStore for FakeStore {
                 None => assert_eq!(commit.entries, [], "entries for a conversation that has ended"),
             }
             for id in commit.taken {
-                rows.inbox.get_mut(&(channel, id)).unwrap().0.taken = true;
+                rows.inbox.get_mut(&(channel, id)).unwrap().taken = true;
                 rows.surroundings.entry(channel).or_default().asides.retain(|aside| aside.id > id);
             }
-            rows.inbox.retain(|(at, _), (pending, _)| !(commit.finishes && *at == channel && pending.taken));
+            for ((_, id), pending) in rows.inbox.iter_mut().filter(|((at, _), _)| *at == channel) {
+                pending.taken &= !commit.returned.contains(id);
+                if commit.advances && pending.taken {
+                    pending.crashes = 0;
+                }
+            }
+            rows.inbox.retain(|(at, _), pending| !(commit.finishes && *at == channel && pending.taken));
             self.outbox.push(commit.letters);
         })
         .await
