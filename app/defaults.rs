@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, DirBuilder, Permissions};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use include_dir::{Dir, include_dir};
@@ -20,6 +20,17 @@ pub fn install(home: &Path) -> anyhow::Result<()> {
     make_folders(home)
         .with_context(|| format!("cannot set up {}; set U1Z_HOME to a folder that you can write", home.display()))?;
     update(home, &files_in(&HOME))
+}
+
+/// The files, by their paths in the home, that are still as [`install`] wrote them.
+pub fn unedited(home: &Path) -> Vec<PathBuf> {
+    let unedited = shipped(home).into_iter().filter(|(name, hash)| reads_as(&home.join(name), hash));
+    unedited.map(|(name, _)| name.into()).chain([SHIPPED.into()]).collect()
+}
+
+/// Without the record, every file that is there counts as edited.
+fn shipped(home: &Path) -> BTreeMap<String, String> {
+    serde_json::from_slice(&fs::read(home.join(SHIPPED)).unwrap_or_default()).unwrap_or_default()
 }
 
 fn make_folders(home: &Path) -> std::io::Result<()> {
@@ -40,9 +51,7 @@ fn files_in(folder: &'static Dir<'_>) -> Vec<(&'static Path, &'static [u8])> {
 }
 
 fn update(home: &Path, defaults: &[(&Path, &[u8])]) -> anyhow::Result<()> {
-    // Without the record, every file that is there counts as edited.
-    let record = fs::read(home.join(SHIPPED)).unwrap_or_default();
-    let before: BTreeMap<String, String> = serde_json::from_slice(&record).unwrap_or_default();
+    let before = shipped(home);
     let mut after = before.clone();
     for &(name, content) in defaults {
         let (path, key, new) = (home.join(name), name.display().to_string(), hash(content));

@@ -5,11 +5,37 @@ use std::path::Path;
 
 use chrono::{DateTime, Utc};
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, Statement};
 use sha2::{Digest, Sha256};
 
 use crate::sqlite::FORMAT_VERSION;
 use crate::sqlite::columns::Time;
+
+/// The tables that fill without anyone asking u1z for anything.
+const BOOKKEEPING: [&str; 9] = [
+    "accepted",
+    "asides",
+    "deliveries",
+    "discord_channels",
+    "discord_connections",
+    "outbox",
+    "people",
+    "restores",
+    "sqlite_sequence",
+];
+
+/// Whether it is sound, and holds only what starting u1z writes.
+pub fn is_unused(database: &Path) -> bool {
+    let unused = with(database, |connection| {
+        for table in tables(connection)?.iter().filter(|table| !BOOKKEEPING.contains(&table.as_str())) {
+            if rows_of(connection, table)?.exists([])? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    });
+    unused.unwrap_or(false)
+}
 
 /// Writes the database, as it is at one instant, to the empty file `copy`.
 pub fn snapshot(database: &Path, copy: &Path) -> io::Result<()> {
@@ -22,10 +48,9 @@ pub fn digest(database: &Path, hash: &mut Sha256) -> io::Result<()> {
         return Ok(());
     }
     with(database, |connection| {
-        let mut tables = connection
-            .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'discord_connections'")?;
-        for table in tables.query_map([], |row| row.get::<_, String>(0))? {
-            let mut all = connection.prepare(&format!("SELECT * FROM \"{}\"", table?.replace('"', "\"\"")))?;
+        let _one_instant = connection.unchecked_transaction()?;
+        for table in tables(connection)?.iter().filter(|table| *table != "discord_connections") {
+            let mut all = rows_of(connection, table)?;
             let columns = all.column_count();
             let mut rows = all.query([])?;
             while let Some(row) = rows.next()? {
@@ -61,6 +86,17 @@ pub fn settle(database: &Path, now: DateTime<Utc>) -> io::Result<()> {
         )?;
         connection.execute("INSERT INTO restores (restored_at) VALUES (?)", [Time(now)]).map(drop)
     })
+}
+
+fn tables(connection: &Connection) -> rusqlite::Result<Vec<String>> {
+    connection
+        .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")?
+        .query_map([], |row| row.get(0))?
+        .collect()
+}
+
+fn rows_of<'a>(connection: &'a Connection, table: &str) -> rusqlite::Result<Statement<'a>> {
+    connection.prepare(&format!("SELECT * FROM \"{}\"", table.replace('"', "\"\"")))
 }
 
 fn with<T>(database: &Path, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> io::Result<T> {

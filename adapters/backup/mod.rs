@@ -7,6 +7,7 @@ mod nightly;
 mod restore;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 use std::io;
 use std::num::NonZeroU32;

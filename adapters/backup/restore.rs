@@ -1,4 +1,4 @@
-//! Bringing an archive back into an empty home, whole or not at all.
+//! Bringing an archive back into an unused home, whole or not at all.
 
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, ErrorKind};
@@ -12,15 +12,18 @@ use u1z_core::base::{StoreError, Stored};
 use walkdir::WalkDir;
 
 use super::contents::{DATABASE, STATE, UNFINISHED, is_left_out, is_structure};
-use super::{archive, database, room_in};
+use super::unused::Unused;
+use super::{database, room_in};
 use crate::account::as_caller;
 
+/// `defaults` are the files, by their paths in the home, that are still as u1z wrote them.
+///
 /// # Errors
-/// The home holds more than keys and backups, or the archive is not a sound backup. The home is left as it was.
-pub fn restore(file: &Path, home: &Path, now: DateTime<Utc>) -> Stored<()> {
+/// The home is in use, or the archive is not a sound backup. The home is left as it was.
+pub fn restore(file: &Path, home: &Path, defaults: &[PathBuf], now: DateTime<Utc>) -> Stored<()> {
     let restore = || {
         let archive = as_caller(|| File::open(file))?;
-        ensure_empty(home)?;
+        let unused = Unused::claim(home, defaults)?;
         fs::create_dir_all(home)?;
         remove_unfinished(home)?;
         let staging = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(home)?;
@@ -32,23 +35,11 @@ pub fn restore(file: &Path, home: &Path, now: DateTime<Utc>) -> Stored<()> {
         }
         let disk = File::open(home)?;
         rustix::fs::syncfs(&disk)?;
+        unused.clear()?;
         move_into(&unpacked, home)?;
         io::Result::Ok(rustix::fs::syncfs(&disk)?)
     };
     restore().map_err(|error| StoreError(format!("cannot restore {}: {error}", file.display())))
-}
-
-fn ensure_empty(home: &Path) -> io::Result<()> {
-    let entries = WalkDir::new(home).min_depth(1).into_iter().filter_entry(|entry| !is_unfinished(entry)).flatten();
-    let may_stay = |path: &Path| path == home.join(".u1z/.env") || path.is_file() && archive::label(path).is_some();
-    match entries.filter(|entry| !entry.file_type().is_dir()).find(|entry| !may_stay(entry.path())) {
-        None => Ok(()),
-        Some(entry) => Err(io::Error::other(format!(
-            "{} is not empty (it has {}); stop u1z and move that home aside, or set U1Z_HOME to a new folder",
-            home.display(),
-            entry.path().display()
-        ))),
-    }
 }
 
 /// What a restore that was interrupted has left, which may be as large as the home.

@@ -105,7 +105,7 @@ fn documents_beside_the_backups_are_backed_up_and_the_backups_are_not() {
     home.write("doc/b.md", b"");
     home.night(2).unwrap();
     let copy = home.folder.path().join("copy");
-    restore(&home.path("doc/u1z-2027-03-02.tar.gz"), &copy, Utc::now()).unwrap();
+    restore(&home.path("doc/u1z-2027-03-02.tar.gz"), &copy, &[], Utc::now()).unwrap();
     assert_eq!(names_under(&copy), [".u1z/memory/MEMORY.txt", "doc/a.md", "doc/b.md"]);
 }
 
@@ -125,7 +125,7 @@ fn the_owners_links_are_followed_and_a_conversations_are_not() {
     symlink(home.path(".u1z/.env"), home.path("doc/keys")).unwrap();
     fs::rename(home.path("doc"), &disk).and_then(|()| symlink(&disk, home.path("doc"))).unwrap();
     write(&home.nightly.contents, &file).unwrap();
-    restore(&file, &copy, Utc::now()).unwrap();
+    restore(&file, &copy, &[], Utc::now()).unwrap();
     assert_eq!(names_under(&copy), [".u1z/memory/MEMORY.txt", "doc/a.md", "doc/keys"]);
     assert!(copy.join("doc/keys").is_symlink());
 
@@ -162,7 +162,7 @@ fn an_archive_that_reaches_outside_restores_nothing() {
             tar.append(&header, io::empty()).unwrap();
         }
         tar.into_inner().unwrap().finish().unwrap();
-        assert!(restore(&file, &home, Utc::now()).is_err(), "{entries:?}");
+        assert!(restore(&file, &home, &[], Utc::now()).is_err(), "{entries:?}");
         assert_eq!(names_under(folder.path()), ["backup"], "{entries:?}");
     }
 }

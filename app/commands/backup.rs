@@ -9,7 +9,7 @@ use u1z_adapters::clock::SystemClock;
 use u1z_core::base::Clock;
 
 use crate::settings::{self, Settings};
-use crate::wiring;
+use crate::{defaults, wiring};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -40,7 +40,7 @@ pub async fn backup(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
 
 pub async fn restore(RestoreArgs { file }: RestoreArgs) -> anyhow::Result<()> {
     let home = settings::home()?;
-    backup::restore(&file, &home, SystemClock::default().now())?;
+    backup::restore(&file, &home, &defaults::unedited(&home), SystemClock::default().now())?;
     let words = Settings::load().map(|settings| settings.config.language).unwrap_or_default();
     println!("{}", words.restored(home.display()));
     Ok(())

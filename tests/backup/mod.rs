@@ -85,9 +85,43 @@ fn a_backup_goes_over_no_other_file_and_into_no_conversations_folder() {
 #[test]
 fn restore_refuses_a_home_that_is_in_use() {
     let home = backed_up();
-    home.write(".u1z/memory/MEMORY.txt", "새 기억");
-    assert!(home.run(&["restore", FILE]).failure().contains("not empty"));
-    assert_eq!(home.read(".u1z/memory/MEMORY.txt"), "새 기억");
+    assert!(home.run(&["restore", FILE]).failure().contains("u1z.db"), "it has a conversation");
+    fs::remove_dir_all(home.root()).unwrap();
+    for file in [".u1z/memory/MEMORY.txt", ".u1z/prompt/BASE.md", ".u1z/u1z.db", "doc/메모.md"] {
+        home.run(&["init"]).success();
+        home.write(file, "내 것");
+        assert!(home.run(&["restore", FILE]).failure().contains(file));
+        assert_eq!(home.read(file), "내 것");
+        fs::remove_file(home.path(file)).unwrap();
+    }
+}
+
+#[test]
+fn a_new_pi_that_was_set_up_and_started_takes_a_backup_once_it_is_stopped() {
+    let old = Home::new();
+    old.config("language = 'en'");
+    old.write(".u1z/memory/MEMORY.txt", "옛 기억");
+    old.chat("안녕");
+    old.run(&["backup", FILE]).success();
+    let file = old.outside(FILE);
+    let restore = ["restore", file.to_str().unwrap()];
+
+    let mut house = Household::new();
+    house.home.run(&["init"]).success();
+    house.home.config("time_zone = 'Asia/Dubai'");
+    let keys = house.home.read(".u1z/.env");
+    house.start();
+    assert!(house.home.run(&restore).failure().contains("stop it first"));
+    house.stop();
+    house.home.run(&restore).success();
+    let files = [".env", "memory/MEMORY.txt", "config.toml", "config.toml.before-restore"];
+    assert_eq!(
+        files.map(|file| house.home.read(format!(".u1z/{file}"))),
+        [&keys, "옛 기억", "language = 'en'", "time_zone = 'Asia/Dubai'"]
+    );
+    house.start();
+    assert_eq!(house.ask(MOM, "돌아왔네").text, "답: 돌아왔네");
+    assert!(house.home.model.wait_for(Kind::Light, 1).text().contains("안녕"));
 }
 
 #[test]

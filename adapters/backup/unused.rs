@@ -1,0 +1,83 @@
+//! A home that a restore may fill: one that holds nothing of the family's, and on which no u1z runs.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::contents::{DATABASE, is_left_out};
+use super::{archive, database};
+
+const CONFIG: &str = ".u1z/config.toml";
+const LOCKS: &str = ".u1z/run";
+const INDEX: &str = ".u1z/index.db";
+
+pub struct Unused<'a> {
+    home: &'a Path,
+    defaults: &'a [PathBuf],
+    /// They keep a u1z from starting meanwhile.
+    _locks: Vec<File>,
+}
+
+impl<'a> Unused<'a> {
+    /// `defaults` are the files, by their paths in the home, that are still as u1z wrote them.
+    pub fn claim(home: &'a Path, defaults: &'a [PathBuf]) -> io::Result<Self> {
+        let unused = Self { home, defaults, _locks: locks(home)? };
+        match unused.first_belonging() {
+            None => Ok(unused),
+            Some(path) => Err(io::Error::other(format!(
+                "{} is not empty (it has {}); move that home aside, or set U1Z_HOME to a new folder",
+                home.display(),
+                path.display()
+            ))),
+        }
+    }
+
+    /// Removes what would stand in the backup's way. Settings that were changed, as by `u1z init`, get another name.
+    pub fn clear(&self) -> io::Result<()> {
+        let databases =
+            [DATABASE, INDEX].map(|file| ["-wal", "-shm", ""].map(|end| PathBuf::from(format!("{file}{end}"))));
+        for file in databases.iter().flatten().chain(self.defaults) {
+            match fs::remove_file(self.home.join(file)) {
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
+        let config = self.home.join(CONFIG);
+        if config.exists() {
+            let aside = config.with_added_extension("before-restore");
+            fs::rename(&config, &aside)?;
+            tracing::warn!("the settings that were here are now in {}", aside.display());
+        }
+        Ok(())
+    }
+
+    fn first_belonging(&self) -> Option<PathBuf> {
+        let database = self.home.join(DATABASE);
+        if database.exists() && !database::is_unused(&database) {
+            return Some(database);
+        }
+        let is_own =
+            |path: &Path| is_left_out(path) || path == Path::new(CONFIG) || self.defaults.iter().any(|it| it == path);
+        let entries = WalkDir::new(self.home).min_depth(1).into_iter();
+        let others = entries.filter_entry(|entry| !entry.path().strip_prefix(self.home).is_ok_and(is_own)).flatten();
+        let mut files = others.filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path);
+        files.find(|path| !path.is_file() || archive::label(path).is_none())
+    }
+}
+
+fn locks(home: &Path) -> io::Result<Vec<File>> {
+    let paths = fs::read_dir(home.join(LOCKS)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let take = |path| {
+        let file = File::open(path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => {
+                Err(io::Error::other(format!("u1z is running on {}; stop it first", home.display())))
+            }
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    };
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock")).map(take).collect()
+}
