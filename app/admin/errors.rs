@@ -37,7 +37,9 @@ pub struct Trouble {
     pub times: u64,
     /// The part of u1z, such as `discord`.
     pub part: &'static str,
-    pub text: Option<String>,
+    pub text: String,
+    /// If not, only the log has the cause.
+    pub is_whole: bool,
 }
 
 /// Newest first.
@@ -60,11 +62,12 @@ impl<S: Subscriber> Layer<S> for Recorder {
         });
         let module = event.metadata().target();
         let part = module.split("::").nth(1).unwrap_or(module);
-        let text = public_part(module, &message).map(|text| preview(text, WIDTH).into_owned());
+        let public = public_part(module, &message).unwrap_or(part);
+        let (text, is_whole) = (preview(public, WIDTH).into_owned(), public == message);
         let mut recent = lock(&RECENT);
         let same = recent.iter().position(|earlier| earlier.part == part && earlier.text == text);
         let times = same.and_then(|at| recent.remove(at)).map_or(1, |earlier| earlier.times + 1);
-        recent.push_front(Trouble { at: SystemTime::now().into(), times, part, text });
+        recent.push_front(Trouble { at: SystemTime::now().into(), times, part, text, is_whole });
         recent.truncate(KEPT);
     }
 }

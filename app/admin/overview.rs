@@ -53,9 +53,8 @@ struct List {
 impl Overview {
     pub async fn gather(admin: &Admin, was_saved: bool) -> Self {
         let (words, today) = (admin.words, admin.today());
-        let minutes = admin.clock.uptime().as_secs() / 60;
         let Agenda { lines, warnings } = admin.calendar.agenda(None, today..today + Days::new(EVENT_DAYS)).await;
-        let running = words.admin_running(minutes / (24 * 60), minutes / 60 % 24, minutes % 60);
+        let running = words.admin_running(words.date_time(admin.local(admin.clock.now() - admin.clock.uptime())));
         Self {
             words,
             is_connected: admin.is_connected(),
@@ -102,11 +101,11 @@ async fn lists(admin: &Admin) -> Stored<Cut<List>> {
     Ok(Cut::of(open.len(), shown))
 }
 
-fn error(admin: &Admin, Trouble { at, times, part, text }: Trouble) -> Line {
+fn error(admin: &Admin, Trouble { at, times, part, text, is_whole }: Trouble) -> Line {
     let words = admin.words;
     let details =
         [Some(part.into()), Some(words.date_time(admin.local(at))), (times > 1).then(|| words.admin_times(times))];
-    Line { text: text.unwrap_or_else(|| words.admin_see_log()), details: joined(details) }
+    Line { text: if is_whole { text } else { words.admin_see_log(text) }, details: joined(details) }
 }
 
 fn joined(details: [Option<String>; 3]) -> String {

@@ -19,10 +19,7 @@ words! {
 
     admin_connected() { ko: "Discord에 연결되어 있어요", en: "Connected to Discord" }
     admin_disconnected() { ko: "Discord에 연결되어 있지 않아요", en: "Not connected to Discord" }
-    admin_running(days, hours, minutes) {
-        ko: "{days}일 {hours}시간 {minutes}분째 실행 중",
-        en: "Up for {days} d {hours} h {minutes} min",
-    }
+    admin_running(since) { ko: "{since}부터 실행 중", en: "Running since {since}" }
 
     admin_spending(days) { ko: "최근 {days}일 사용 요금", en: "Spending in the last {days} days" }
     admin_today() { ko: "오늘", en: "Today" }
@@ -42,7 +39,7 @@ words! {
     admin_lists() { ko: "목록", en: "Lists" }
     admin_errors() { ko: "최근 오류", en: "Recent errors" }
     admin_times(count) { ko: "{count}번", en: "{count} times" }
-    admin_see_log() { ko: "자세한 내용은 로그에 있어요.", en: "The log has the details." }
+    admin_see_log(what) { ko: "{what}: 문제가 있었어요. 원인은 로그에 있어요.", en: "{what}: it failed, and the log says why." }
 
     admin_memory() { ko: "가족 기억", en: "The family's memory" }
     admin_memory_hint() {
