@@ -34,7 +34,8 @@ impl Home {
     /// `U1Z_TEST_BINARY` names another build to run, and `U1Z_TEST_RUNNER` an emulator for it, with its arguments.
     pub fn new() -> Self {
         let runner = std::env::var("U1Z_TEST_RUNNER").unwrap_or_default();
-        let binary = std::env::var_os("U1Z_TEST_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_u1z").into());
+        let built = option_env!("CARGO_BIN_EXE_u1z").map(OsString::from);
+        let binary = std::env::var_os("U1Z_TEST_BINARY").or(built).expect("U1Z_TEST_BINARY names the binary");
         let mut home = Self {
             model: Model::start(),
             tavily: Tavily::start(),

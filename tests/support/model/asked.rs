@@ -1,6 +1,6 @@
 //! A recorded request, read the same way whichever API it used.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use axum::body::Bytes;
@@ -41,6 +41,8 @@ pub struct Asked {
     /// For a transcription, the form's fields, with the file's name as `file`.
     pub body: Arc<Value>,
     pub at: Instant,
+    /// When its answer left.
+    pub answered: Arc<OnceLock<Instant>>,
 }
 
 impl Asked {

@@ -37,6 +37,7 @@ struct State {
     scripts: HashMap<Kind, VecDeque<Say>>,
     responder: Option<Responder>,
     requests: Vec<Asked>,
+    served: usize,
     malformed: Vec<String>,
     lenient: bool,
 }
@@ -73,8 +74,15 @@ impl Model {
     }
 
     /// Checks nothing from now on, for measuring time or serving another program.
+    #[allow(dead_code, reason = "the benchmark uses it")]
     pub fn be_lenient(&self) {
         self.state().lenient = true;
+    }
+
+    /// Gives up the requests so far, which would otherwise fill the memory.
+    #[allow(dead_code, reason = "the benchmark uses it")]
+    pub fn take(&self) -> Vec<Asked> {
+        std::mem::take(&mut self.state().requests)
     }
 
     /// Every request so far, of any kind, oldest first.

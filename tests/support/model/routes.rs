@@ -57,7 +57,7 @@ impl Service {
     async fn json(self, path: &'static str, headers: HeaderMap, bytes: Bytes) -> Response {
         let at = Instant::now();
         let body = Arc::new(serde_json::from_slice(&bytes).unwrap_or_default());
-        self.answer(&headers, Asked { provider: self.provider, path, bytes, body, at }).await
+        self.answer(&headers, Asked { provider: self.provider, path, bytes, body, at, answered: Arc::default() }).await
     }
 
     async fn form(self, headers: HeaderMap, mut form: Multipart) -> Response {
@@ -70,14 +70,15 @@ impl Service {
                 bytes = value;
             }
         }
-        let asked = Asked { provider: self.provider, path: "/audio/transcriptions", bytes, body: body.into(), at };
-        self.answer(&headers, asked).await
+        let (path, body) = ("/audio/transcriptions", body.into());
+        self.answer(&headers, Asked { provider: self.provider, path, bytes, body, at, answered: Arc::default() }).await
     }
 
     async fn answer(&self, headers: &HeaderMap, asked: Asked) -> Response {
         let (say, serial) = {
             let mut state = self.state.lock().unwrap();
             state.requests.push(asked.clone());
+            state.served += 1;
             if !state.lenient {
                 if !self.knows(headers) {
                     return wire::fault(self.provider, &Fault::BadKey);
@@ -90,13 +91,16 @@ impl Service {
                     return wire::malformed(self.provider, "Conversation roles must alternate user/assistant/...");
                 }
             }
-            (state.next(&asked), state.requests.len())
+            (state.next(&asked), state.served)
         };
         say.ready().await;
-        match &say.end {
+        let response = match &say.end {
             End::Fault(fault) => wire::fault(self.provider, fault),
+            _ if asked.body["stream"] == true => wire::in_one_chunk(wire::answer(&asked, &say, serial)),
             End::Done | End::CutOff | End::Refused => Json(wire::answer(&asked, &say, serial)).into_response(),
-        }
+        };
+        asked.answered.get_or_init(Instant::now);
+        response
     }
 
     fn knows(&self, headers: &HeaderMap) -> bool {

@@ -99,6 +99,12 @@ impl Say {
         Self { latch: Some(latch.clone()), ..self }
     }
 
+    /// All that the model would have written.
+    #[allow(dead_code, reason = "the benchmark uses it")]
+    pub fn written(&self) -> String {
+        self.calls.iter().fold(self.text.clone(), |text, (name, arguments)| text + name + arguments)
+    }
+
     pub(super) async fn ready(&self) {
         if let Some(latch) = &self.latch {
             latch.0.subscribe().wait_for(|open| *open).await.unwrap();

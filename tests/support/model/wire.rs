@@ -59,7 +59,11 @@ fn completion(asked: &Asked, say: &Say, serial: usize, [input, cached, output]: 
     let gemini = asked.provider == Provider::Gemini;
     let mut message = json!({"role": "assistant", "content": (!say.text.is_empty()).then_some(&say.text)});
     // Some servers number each reply's calls from nought.
-    let call = |(index, (name, arguments))| json!({"id": format!("call_{index}"), "type": "function", "function": {"name": name, "arguments": arguments}});
+    let prefix = if asked.provider == Provider::OpenAi { format!("call_{serial}") } else { "call".into() };
+    let call = |(index, (name, arguments))| {
+        let function = json!({"name": name, "arguments": arguments});
+        json!({"id": format!("{prefix}_{index}"), "type": "function", "function": function})
+    };
     if !say.calls.is_empty() {
         message["tool_calls"] = say.calls.iter().cloned().enumerate().map(call).collect();
         if gemini {
@@ -83,6 +87,17 @@ fn completion(asked: &Asked, say: &Say, serial: usize, [input, cached, output]: 
             "total_tokens": input + output,
         },
     })
+}
+
+/// A chat completion as server-sent events, which the benchmark's peers ask for.
+pub fn in_one_chunk(mut completion: Value) -> Response {
+    let mut delta = completion["choices"][0]["message"].take();
+    for (index, call) in delta["tool_calls"].as_array_mut().into_iter().flatten().enumerate() {
+        call["index"] = index.into();
+    }
+    completion["choices"][0]["delta"] = delta;
+    completion["object"] = "chat.completion.chunk".into();
+    ([("content-type", "text/event-stream")], format!("data: {completion}\n\ndata: [DONE]\n\n")).into_response()
 }
 
 pub fn malformed(provider: Provider, why: &str) -> Response {

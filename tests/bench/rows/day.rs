@@ -1,0 +1,91 @@
+//! The bill for a family's day.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use serde::Deserialize;
+
+use crate::assistants::{Assistant, Parent, Room, Step, U1z, each, write};
+use crate::bill::Bill;
+use crate::inputs::notes::notes;
+use crate::report::{Row, Table, count, percent};
+use crate::support::model::Say;
+
+const DAYS_A_MONTH: f64 = 30.0;
+const MEMORY: usize = 20_000;
+const MEMORY_CAP: usize = 100_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Day {
+    documents: BTreeMap<String, String>,
+    conversations: Vec<Conversation>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Conversation {
+    hour: u32,
+    room: Room,
+    turns: Vec<Turn>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Turn {
+    /// It matters only in the family's channel.
+    #[serde(default)]
+    by: Parent,
+    says: String,
+    #[serde(default)]
+    steps: Vec<Step>,
+    answer: String,
+}
+
+pub fn measure() -> Vec<Row> {
+    let day: Day = toml::from_str(include_str!("../../../fixtures/bench/day.toml")).unwrap();
+    let bills = each(|assistant| live(&day, assistant, MEMORY));
+    let at_cap = live(&day, &mut U1z::new(), MEMORY_CAP);
+
+    let peers = [("ZeroClaw", &bills.zeroclaw), ("nanobot", &bills.nanobot)];
+    let peers = peers.into_iter().filter_map(|(name, bill)| Some((name, bill.as_ref()?)));
+    let cheapest = peers.clone().map(|(_, bill)| bill.input_dollars).reduce(f64::min);
+    let conversations = day.conversations.len();
+    let mut rows = vec![
+        Table::Peers
+            .row(
+                &format!("Model calls nobody asked for, in {conversations} conversations"),
+                bills.cells(|it| count(it.unasked)),
+            )
+            .within("one a conversation", bills.u1z.unasked as f64 / conversations as f64),
+        Table::Peers
+            .row("Input cost of a family's day", bills.cells(|bill| format!("${:.3}", bill.input_dollars)))
+            .within("≤ ½ of the cheapest", cheapest.map(|cheapest| bills.u1z.input_dollars / (cheapest / 2.0))),
+    ];
+    let all = [("u1z", &bills.u1z)].into_iter().chain(peers).chain([("u1z at the 100 KB memory cap", &at_cap)]);
+    rows.extend(all.map(|(name, bill)| itemised(name, bill)));
+    rows
+}
+
+fn live(day: &Day, assistant: &mut dyn Assistant, memory: usize) -> Bill {
+    let mut random = Rng::with_seed(9);
+    assistant.publish(&Vec::from_iter((1..=5).map(|page| (format!("살림 정보 {page}"), notes(&mut random, 400)))));
+    assistant.remember(&notes(&mut random, memory));
+    day.documents.iter().for_each(|(path, text)| write(&assistant.folder().join(path), text));
+    assistant.serve();
+    let next_hours = day.conversations.iter().skip(1).map(|next| next.hour).chain([24]);
+    for (Conversation { hour, room, turns }, next_hour) in day.conversations.iter().zip(next_hours) {
+        for Turn { by, says, steps, answer } in turns {
+            assistant.director().plan(steps.iter().map(|step| assistant.call(step)).chain([Say::text(answer)]));
+            assistant.tell(*room, *by, says);
+        }
+        assistant.fall_silent(*room, *hour..next_hour);
+    }
+    Bill::of(&assistant.director().take())
+}
+
+fn itemised(name: &str, bill: &Bill) -> Row {
+    let tokens = [count(bill.input), percent(bill.cached, bill.input), count(bill.output)];
+    let month = [bill.input_dollars, bill.dollars].map(|dollars| format!("${:.2}", dollars * DAYS_A_MONTH));
+    Table::Day.row(name, tokens.into_iter().chain([bill.calls, bill.unasked].map(count)).chain(month))
+}

@@ -1,0 +1,7 @@
+//! Errands in the browser.
+
+use crate::report::Row;
+
+pub fn measure() -> Vec<Row> {
+    Vec::new()
+}

@@ -1,0 +1,51 @@
+//! How long each assistant keeps a member waiting, beyond the model's own time.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use crate::assistants::{Assistant, Parent, Room, Step, each};
+use crate::director::{THINKING, own_times};
+use crate::report::{Row, Table, time};
+use crate::support::model::Say;
+use crate::timing::median;
+
+const RUNS: usize = 21;
+
+pub fn start() -> Vec<Row> {
+    // The first run makes the home.
+    let times = each(|assistant| median(Vec::from_iter((0..=RUNS).map(|_| first_answer(assistant))).split_off(1)));
+    let ratio = times.zeroclaw.map(|theirs| times.u1z.div_duration_f64(theirs / 2));
+    vec![
+        Table::Peers
+            .row("Start to first answer, one-shot", times.cells(|it| time(*it)))
+            .within("≤ ½ of ZeroClaw's", ratio),
+    ]
+}
+
+fn first_answer(assistant: &dyn Assistant) -> Duration {
+    const ANSWER: &str = "Good morning";
+    assistant.director().plan([Say::text(ANSWER)]);
+    let mut command = assistant.once("hello");
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let started = Instant::now();
+    let mut child = command.spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let answered = lines.any(|line| line.contains(ANSWER)).then(|| started.elapsed());
+    lines.for_each(drop);
+    let ended = child.wait_with_output().unwrap();
+    answered.unwrap_or_else(|| panic!("no answer: {}", String::from_utf8_lossy(&ended.stderr)))
+}
+
+pub fn step() -> Vec<Row> {
+    let times = each(|assistant| {
+        assistant.serve();
+        let calls = (0..RUNS).map(|step| assistant.call(&Step::Shell(format!("echo {step}"))).after(THINKING));
+        assistant.director().plan(calls.chain([Say::text("끝")]));
+        assistant.tell(Room::Mom, Parent::Mom, "세어 봐");
+        median(own_times(&assistant.director().steps()))
+    });
+    let ratio = times.zeroclaw.map(|theirs| times.u1z.div_duration_f64(theirs));
+    let name = "Own time per shell step; only u1z's is sandboxed";
+    vec![Table::Peers.row(name, times.cells(|it| time(*it))).within("≤ ZeroClaw's", ratio)]
+}
