@@ -4,7 +4,6 @@ mod changes;
 mod formats;
 mod scopes;
 mod shared_data;
-mod speed;
 
 use serde_json::{Value, json};
 

@@ -23,7 +23,7 @@ impl Nanobot {
             "agents": {"defaults": {"provider": "custom", "model": "gpt-5.2"}},
             "providers": {"custom": {"apiBase": peer.model.url(Provider::OpenAi), "apiKey": "none"}},
             "tools": {"web": {"search": {"provider": "searxng", "baseUrl": peer.search.url()}}},
-            "channels": {"websocket": {"enabled": true, "port": peer.port, "websocketRequiresToken": false}},
+            "channels": {"websocket": {"port": peer.port, "websocketRequiresToken": false, "pingTimeoutS": 300}},
             "gateway": {"port": free_port()},
         });
         write(&peer.home.path().join(".nanobot/config.json"), &config.to_string());

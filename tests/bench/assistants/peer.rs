@@ -61,6 +61,7 @@ impl Peer {
         let mut command = Command::new(&self.program);
         command.args(arguments).current_dir(&self.home).stdin(Stdio::null()).env_clear();
         command.env("HOME", self.home.path()).env("PATH", "/usr/bin:/bin").env("LANG", "C.UTF-8");
+        command.env("TIKTOKEN_CACHE_DIR", std::env::var_os("TIKTOKEN_CACHE_DIR").unwrap_or_default());
         command
     }
 
