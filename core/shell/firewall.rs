@@ -43,8 +43,8 @@ impl Blocklist {
             sets += &format!("  set payment{version} {{ type ipv{version}_addr;{elements} }}\n");
             rules += &format!("    meta skuid {user} {family} daddr @payment{version} counter reject\n");
         }
-        let chain =
-            "  chain output {\n    type filter hook output priority filter; policy accept;\n    udp dport 53 accept\n";
-        format!("{}table {} {{\n{sets}{chain}{rules}  }}\n}}\n", Self::removal(), Self::TABLE)
+        let chain = "  chain output {\n    type filter hook output priority filter; policy accept;\n";
+        let dns = "    udp dport 53 accept\n    tcp dport 53 accept\n";
+        format!("{}table {} {{\n{sets}{chain}{dns}{rules}  }}\n}}\n", Self::removal(), Self::TABLE)
     }
 }

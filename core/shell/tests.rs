@@ -84,6 +84,7 @@ fn the_firewall_spares_shared_and_dummy_addresses() {
       chain output {
         type filter hook output priority filter; policy accept;
         udp dport 53 accept
+        tcp dport 53 accept
         meta skuid 990 ip daddr @payment4 counter reject
         meta skuid 990 ip6 daddr @payment6 counter reject
       }
