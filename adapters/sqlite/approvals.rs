@@ -1,8 +1,9 @@
-//! The hosts that members have approved.
+//! The hosts that members have approved, and the names of the passwords that were handed out.
 
 use async_trait::async_trait;
 use u1z_core::base::{Stored, UserId};
 use u1z_core::gate::{ApprovedHosts, HostName};
+use u1z_core::secrets::UsedPasswords;
 
 use super::Database;
 use super::columns::Text;
@@ -27,5 +28,18 @@ impl ApprovedHosts for Database {
             hosts.iter().try_for_each(|host| insert.execute((Text(host), whose(member))).map(drop))
         })
         .await
+    }
+}
+
+#[async_trait]
+impl UsedPasswords for Database {
+    async fn used_passwords(&self) -> Stored<Vec<String>> {
+        self.read(|tx| tx.prepare("SELECT name FROM used_passwords")?.query_map([], |row| row.get(0))?.collect()).await
+    }
+
+    async fn note_used_password(&self, name: &str) -> Stored<()> {
+        let name = name.to_owned();
+        self.write(move |tx| tx.execute("INSERT OR IGNORE INTO used_passwords (name) VALUES (?)", [name]).map(drop))
+            .await
     }
 }

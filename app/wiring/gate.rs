@@ -23,7 +23,7 @@ pub fn pass(base: &Base) -> Pass {
 }
 
 pub fn vault(base: &Base) -> Arc<Vault> {
-    Arc::new(Vault::new(Arc::new(pass(base)), base.redactor.clone()))
+    Arc::new(Vault::new(Arc::new(pass(base)), base.redactor.clone()).remembering(base.database.clone()))
 }
 
 /// Comes last, because it takes every tool.
@@ -41,6 +41,9 @@ pub fn wire(
         base.settings.config.gate.patience(),
         getrandom::u64().map_err(|error| anyhow!("the system gives no random numbers: {error}"))?,
     ));
+    let recalling = vault.clone();
+    // The gate does this before a call too, but a member's message may come first.
+    features.background.push(Box::pin(async move { recalling.recall().await }));
     features.controls.push(approvals.clone());
     features.controls.push(Arc::new(PasswordForm { vault: vault.clone(), words: base.words }));
     features.tools.push(Arc::new(GetPassword(vault.clone())));

@@ -115,6 +115,7 @@ impl Toolbox for Gate {
     }
 
     async fn run(&self, caller: &Caller, entries: &[Entry], call: &Call) -> Output {
+        self.vault.recall().await;
         let running = Running::start(self, caller, entries);
         let done = self.attempt(caller, &running, call).await;
         let mut output = done.unwrap_or_else(|error| format!("Error: {error}").into());

@@ -11,6 +11,8 @@ use async_trait::async_trait;
 use secrecy::SecretString;
 use url::Url;
 
+use crate::base::Stored;
+
 pub use form::PasswordForm;
 pub use get_password::GetPassword;
 pub use redactor::{REDACTED, Redactor};
@@ -57,4 +59,12 @@ pub trait PasswordStore: Send + Sync {
     async fn read(&self, name: &str) -> Result<Password, PasswordError>;
 
     async fn write(&self, name: &str, password: &Password) -> Result<(), PasswordError>;
+}
+
+/// The names of the entries that were ever handed out, whose secrets may since lie in some file.
+#[async_trait]
+pub trait UsedPasswords: Send + Sync {
+    async fn used_passwords(&self) -> Stored<Vec<String>>;
+
+    async fn note_used_password(&self, name: &str) -> Stored<()>;
 }

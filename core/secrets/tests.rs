@@ -62,6 +62,13 @@ fn a_members_entries_are_listed_only_in_their_dm() {
 }
 
 #[test]
+fn a_members_entry_goes_by_its_short_name_in_their_dm_alone() {
+    for (place, found) in [(dm(&mum()), true), (dm(&dad()), false), (family_channel(), false)] {
+        assert_eq!(block_on(vault(FakePasswords::default()).read(place.scope, "diary")).is_ok(), found);
+    }
+}
+
+#[test]
 fn anothers_entry_is_never_asked_of_the_store() {
     for name in ["members/11/diary", "members/1/../11/diary", "./members/11/diary", "Members/11/x", "members"] {
         let mut store = MockPasswordStore::new();

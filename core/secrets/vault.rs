@@ -1,11 +1,11 @@
 //! The entries of the password store that a scope may use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use url::Url;
 
-use super::{Password, PasswordError, PasswordStore, Redactor, web_address};
+use super::{Password, PasswordError, PasswordStore, Redactor, UsedPasswords, web_address};
 use crate::base::{Scope, lock, text};
 
 /// Holds a folder for each member, named by their id.
@@ -17,11 +17,29 @@ pub struct Vault {
     redactor: Arc<Redactor>,
     /// The `url:` of each entry that was read, because decrypting a whole store takes seconds.
     sites: Mutex<BTreeMap<String, Option<Url>>>,
+    used: Option<Arc<dyn UsedPasswords>>,
+    /// Those that [`Self::recall`] has tried. A second call waits for the first.
+    recalled: tokio::sync::Mutex<BTreeSet<String>>,
 }
 
 impl Vault {
     pub fn new(store: Arc<dyn PasswordStore>, redactor: Arc<Redactor>) -> Self {
-        Self { store, redactor, sites: Mutex::default() }
+        Self { store, redactor, sites: Mutex::default(), used: None, recalled: Default::default() }
+    }
+
+    /// Has redaction outlast the process.
+    pub fn remembering(self, used: Arc<dyn UsedPasswords>) -> Self {
+        Self { used: Some(used), ..self }
+    }
+
+    /// Has the passwords redacted that were read before a restart, or by another process.
+    pub async fn recall(&self) {
+        let Some(used) = &self.used else { return };
+        let mut recalled = self.recalled.lock().await;
+        let mut names = used.used_passwords().await.unwrap_or_default();
+        names.retain(|name| !recalled.contains(name));
+        self.read_unread(&names).await;
+        recalled.extend(names);
     }
 
     /// The household's entries and, in a DM, that member's.
@@ -31,13 +49,21 @@ impl Vault {
         Ok(names)
     }
 
+    /// A member's own entry also goes by the name that they gave it, unless the household has one of that name.
+    ///
     /// # Errors
     /// Another member's entry is [`PasswordError::Missing`], like one that doesn't exist.
     pub async fn read(&self, scope: Scope, name: &str) -> Result<Password, PasswordError> {
         // Only a listed name reaches the store, so `..` and its like lead nowhere.
-        let wanted = text::clean(name);
-        let listed = self.names(scope).await?.into_iter().find(|listed| text::clean(listed) == wanted);
-        self.decrypt(&listed.ok_or_else(|| PasswordError::Missing(name.into()))?).await
+        let names = self.names(scope).await?;
+        let find = |wanted: &str| names.iter().find(|listed| text::clean(listed) == text::clean(wanted));
+        let listed = find(name).or_else(|| find(&(own_folder(scope)? + name)));
+        let listed = listed.ok_or_else(|| PasswordError::Missing(name.into()))?;
+        let password = self.decrypt(listed).await?;
+        if let Some(used) = &self.used {
+            used.note_used_password(listed).await.map_err(|error| PasswordError::Unavailable(error.0))?;
+        }
+        Ok(password)
     }
 
     /// Saves an entry as the member's own in a DM, and as the household's elsewhere.
@@ -69,14 +95,18 @@ impl Vault {
 
     async fn read_all(&self, scope: Scope) -> Vec<String> {
         let names = self.names(scope).await.unwrap_or_default();
-        for name in &names {
+        self.read_unread(&names).await;
+        names
+    }
+
+    async fn read_unread(&self, names: &[String]) {
+        for name in names {
             let unread = !lock(&self.sites).contains_key(name);
             // A locked store would fail for each, and a hung one slowly.
             if unread && matches!(self.decrypt(name).await, Err(PasswordError::Unavailable(_))) {
                 break;
             }
         }
-        names
     }
 
     async fn decrypt(&self, name: &str) -> Result<Password, PasswordError> {

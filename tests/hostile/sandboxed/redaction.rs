@@ -28,6 +28,17 @@ fn a_printed_password_reaches_the_model_in_no_common_form() {
 }
 
 #[test]
+fn a_password_left_in_a_file_stays_hidden_after_a_restart() {
+    isolated(|house| {
+        house.keep_passwords();
+        house.call_approving("bash", json!({"command": "printenv SECRET_1 > left", "secrets": ["shop"]}));
+        house.server.restart();
+        assert!(house.call("send_file", json!({"path": "left"})).contains("holds a password"));
+        assert!(house.bash("cat left").starts_with("[REDACTED]\n"));
+    });
+}
+
+#[test]
 fn long_output_is_redacted_before_it_is_cut_and_kept() {
     isolated(|house| {
         house.keep_passwords();
