@@ -89,7 +89,8 @@ impl Tool for AnalyzeYoutube {
             Stop::CutOff => format!("{}\n(The analysis was cut off.)", answer.reply.text),
             Stop::Done | Stop::Refused => answer.reply.text,
         };
-        Ok(Output::outside(format!("{}\n{}\n\n{text}", video.heading(), subtitles.within(room).1)))
+        let text = format!("{}\n{}\n\n{text}", video.heading(), subtitles.within(room).1);
+        Ok(Output { source: video.to_string(), ..Output::outside(text) })
     }
 }
 

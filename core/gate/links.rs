@@ -12,7 +12,7 @@ use crate::transcript::{Call, Entry};
 const LONGEST_LINK: usize = 2048;
 
 /// Whether a member or the web gave exactly this address.
-/// `recall` tells what an earlier call set out to do, and the links that were cut from its result.
+/// `recall` tells what an earlier call set out to do, and the links of the web that its result leaves out.
 pub fn was_given(url: &Url, entries: &[Entry], recall: impl Fn(&Call) -> (Vec<Effect>, String)) -> bool {
     // Once the model has written it, a page or a quote that holds it may be a mere echo.
     let mut composed = false;
@@ -32,7 +32,7 @@ pub fn was_given(url: &Url, entries: &[Entry], recall: impl Fn(&Call) -> (Vec<Ef
             let links_to_it =
                 |text: &str| is_linked(text, url) || pages.iter().any(|page| is_linked_within_site(text, page, url));
             pages.iter().any(|page| is_same(page, url))
-                || !composed && effects.iter().any(gives_links) && (links_to_it(&result.text) || links_to_it(&cut))
+                || !composed && (effects.iter().any(gives_links) && links_to_it(&result.text) || links_to_it(&cut))
         }
         Entry::Result(_) | Entry::Note { .. } | Entry::Started { .. } | Entry::Cut(_) => false,
     })

@@ -123,6 +123,7 @@ impl Toolbox for Gate {
         if output.text.len() > output::MOST_SHOWN && self.effects(caller, call).iter().any(links::gives_links) {
             self.cut_links.keep(caller.conversation, call, &output.text);
         }
+        self.cut_links.keep(caller.conversation, call, &output.source);
         output.text = self.output.apply(caller, output.text).await;
         output
     }

@@ -122,6 +122,8 @@ pub struct Output {
     pub media: Vec<Media>,
     /// Strangers may have written it.
     pub outside: bool,
+    /// The web's own words, where `text` is a model's account of them. Links in them count as given.
+    pub source: String,
     /// It shows a passing state, such as a web page, and is worth little once a newer one does.
     pub fleeting: bool,
     /// The call changed this conversation's stored prompt or entries, which must be read again.
