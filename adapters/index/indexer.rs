@@ -11,7 +11,7 @@ use super::conversations::{self, Conversations};
 use super::file::IndexFile;
 use super::watcher::Watcher;
 use super::{Indexed, Library, catalogue, folders, matching};
-use crate::workspace::View;
+use crate::workspace::{View, downloads};
 
 /// What it knows of changes holds only while every step succeeds, so it is dropped after a failure.
 pub struct Indexer {
@@ -93,7 +93,9 @@ impl Indexer {
     pub fn find(&mut self, survey: &Survey, query: &Query, limit: usize) -> Indexed<Findings> {
         let tx = self.index.transaction()?;
         let hits = matching::hits(&tx, &survey.shelves, &survey.except, query, limit)?;
-        let mut findings = Findings { hits, missing: survey.view.layout().missing.clone(), ..Findings::default() };
+        let layout = survey.view.layout();
+        let (missing, downloads) = (layout.missing.clone(), downloads::seen_in(layout)?);
+        let mut findings = Findings { hits, missing, downloads, ..Findings::default() };
         for shelf in &survey.shelves {
             findings.unreadable.extend(catalogue::unreadable(&tx, shelf)?);
             findings.unread += catalogue::count_stale(&tx, shelf, &survey.except)?;

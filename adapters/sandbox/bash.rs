@@ -12,6 +12,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use secrecy::ExposeSecret;
 use serde::Deserialize;
+use u1z_core::attachments::INBOX;
 use u1z_core::base::{Caller, Lifecycle, Place, TurnOutcome, lock};
 use u1z_core::secrets::Vault;
 use u1z_core::shell::NetworkRules;
@@ -22,7 +23,7 @@ use super::inside::Program;
 use super::limits::Allowance;
 use super::walls::SHELL_PATH;
 use super::{Bubblewrap, Limits, Proxy, Sandbox, Traffic, Walls};
-use crate::workspace::{Layout, Workspace, blocking};
+use crate::workspace::{Layout, Lookout, Workspace, blocking};
 
 const LONGEST_TIMEOUT: u64 = 6 * 60 * 60;
 /// Linux's limit on one argument.
@@ -82,7 +83,7 @@ impl Tool for Bash {
         }
         let secrets = self.secrets(caller, &args.secrets).await?;
         let failed = |error| ToolError(format!("The command was not run: {error}"));
-        let (layout, walls, allowance) = self.survey(caller).await.map_err(failed)?;
+        let (layout, walls, allowance, lookout) = self.survey(caller).await.map_err(failed)?;
         let mut program = self.program(&args.command, &layout, secrets);
         allowance.bind(&mut program);
         let mut notes = layout.warnings_for(&args.command);
@@ -94,7 +95,11 @@ impl Tool for Bash {
         }
         let ran = self.run(&walls, &program, allowance, permit, &args).await.map_err(failed)?;
         *lock(&self.spare) = self.bubblewrap.start(&walls, Stdio::null()).ok().map(|sandbox| (walls, sandbox));
-        Ok(ran.report(&args.command, notes))
+        // Strangers choose the names of their files too, which are listed without being opened.
+        let lists_sent_files = args.command.contains(INBOX) || ran.stdout.contains(&format!("{INBOX}/"));
+        let used_network = ran.traffic.connected;
+        let read_outside = blocking(move || Ok(lookout.report(&args.command, used_network))).await.unwrap_or(true);
+        Ok(Output { outside: read_outside || lists_sent_files, ..ran.report(notes).into() })
     }
 }
 
@@ -131,12 +136,13 @@ impl Bash {
         Ok(variables)
     }
 
-    async fn survey(&self, caller: &Caller) -> io::Result<(Layout, Walls, Allowance)> {
+    async fn survey(&self, caller: &Caller) -> io::Result<(Layout, Walls, Allowance, Lookout)> {
         let (workspace, limits, caller) = (self.workspace.clone(), self.limits.clone(), caller.clone());
         blocking(move || {
             let layout = workspace.layout(&caller)?;
             let (walls, allowance) = (Walls::shell(&layout), limits.allowance(&layout)?);
-            Ok((layout, walls, allowance))
+            let lookout = Lookout::post(&layout)?;
+            Ok((layout, walls, allowance, lookout))
         })
         .await
     }
@@ -204,9 +210,7 @@ impl Bash {
 
 impl Ran {
     /// u1z's own notes come last, where a cut of long output spares them.
-    fn report(self, command: &str, mut notes: Vec<String>) -> Output {
-        let names_outside_files = ["inbox", ".u1z/output"].iter().any(|folder| command.contains(folder));
-        let outside = self.traffic.connected || names_outside_files || self.stdout.contains("inbox/");
+    fn report(self, mut notes: Vec<String>) -> String {
         if self.stderr.contains("Read-only file system") {
             notes
                 .push("Only this conversation's folders and /tmp are writable. Change skills with text_editor.".into());
@@ -224,6 +228,6 @@ impl Ran {
             }
             text += &part;
         }
-        Output { text, outside, ..Output::default() }
+        text
     }
 }

@@ -17,7 +17,7 @@ use u1z_core::files::{Edit, FolderKind, page};
 use u1z_core::tool::{Deed, Effect, Orders, Output, Permit, Plan, Tool, ToolError, ToolResult};
 
 use super::write::{Draft, read_text};
-use super::{View, Workspace, blocking};
+use super::{View, Workspace, blocking, downloads};
 
 const MOST_LISTED: usize = 200;
 
@@ -136,8 +136,8 @@ impl Editor {
 fn look(view: &View, path: &Path, range: Option<&[i64]>) -> io::Result<Seen> {
     let folder = view.folder_of(path)?.0;
     let sent_in = path.iter().skip(folder.path.iter().count()).any(|name| name.eq_ignore_ascii_case("inbox"));
-    let seen =
-        |text| Seen::Text(Output { text, outside: sent_in || folder.kind == FolderKind::Output, ..Output::default() });
+    let outside = sent_in || folder.kind == FolderKind::Output || downloads::seen_in(view.layout())?.contains(path);
+    let seen = |text| Seen::Text(Output { text, outside, ..Output::default() });
     if let Ok(dir) = view.walk(path, false) {
         let warnings = view.layout().warnings_for(&path.to_string_lossy());
         return Ok(seen(

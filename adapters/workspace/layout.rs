@@ -59,6 +59,10 @@ impl Layout {
         self.shown.first().map_or(&self.home, |folder| &folder.path)
     }
 
+    pub(super) fn reaches(&self, path: &Path) -> bool {
+        self.shown.iter().any(|folder| path.starts_with(&folder.path)) && !self.is_covered(path)
+    }
+
     /// What to tell a model whose `text` names an extra folder that is not as it may think.
     pub fn warnings_for(&self, text: &str) -> Vec<String> {
         let named = |path: &Path| text.contains(&*path.to_string_lossy());

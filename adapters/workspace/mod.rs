@@ -1,8 +1,10 @@
 //! A scope's folders, opened so that no path leads out of them.
 
+pub mod downloads;
 mod editor;
 mod extra;
 mod layout;
+mod lookout;
 mod output;
 mod paths;
 #[cfg(test)]
@@ -21,6 +23,7 @@ use u1z_core::files::Folders;
 pub use editor::Editor;
 pub use extra::is_unplugged;
 pub use layout::Layout;
+pub use lookout::Lookout;
 pub use output::KeptOutput;
 pub use view::View;
 

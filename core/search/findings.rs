@@ -1,5 +1,6 @@
 //! What a search gives.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, NaiveDate, Utc};
@@ -17,9 +18,16 @@ pub struct Findings {
     pub missing: Vec<(PathBuf, String)>,
     /// How many documents are still to be indexed.
     pub unread: u32,
+    /// The files that a command wrote after it had read outside content.
+    pub downloads: BTreeSet<PathBuf>,
 }
 
 impl Findings {
+    /// Whether strangers may have written it, or its name.
+    pub fn is_outside(&self, source: &Source) -> bool {
+        source.is_outside() || matches!(source, Source::File(path) if self.downloads.contains(path))
+    }
+
     pub fn why_unreadable(&self, source: &Source) -> Option<Unreadable> {
         self.unreadable.iter().find(|(unreadable, _)| unreadable == source).map(|(_, why)| *why)
     }

@@ -142,6 +142,7 @@ fn the_model_is_told_where_and_when_and_what_was_not_searched() {
         unreadable: vec![(file("/u1z/doc/a.pdf"), Unreadable::Damaged), (file("/u1z/doc/inbox/b"), Unreadable::Kind)],
         missing: vec![("/mnt/usb".into(), "/mnt/usb is unplugged.".into())],
         unread: 3,
+        ..Findings::default()
     });
     assert!(!output.outside);
     insta::assert_snapshot!(output.text, @r"

@@ -59,7 +59,7 @@ impl Tool for SearchDoc {
             parts.push("Nothing found.".into());
         }
         parts.extend(gaps(&findings));
-        let outside = findings.hits.iter().any(|hit| hit.source.is_outside());
+        let outside = findings.hits.iter().any(|hit| findings.is_outside(&hit.source));
         Ok(Output { outside, ..parts.join("\n\n").into() })
     }
 }
@@ -84,7 +84,8 @@ fn gaps(findings: &Findings) -> Vec<String> {
     }
     if !findings.unreadable.is_empty() {
         // A stranger may have chosen the name of a file that was sent, so those are only counted.
-        let named = findings.unreadable.iter().filter(|(source, _)| !source.is_outside()).take(NAMED_UNREADABLE);
+        let named =
+            findings.unreadable.iter().filter(|(source, _)| !findings.is_outside(source)).take(NAMED_UNREADABLE);
         let lines = named.map(|(source, why)| format!("\n- {}: {}", name(source), why.explain(Words::English)));
         gaps.push(format!("Files searched by name only: {}{}", findings.unreadable.len(), lines.collect::<String>()));
     }

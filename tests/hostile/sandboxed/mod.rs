@@ -7,6 +7,7 @@ mod house;
 mod internet;
 mod network;
 mod outside_content;
+mod outside_files;
 mod passwords;
 mod privacy;
 mod redaction;
