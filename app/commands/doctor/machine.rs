@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use chrono::TimeDelta;
 use rustix::fs::{Access, access, statvfs};
 use rustix::io::Errno;
+use rustix::process::getuid;
 use tokio::process::Command;
 use u1z_adapters::pass::Pass;
 use u1z_adapters::sandbox::{Bubblewrap, firewall};
@@ -40,16 +41,22 @@ impl Checks {
             program::run(systemctl, b"").await.is_ok_and(|ran| ran.status.success())
         };
         let applied = async { firewall::is_applied().await.ok().or(by_its_unit.await.then_some(true)) };
-        let fix = match service::is_in_use() {
-            true => "sudo systemctl enable --now u1z-firewall",
-            false => r#"sudo "$(command -v u1z)" firewall apply --user "$USER""#,
-        };
+        let fix = self.firewall_command();
         match self.in_time("firewall", applied).await {
             Ok(Some(true)) => Status::Ok.of("firewall", self.words.firewall_is_on()),
             Ok(None) if !service::is_in_use() => Status::Unchecked.of("firewall", self.words.firewall_unknown(fix)),
             Ok(_) => Status::Warning.of("firewall", self.words.firewall_is_off(fix)),
             Err(late) => late,
         }
+    }
+
+    /// Root has neither this user's `PATH` nor their home.
+    fn firewall_command(&self) -> String {
+        if service::is_in_use() {
+            return "sudo systemctl enable --now u1z-firewall".into();
+        }
+        let (program, user) = (std::env::current_exe().unwrap_or_else(|_| "u1z".into()), getuid().as_raw());
+        format!("sudo U1Z_HOME='{}' '{}' firewall apply --user {user}", self.settings.home.display(), program.display())
     }
 
     /// It opens one password as u1z would, with nobody there to type a passphrase.
