@@ -1,13 +1,13 @@
 //! The password store: `pass`, with GPG.
 
+mod create;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::Output;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -59,30 +59,31 @@ impl Pass {
 
     async fn run(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, PasswordError> {
         self.check_set_up()?;
-        let problem = match tokio::time::timeout(self.time_limit, self.output(arguments, input)).await {
-            Ok(Ok(output)) if output.status.success() => return Ok(output.stdout),
-            Ok(Ok(output)) => {
-                let said = String::from_utf8_lossy(&output.stderr);
-                format!(
-                    "the password store is locked, or its key is missing ({}); u1z cannot type a passphrase, so \
+        let problem =
+            match tokio::time::timeout(self.time_limit, program::run(self.command("pass", arguments), input)).await {
+                Ok(Ok(output)) if output.status.success() => return Ok(output.stdout),
+                Ok(Ok(output)) => {
+                    let said = String::from_utf8_lossy(&output.stderr);
+                    format!(
+                        "the password store is locked, or its key is missing ({}); u1z cannot type a passphrase, so \
                      unlock the key on its machine with `pass show`, or remove the passphrase with `gpg --passwd`",
-                    said.lines().find(|line| line.starts_with("gpg:")).unwrap_or(said.trim())
-                )
-            }
-            Ok(Err(error)) if error.kind() == ErrorKind::NotFound => {
-                "`pass` is not installed; install it with `sudo apt install pass`".into()
-            }
-            Ok(Err(error)) => format!("cannot run `pass`: {error}"),
-            Err(_) => "the password store did not answer; restart GPG with `gpgconf --kill gpg-agent`".into(),
-        };
+                        said.lines().find(|line| line.starts_with("gpg:")).unwrap_or(said.trim())
+                    )
+                }
+                Ok(Err(error)) if error.kind() == ErrorKind::NotFound => {
+                    "`pass` is not installed; install it with `sudo apt install pass`".into()
+                }
+                Ok(Err(error)) => format!("cannot run `pass`: {error}"),
+                Err(_) => "the password store did not answer; restart GPG with `gpgconf --kill gpg-agent`".into(),
+            };
         Err(PasswordError::Unavailable(problem))
     }
 
-    async fn output(&self, arguments: &[&str], input: &[u8]) -> io::Result<Output> {
-        let mut command = Command::new("pass");
+    fn command(&self, name: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(name);
         command.args(arguments).env_clear().envs(&self.environment);
         command.env("PASSWORD_STORE_DIR", &self.folder).env("PASSWORD_STORE_GPG_OPTS", GPG_OPTIONS);
-        program::run(command, input).await
+        command
     }
 }
 

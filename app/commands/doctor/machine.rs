@@ -59,9 +59,13 @@ impl Checks {
         format!("sudo U1Z_HOME='{}' '{}' firewall apply --user {user}", self.settings.home.display(), program.display())
     }
 
+    pub fn password_store(&self) -> Pass {
+        Pass::new(|name| self.settings.env.get(name).map(Into::into), self.patience)
+    }
+
     /// It opens one password as u1z would, with nobody there to type a passphrase.
     pub async fn pass(&self) -> Finding {
-        let store = Pass::new(|name| self.settings.env.get(name).map(Into::into), self.patience);
+        let store = self.password_store();
         let Ok(names) = store.names().await else { return Status::Off.of("pass", self.words.no_password_store()) };
         let opened = match names.first() {
             Some(name) => store.read(name).await.map(drop),

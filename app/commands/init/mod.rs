@@ -97,7 +97,7 @@ impl Part {
             Self::Discord => has(discord::TOKEN),
             Self::Members => has(discord::MEMBERS),
             Self::FamilyChannel => !config.family_channels.is_empty(),
-            Self::Passwords => passwords::has_store(settings),
+            Self::Passwords => checks().is_ok_and(|checks| checks.password_store().exists()),
             Self::WebSearch => has(extras::TAVILY_KEY),
             Self::Youtube => wiring::web::yt_dlp(settings).is_some(),
             Self::Browser => checks().is_ok_and(|checks| checks.browser().status.works()),
