@@ -131,6 +131,12 @@ impl CalendarStore for Database {
         self.write(move |tx| tx.execute(delete, [names(&shelves)]).map(drop)).await
     }
 
+    async fn rewind_alerts(&self, beyond: DateTime<Utc>, now: DateTime<Utc>) -> Stored<()> {
+        let update = "UPDATE calendar_events SET alerted_until = ?, alert_due = 0
+                      WHERE alert_due IS NOT NULL AND alerted_until > ?";
+        self.write(move |tx| tx.execute(update, (Time(now), Time(beyond))).map(drop)).await
+    }
+
     async fn next_alert(&self) -> Stored<Option<DateTime<Utc>>> {
         let query = "SELECT min(alert_due) FROM calendar_events WHERE alert_due IS NOT NULL";
         let next = self.read(move |tx| tx.query_row(query, [], |row| row.get::<_, Option<Time>>(0)));

@@ -7,6 +7,7 @@ mod error;
 mod ids;
 mod lifecycle;
 mod place;
+mod reading;
 pub mod text;
 
 pub use backoff::Backoff;
@@ -16,6 +17,7 @@ pub use error::{StoreError, Stored};
 pub use ids::{BadId, ChannelId, ConversationId, MessageId, UserId};
 pub use lifecycle::{Ending, Lifecycle, TurnOutcome};
 pub use place::{Address, Caller, Desk, Member, Place, Scope};
+pub use reading::{LATE, Reading};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

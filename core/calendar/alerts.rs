@@ -1,7 +1,5 @@
 //! Telling members of an event beforehand, once.
 
-use std::time::Duration;
-
 use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
@@ -9,32 +7,48 @@ use super::agenda::describe;
 use super::ics::{Occurrence, Series};
 use super::when::{Span, instant};
 use super::{Alerted, Alerting, Calendar, MOST_OCCURRENCES, Record, Warning};
-use crate::base::{Address, Stored};
+use crate::base::{Address, Backoff, LATE, Reading, Stored};
 use crate::chat::Post;
 use crate::outbox::Outbox;
 
-const LATE: TimeDelta = TimeDelta::minutes(2);
-const RETRY: Duration = Duration::from_secs(30);
+/// A clock that goes back further than this was wrong before. One that goes back less may be wrong now, after a boot.
+const CORRECTION: TimeDelta = TimeDelta::weeks(1);
 /// In days. Most events are found in a short one, where a frequent one is cheap to expand.
 const HORIZONS: [i64; 3] = [2, 40, 800];
 
 impl Calendar {
     /// Runs for ever. No alert from before `restored_at` goes off.
     pub async fn alert(&self, outbox: &Outbox, restored_at: Option<DateTime<Utc>>) {
+        let (clock, mut backoff, mut checked) = (&*self.clock, Backoff::default(), None);
         loop {
-            let next = match self.store.next_alert().await {
-                Ok(Some(due)) if due <= self.clock.now() => self.look(outbox, restored_at).await.map(|()| Some(due)),
-                next => next,
+            let reading = Reading::of(clock);
+            if reading.wall < Reading::EARLIEST {
+                clock.sleep_until(Reading::EARLIEST).await;
+                continue;
+            }
+            let next = async {
+                if checked.is_none_or(|checked| reading.is_behind(checked)) {
+                    self.store.rewind_alerts(reading.wall + CORRECTION, reading.wall).await?;
+                }
+                checked = Some(reading);
+                let next = self.store.next_alert().await?;
+                if next.is_some_and(|due| due <= reading.wall) {
+                    self.look(outbox, restored_at.filter(|restored| *restored <= reading.wall)).await?;
+                }
+                Stored::Ok(next)
             };
-            match next {
-                Ok(None) => self.changed.rung().await,
-                Ok(Some(next)) => tokio::select! {
-                    () = self.clock.sleep_until(next) => {}
-                    () = self.changed.rung() => {}
-                },
+            match next.await {
+                Ok(next) => {
+                    backoff = Backoff::default();
+                    tokio::select! {
+                        () = self.changed.rung() => {}
+                        () = clock.sleep_until(next.unwrap_or_default()), if next.is_some() => {}
+                        () = reading.gone_back(clock), if next.is_some() => {}
+                    }
+                }
                 Err(error) => {
                     tracing::warn!("cannot send the calendar's alerts: {error}");
-                    self.clock.sleep(RETRY).await;
+                    backoff.wait(clock).await;
                 }
             }
         }
@@ -69,10 +83,8 @@ impl Calendar {
             Address::Member(_) => String::new(),
         };
         let mut lines = vec![self.words.calendar_alert(mention, describe(self.words, occurrence, None))];
-        if self.clock.now() - *due > LATE {
-            lines.push(
-                self.words.calendar_alert_late(self.words.date_time(due.with_timezone(&self.zone).naive_local())),
-            );
+        if self.clock.now() - *due >= LATE {
+            lines.push(self.words.reminder_late(self.words.date_time(due.with_timezone(&self.zone).naive_local())));
         }
         lines.extend(outage.map(|outage| format!("-# {}", outage.worded(self.words))));
         Post {

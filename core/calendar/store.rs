@@ -149,6 +149,9 @@ pub trait CalendarStore: Send + Sync {
     /// Removes the copies of every subscription but these.
     async fn keep_subscriptions(&self, shelves: Vec<Shelf>) -> Stored<()>;
 
+    /// Alerts that count as done until after `beyond` are done only until `now`, and due for a look.
+    async fn rewind_alerts(&self, beyond: DateTime<Utc>, now: DateTime<Utc>) -> Stored<()>;
+
     /// When an event's alerts are next due for a look.
     async fn next_alert(&self) -> Stored<Option<DateTime<Utc>>>;
 

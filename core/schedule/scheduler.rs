@@ -1,22 +1,16 @@
 //! Firing each job when it is due, once.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
-use chrono::{DateTime, Datelike, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 
 use super::tool::TASK_GAP;
 use super::{Act, Due, Firing, Job, Notice, Schedule, Task, buttons, listing};
-use crate::base::{Address, Backoff, ChannelId, Clock, Lifecycle, MessageId, Place, Stored, TurnOutcome};
+use crate::base::{Address, Backoff, ChannelId, LATE, Lifecycle, MessageId, Place, Reading, Stored, TurnOutcome};
 use crate::chat::{Incoming, Post};
 use crate::outbox::Outbox;
 
-const LATE: TimeDelta = TimeDelta::minutes(1);
-/// A sleeper is woken by a clock that jumps forward, but has to look for one that went back.
-const CLOCK_CHECK: Duration = Duration::from_secs(60);
-/// A clock that shows an earlier year has not been set since the Pi booted.
-const EARLIEST_YEAR: i32 = 2026;
 const FAILURES_TO_PAUSE: u32 = 3;
 
 pub struct Scheduler {
@@ -36,7 +30,7 @@ impl Scheduler {
             let reading = Reading::of(&**clock);
             let now = reading.wall;
             // The jump may have come at any time since the last check.
-            let from = if planned.is_some() { now - CLOCK_CHECK } else { now };
+            let from = if planned.is_some() { now - Reading::CHECK } else { now };
             let still_right = planned.is_some_and(|planned| !reading.is_behind(planned));
             planned = (still_right || logged(self.replan(from).await).is_some()).then_some(reading);
             let (next, failed) = match logged(self.schedule.store.due(now).await) {
@@ -64,7 +58,7 @@ impl Scheduler {
     /// Mends due times that were worked out by a clock that ran ahead, or in another time zone.
     async fn replan(&self, from: DateTime<Utc>) -> Stored<()> {
         let Schedule { store, zone, .. } = &*self.schedule;
-        if from.year() < EARLIEST_YEAR {
+        if from < Reading::EARLIEST {
             return Ok(());
         }
         let moved = store.repeating(from).await?.into_iter().filter_map(|job| {
@@ -173,29 +167,6 @@ impl Lifecycle for Scheduler {
     async fn turn_ended(&self, place: &Place, outcome: TurnOutcome) {
         if let (ChannelId::Job(id), TurnOutcome::Answered | TurnOutcome::Failed) = (place.channel, outcome) {
             logged(self.count(id, outcome == TurnOutcome::Failed).await);
-        }
-    }
-}
-
-/// Both clocks at one moment.
-#[derive(Clone, Copy)]
-struct Reading {
-    wall: DateTime<Utc>,
-    uptime: Duration,
-}
-
-impl Reading {
-    fn of(clock: &dyn Clock) -> Self {
-        Self { wall: clock.now(), uptime: clock.uptime() }
-    }
-
-    fn is_behind(self, earlier: Self) -> bool {
-        earlier.wall + (self.uptime - earlier.uptime) - self.wall > LATE
-    }
-
-    async fn gone_back(self, clock: &dyn Clock) {
-        while !Self::of(clock).is_behind(self) {
-            clock.sleep(CLOCK_CHECK).await;
         }
     }
 }

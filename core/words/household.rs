@@ -22,7 +22,7 @@ words! {
     refresh_list() { ko: "새로고침", en: "Refresh" }
 
     reminder_from(sender) { ko: "-# {sender} 님이 보낸 알림이에요.", en: "-# From {sender}." }
-    reminder_late(due) { ko: "-# 늦게 전해요. 원래 시각은 {due}예요.", en: "-# This is late. It was due on {due}." }
+    reminder_late(due) { ko: "-# 늦게 전해요. {due}에 알려 드렸어야 했어요.", en: "-# This is late. It was due on {due}." }
     reminder_done() { ko: "완료", en: "Done" }
     reminder_soon() { ko: "10분 뒤", en: "In 10 minutes" }
     reminder_tomorrow() { ko: "내일", en: "Tomorrow" }

@@ -47,8 +47,8 @@ fn alerts_missed_in_an_outage_come_once_marked_late() {
     family.set_clock("2027-03-04T18:00");
     let posted = family.live_until("2027-04-01");
     assert_eq!(times(&posted), ["2027-03-04 18:00", "2027-03-05 09:00"]);
-    assert!(posted[0].ends_with("늦은 알림이에요. 2027년 3월 4일 목요일 오전 10:00에 알려 드렸어야 했어요."));
-    assert!(!posted[1].contains("늦은"));
+    assert!(posted[0].ends_with("늦게 전해요. 2027년 3월 4일 목요일 오전 10:00에 알려 드렸어야 했어요."));
+    assert!(!posted[1].contains("늦게"));
 }
 
 #[test]
@@ -58,6 +58,15 @@ fn no_alert_comes_twice_when_the_clock_is_set_back_or_the_event_renamed() {
     family.set_clock("2027-03-01");
     family.ask(Channel, json!({"action": "change", "id": "1", "title": "치과 검진"}));
     assert_eq!(family.live_until("2027-04-01"), [""; 0]);
+}
+
+#[test]
+fn a_clock_that_was_years_ahead_does_not_silence_alerts() {
+    let family = with_dentist(&["1d"]);
+    family.set_clock("2037-02-01");
+    family.live_until("2037-02-02");
+    family.correct_clock("2027-02-02");
+    assert_eq!(times(&family.live_until("2027-04-01")), ["2027-03-04 10:00"]);
 }
 
 #[test]

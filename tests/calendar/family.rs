@@ -106,6 +106,20 @@ impl Family {
         *self.clock.0.lock().unwrap() = self.time(local);
     }
 
+    /// Sets it back, and waits until the alerts have planned anew.
+    pub fn correct_clock(&self, local: &str) {
+        let outbox = Outbox::new(self.database.clone(), Arc::default(), Default::default());
+        self.set_clock(local);
+        let planned = self.run(self.database.next_alert()).unwrap();
+        let noticed = async { while self.database.next_alert().await.unwrap() == planned {} };
+        self.run(async {
+            tokio::select! {
+                () = self.calendar.alert(&outbox, None) => unreachable!(),
+                noticed = tokio::time::timeout(Duration::from_secs(60), noticed) => noticed.unwrap(),
+            }
+        });
+    }
+
     /// Lives until then, starting the alerts afresh at each one. Returns `time address text` of what was posted.
     pub fn live_until(&self, local: &str) -> Vec<String> {
         let (end, mut posted) = (self.time(local), Vec::new());
