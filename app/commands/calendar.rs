@@ -5,12 +5,12 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use chrono::{NaiveDate, SecondsFormat, TimeDelta};
 use serde_json::{Value, json};
 use u1z_adapters::account::{as_caller, hand_over};
 use u1z_adapters::home::write_atomically;
-use u1z_core::calendar::{Calendar, Entry, Item, LARGEST_FILE, Shelf, When};
+use u1z_core::calendar::{Calendar, Entry, Item, LARGEST_FILE, Shelf, Warning, When};
 use u1z_core::words::Words;
 
 use crate::wiring::{self, Base};
@@ -85,6 +85,7 @@ async fn import(calendar: &Calendar, words: Words, file: &Path) -> anyhow::Resul
     );
     let imported = calendar.import(&content).await.with_context(failed)?;
     print(&(words.calendar_imported(imported.added, imported.updated, imported.unchanged) + "\n"))?;
+    imported.doubtful.iter().for_each(|(title, doubt)| eprintln!("check {title:?}: {doubt}"));
     let mut problems: Vec<_> =
         imported.unreadable.iter().map(|(title, cause)| format!("left out {title:?}: {cause}")).collect();
     if imported.refused > 0 {
@@ -97,18 +98,16 @@ async fn import(calendar: &Calendar, words: Words, file: &Path) -> anyhow::Resul
 async fn show(calendar: &Calendar, words: Words, from: NaiveDate, to: NaiveDate, json: bool) -> anyhow::Result<()> {
     ensure!(from < to, "--to ({to}) must be after --from ({from}): it is the day after the last one shown");
     let view = calendar.view(None, from..to, PATIENCE).await?;
-    let incomplete = view.warnings.iter().any(|warning| warning.is_outage());
+    let outages: Vec<_> = view.warnings.iter().filter_map(Warning::outage).collect();
     if json {
         print(&format!("{:#}\n", view.items.iter().map(|item| to_json(item, words)).collect::<Value>()))?;
-    } else if view.items.is_empty() && !incomplete {
+    } else if view.items.is_empty() && outages.is_empty() {
         print(&(words.calendar_empty() + "\n"))?;
     } else {
         print(&view.agenda(words, &(from..to)).lines.into_iter().map(|line| line + "\n").collect::<String>())?;
     }
     view.warnings.iter().for_each(|warning| eprintln!("{}", warning.worded(words)));
-    if incomplete {
-        bail!("this list may be incomplete; try again when every calendar can be reached");
-    }
+    ensure!(outages.is_empty(), "this list may be incomplete\n{}", outages.join("\n"));
     Ok(())
 }
 

@@ -95,8 +95,8 @@ fn remarks(words: Words, entry: &Entry) -> String {
 impl Warning {
     pub fn worded(&self, words: Words) -> String {
         match self {
-            Self::ServerDown(cause) => words.calendar_server_down(cause),
-            Self::SubscriptionDown { name, cause } => words.subscription_down(name, cause),
+            Self::ServerDown(_) => words.calendar_server_down(),
+            Self::SubscriptionDown { name, .. } => words.subscription_down(name),
             Self::Unreadable(count) => words.events_unreadable(count),
             Self::HolidaysCover(years) => words.holidays_cover(years.start(), years.end()),
             Self::HolidayLine(line) => words.holiday_line_unreadable(line),
@@ -104,8 +104,12 @@ impl Warning {
         }
     }
 
-    /// A whole calendar is missing or out of date.
-    pub fn is_outage(&self) -> bool {
-        matches!(self, Self::ServerDown(_) | Self::SubscriptionDown { .. })
+    /// Why a whole calendar is missing or out of date, in English, for the model and whoever runs u1z.
+    pub fn outage(&self) -> Option<String> {
+        match self {
+            Self::ServerDown(cause) => Some(format!("the calendar server: {cause}")),
+            Self::SubscriptionDown { name, cause } => Some(format!("the subscription {name}: {cause}")),
+            _ => None,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::ics::{self, Export, Series, Unreadable};
+use super::ics::{self, Doubt, Export, Series, Unreadable};
 use super::{Calendar, CalendarError, Event, Filing, Record, Shelf};
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct Imported {
     pub unchanged: usize,
     /// The title of each that was left out, and why.
     pub unreadable: Vec<(String, Unreadable)>,
+    /// The title of each that was taken although it contradicts itself, and how.
+    pub doubtful: Vec<(String, Doubt)>,
     /// Events that the server refused, which are in the built-in calendar alone.
     pub refused: usize,
 }
@@ -28,9 +30,12 @@ impl Calendar {
         self.each_of_household(|record| drop(known.insert(record.event.uid.clone(), record))).await?;
         let (mut imported, mut filings) = (Imported::default(), Vec::new());
         for object in objects {
-            if let Err(cause) = Series::read(&object.ics, self.zone) {
-                imported.unreadable.push((object.label(), cause));
-                continue;
+            match Series::read(&object.ics, self.zone) {
+                Ok(series) => imported.doubtful.extend(series.doubt().map(|doubt| (object.label(), doubt))),
+                Err(cause) => {
+                    imported.unreadable.push((object.label(), cause));
+                    continue;
+                }
             }
             let event = Event::new(Shelf::Household, object, None);
             match known.get(&event.uid) {

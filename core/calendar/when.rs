@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Add, Range};
 use std::str::FromStr;
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone, Timelike, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Offset, TimeDelta, TimeZone, Timelike, Utc};
 use chrono_tz::Tz;
 
 /// A stretch of time, without its end.
@@ -23,6 +23,18 @@ pub struct BadWhen(pub String);
 impl When {
     pub fn new(local: NaiveDateTime, all_day: bool) -> Self {
         if all_day { Self::Day(local.date()) } else { Self::Time(local) }
+    }
+
+    /// Also a time with an offset, as it is in `zone`.
+    pub fn read(text: &str, zone: Tz) -> Result<Self, BadWhen> {
+        let local = parse_time(text, zone).map(|time| Self::Time(time.with_timezone(&zone).naive_local()));
+        text.parse().or_else(|bad| local.and_then(Self::writable).ok_or(bad))
+    }
+
+    /// iCalendar has years of four digits, and no fractions of a second.
+    fn writable(self) -> Option<Self> {
+        let local = self.local().with_nanosecond(0)?;
+        (1000..=9999).contains(&local.year()).then(|| Self::new(local, self.is_day()))
     }
 
     pub fn local(self) -> NaiveDateTime {
@@ -61,13 +73,10 @@ impl FromStr for When {
         let parsed = match text.trim().split_once(['T', ' ']) {
             None => text.trim().parse().ok().map(Self::Day),
             Some((day, time)) => {
-                day.parse::<NaiveDate>().ok().zip(time.parse::<NaiveTime>().ok()).map(|(day, time)| {
-                    // iCalendar has no fractions of a second.
-                    Self::Time(day.and_time(time.with_nanosecond(0).unwrap_or(time)))
-                })
+                day.parse().ok().zip(time.parse().ok()).map(|(day, time)| Self::Time(NaiveDateTime::new(day, time)))
             }
         };
-        parsed.filter(|when| (1000..=9999).contains(&when.day().year())).ok_or_else(|| BadWhen(text.into()))
+        parsed.and_then(Self::writable).ok_or_else(|| BadWhen(text.into()))
     }
 }
 
@@ -87,6 +96,15 @@ pub fn instant(zone: Tz, local: NaiveDateTime) -> DateTime<Utc> {
         Some(time) => time.to_utc(),
         None => (local - zone.offset_from_utc_datetime(&(local - TimeDelta::days(1))).fix()).and_utc(),
     }
+}
+
+/// Reads `2027-03-05T07:30`, with seconds or an offset if it has them.
+pub fn parse_time(text: &str, zone: Tz) -> Option<DateTime<Utc>> {
+    let text = text.trim().replacen(' ', "T", 1);
+    ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S%.f"].into_iter().filter(|_| !text.starts_with(['+', '-'])).find_map(|form| {
+        let local = NaiveDateTime::parse_from_str(&text, form).map(|local| instant(zone, local));
+        local.or_else(|_| DateTime::parse_from_str(&text, &format!("{form}%#z")).map(|time| time.to_utc())).ok()
+    })
 }
 
 pub fn span_of(zone: Tz, days: &Range<NaiveDate>) -> Span {

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::when::parse_time;
 use super::{Job, Notice, Repeat, Schedule, Task};
 use crate::base::text::{clean, preview};
 use crate::base::{Address, Caller};
+use crate::calendar::parse_time;
 use crate::lists::{Key, one_line};
 use crate::tool::{Deed, Effect, Orders, Permit, Plan, Tool, ToolError, ToolResult};
 

@@ -1,11 +1,10 @@
 //! Times and rules in the household's zone.
 
-use chrono::{DateTime, NaiveDateTime, SubsecRound, TimeDelta, Utc};
+use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use chrono_tz::Tz;
 use croner::parser::{CronParser, FixedTimeRule, Seconds, Year};
 use croner::{Cron, CronError};
 
-use crate::calendar::instant;
 use crate::words::Words;
 
 /// Over two days of the most frequent task, so that every gap in a rule shows, across midnight too.
@@ -66,13 +65,4 @@ impl Repeat {
 
 fn whole_second(time: DateTime<Utc>, zone: Tz) -> DateTime<Tz> {
     time.trunc_subsecs(0).with_timezone(&zone)
-}
-
-/// Reads `2027-03-05T07:30`, with seconds or an offset if it has them.
-pub(super) fn parse_time(text: &str, zone: Tz) -> Option<DateTime<Utc>> {
-    let text = text.trim().replacen(' ', "T", 1);
-    ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S%.f"].into_iter().filter(|_| !text.starts_with(['+', '-'])).find_map(|form| {
-        let local = NaiveDateTime::parse_from_str(&text, form).map(|local| instant(zone, local));
-        local.or_else(|_| DateTime::parse_from_str(&text, &format!("{form}%#z")).map(|time| time.to_utc())).ok()
-    })
 }

@@ -8,17 +8,13 @@ words! {
     public_holiday(name) { ko: "{name} (공휴일)", en: "{name} (public holiday)" }
     calendar_empty() { ko: "일정이 없어요.", en: "No events." }
     calendar_alert(mention, event) { ko: "📅 {mention}일정 알림: {event}", en: "📅 {mention}Coming up: {event}" }
-    calendar_alert_late(due) {
-        ko: "-# 늦은 알림이에요. {due}에 알려 드렸어야 했어요.",
-        en: "-# This is late: it was due on {due}.",
+    calendar_server_down() {
+        ko: "가족 캘린더 서버에 연결하지 못했어요. 가족 일정이 빠졌거나 바뀌었을 수 있어요.",
+        en: "The family's calendar server is not available. Family events may be missing or out of date.",
     }
-    calendar_server_down(cause) {
-        ko: "가족 캘린더 서버에 연결하지 못했어요({cause}). 가족 일정이 빠졌거나 바뀌었을 수 있어요.",
-        en: "The family's calendar server is not available ({cause}). Family events may be missing or out of date.",
-    }
-    subscription_down(name, cause) {
-        ko: "구독 캘린더 ‘{name}’에 연결하지 못했어요({cause}). 그 일정이 빠졌거나 바뀌었을 수 있어요.",
-        en: "The subscription ‘{name}’ is not available ({cause}). Its events may be missing or out of date.",
+    subscription_down(name) {
+        ko: "구독 캘린더 ‘{name}’에 연결하지 못했어요. 그 일정이 빠졌거나 바뀌었을 수 있어요.",
+        en: "The subscription ‘{name}’ is not available. Its events may be missing or out of date.",
     }
     events_unreadable(count) {
         ko: "날짜나 반복 규칙을 읽을 수 없는 일정 {count}개는 빠져 있어요.",

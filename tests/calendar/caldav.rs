@@ -189,6 +189,7 @@ fn an_outage_is_said_and_never_an_empty_day() {
     assert!(empty.contains("server is not available") && !empty.contains("no events"), "{empty}");
     let agenda = family.agenda(None, "2027-03-05");
     assert!(agenda.lines[0].contains("치과") && agenda.warnings[0].contains("연결하지 못했어요"), "{agenda:?}");
+    assert!(!agenda.warnings[0].contains(|c: char| c.is_ascii_alphabetic()), "{agenda:?}");
     assert!(family.refusal(Channel, dentist()).contains("server is not available"));
     assert!(family.ask(MumsDm, json!({"action": "add", "title": "나만", "start": "2027-03-09"})).starts_with("Added"));
     let posted = family.live_until("2027-04-01");

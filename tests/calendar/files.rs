@@ -64,6 +64,15 @@ fn a_bad_file_or_event_is_named_and_the_rest_is_not_lost() {
 }
 
 #[test]
+fn an_event_that_contradicts_itself_is_imported_and_named() {
+    let home = Home::new();
+    let ran = import(&home, ics(["UID:a\nSUMMARY:소풍\nDTSTART:20270326\nDTEND:20270320"]));
+    assert!(ran.stderr.contains("check \"소풍\": it ends before it starts"), "{}", ran.stderr);
+    ran.success();
+    assert_eq!(march(&home), ["2027-03-26 소풍"]);
+}
+
+#[test]
 fn more_than_ten_thousand_occurrences_are_refused() {
     let home = Home::new();
     import(&home, ics(["UID:a\nDTSTART:20000101T000000Z\nRRULE:FREQ=SECONDLY"])).success();

@@ -99,6 +99,31 @@ fn a_lunar_birthday_lands_on_another_solar_day_each_year() {
 }
 
 #[test]
+fn a_time_may_have_seconds_or_an_offset() {
+    let solar =
+        ["07:30+09:00", "07:30:00+0900", "07:30:00.000", "07:30:00.5+09:00"].map(|at| format!("2027-02-07T{at}"));
+    let others = [("2027-02-06T22:30Z", false), ("2027-01-01T07:30:00+09:00", true)];
+    let family = Family::new();
+    for (start, lunar) in solar.iter().map(|start| (start.as_str(), false)).chain(others) {
+        let said = family.ask(Channel, json!({"action": "add", "title": "차례", "start": start, "lunar": lunar}));
+        assert!(said.starts_with("Added: Sun 2027-02-07 07:30-08:30"), "{start}: {said}");
+    }
+}
+
+#[test]
+fn a_lunar_date_that_passes_over_this_winter_is_pointed_out() {
+    let family = Family::new();
+    let add = |start| {
+        family
+            .ask(Channel, json!({"action": "add", "title": "생신", "start": start, "lunar": true, "repeat": "yearly"}))
+    };
+    assert!(add("2027-12-27").contains("Lunar 2026-12-27 comes sooner, on Wed 2027-02-03."));
+    for start in ["2027-12-10", "2026-12-27", "2028-03-01"] {
+        assert!(!add(start).contains("sooner"), "{start}");
+    }
+}
+
+#[test]
 fn a_mistake_is_refused_with_its_reason_and_changes_nothing() {
     let family = with_piano();
     let (before, day) = (family.writes(), "2027-03-05");

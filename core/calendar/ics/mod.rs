@@ -1,6 +1,7 @@
 //! iCalendar, the form in which every event is kept: one object for each UID, as on a CalDAV server.
 
 mod component;
+mod doubt;
 mod draft;
 mod file;
 mod index;
@@ -12,6 +13,7 @@ mod tests;
 mod zone;
 
 pub use component::BadFile;
+pub use doubt::Doubt;
 pub use draft::{Draft, Repeat};
 pub use file::{Export, LARGEST_FILE, Object, for_upload, revision, split};
 pub use read::Unreadable;

@@ -13,7 +13,7 @@ use chrono_tz::Tz;
 
 use super::series::{Details, Part, Series};
 use super::zone::{Moment, Zone};
-use super::{LUNAR_DATE, LUNAR_RULE, Rule};
+use super::{Doubt, LUNAR_DATE, LUNAR_RULE, Rule};
 use crate::base::text::{clean, preview};
 
 /// Longer ones are mistakes, and would overflow a date.
@@ -69,12 +69,15 @@ impl Reader<'_> {
         let start = stated(&Property::Dtstart, &self.household)?;
         let replaces = stated(&Property::RecurrenceId, start.as_ref().map_or(&self.household, |start| &start.zone))?;
         let start = start.or_else(|| replaces.clone()).ok_or(Unreadable::Date)?;
-        let length = match (stated(&Property::Dtend, &start.zone)?, value(event, &Property::Duration)) {
+        let end = stated(&Property::Dtend, &start.zone)?;
+        let length = match (&end, value(event, &Property::Duration)) {
             (Some(end), _) if start.date_only => end.day() - start.day(),
             (Some(end), _) => end.instant() - start.instant(),
             (None, Some(Value::Duration(duration))) => TimeDelta::seconds(duration.as_seconds()),
             (None, _) => TimeDelta::zero(),
         };
+        let mixed = end.is_some_and(|end| end.date_only != start.date_only).then_some(Doubt::Mixed);
+        let doubt = mixed.or((length < TimeDelta::zero()).then_some(Doubt::Backwards));
         let written = |name| clean(&preview(text(event, name).unwrap_or_default().trim(), LONGEST_TEXT));
         let details = Details {
             title: written(&Property::Summary),
@@ -90,6 +93,7 @@ impl Reader<'_> {
             cancelled: event.status() == Some(&ICalendarStatus::Cancelled),
             onward: event.property(&Property::RecurrenceId).is_some_and(|id| id.has_parameter(&Parameter::Range)),
             replaces,
+            doubt,
         })
     }
 

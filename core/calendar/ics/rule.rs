@@ -168,6 +168,10 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self, String> {
         let text: String = text.to_uppercase().split_whitespace().collect();
         let text = text.trim_start_matches("RRULE:");
+        // Models write WEEKLY alone, and UNTIL in the form of `start`.
+        let compact = |part: &str| if part.starts_with("UNTIL=") { part.replace(['-', ':'], "") } else { part.into() };
+        let parts: Vec<String> = text.split(';').map(compact).collect();
+        let text = format!("{}{}", if text.contains("FREQ=") { "" } else { "FREQ=" }, parts.join(";"));
         let calendar = ICalendar::parse(format!("BEGIN:VEVENT\nRRULE:{text}\nEND:VEVENT\n")).unwrap_or_default();
         let entry = calendar.components.first().and_then(|event| event.entries.first());
         let rule = Self::new(entry.and_then(|entry| entry.values.first()))?;
@@ -175,6 +179,7 @@ impl FromStr for Rule {
         let written = rule.to_string();
         match text.split(';').find(|part| !written.contains(part.split_inclusive('=').next().unwrap_or_default())) {
             Some(part) => Err(format!("`{part}` can't be part of an RRULE")),
+            None if rule.is_counted() && rule.0.until.is_some() => Err("it can have COUNT or UNTIL, not both".into()),
             None => Ok(rule),
         }
     }

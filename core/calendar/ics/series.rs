@@ -7,7 +7,7 @@ use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::zone::Moment;
-use super::{Rule, TooMany};
+use super::{Doubt, Rule, TooMany};
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{Span, When, instant};
 
@@ -38,6 +38,7 @@ pub(super) struct Part {
     pub replaces: Option<Moment>,
     /// It changes every later occurrence too.
     pub onward: bool,
+    pub doubt: Option<Doubt>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -167,7 +168,7 @@ impl Series {
     }
 
     /// The master's starts that may touch `span`, on its own clock, each with any length of its own.
-    fn starts(&self, master: &Part, span: &Span, most: usize) -> Result<Starts, TooMany> {
+    pub(super) fn starts(&self, master: &Part, span: &Span, most: usize) -> Result<Starts, TooMany> {
         let Moment { local: first, zone, date_only } = &master.start;
         let margin = self.farthest_shift() + CLOCK_CHANGE;
         let wanted = zone.local(span.start) - self.longest() - margin..=zone.local(span.end) + margin;

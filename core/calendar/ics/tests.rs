@@ -162,11 +162,42 @@ fn what_cannot_be_placed_in_time_is_not_guessed() {
 }
 
 #[test]
+fn what_contradicts_itself_is_kept_and_doubted() {
+    let weekly = "DTSTART:20270305T070000 RRULE:FREQ=WEEKLY;COUNT=2";
+    let moved = |id| format!("{weekly} | RECURRENCE-ID:{id} DTSTART:20270320T090000");
+    let cases = [
+        ("DTSTART:20270305T070000 DTEND:20270304T070000".into(), Some(Doubt::Backwards)),
+        ("DTSTART:20270305T070000 DURATION:-PT1H".into(), Some(Doubt::Backwards)),
+        ("DTSTART;VALUE=DATE:20270305 DTEND:20270306T100000".into(), Some(Doubt::Mixed)),
+        ("DTSTART;VALUE=DATE:20270305 DTEND;VALUE=DATE:20270305".into(), None),
+        (moved("20270319T070000"), Some(Doubt::Stray)),
+        (moved("20270312T080000"), Some(Doubt::Stray)),
+        (moved("20270311T220000Z"), None),
+        (moved("20270312"), None),
+    ];
+    for (event, doubt) in cases {
+        assert_eq!(read(&event).unwrap().doubt(), doubt, "{event}");
+    }
+    check(&moved("20270319T070000"), "2027-03-10..2027-04-01", "2027-03-12T07:00 2027-03-20T09:00");
+}
+
+#[test]
 fn a_rule_is_refused_whole_if_any_part_is_not_understood() {
-    assert_eq!("rrule:freq=weekly; byday=tu;".parse::<Rule>().unwrap().to_string(), "FREQ=WEEKLY;BYDAY=TU");
-    for text in
-        ["weekly", "FREQ=DAILY;COUNT=0", "FREQ=DAILY;INTERVAL=0", "FREQ=DAILY;EVERY=2", "FREQ=YEARLY;BYMONTH=13"]
-    {
+    for (text, rule) in [
+        ("rrule:freq=weekly; byday=tu;", "FREQ=WEEKLY;BYDAY=TU"),
+        ("yearly", "FREQ=YEARLY"),
+        ("FREQ=DAILY;UNTIL=2027-04-30T09:00:00Z", "FREQ=DAILY;UNTIL=20270430T090000Z"),
+    ] {
+        assert_eq!(text.parse::<Rule>().unwrap().to_string(), rule);
+    }
+    for text in [
+        "often",
+        "FREQ=DAILY;COUNT=3;UNTIL=20270901",
+        "FREQ=DAILY;COUNT=0",
+        "FREQ=DAILY;INTERVAL=0",
+        "FREQ=DAILY;EVERY=2",
+        "FREQ=YEARLY;BYMONTH=13",
+    ] {
         assert!(text.parse::<Rule>().is_err(), "{text}");
     }
 }

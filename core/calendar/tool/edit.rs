@@ -91,7 +91,9 @@ impl Edit<'_> {
     fn start(&self, old: Option<&Series>, repeats: bool) -> Result<(Option<LunarDate>, Option<When>), ToolError> {
         let was = old.and_then(|old| old.lunar.as_ref()).map(|(date, _)| *date);
         match (&self.args.start, self.args.lunar, was) {
-            (Some(text), Some(true), _) if repeats => args::lunar(text).map(|(date, when)| (Some(date), Some(when))),
+            (Some(text), Some(true), _) if repeats => {
+                args::lunar(text, self.zone).map(|(date, when)| (Some(date), Some(when)))
+            }
             (Some(_), None, Some(date)) => Err(ToolError(format!(
                 "This event repeats on lunar {date}. Say whether the new `start` is lunar, with `lunar`."
             ))),

@@ -1,5 +1,6 @@
 //! The `calendar` tool.
 
+mod alerts;
 mod args;
 mod changes;
 mod edit;
@@ -35,8 +36,7 @@ impl CalendarTool {
 #[async_trait]
 impl Tool for CalendarTool {
     const NAME: &'static str = "calendar";
-    const DESCRIPTION: &'static str = "Events and holidays. A date alone is all day; last days are included. \
-        id 12 is a whole series, 12@… one occurrence.";
+    const DESCRIPTION: &'static str = "Events, holidays. A date alone is all day; last days are included.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
@@ -52,7 +52,7 @@ impl Tool for CalendarTool {
             Action::Remove => self.remove(caller, &args, &mut report).await.map(|()| None),
         };
         if let Some(saved) = saved? {
-            self.confirm(caller, saved, &mut report).await;
+            self.confirm(caller, &args, saved, &mut report).await;
         }
         Ok(report.finish())
     }

@@ -2,7 +2,8 @@
 
 use chrono::TimeDelta;
 
-use super::args::{Id, written};
+use super::alerts::written;
+use super::args::Id;
 use crate::base::text::preview;
 use crate::calendar::ics::one_line;
 use crate::calendar::{Entry, Item, Occurrence, Shelf, Warning, When};
@@ -28,8 +29,10 @@ impl Report {
     }
 
     pub fn warn(&mut self, warnings: &[Warning]) {
-        self.lines
-            .extend(warnings.iter().map(|warning| format!("Tell the member: {}", warning.worded(Words::English))));
+        for warning in warnings {
+            let cause = warning.outage().map(|cause| format!(" ({cause})")).unwrap_or_default();
+            self.say(format!("Tell the member: {}{cause}", warning.worded(Words::English)));
+        }
     }
 
     pub fn item(&mut self, item: &Item) {

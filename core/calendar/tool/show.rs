@@ -43,12 +43,15 @@ impl CalendarTool {
             heading += &format!(", titles with \"{wanted}\"");
         }
         report.warn(&view.warnings);
-        report.say(match (view.items.is_empty(), view.warnings.iter().any(|warning| warning.is_outage())) {
+        report.say(match (view.items.is_empty(), view.warnings.iter().any(|warning| warning.outage().is_some())) {
             (false, _) => format!("{heading}:"),
             (true, false) => format!("{heading}: no events."),
             (true, true) => format!("{heading}: unknown."),
         });
         view.items.iter().take(MOST_SHOWN).for_each(|item| report.item(item));
+        if view.items.iter().any(|item| matches!(item, Item::Event(entry) if entry.occurrence.slot.is_some())) {
+            report.say("An id with @ is one occurrence; its number alone is the whole series.");
+        }
         if let Some(next) = view.items.get(MOST_SHOWN) {
             report.say(format!("{} more; show again from {}.", view.items.len() - MOST_SHOWN, next.when().day()));
         }
@@ -56,7 +59,7 @@ impl CalendarTool {
     }
 
     /// Says what was stored, so that a slip shows at once.
-    pub(super) async fn confirm(&self, caller: &Caller, saved: Saved, report: &mut Report) {
+    pub(super) async fn confirm(&self, caller: &Caller, args: &Args, saved: Saved, report: &mut Report) {
         let Saved { verb, record, series, shown, dropped } = saved;
         let now = self.calendar.clock.now();
         let about = Arc::new(About::new(&record, &series));
@@ -75,6 +78,10 @@ impl CalendarTool {
             ));
         } else if !shown.overlaps(&(now..all_time().end)) {
             report.say("That is in the past.");
+        }
+        if let Some((date, day)) = args.sooner_lunar().filter(|(_, day)| *day >= self.calendar.today()) {
+            let day = dated(When::Day(day));
+            report.say(format!("Lunar {date} comes sooner, on {day}. If that is meant too, change `start` to it."));
         }
         if let Some(alerting) = record.event.alerting.filter(|_| has_alerts) {
             let place = match alerting.to {
@@ -127,7 +134,7 @@ impl CalendarTool {
                 report.say(format!("- and {} more", items.len() - MOST_NOTED));
             }
         }
-        report.warn(&view.warnings.into_iter().filter(|warning| warning.is_outage()).collect::<Vec<_>>());
+        report.warn(&view.warnings.into_iter().filter(|warning| warning.outage().is_some()).collect::<Vec<_>>());
     }
 }
 

@@ -12,9 +12,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 use serde_json::{Value, json};
 
-use super::when::parse_time;
 use super::{Schedule, ScheduleSettings, Scheduler};
 use crate::base::{Bell, ChannelId, Clock, Member, MessageId, Place};
+use crate::calendar::parse_time;
 use crate::chat::{Asker, Controls, Post, Press, Pressed};
 use crate::outbox::Letter;
 use crate::testing::{FakeClock, FakeOutbox, caller, dm, family, mum};
