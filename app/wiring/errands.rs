@@ -1,7 +1,50 @@
-//! The browser and MCP servers.
+//! The browser.
 
-use super::{Base, Features};
+use std::ffi::OsStr;
+use std::io;
+use std::sync::Arc;
 
-pub async fn wire(_base: &Base, _features: &mut Features) -> anyhow::Result<()> {
+use u1z_adapters::browser::{Chromium, Programs};
+use u1z_core::errands::{BrowserTool, Keeper};
+
+use super::{Base, Features, files, gate, shell};
+use crate::settings::Settings;
+
+pub fn find_browser(settings: &Settings) -> io::Result<Programs> {
+    let browser = &settings.config.browser;
+    let [agent_browser, chromium] =
+        [&browser.agent_browser, &browser.chromium].map(|set| set.as_deref().map(|path| settings.resolve(path)));
+    Programs::find(OsStr::new(settings.env.get("PATH").unwrap_or_default()), agent_browser, chromium)
+}
+
+pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
+    let found = async { io::Result::Ok((find_browser(&base.settings)?, shell::bubblewrap(base).await?)) };
+    let Ok((programs, bubblewrap)) = found.await.inspect_err(|reason| tracing::info!("the browser is off: {reason}"))
+    else {
+        return Ok(());
+    };
+    let (settings, rules) = (&base.settings.config.browser, shell::network_rules(base)?);
+    let keeper = Arc::new(Keeper::new(base.clock.clone(), settings.idle()));
+    features.tools.push(Arc::new(BrowserTool {
+        lan: rules.lan_hosts.clone(),
+        browsers: Arc::new(Chromium {
+            programs,
+            bubblewrap,
+            rules,
+            workspace: shell::workspace(base),
+            folder: base.settings.state("browser"),
+            patience: settings.patience(),
+            zone: base.zone,
+        }),
+        keeper: keeper.clone(),
+        vault: gate::vault(base),
+        redactor: base.redactor.clone(),
+        media: files::media(base),
+        outbox: base.outbox.clone(),
+        clock: base.clock.clone(),
+        words: base.words,
+    }));
+    features.listeners.push(keeper.clone());
+    features.services.push(Box::pin(async move { keeper.run().await }));
     Ok(())
 }

@@ -1,0 +1,117 @@
+//! The line to agent-browser: a batch of commands goes in, and their results come out.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::sync::{mpsc, oneshot};
+use u1z_core::errands::{BrowserError, Browsing};
+use u1z_core::tool::{Deed, Permit, Refusal};
+
+use crate::sandbox::{Proxy, Sandbox};
+
+/// Text in arguments could be taken for a flag, so it goes by standard input. A killed Chromium leaves its locks.
+pub const SCRIPT: &str = r#"exec 2>/dev/null; rm -f /profile/Singleton*; mkdir /tmp/downloads
+while IFS= read -r batch; do
+    printf '%s\n' "$(printf %s "$batch" | /run/u1z/agent-browser batch --bail --json --omit-command)"
+done"#;
+const LONGEST_ANSWER: u64 = 8 << 20;
+
+pub struct Driver {
+    sandbox: Sandbox,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    failures: mpsc::Sender<oneshot::Sender<BTreeSet<String>>>,
+    patience: Duration,
+    /// Chromium's DevTools address. agent-browser silently replaces a dead one by an empty one, which has another.
+    identity: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct Outcome {
+    error: Option<String>,
+    #[serde(default)]
+    result: Value,
+}
+
+impl Driver {
+    pub fn new(mut sandbox: Sandbox, mut proxy: Proxy, patience: Duration) -> io::Result<Self> {
+        let pipes = sandbox.child.stdin.take().zip(sandbox.child.stdout.take());
+        let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let (failures, mut wanted) = mpsc::channel::<oneshot::Sender<_>>(1);
+        // A page goes on loading between commands. The task ends with the driver.
+        tokio::spawn(async move {
+            loop {
+                tokio::select! {
+                    never = proxy.attend(&PagesOwn, "") => match never {},
+                    asked = wanted.recv() => match asked {
+                        Some(answer) => drop(answer.send(proxy.take_traffic().failures)),
+                        None => return,
+                    },
+                }
+            }
+        });
+        Ok(Self { sandbox, input, output: BufReader::new(output), failures, patience, identity: None })
+    }
+
+    pub fn patience(&self) -> Duration {
+        self.patience
+    }
+
+    /// Runs commands, each an array of words, up to the first that fails.
+    pub async fn run<const N: usize>(&mut self, commands: [Value; N]) -> Browsing<[Value; N]> {
+        let broken = |why: &str| BrowserError::Broken(why.into());
+        let batch = [json!(["get", "cdp-url"])].into_iter().chain(commands).collect();
+        let exchange = tokio::time::timeout(self.patience, self.exchange(batch)).await;
+        // A late answer would be taken for the next command's.
+        let exchange = exchange.inspect_err(|_| self.sandbox.kill());
+        let line = exchange.map_err(|_| broken("it did not answer"))?.map_err(|_| broken("it has ended"))?;
+        let outcomes: Vec<Outcome> = serde_json::from_slice(&line).map_err(|_| broken("it gave no proper answer"))?;
+        let mut results = Vec::new();
+        for Outcome { error, result } in outcomes {
+            match error {
+                Some(error) if self.identity.is_none() => return Err(broken(&error)),
+                Some(error) if error.starts_with("CDP command timed out") => return Err(broken("the page is stuck")),
+                Some(error) => return Err(BrowserError::Failed(error)),
+                None => match result.get("cdpUrl") {
+                    Some(identity) if self.identity.get_or_insert_with(|| identity.clone()) == identity => {}
+                    Some(_) => return Err(broken("Chromium has ended")),
+                    None => results.push(result),
+                },
+            }
+        }
+        results.try_into().map_err(|_| broken("it gave no proper answer"))
+    }
+
+    /// Why connections were refused or failed, since this was last asked.
+    pub async fn take_failures(&mut self) -> BTreeSet<String> {
+        let (answer, answered) = oneshot::channel();
+        let _ = self.failures.send(answer).await;
+        answered.await.unwrap_or_default()
+    }
+
+    async fn exchange(&mut self, batch: Value) -> io::Result<Vec<u8>> {
+        self.input.write_all(format!("{batch}\n").as_bytes()).await?;
+        let mut line = Vec::new();
+        (&mut self.output).take(LONGEST_ANSWER).read_until(b'\n', &mut line).await?;
+        Ok(line)
+    }
+}
+
+/// What a page loads is its own doing, and needs no approval. The proxy's rules still hold.
+struct PagesOwn;
+
+#[async_trait::async_trait]
+impl Permit for PagesOwn {
+    async fn ask(&self, _deed: Deed) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    async fn ran_for(&self, _limit: Duration) {
+        std::future::pending().await
+    }
+}

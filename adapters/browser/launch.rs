@@ -1,0 +1,131 @@
+//! Starting the browser: its sandbox, its profile, and the lock that keeps it to one in a home.
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use cap_std::fs::Dir;
+use chrono_tz::Tz;
+use serde_json::json;
+use u1z_core::base::Scope;
+use u1z_core::errands::{Browser, BrowserError, Browsers, Browsing};
+use u1z_core::shell::NetworkRules;
+
+use super::driver::{Driver, SCRIPT};
+use super::session::Session;
+use super::{Programs, shield};
+use crate::home::read_text;
+use crate::sandbox::inside::{PROXY_ADDRESS, Program};
+use crate::sandbox::{Bubblewrap, Proxy, Walls};
+use crate::workspace::{Workspace, blocking};
+
+const POLICY: &str = include_str!("policy.json");
+/// The cache stays in memory, to spare the SD card. A page kept for `back` would keep what was typed into it.
+const FLAGS: [&str; 6] = [
+    "--accept-lang=ko-KR",
+    "--disable-background-networking",
+    "--disable-back-forward-cache",
+    "--disable-component-update",
+    "--disk-cache-dir=/tmp/cache",
+    "--disk-cache-size=50000000",
+];
+
+#[derive(Clone)]
+pub struct Chromium {
+    pub programs: Programs,
+    pub bubblewrap: Bubblewrap,
+    pub rules: Arc<NetworkRules>,
+    pub workspace: Workspace,
+    /// Holds a folder for each profile.
+    pub folder: PathBuf,
+    pub patience: Duration,
+    pub zone: Tz,
+}
+
+#[async_trait]
+impl Browsers for Chromium {
+    async fn start(&self, scope: Scope) -> Browsing<Option<Box<dyn Browser>>> {
+        let launched = self.launch(scope).await.map_err(|error| BrowserError::Broken(error.to_string()))?;
+        let Some(mut session) = launched else { return Ok(None) };
+        session.driver.run([json!(["set", "viewport", "1280", "900"])]).await?;
+        if let Err(error) = session.driver.run([json!(["state", "load", "/tmp/cookies.json"])]).await {
+            tracing::warn!("the browser's saved logins were not loaded: {error}");
+        }
+        Ok(Some(Box::new(session)))
+    }
+}
+
+impl Chromium {
+    async fn launch(&self, scope: Scope) -> io::Result<Option<Session>> {
+        let profile = self.folder.join(scope.member().map_or("household".into(), |id| id.to_string()));
+        let cookies = profile.with_extension("cookies.json");
+        let (this, saved) = (self.clone(), cookies.clone());
+        let Some((lock, walls)) = blocking(move || this.prepare(&profile, &saved)).await? else { return Ok(None) };
+        let mut sandbox = self.bubblewrap.start(&walls, Stdio::piped())?;
+        let windows = sandbox.run(&self.program()).await?;
+        let [scratch, _] = windows.scratch;
+        Ok(Some(Session {
+            driver: Driver::new(sandbox, Proxy::serve(windows.proxy, self.rules.clone()), self.patience)?,
+            scratch: Arc::new(Dir::from(scratch)),
+            workspace: self.workspace.clone(),
+            scope,
+            cookies,
+            _lock: lock,
+        }))
+    }
+
+    fn prepare(&self, profile: &Path, cookies: &Path) -> io::Result<Option<(File, Walls)>> {
+        DirBuilder::new().recursive(true).mode(0o700).create(profile)?;
+        let lock = File::create(self.folder.join("lock"))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            locked => locked?,
+        }
+        let Programs { agent_browser, chromium } = &self.programs;
+        // Unlike the shell's, these walls allow user namespaces, which Chromium's own sandbox needs.
+        let mut walls = Walls::bare();
+        walls.add([Path::new("--ro-bind"), agent_browser, Path::new("/run/u1z/agent-browser")]);
+        if let Some(installed) = chromium.parent().filter(|folder| !folder.starts_with("/usr")) {
+            walls.add([Path::new("--ro-bind"), installed, installed]);
+        }
+        walls.add(["--ro-bind-try", "/etc/chromium.d", "/etc/chromium.d"]);
+        walls.add([Path::new("--bind"), profile, Path::new("/profile")]);
+        walls.file("/etc/chromium/policies/managed/u1z.json", POLICY);
+        let saved = read_text(cookies).map_err(io::Error::other)?;
+        walls.file("/tmp/cookies.json", saved.as_deref().unwrap_or(r#"{"cookies": [], "origins": []}"#));
+        shield::install(&mut walls);
+        Ok(Some((lock, walls)))
+    }
+
+    fn program(&self) -> Program {
+        let environment = [
+            ("PATH", "/usr/bin:/bin"),
+            ("HOME", "/tmp"),
+            ("LANG", "C.UTF-8"),
+            ("TZ", self.zone.name()),
+            ("AGENT_BROWSER_ARGS", &format!("{}\n--load-extension={}", FLAGS.join("\n"), shield::FOLDER)),
+            ("AGENT_BROWSER_DEFAULT_TIMEOUT", "8000"),
+            ("AGENT_BROWSER_DOWNLOAD_PATH", "/tmp/downloads"),
+            ("AGENT_BROWSER_EXECUTABLE_PATH", &self.programs.chromium.to_string_lossy()),
+            ("AGENT_BROWSER_NO_AUTO_DIALOG", "1"),
+            ("AGENT_BROWSER_NO_VERSION_CHECK", "1"),
+            ("AGENT_BROWSER_NO_WEBMCP", "1"),
+            ("AGENT_BROWSER_PROFILE", "/profile"),
+            ("AGENT_BROWSER_PROXY", &format!("http://{PROXY_ADDRESS}")),
+            // Otherwise loopback, where DevTools listens, would skip the proxy.
+            ("AGENT_BROWSER_PROXY_BYPASS", "<-loopback>"),
+            ("AGENT_BROWSER_SCREENSHOT_FORMAT", "jpeg"),
+        ];
+        Program {
+            name: "sh".into(),
+            arguments: vec!["-c".into(), SCRIPT.into()],
+            environment: environment.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
+            ..Program::default()
+        }
+    }
+}

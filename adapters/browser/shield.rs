@@ -1,0 +1,71 @@
+//! u1z's extension in `shield/`, which reads what a press would land on and lets nothing else be pressed.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use u1z_core::errands::{Sight, checkout_paths};
+use url::Url;
+
+use crate::sandbox::Walls;
+
+/// Chromium writes its index of the rules there.
+pub const FOLDER: &str = "/tmp/shield";
+const FILES: [(&str, &str); 6] = [
+    ("manifest.json", include_str!("shield/manifest.json")),
+    ("frame.js", include_str!("shield/frame.js")),
+    ("open.html", include_str!("shield/open.html")),
+    ("open.js", include_str!("shield/open.js")),
+    ("sight.js", include_str!("shield/sight.js")),
+    ("worker.js", include_str!("shield/worker.js")),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Answer {
+    pub sight: Option<Sight>,
+    pub refusal: Option<String>,
+    /// The network is not at rest.
+    pub busy: bool,
+}
+
+pub fn install(walls: &mut Walls) {
+    for (name, content) in FILES.into_iter().chain([("checkouts.json", checkout_rules().as_str())]) {
+        walls.file(&format!("{FOLDER}/{name}"), content);
+    }
+}
+
+/// The command that puts a request to the shield.
+pub fn ask(request: &Value) -> Value {
+    json!(["eval", script(request)])
+}
+
+/// The same, for a page of one origin alone. No page can fake its origin, so no other sees the request.
+pub fn confide(page: &Url, request: &Value) -> Value {
+    let origin = json!(page.origin().ascii_serialization());
+    json!(["eval", format!("location.origin !== {origin} ? null : {}", script(request))])
+}
+
+/// The address of the page that opens `url` behind a fence.
+pub fn fenced(url: &Url) -> String {
+    // Chromium names an unpacked extension by its folder's hash, with a to p for digits.
+    let digits = Sha256::digest(FOLDER).into_iter().take(16).flat_map(|byte| [byte >> 4, byte & 15]);
+    let id: String = digits.map(|digit| char::from(b'a' + digit)).collect();
+    format!("chrome-extension://{id}/open.html#{url}")
+}
+
+fn script(request: &Value) -> String {
+    format!("({})({request})", include_str!("ask.js"))
+}
+
+/// A checkout neither loads nor takes a post. Its scripts and images may be part of any page.
+fn checkout_rules() -> String {
+    let conditions = checkout_paths().flat_map(|path| {
+        let filter = format!("^https?://[^/]+/([^?#]*/)?{path}([/.;?#]|$)");
+        [
+            json!({"regexFilter": filter, "resourceTypes": ["main_frame", "sub_frame"]}),
+            json!({"regexFilter": filter, "excludedRequestMethods": ["get"]}),
+        ]
+    });
+    let rule = |(id, condition)| json!({"id": id, "action": {"type": "block"}, "condition": condition});
+    (1..).zip(conditions).map(rule).collect::<Value>().to_string()
+}

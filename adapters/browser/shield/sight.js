@@ -1,0 +1,128 @@
+// Reads from the live page what an element is called and where it leads. u1z judges it; nothing here does.
+
+const BUTTONS = "button, input:is([type=submit], [type=button], [type=image]), [role=button]";
+const CONTROLS = `${BUTTONS}, a, area, input, select, textarea, label, summary, [onclick], [role=link], [role=menuitem],
+  [role=option], [role=tab], [role=checkbox], [role=radio], [role=switch]`;
+const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+// Longer text on anything but a button is content, such as a review or a product's card.
+const LONGEST_LABEL = 40;
+const SMALL_BOX = 300;
+
+const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+const shadowOf = (element) => (element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null);
+const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+const isButton = (element) => element.matches(BUTTONS);
+const isToggle = (element) => element.matches("input:is([type=checkbox], [type=radio])");
+const isField = (element) =>
+  element.isContentEditable || (element.matches("input, textarea") && !isButton(element) && !isToggle(element));
+
+// The element and all that it is in, short of the body.
+function lineage(element) {
+  const line = [];
+  for (let at = element; at && !at.matches("body, html"); at = at.assignedSlot ?? at.parentElement ?? at.parentNode?.host) {
+    line.push(at);
+  }
+  return line;
+}
+
+function innermost(find, root = document) {
+  const element = find(root);
+  const shadow = element && shadowOf(element);
+  return (shadow && shadow !== root && innermost(find, shadow)) || element;
+}
+
+function isControl(element) {
+  const points = (at) => at && getComputedStyle(at).cursor === "pointer";
+  return element.matches(CONTROLS) || (points(element) && !points(element.parentElement));
+}
+
+// Its text without that of the controls in it, which speak for themselves.
+function ownText(node, top = node) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (!(node instanceof Element) || node.matches("script, style, select, textarea")) return "";
+  if (node !== top && (node.matches(CONTROLS) || getComputedStyle(node).display === "none")) return "";
+  const drawn = (side) => getComputedStyle(node, side).content.match(/^"(.*)"/)?.[1] ?? "";
+  const children = node.assignedNodes?.({ flatten: true }) ?? (shadowOf(node) ?? node).childNodes;
+  return drawn("::before") + [...children].map((child) => ownText(child, top)).join("") + drawn("::after");
+}
+
+function namesOf(element) {
+  const isOwn = (inner) => (inner.closest(CONTROLS) ?? element).contains(element);
+  const parts = [element, ...[...element.querySelectorAll("[alt], [title], [aria-label]")].filter(isOwn)];
+  const cited = (element.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => document.getElementById(id));
+  const names = [
+    tidy(ownText(element)) || (isButton(element) ? element.textContent : ""),
+    element.matches("input") && isButton(element) ? element.value : "",
+    ...parts.flatMap((part) => ["aria-label", "alt", "title"].map((name) => part.getAttribute(name))),
+    ...[...cited, ...(element.labels ?? [])].map((label) => label && ownText(label)),
+  ];
+  return names.map(tidy).filter((name) => name && (isButton(element) || name.length <= LONGEST_LABEL));
+}
+
+// An icon with no words has only the names that its programmer gave it.
+function hintsOf(element) {
+  const file = (element.querySelector("img") ?? element).getAttribute("src")?.match(/([\w-]+)\.\w+$/)?.[1];
+  return [file, element.getAttribute("id"), element.getAttribute("name"), ...element.classList].filter(Boolean);
+}
+
+function labelsOf(element) {
+  const line = lineage(element);
+  const controls = line.filter(isControl);
+  // Any element can have a script's handler, so the nearest one with words counts too.
+  const worded = line.find((at) => controls.includes(at) || tidy(at.textContent));
+  const named = [...new Set([controls[0], worded, ...line.slice(0, 1), ...controls])].filter(Boolean);
+  const labels = named.flatMap(namesOf);
+  const hints = isField(element) || labels.some((label) => /\p{L}/u.test(label)) ? [] : named.flatMap(hintsOf);
+  return [...new Set([...labels, ...hints])];
+}
+
+// What Enter in a field presses: its form's default button, or else perhaps any button close by.
+function buttonsOf(field) {
+  const submit = [...(field.form?.getRootNode().querySelectorAll("button, input") ?? [])].find(
+    (button) => button.form === field.form && ["submit", "image"].includes(button.type),
+  );
+  if (submit) return [submit];
+  const box = field.form ?? lineage(field).find((at) => at.querySelector(BUTTONS) && at.innerText?.length <= SMALL_BOX);
+  return [...(box?.querySelectorAll(BUTTONS) ?? [])];
+}
+
+function surroundingsOf(element) {
+  const line = lineage(element);
+  const dialog = line.find((at) => at.matches(DIALOGS));
+  const outside = line.slice(line.findLastIndex(isControl) + 1);
+  const box = outside.slice(0, 3).findLast((at) => at.innerText?.length <= SMALL_BOX && tidy(ownText(at)));
+  return (dialog ?? box) ? tidy(ownText(dialog ?? box)) : "";
+}
+
+function entriesOf(form) {
+  const fields = [...(form?.querySelectorAll("input, select, textarea") ?? [])];
+  const isFilled = (field) => (isToggle(field) ? field.checked : field.value && !isButton(field));
+  return fields
+    .filter((field) => isShown(field) && isFilled(field) && field.type !== "password")
+    .map((field) => {
+      const value = isToggle(field) ? "✓" : (field.selectedOptions?.[0]?.text ?? field.value);
+      return `${namesOf(field)[0] ?? field.name}: ${tidy(value)}`;
+    });
+}
+
+// `pressed` is all that would be set off, the element itself first.
+function sightOf(pressed, moreLabels = []) {
+  const [element] = pressed;
+  const line = pressed.flatMap(lineage);
+  const links = line.filter((at) => at.matches("a[href], area[href]")).map((link) => link.getAttribute("href"));
+  const submitters = line.filter((at) => at.form && ["submit", "image"].includes(at.type));
+  const actions = submitters.map((at) => at.getAttribute("formaction") ?? at.form.getAttribute("action") ?? "");
+  const addresses = (texts) =>
+    texts.map((text) => URL.parse(text, document.baseURI)?.href).filter((url) => url?.startsWith("http"));
+  const isEntry = pressed.length === 1 && (isField(element) || isToggle(element) || element.matches("select"));
+  return {
+    pages: addresses([location.protocol.startsWith("http") ? location.href : origin]),
+    labels: [...pressed.toReversed().flatMap(labelsOf), ...moreLabels],
+    targets: addresses([...links, ...actions]),
+    is_link: addresses(links.filter((link) => !link.startsWith("#"))).length > 0 && !isField(element),
+    surroundings: isEntry ? "" : surroundingsOf(element),
+    page_text: document.body?.innerText.slice(0, 100_000) ?? "",
+    entries: entriesOf(element.form ?? element.closest("form")),
+    value: isField(element) ? (element.value ?? element.textContent) : "",
+  };
+}

@@ -1,0 +1,58 @@
+// Carries u1z's requests to the frames of a tab, and knows whether the network is at rest.
+
+const QUIET_MS = 250;
+// A request that takes longer is a long poll, not part of the page.
+const LONGEST_REQUEST_MS = 5000;
+
+const requests = new Map();
+let lastTraffic = 0;
+
+const watched = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame", "script", "xmlhttprequest"] };
+chrome.webRequest.onBeforeRequest.addListener(({ requestId }) => void requests.set(requestId, Date.now()), watched);
+for (const ended of [chrome.webRequest.onCompleted, chrome.webRequest.onErrorOccurred]) {
+  ended.addListener(({ requestId }) => {
+    requests.delete(requestId);
+    lastTraffic = Date.now();
+  }, watched);
+}
+
+// A frame that is still loading, or shows an error, gives no answer.
+async function askFrames(tabId, request) {
+  const frames = await chrome.webNavigation.getAllFrames({ tabId });
+  const ask = async ({ frameId }) => {
+    const answer = await chrome.tabs.sendMessage(tabId, request, { frameId }).catch(() => null);
+    return answer && { frameId, ...answer };
+  };
+  return (await Promise.all(frames.map(ask))).filter(Boolean);
+}
+
+const lift = () => chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [1] });
+
+const handlers = {
+  lift: () => lift().then(() => ({})),
+
+  async aim(tabId, request) {
+    await lift();
+    const [aimed] = (await askFrames(tabId, request)).sort((a, b) => b.rank - a.rank);
+    if (aimed?.sight) await chrome.tabs.sendMessage(tabId, { do: "allow" }, { frameId: aimed.frameId });
+    return aimed ?? {};
+  },
+
+  async settle(tabId, { force }) {
+    const loading = [...requests.values()].some((began) => Date.now() - began < LONGEST_REQUEST_MS);
+    if (!force && (loading || Date.now() - lastTraffic < QUIET_MS)) return { busy: true };
+    const [held] = await askFrames(tabId, { do: "settle" });
+    if (held) await chrome.tabs.sendMessage(tabId, { do: "offer" }, { frameId: held.frameId });
+    return held ?? {};
+  },
+
+  async release(tabId) {
+    await askFrames(tabId, { do: "release" });
+    return {};
+  },
+};
+
+chrome.runtime.onMessage.addListener((request, sender, respond) => {
+  handlers[request.do](sender.tab.id, request).then(respond, () => respond({ busy: true }));
+  return true;
+});

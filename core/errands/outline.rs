@@ -1,0 +1,114 @@
+//! A page in few tokens: its text and controls, without the tree around them.
+
+use std::collections::HashMap;
+
+use crate::base::text::preview;
+
+/// Half of what the gate lets through whole.
+const PART_BYTES: usize = 8000;
+const LONGEST_LINE: usize = 1000;
+const OPTIONS: &str = "; options: ";
+/// They hold nothing that their children don't.
+const CONTAINERS: [&str; 6] = ["ListMarker", "LineBreak", "LayoutTable", "LayoutTableRow", "row", "MenuListPopup"];
+const TEXTS: [&str; 7] = ["StaticText", "LayoutTableCell", "cell", "columnheader", "rowheader", "listitem", "article"];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outline(Vec<String>);
+
+/// A line such as `- textbox "이름" [required, ref=e4]: 김`.
+struct Node<'a> {
+    depth: usize,
+    role: &'a str,
+    name: String,
+    marks: Vec<&'a str>,
+    value: &'a str,
+}
+
+impl Outline {
+    pub fn of(tree: &str) -> Self {
+        let mut lines: Vec<String> = Vec::new();
+        let mut above: Vec<Node> = Vec::new();
+        for node in tree.lines().filter_map(Node::read).filter(|node| !CONTAINERS.contains(&node.role)) {
+            above.retain(|parent| parent.depth < node.depth);
+            let said = |parent: &Node| parent.name.contains(&node.name) || parent.value.contains(&node.name);
+            let is_content = TEXTS.contains(&node.role) || node.role == "image";
+            let is_choice = node.role == "option" && above.last().is_some_and(|parent| parent.role == "combobox");
+            match lines.last_mut() {
+                Some(line) if is_choice => {
+                    line.extend([if line.contains(OPTIONS) { " | " } else { OPTIONS }, &node.name])
+                }
+                _ if is_content && above.iter().any(said) => {}
+                // What can be clicked but has no name is named by its text.
+                Some(line) if is_content && line.ends_with(" clickable") => line.extend([" ", &node.name]),
+                _ => lines.extend(node.line()),
+            }
+            above.push(node);
+        }
+        Self(lines.iter().map(|line| preview(line, LONGEST_LINE).into()).collect())
+    }
+
+    /// Parts count from 1.
+    pub fn part(&self, number: usize) -> String {
+        let mut parts = vec![String::new()];
+        for line in &self.0 {
+            match parts.last_mut().filter(|part| part.len() + line.len() < PART_BYTES) {
+                Some(part) => part.extend([line, "\n"]),
+                None => parts.push(format!("{line}\n")),
+            }
+        }
+        let (count, number) = (parts.len(), number.clamp(1, parts.len()));
+        let part = parts.swap_remove(number - 1);
+        if count == 1 { part } else { format!("{part}[Part {number} of {count}. For another: snapshot N]\n") }
+    }
+
+    /// What is new since `before`, unless so much changed that the page reads better whole.
+    pub fn changes_since(&self, before: &Self) -> Option<String> {
+        let mut left = HashMap::<&str, usize>::new();
+        before.0.iter().for_each(|line| *left.entry(line).or_default() += 1);
+        let mut is_new = |line: &str| left.get_mut(line).filter(|count| **count > 0).map(|count| *count -= 1).is_none();
+        let new: Vec<bool> = self.0.iter().map(|line| is_new(line)).collect();
+        // The line before a change says what it belongs to.
+        let shown = self.0.iter().enumerate().filter(|(at, _)| new[*at] || new.get(at + 1) == Some(&true));
+        let text: String = shown.map(|(at, line)| format!("{} {line}\n", if new[at] { '+' } else { ' ' })).collect();
+        let (added, gone) = (new.iter().filter(|new| **new).count(), left.values().sum::<usize>());
+        if text.len() > PART_BYTES || added.max(gone) * 2 > self.0.len() {
+            return None;
+        }
+        Some(match (added, gone) {
+            (0, 0) => "[The page shows no change.]\n".into(),
+            (_, 0) => format!("{text}[The rest is as it was.]\n"),
+            _ => format!("{text}[Lines replaced or gone: {gone}. The rest is as it was.]\n"),
+        })
+    }
+}
+
+impl<'a> Node<'a> {
+    fn read(line: &'a str) -> Option<Self> {
+        let item = line.trim_start().strip_prefix("- ")?;
+        let (role, rest) = item.split_at(item.find([' ', ':']).unwrap_or(item.len()));
+        let mut quoted = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+        let name = quoted.next().and_then(Result::ok);
+        let rest = if name.is_some() { &rest[quoted.byte_offset()..] } else { rest };
+        let (marks, value) = rest.split_once(": ").unwrap_or((rest, ""));
+        let marks = marks.split(['[', ']', ',', ' ']).filter(|mark| !mark.is_empty()).collect();
+        let name = name.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        Some(Self { depth: line.len() - item.len(), role, name, marks, value })
+    }
+
+    fn line(&self) -> Option<String> {
+        let reference = self.marks.iter().find_map(|mark| mark.strip_prefix("ref="));
+        let clickable = self.marks.contains(&"clickable");
+        let Some(reference) = reference.filter(|_| clickable || self.role != "heading" && !TEXTS.contains(&self.role))
+        else {
+            let mark = if self.role == "heading" { "# " } else { "" };
+            return (!self.name.is_empty()).then(|| format!("{mark}{}", self.name));
+        };
+        let states = ["checked", "selected", "expanded", "disabled"].into_iter();
+        let states = states.filter(|state| self.marks.iter().any(|mark| mark.trim_end_matches("=true") == *state));
+        let mut line = format!("@{reference} {}", if clickable { "clickable" } else { self.role });
+        line.extend((!self.name.is_empty()).then(|| format!(" {}", self.name)));
+        line.extend(states.map(|state| format!(" ({state})")));
+        line.extend((!self.value.is_empty()).then(|| format!(" = {}", self.value)));
+        Some(line)
+    }
+}

@@ -1,0 +1,156 @@
+//! Who has the browser, for how long, and what an approval covers.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::json;
+
+use crate::base::{Clock, ConversationId, Lifecycle, Member, Scope, Stored, TurnOutcome, lock};
+use crate::errands::port::MockBrowser;
+use crate::errands::{Browser, BrowserTool, Browsers, Browsing, Keeper, Page, Sight};
+use crate::secrets::{MockPasswordStore, Redactor, Vault};
+use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, mum, seoul};
+use crate::tool::{MockPermit, ToolPort, ToolResult};
+use crate::transcript::{Media, MediaKind, MediaStore};
+use crate::words::Words;
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+/// Notes when browsers start and close. Its form holds something else at every look.
+#[derive(Clone)]
+struct Machine {
+    clock: Arc<FakeClock>,
+    events: Arc<Mutex<Vec<String>>>,
+}
+
+impl Machine {
+    fn note(&self, event: &str) {
+        lock(&self.events).push(format!("{event} at {}", self.clock.uptime().as_secs() / 60));
+    }
+}
+
+#[async_trait]
+impl Browsers for Machine {
+    async fn start(&self, scope: Scope) -> Browsing<Option<Box<dyn Browser>>> {
+        self.note(&scope.to_string());
+        let (mut browser, machine, mut guests) = (MockBrowser::new(), self.clone(), 0);
+        browser.expect_go().returning(|_| Ok(()));
+        browser.expect_look().returning(|| Ok(Page::default()));
+        browser.expect_keep_downloads().returning(|| Ok(Vec::new()));
+        browser.expect_screenshot().returning(|| Ok(Vec::new()));
+        browser.expect_save().returning(|| Ok(()));
+        browser.expect_aim().returning(move |_| {
+            guests += 1;
+            Ok(Sight {
+                labels: vec!["예약하기".into()], entries: vec![format!("인원: {guests}")], ..Sight::default()
+            })
+        });
+        browser.expect_close().returning(move || {
+            machine.note("closed");
+            Ok(())
+        });
+        Ok(Some(Box::new(browser)))
+    }
+}
+
+#[async_trait]
+impl MediaStore for Machine {
+    async fn keep(&self, _: ConversationId, name: &str, kind: MediaKind, _: Vec<u8>) -> Stored<Media> {
+        Ok(Media { id: name.into(), name: name.into(), kind })
+    }
+
+    async fn bytes(&self, _: &Media) -> Stored<Option<Vec<u8>>> {
+        Ok(None)
+    }
+}
+
+struct World {
+    tool: BrowserTool,
+    posted: Arc<FakeOutbox>,
+}
+
+impl World {
+    async fn call(&self, member: Member, command: &str) -> ToolResult {
+        let mut permit = MockPermit::new();
+        permit.expect_ask().returning(|_| Ok(()));
+        let caller = caller(member.clone(), dm(&member));
+        ToolPort::call(&self.tool, &caller, &permit, &json!({"command": command}).to_string()).await
+    }
+
+    async fn errand(&self, member: Member, commands: &[&str], outcome: TurnOutcome) {
+        for command in commands {
+            self.call(member.clone(), command).await.unwrap();
+            self.tool.clock.sleep(MINUTE).await;
+        }
+        self.tool.keeper.turn_ended(&dm(&member), outcome).await;
+    }
+}
+
+/// What became of the browsers during the script and the hour after it.
+fn events(script: impl AsyncFnOnce(&World)) -> String {
+    let clock = FakeClock::at(seoul("2027-03-05T07:30"));
+    let machine = Arc::new(Machine { clock: clock.clone(), events: Arc::default() });
+    let (mut store, redactor, (outbox, posted)) =
+        (MockPasswordStore::new(), Arc::<Redactor>::default(), FakeOutbox::open());
+    store.expect_names().returning(|| Ok(Vec::new()));
+    let tool = BrowserTool {
+        browsers: machine.clone(),
+        keeper: Arc::new(Keeper::new(clock.clone(), 5 * MINUTE)),
+        vault: Arc::new(Vault::new(Arc::new(store), redactor.clone())),
+        redactor,
+        lan: Vec::new(),
+        media: machine.clone(),
+        outbox,
+        clock: clock.clone(),
+        words: Words::Korean,
+    };
+    let world = World { tool, posted };
+    clock.run_beside(world.tool.keeper.run(), async {
+        script(&world).await;
+        clock.sleep(60 * MINUTE).await;
+    });
+    lock(&machine.events).join(", ")
+}
+
+#[test]
+fn the_browser_stops_when_idle_and_waits_longer_for_a_member() {
+    let cases: [(&[&str], _, _); 4] = [
+        (&["open shop.test"], TurnOutcome::Answered, 6),
+        (&["open shop.test"], TurnOutcome::Stopped, 1),
+        (&["open shop.test", "screenshot send"], TurnOutcome::Answered, 17),
+        (&["open shop.test", "screenshot send", "back"], TurnOutcome::Answered, 8),
+    ];
+    for (commands, outcome, minute) in cases {
+        let events = events(async |world| world.errand(mum(), commands, outcome).await);
+        assert_eq!(events, format!("user/1 at 0, closed at {minute}"), "{commands:?}");
+    }
+}
+
+#[test]
+fn a_second_errand_waits_says_so_once_and_gets_its_own_profile() {
+    let events = events(async |world| {
+        let first = world.errand(mum(), &["open shop.test", "back", "back"], TurnOutcome::Answered);
+        futures::join!(first, world.errand(dad(), &["open shop.test", "back"], TurnOutcome::Answered));
+        let posted: Vec<_> = world.posted.take().into_iter().map(|letter| (letter.to, letter.post.text)).collect();
+        assert_eq!(posted, [(dm(&dad()).address, Words::Korean.waiting_for_browser())]);
+    });
+    assert_eq!(events, "user/1 at 0, closed at 3, user/2 at 3, closed at 10");
+}
+
+#[test]
+fn a_page_that_was_handed_over_is_not_taken_away() {
+    let events = events(async |world| {
+        world.errand(mum(), &["open shop.test", "screenshot send"], TurnOutcome::Answered).await;
+        world.errand(dad(), &["open shop.test"], TurnOutcome::Stopped).await;
+    });
+    assert_eq!(events, "user/1 at 0, closed at 17, user/2 at 17, closed at 18");
+}
+
+#[test]
+fn an_approval_does_not_cover_a_form_that_changed_meanwhile() {
+    events(async |world| {
+        world.call(mum(), "open booking.test").await.unwrap();
+        assert!(world.call(mum(), "click @e1").await.unwrap_err().0.contains("changed while the member was deciding"));
+    });
+}

@@ -1,0 +1,167 @@
+//! The `browser` tool.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::command::Command;
+use super::errand::{Errand, Step, Stop, opening};
+use super::keeper::Lease;
+use super::{BrowserError, Browsers, Keeper, Move};
+use crate::base::{Caller, Clock};
+use crate::chat::Post;
+use crate::gate::HostName;
+use crate::outbox::Outbox;
+use crate::secrets::{Redactor, Vault};
+use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
+use crate::transcript::{MediaKind, MediaStore};
+use crate::words::Words;
+
+/// It is for waiting behind other errands. The browser has a shorter limit of its own.
+const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
+/// Another process of the home gives no word when it has closed its browser.
+const RETRY: Duration = Duration::from_secs(2);
+
+pub struct BrowserTool {
+    pub browsers: Arc<dyn Browsers>,
+    pub keeper: Arc<Keeper>,
+    pub vault: Arc<Vault>,
+    pub redactor: Arc<Redactor>,
+    pub lan: Vec<HostName>,
+    pub media: Arc<dyn MediaStore>,
+    pub outbox: Outbox,
+    pub clock: Arc<dyn Clock>,
+    pub words: Words,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    command: String,
+}
+
+#[async_trait]
+impl Tool for BrowserTool {
+    const NAME: &'static str = "browser";
+    const DESCRIPTION: &'static str = "Shop or book in a real browser; it never pays. One command, which returns the \
+        page: open URL, snapshot, click|check @e1, fill|select @e1 TEXT, press KEY, scroll, back, wait, login \
+        PASSWORD_NAME, screenshot [send]. At a CAPTCHA, code or bot block never try yourself: screenshot send, and \
+        ask the member.";
+    type Args = Args;
+
+    fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
+        let plan = match args.command.parse() {
+            Ok(Command::Go(Move::Open(url))) => Plan::of(opening(&url)),
+            _ => Plan::write(),
+        };
+        plan.within(TIME_LIMIT)
+    }
+
+    async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
+        let command: Command = args.command.parse()?;
+        let mut untold = true;
+        if self.keeper.is_taken(caller.place.channel) {
+            self.say_waiting(caller, &mut untold).await?;
+        }
+        let mut lease = self.keeper.claim(caller.place.channel).await;
+        // Out of the lease, it ends if this call is dropped halfway.
+        let mut errand = match (lease.errand.take(), &command) {
+            (Some(errand), _) => errand,
+            (None, Command::Go(Move::Open(_)) | Command::Login(_)) => self.start(caller, &mut untold).await?,
+            (None, _) => return Ok("No page is open: the browser stops when idle. Begin with open or login.".into()),
+        };
+        errand.handed_over = false;
+        let done = self.run(&mut errand, &command, caller, permit).await;
+        tracing::info!(action = command.verb(), host = errand.host(), done = done.is_ok(), "browser");
+        lease.errand = Some(errand);
+        if command == Command::Close {
+            lease.close().await;
+        }
+        match done {
+            Ok(output) => Ok(output),
+            Err(stop) => explain(stop, lease).await,
+        }
+    }
+}
+
+impl BrowserTool {
+    async fn start(&self, caller: &Caller, untold: &mut bool) -> Result<Errand, ToolError> {
+        // A site that is still logged in may show a password that this run has never read.
+        self.vault.teach_redactor(caller.place.scope).await;
+        loop {
+            let started = self.browsers.start(caller.place.scope).await;
+            match started.map_err(|error| ToolError(format!("The browser did not start: {error}")))? {
+                Some(browser) => return Ok(Errand::new(browser, self.redactor.clone())),
+                None => self.say_waiting(caller, untold).await?,
+            }
+            self.clock.sleep(RETRY).await;
+        }
+    }
+
+    async fn say_waiting(&self, caller: &Caller, untold: &mut bool) -> Result<(), ToolError> {
+        if std::mem::take(untold) && !caller.place.is_job() {
+            self.outbox.post(caller.place.address, Post::text(self.words.waiting_for_browser())).await?;
+        }
+        Ok(())
+    }
+
+    async fn run(&self, errand: &mut Errand, command: &Command, caller: &Caller, permit: &dyn Permit) -> Step<Output> {
+        match command {
+            Command::Go(to) => errand.go(to, permit).await?,
+            Command::Act(act) => errand.act(act, permit).await?,
+            Command::Dialog { accept } => errand.answer_dialog(*accept, permit).await?,
+            Command::Snapshot { .. } => errand.look(permit).await?,
+            Command::Login(name) => {
+                let password = self.vault.read(caller.place.scope, name).await.map_err(refused)?;
+                errand.sign_in(&password, &self.lan, permit).await?;
+            }
+            Command::Screenshot { send } => {
+                errand.look(permit).await?;
+                return self.show(errand, *send, caller).await;
+            }
+            Command::Close => return Ok("Closed.".into()),
+        }
+        Ok(errand.report(match command {
+            Command::Snapshot { part } => Some(*part),
+            Command::Go(Move::Open(_)) => Some(1),
+            _ => None,
+        }))
+    }
+
+    async fn show(&self, errand: &mut Errand, send: bool, caller: &Caller) -> Step<Output> {
+        let picture = errand.screenshot().await?;
+        if send {
+            let post = Post { files: vec![picture], ..Post::default() };
+            self.outbox.post(caller.place.address, post).await.map_err(refused)?;
+            errand.handed_over = true;
+            return Ok("Sent to the chat. If you end your turn now, the page waits 15 minutes for an answer.".into());
+        }
+        let kept = self.media.keep(caller.conversation, &picture.name, MediaKind::Jpeg, picture.bytes).await;
+        Ok(Output { media: vec![kept.map_err(refused)?], fleeting: true, ..Output::outside("The page as it looks.") })
+    }
+}
+
+fn refused(cause: impl ToString) -> Stop {
+    Stop::Refused(cause.to_string())
+}
+
+async fn explain(stop: Stop, mut lease: Lease<'_>) -> ToolResult {
+    match stop {
+        Stop::Refused(why) => Err(ToolError(why)),
+        Stop::Astray(why) => {
+            lease.close().await;
+            Err(ToolError(format!("The address redirects elsewhere, so the browser was closed. {why}")))
+        }
+        Stop::Browser(BrowserError::Failed(why)) => Ok(Output::outside(format!("Error: {why}"))),
+        Stop::Browser(BrowserError::Broken(why)) => {
+            tracing::warn!("the browser was ended: {why}");
+            lease.errand = None;
+            Err(ToolError(format!(
+                "The browser hung or crashed ({why}). It restarts at your next open, still logged in. \
+                 Check whether the last step took effect before you repeat it."
+            )))
+        }
+    }
+}
