@@ -19,6 +19,8 @@ pub const SCRIPT: &str = r#"exec 2>/dev/null; rm -f /profile/Singleton*; mkdir /
 while IFS= read -r batch; do
     printf '%s\n' "$(printf %s "$batch" | /run/u1z/agent-browser batch --bail --json --omit-command)"
 done"#;
+/// What agent-browser says when Chromium, or its own daemon, gives no answer.
+const HANGS: [&str; 2] = ["CDP command timed out", "no response came back"];
 const LONGEST_ANSWER: u64 = 8 << 20;
 
 pub struct Driver {
@@ -75,7 +77,9 @@ impl Driver {
         for Outcome { error, result } in outcomes {
             match error {
                 Some(error) if self.identity.is_none() => return Err(broken(&error)),
-                Some(error) if error.starts_with("CDP command timed out") => return Err(broken("the page is stuck")),
+                Some(error) if HANGS.iter().any(|sign| error.contains(sign)) => {
+                    return Err(broken("the page is stuck"));
+                }
                 Some(error) => return Err(BrowserError::Failed(error)),
                 None => match result.get("cdpUrl") {
                     Some(identity) if self.identity.get_or_insert_with(|| identity.clone()) == identity => {}

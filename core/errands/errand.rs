@@ -80,12 +80,12 @@ impl Errand {
             self.browser.answer_dialog(false).await?;
         }
         self.pressed = Default::default();
-        self.browser.go(to).await?;
         match to {
             Move::Open(url) => self.opened = Some(url.clone()),
             Move::Back | Move::CloseTab => self.opened = None,
             Move::Scroll { .. } | Move::Hover(_) | Move::Wait(_) => {}
         }
+        self.browser.go(to).await?;
         self.look(permit).await
     }
 
