@@ -35,7 +35,7 @@ fn locate(path: &OsStr, set: Option<PathBuf>, names: &[&str]) -> io::Result<Path
         Some(file) => file.canonicalize(),
         None => match on_path.find(|file| file.is_file()) {
             Some(file) => file.canonicalize(),
-            None => Err(io::Error::other(format!("{} is not installed; see docs/errands.md", names[0]))),
+            None => Err(io::Error::other(format!("{} is not on the PATH", names[0]))),
         },
     }
 }

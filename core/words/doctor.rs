@@ -112,9 +112,9 @@ words! {
         en: "It does not run ({cause}); `u1z init` installs it again.",
     }
     browser_is_installed() { ko: "agent-browser와 Chromium이 있어요.", en: "agent-browser and Chromium are installed." }
-    no_browser(missing) {
-        ko: "{missing} 프로그램이 없어 장보기와 예약이 꺼져 있어요. 설치: `sudo apt install chromium fonts-nanum npm && sudo npm install -g agent-browser@0.41.2`",
-        en: "Errands are off, for want of {missing}; run `sudo apt install chromium fonts-nanum npm && sudo npm install -g agent-browser@0.41.2`.",
+    no_browser(cause) {
+        ko: "장보기와 예약이 꺼져 있어요 ({cause}). 설치: `sudo apt install chromium fonts-nanum npm && sudo npm install -g agent-browser@0.41.2`",
+        en: "Errands are off ({cause}); run `sudo apt install chromium fonts-nanum npm && sudo npm install -g agent-browser@0.41.2`.",
     }
 
     no_database_yet() { ko: "처음 시작할 때 만들어져요.", en: "The first start makes it." }

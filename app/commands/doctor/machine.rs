@@ -92,9 +92,9 @@ impl Checks {
     }
 
     pub fn browser(&self) -> Finding {
-        match ["agent-browser", "chromium"].into_iter().find(|program| !self.has(program)) {
-            Some(missing) => Status::Off.of("browser", self.words.no_browser(missing)),
-            None => Status::Ok.of("browser", self.words.browser_is_installed()),
+        match wiring::errands::find_browser(&self.settings) {
+            Err(cause) => Status::Off.of("browser", self.words.no_browser(cause)),
+            Ok(_) => Status::Ok.of("browser", self.words.browser_is_installed()),
         }
     }
 
