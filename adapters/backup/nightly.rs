@@ -16,7 +16,7 @@ use u1z_core::outbox::Outbox;
 use u1z_core::words::Words;
 
 use super::archive::{Written, label, write_within};
-use super::contents::UNFINISHED;
+use super::contents::{STATE, UNFINISHED};
 use super::{BackupSettings, Contents, MEGABYTE};
 use crate::workspace::is_unplugged;
 
@@ -77,7 +77,22 @@ impl Nightly {
                 fs::remove_file(backup)?;
             }
         }
+        self.remove_old_upgrade_copies()?;
         Ok(Some(written))
+    }
+
+    /// They rotate out like backups, or they would hold for good what members have had forgotten.
+    fn remove_old_upgrade_copies(&self) -> io::Result<()> {
+        let kept = Duration::from_hours(24).saturating_mul(self.settings.keep.try_into().unwrap_or(u32::MAX));
+        for entry in fs::read_dir(self.contents.home.join(STATE))? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let version = name.strip_prefix("u1z.db.v").and_then(|rest| rest.strip_suffix(".bak"));
+            if version.is_some_and(|version| version.parse::<u32>().is_ok()) && is_older(&entry.path(), kept) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        Ok(())
     }
 
     /// Never on the SD card in the place of a disk that is not there.
@@ -98,7 +113,7 @@ impl Nightly {
             let name = entry.file_name().to_string_lossy().into_owned();
             if NaiveDate::parse_from_str(&name, NAME_FORMAT).is_ok() {
                 backups.push(entry.path());
-            } else if name.starts_with(UNFINISHED) && is_abandoned(&entry.path()) {
+            } else if name.starts_with(UNFINISHED) && is_older(&entry.path(), ABANDONED) {
                 fs::remove_file(entry.path())?;
             }
         }
@@ -107,7 +122,7 @@ impl Nightly {
     }
 }
 
-fn is_abandoned(path: &Path) -> bool {
+fn is_older(path: &Path, limit: Duration) -> bool {
     let written = fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|file| file.modified().ok());
-    written.is_some_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED))
+    written.is_some_and(|time| time.elapsed().is_ok_and(|age| age > limit))
 }

@@ -71,6 +71,18 @@ fn the_last_seven_nights_are_kept_and_other_files_are_left_alone() {
 }
 
 #[test]
+fn the_copy_that_an_upgrade_made_rotates_out_too() {
+    let home = Home::new();
+    let copies = [(".u1z/u1z.db.v1.bak", 8), (".u1z/u1z.db.v2.bak", 6), (".u1z/u1z.db.very-old.bak", 8)];
+    for (name, days) in copies {
+        home.write(name, b"");
+        File::open(home.path(name)).unwrap().set_modified((Utc::now() - chrono::Days::new(days)).into()).unwrap();
+    }
+    home.night(1).unwrap();
+    assert_eq!(copies.map(|(name, _)| home.path(name).exists()), [false, true, true]);
+}
+
+#[test]
 fn backups_stay_within_their_size_and_one_too_large_removes_none() {
     let mut home = Home::new();
     home.nightly.settings.limit_mb = NonZeroU32::MIN;
