@@ -61,11 +61,11 @@ impl CompressionLog for Database {
 /// Each conversation is a transaction of its own, so that other channels' turns go on in between.
 #[async_trait]
 impl ForgetStore for Database {
-    async fn lines_said(&self, erasure: &Erasure) -> Stored<BTreeSet<String>> {
+    async fn lines_said(&self, erasure: &Erasure, asking: ConversationId) -> Stored<BTreeSet<String>> {
         let (scope, mut lines) = (erasure.scope, BTreeSet::new());
         for id in self.read(move |tx| ids(tx, "SELECT id FROM conversations WHERE scope = ?", [Text(scope)])).await? {
-            let erasure = erasure.clone();
-            lines.extend(self.read(move |tx| Ok(erasure.strike_entries(&mut entries(tx, ConversationId(id))?))).await?);
+            let (erasure, id) = (erasure.clone(), ConversationId(id));
+            lines.extend(self.read(move |tx| Ok(erasure.lines_in(entries(tx, id)?, id == asking))).await?);
         }
         Ok(lines)
     }

@@ -4,50 +4,33 @@ use serde_json::Value;
 
 use super::Shelf;
 use super::shelf::CLOSING_TAG;
-use crate::base::{Scope, text};
-use crate::transcript::{CallResult, Cut, Entry, Message, Reply};
+use super::wording::Wording;
+use crate::base::Scope;
+use crate::transcript::{Call, CallResult, Cut, Entry, Message, Reply};
 
 /// Stands in a transcript where a line was.
 const GAP: &str = "[forgotten]";
-/// Korean endings, the longer first. Without them, 비밀번호는 also finds 비밀번호를.
-const ENDINGS: [&str; 19] = [
-    "입니다",
-    "이에요",
-    "예요",
-    "이다",
-    "이야",
-    "에서",
-    "에게",
-    "으로",
-    "은",
-    "는",
-    "이",
-    "가",
-    "을",
-    "를",
-    "의",
-    "에",
-    "와",
-    "과",
-    "도",
-];
-/// Anything shorter is in nearly every line.
-const SHORTEST: usize = 2;
 
-/// Every line that holds all of some words.
+/// Every line that holds one of some wordings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Erasure {
-    words: Vec<String>,
+    wordings: Vec<Wording>,
     pub scope: Scope,
     /// Whether it also goes from MEMORY.txt.
     pub household: bool,
 }
 
 impl Erasure {
-    /// `None` if `text` is too short to single anything out.
+    /// A `|` or a new line parts the wordings in `text`. `None` if none is long enough to single anything out.
     pub fn of(text: &str, scope: Scope, household: bool) -> Option<Self> {
-        let words: Vec<_> = fold(text).split_whitespace().map(stem).filter(|word| !word.is_empty()).collect();
-        (words.concat().chars().count() >= SHORTEST).then_some(Self { words, scope, household })
+        let parts = || text.split(['|', '\n']);
+        let wordings: Vec<_> = parts().filter_map(Wording::of).chain(parts().flat_map(Wording::codes)).collect();
+        (!wordings.is_empty()).then_some(Self { wordings, scope, household })
+    }
+
+    /// A note is a summary, so the conversation that it came from has other words, but the same numbers.
+    pub(super) fn add_codes_of(&mut self, note: &str) {
+        self.wordings.extend(Wording::codes(note));
     }
 
     pub fn shelves(&self) -> impl Iterator<Item = Shelf> + use<> {
@@ -55,8 +38,7 @@ impl Erasure {
     }
 
     pub fn matches(&self, line: &str) -> bool {
-        let line = fold(line);
-        self.words.iter().all(|word| line.contains(word))
+        Wording::is_any_in(&self.wordings, line)
     }
 
     /// Takes its lines out of a memory file's text, and returns them.
@@ -92,16 +74,29 @@ impl Erasure {
         })
     }
 
+    /// The lines that would go from a transcript. If it `asks` to forget, that request is no find.
+    pub fn lines_in(&self, mut entries: Vec<Entry>, asks: bool) -> Vec<String> {
+        if asks && let Some(request) = entries.iter().rposition(|entry| matches!(entry, Entry::Message(_))) {
+            entries.truncate(request);
+        }
+        self.strike_entries(&mut entries)
+    }
+
     /// Takes its lines out of a transcript, keeping the number and order of entries.
     /// Returns them, but for those of a call to forget, which are no find.
-    pub fn strike_entries(&self, entries: &mut [Entry]) -> Vec<String> {
+    pub(super) fn strike_entries(&self, entries: &mut [Entry]) -> Vec<String> {
         let mut struck = Vec::new();
         // An answer may repeat the fact in other words, so it goes with the message that it answers.
         let (mut answering, mut answered) = (false, true);
-        for entry in entries {
+        let requests = self.requests(entries);
+        let last_reply = entries.iter().rposition(|entry| matches!(entry, Entry::Reply(_)));
+        for (index, entry) in entries.iter_mut().enumerate() {
             match entry {
                 Entry::Message(Message { text, .. }) => {
-                    let lines = self.strike_said(text);
+                    let mut lines = self.strike_said(text);
+                    if lines.is_empty() && requests.contains(&index) {
+                        lines = strike(text, GAP, |line| line != GAP && !line.is_empty());
+                    }
                     answering = !lines.is_empty() || answering && !answered;
                     answered = false;
                     struck.extend(lines);
@@ -112,7 +107,10 @@ impl Erasure {
                         *text = GAP.into();
                     }
                     answered = calls.is_empty();
-                    calls.iter_mut().for_each(|call| struck.extend(self.strike_arguments(&mut call.arguments)));
+                    // The last reply's other calls may be still to run.
+                    let is_spent = answering && Some(index) != last_reply;
+                    struck
+                        .extend(calls.iter_mut().flat_map(|call| self.strike_arguments(&mut call.arguments, is_spent)));
                 }
                 // It quotes earlier answers too, with no way to tell which is to what.
                 Entry::Context { text } => {
@@ -132,16 +130,36 @@ impl Erasure {
         struck
     }
 
+    /// The messages that asked to remember or forget it, which they may have put in other words than the call did.
+    fn requests(&self, entries: &[Entry]) -> Vec<usize> {
+        let is_about_it = |call: &Call| {
+            let json: Value = serde_json::from_str(&call.arguments).unwrap_or_default();
+            (json["action"] == "remember" || json["action"] == "forget")
+                && json["text"].as_str().is_some_and(|text| self.matches(text))
+        };
+        let (mut requests, mut open) = (Vec::new(), None);
+        for (index, entry) in entries.iter().enumerate() {
+            match entry {
+                Entry::Message(_) => open = Some(index),
+                Entry::Reply(reply) if reply.calls.is_empty() => open = None,
+                Entry::Reply(reply) if reply.calls.iter().any(is_about_it) => requests.extend(open.take()),
+                _ => {}
+            }
+        }
+        requests
+    }
+
     /// Takes its lines out of something that was said, marks where they were, and returns them.
     pub fn strike_said(&self, said: &mut String) -> Vec<String> {
         strike(said, GAP, |line| line != GAP && self.matches(line))
     }
 
     /// Arguments stay JSON of the same shape, or a provider would refuse the transcript.
-    fn strike_arguments(&self, arguments: &mut String) -> Vec<String> {
+    /// A spent try at forgetting it goes whatever its words.
+    fn strike_arguments(&self, arguments: &mut String, is_spent: bool) -> Vec<String> {
         let Ok(mut json) = serde_json::from_str::<Value>(arguments) else { return self.strike_said(arguments) };
         if json["action"] == "forget" {
-            if json["text"].as_str().is_some_and(|text| self.matches(text)) {
+            if json["text"].as_str().is_some_and(|text| is_spent || self.matches(text)) {
                 json["text"] = GAP.into();
                 *arguments = json.to_string();
             }
@@ -180,14 +198,4 @@ fn strike(text: &mut String, gap: &str, mut goes: impl FnMut(&str) -> bool) -> V
     }
     *text = kept;
     struck
-}
-
-fn fold(text: &str) -> String {
-    text::clean(text).to_lowercase()
-}
-
-fn stem(word: &str) -> String {
-    let word = word.trim_matches(|letter: char| !letter.is_alphanumeric());
-    let mut stems = ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
-    stems.find(|stem| stem.chars().count() >= SHORTEST).unwrap_or(word).to_owned()
 }

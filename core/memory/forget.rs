@@ -7,20 +7,19 @@ use async_trait::async_trait;
 
 use super::{Erasure, Hold, MemoryFile, MemoryStore, Shelf};
 use crate::base::text::preview;
-use crate::base::{ChannelId, Lifecycle, Place, Stored, TurnOutcome, lock};
+use crate::base::{Caller, ChannelId, ConversationId, Lifecycle, Place, Stored, TurnOutcome, lock};
 use crate::search::Purge;
 use crate::tool::{Deed, Effect, Output, Permit, ToolResult};
 use crate::words::Words;
 
-/// So that the question fits one message on a phone.
-const SHOWN_LINES: usize = 7;
+/// Enough to know a line by.
 const SHOWN_WIDTH: usize = 110;
 
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait ForgetStore: Send + Sync {
-    /// What [`Erasure::strike_entries`] finds in the scope's conversations.
-    async fn lines_said(&self, erasure: &Erasure) -> Stored<BTreeSet<String>>;
+    /// What [`Erasure::lines_in`] finds in the scope's conversations.
+    async fn lines_said(&self, erasure: &Erasure, asking: ConversationId) -> Stored<BTreeSet<String>>;
 
     /// Rewrites conversations and prompts, and closes the history of the scope's channels up to now.
     async fn erase(&self, erasure: &Erasure) -> Stored<()>;
@@ -49,21 +48,21 @@ impl Forgetter {
     }
 
     /// Shows what matches and, once approved, erases it.
-    pub(super) async fn forget(&self, erasure: &Erasure, place: &Place, permit: &dyn Permit) -> ToolResult {
-        let mut notes = BTreeSet::new();
-        for (_, mut text) in self.notes(erasure).await? {
-            notes.extend(erasure.strike_notes(&mut text));
-        }
-        let said = self.conversations.lines_said(erasure).await?;
+    pub(super) async fn forget(&self, mut erasure: Erasure, caller: &Caller, permit: &dyn Permit) -> ToolResult {
+        self.lines_noted(&erasure).await?.iter().for_each(|note| erasure.add_codes_of(note));
+        let (erasure, place) = (&erasure, &caller.place);
+        let notes = self.lines_noted(erasure).await?;
+        let said = self.conversations.lines_said(erasure, caller.conversation).await?;
         let elsewhere = self.elsewhere(erasure, place).await?;
         if notes.is_empty() && said.is_empty() {
+            let advice = "Try fewer, or see with search_doc how it was written.";
             return Ok(
-                format!("No line here has all of those words. Try fewer, as they were written.{elsewhere}").into()
+                format!("Nothing was erased: no earlier line has all of those words. {advice}{elsewhere}").into()
             );
         }
         let found = [
-            self.show(self.words.found_in_memory(notes.len()), &notes),
-            self.show(self.words.found_in_conversations(said.len()), &said),
+            show(&self.words.found_in_memory(notes.len()), &notes),
+            show(&self.words.found_in_conversations(said.len()), &said),
         ];
         permit.ask(Deed::new([Effect::Forget], found.concat().trim_end())).await?;
         lock(&self.wipe_after).insert(place.channel);
@@ -90,6 +89,10 @@ impl Forgetter {
         self.conversations.wipe().await
     }
 
+    async fn lines_noted(&self, erasure: &Erasure) -> Stored<BTreeSet<String>> {
+        Ok(self.notes(erasure).await?.into_iter().flat_map(|(_, mut text)| erasure.strike_notes(&mut text)).collect())
+    }
+
     async fn notes(&self, erasure: &Erasure) -> Stored<Vec<(MemoryFile, String)>> {
         let mut notes = self.files.everything(erasure.scope).await?;
         if erasure.household {
@@ -112,13 +115,6 @@ impl Forgetter {
         }
         Ok(notice)
     }
-
-    fn show(&self, heading: String, lines: &BTreeSet<String>) -> String {
-        let bare = |line: &String| format!("• {}", preview(line.trim_start_matches(['-', ' ']), SHOWN_WIDTH));
-        let mut shown: Vec<_> = lines.iter().take(SHOWN_LINES).map(bare).collect();
-        shown.extend((lines.len() > SHOWN_LINES).then(|| self.words.more_lines(lines.len() - SHOWN_LINES)));
-        if shown.is_empty() { String::new() } else { format!("{heading}\n{}\n", shown.join("\n")) }
-    }
 }
 
 #[async_trait]
@@ -130,4 +126,11 @@ impl Lifecycle for Forgetter {
             tracing::warn!("cannot overwrite what was forgotten: {error}");
         }
     }
+}
+
+/// Every line, since the gate attaches what doesn't fit a phone's screen.
+fn show(heading: &str, lines: &BTreeSet<String>) -> String {
+    let bare = |line: &String| format!("• {}\n", preview(line.trim_start_matches(['-', ' ']), SHOWN_WIDTH));
+    let shown: String = lines.iter().map(bare).collect();
+    if shown.is_empty() { shown } else { format!("{heading}\n{shown}") }
 }

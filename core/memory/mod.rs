@@ -15,6 +15,7 @@ mod summariser;
 #[cfg(test)]
 mod tests;
 mod tool;
+mod wording;
 
 use std::num::NonZeroU32;
 

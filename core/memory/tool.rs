@@ -45,7 +45,7 @@ pub struct MemoryTool {
 impl Tool for MemoryTool {
     const NAME: &'static str = "memory";
     const DESCRIPTION: &'static str =
-        "remember: keep one self-contained fact. forget: erase every line that has all the key words in text.";
+        "remember: keep one self-contained fact. forget: erase by key words; | is or, as in `safe code|4821`.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
@@ -62,7 +62,7 @@ impl Tool for MemoryTool {
             Action::Forget => {
                 let erasure = Erasure::of(&args.text, scope, args.household)
                     .ok_or_else(|| ToolError::new("Give at least one word of what to forget."))?;
-                self.forgetter.forget(&erasure, &caller.place, permit).await
+                self.forgetter.forget(erasure, caller, permit).await
             }
         }
     }

@@ -41,7 +41,6 @@ words! {
         ko: "대화에서 {count}줄과 그에 대한 제 답:",
         en: "In conversations ({count}), with my answers to them:",
     }
-    more_lines(count) { ko: "… 그 밖에 {count}줄", en: "… and {count} more" }
     backed_up(file, files, megabytes) {
         ko: "{file}에 백업했어요 (파일 {files}개, {megabytes} MB). 키가 든 .u1z/.env는 빠져 있으니 따로 보관해 주세요.",
         en: "Backed up to {file} ({files} files, {megabytes} MB). The keys in .u1z/.env are not in it; keep them separately.",

@@ -20,9 +20,14 @@ fn holders(path: &Path) -> Vec<PathBuf> {
 
 /// Mum asks in her DM, and approves. Returns the question that she was asked.
 fn forget(house: &Household, text: &str) -> String {
+    forget_as(house, &format!("{text} 잊어 줘"), text)
+}
+
+/// The model passes `text` for her `request`.
+fn forget_as(house: &Household, request: &str, text: &str) -> String {
     let dm = house.discord.dm(MOM);
     house.home.model.script([Say::call("memory", json!({"action": "forget", "text": text})), Say::text("잊었어요")]);
-    house.discord.say(MOM, dm, &format!("{text} 잊어 줘"));
+    house.discord.say(MOM, dm, request);
     let question =
         wait_for("the question", || house.discord.posts(dm).into_iter().find(|post| !post.buttons.is_empty()));
     house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
@@ -56,6 +61,32 @@ fn it_is_gone_from_every_file_from_the_running_conversation_and_from_the_next() 
 }
 
 #[test]
+fn it_goes_even_where_the_member_put_it_in_other_words_than_the_model() {
+    let house = Household::running();
+    let note = format!("금고 비밀번호는 {SECRET}");
+    house.ask(MOM, &format!("비번 {SECRET} 괜찮아?"));
+    house.home.model.script([Say::call("memory", json!({"action": "remember", "text": note})), Say::text("네")]);
+    house.ask(MOM, "안방 그거 기억해 줘");
+    house.ask(MOM, "고마워");
+
+    house.home.model.script([Say::call("memory", json!({"action": "forget", "text": "장롱 속"}))]);
+    let question = forget_as(&house, "장롱 속 그건 잊어", "금고 비밀번호");
+    assert!(question.contains("괜찮아?") && question.contains("안방 그거"), "{question}");
+    let running = house.home.model.last().text();
+    assert!(["안방", "장롱"].iter().all(|word| !running.contains(word)) && running.contains("고마워"), "{running}");
+    wait_for("the last copy to go", || holders(&house.home.root()).is_empty().then_some(()));
+}
+
+#[test]
+fn words_that_only_the_request_holds_are_not_reported_as_forgotten() {
+    let house = Household::running();
+    house.home.write(format!(".u1z/memory/user/{MOM}/260101.md"), "- 금고 비밀번호는 무지개\n");
+    house.home.model.script([Say::call("memory", json!({"action": "forget", "text": "금고 비번"})), Say::text("음")]);
+    assert_eq!(house.ask(MOM, "금고 비번 잊어 줘").text, "음");
+    assert!(house.home.model.last().last_result().starts_with("Nothing was erased"));
+}
+
+#[test]
 fn a_summary_that_is_under_way_does_not_bring_it_back() {
     let mut house = Household::running();
     house.home.model.script([Say::text(format!("{SECRET}, 알겠어요"))]);
@@ -77,6 +108,7 @@ fn another_members_memory_is_neither_shown_nor_erased() {
     let house = Household::running();
     let dads = format!(".u1z/memory/user/{DAD}/260101.md");
     house.home.write(&dads, "- 금고에 비상금\n");
+    house.ask(MOM, "금고 샀어");
     house.ask(DAD, "금고 속 비상금은 비밀");
     assert!(!forget(&house, "금고").contains("비상금"));
     house.ask(DAD, "그대로지?");

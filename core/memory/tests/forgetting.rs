@@ -78,11 +78,31 @@ fn forgetting_shows_what_matches_and_waits_for_approval() {
 }
 
 #[test]
+fn nothing_goes_unseen_however_much_matches() {
+    let memory = Arc::<FakeMemory>::default();
+    memory.put(SCOPE, "270301.md", &(0..40).map(|day| format!("- {day}일 병원\n")).collect::<String>());
+    let (_, asked) = call(&memory, json!({"action": "forget", "text": "병원"}), false, 0);
+    assert_eq!(asked[0].action.matches("병원").count(), 40);
+}
+
+#[test]
 fn words_match_whatever_their_case_form_or_particle() {
-    let check = |asked, line, matches| assert_eq!(Erasure::of(asked, SCOPE, false).unwrap().matches(line), matches);
+    let check = |asked: &str, line: &str, matches| {
+        assert_eq!(Erasure::of(asked, SCOPE, false).unwrap().matches(line), matches, "{asked} in {line}");
+    };
     check("notion 배포는", "배포를 Notion에 적음", true);
     check("\"우유\"", "\u{110b}\u{116e}\u{110b}\u{1172}", true);
     check("번호는 4821이다.", "번호 4821", true);
+    check("금고번호", "금고 번호는 비밀", true);
+    check("비밀번호|비번", "현관 비번", true);
+    check("- 금고는 안방\n- 열쇠는 서랍", "열쇠를 서랍에 둠", true);
+    check("엄마의 금고 번호는 4821", "비번 4821이야", true);
+    check("기사님 010-1234-5678", "01012345678로 전화", true);
+    check("5678", "010-1234-5678", true);
+    check("4821", "[엄마 <@948210>] 안녕", false);
+    for shared in ["2027", "2027-03-05", "03-05", "5000", "4821원", "<@4821>"] {
+        check(&format!("금고 {shared}"), &format!("소풍 {shared}"), false);
+    }
     check("아이", "아빠", false);
     check("금고 번호", "전화 번호", false);
     assert_eq!(["", "가", " - ."].map(|text| Erasure::of(text, SCOPE, false)), [None, None, None]);
@@ -106,7 +126,7 @@ fn a_conversation_keeps_its_shape_its_instructions_and_all_else() {
     let (erasure, mut stored) = (Erasure::of("금고", SCOPE, false).unwrap(), prompt("- 금고 4821\n"));
 
     assert!(!erasure.strike_conversation(Scope::Member(UserId(2)), &mut String::new(), &mut entries));
-    assert_eq!(erasure.strike_entries(&mut entries.clone()), ["금고는 4821"]);
+    assert_eq!(erasure.lines_in(entries.clone(), false), ["금고는 4821"]);
     assert!(erasure.strike_conversation(SCOPE, &mut stored, &mut entries));
     assert_eq!((stored, entries), (prompt(""), conversation(["[forgotten]"; 3], None)));
 }
