@@ -36,7 +36,9 @@ impl Reader<'_> {
             || message.mention_roles.iter().any(|role| self.own_roles.contains(role))
             || quoted.is_some_and(|quoted| quoted.author.id == self.me.id);
         let text = if room.is_dm() { message.content.clone() } else { self.with_own_name(&message.content) };
-        let forwarded = message.message_snapshots.iter().map(|it| with_embeds(&it.content, &it.embeds));
+        // A forward cannot hold a mention, so in a channel its sender follows it with a reply that does.
+        let own = quoted.filter(|quoted| quoted.author.id == message.author.id).into_iter().chain([message]);
+        let forwarded = own.flat_map(|it| &it.message_snapshots).map(|it| with_embeds(&it.content, &it.embeds));
         Incoming {
             id: MessageId(message.id.get()),
             place: room.place(message.channel_id, author.id),
@@ -72,8 +74,9 @@ impl Reader<'_> {
 }
 
 fn attachments(message: &Message) -> Vec<Attachment> {
-    let mut flags = message.flags.into_iter().chain(message.message_snapshots.iter().filter_map(|it| it.flags));
-    let voice = flags.any(|flags| flags.contains(MessageFlags::IS_VOICE_MESSAGE));
+    // A forwarded recording is not the sender's own voice.
+    let voice = message.message_snapshots.is_empty()
+        && message.flags.is_some_and(|flags| flags.contains(MessageFlags::IS_VOICE_MESSAGE));
     let attachment = |file: &api::Attachment| Attachment {
         name: file.filename.clone(),
         bytes: file.size.into(),

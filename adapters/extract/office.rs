@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 
-use calamine::{Data, Reader, Xlsx};
+use calamine::{Data, Reader, Xlsx, XlsxError};
 use chrono::NaiveTime;
 use roxmltree::{Document, Node};
 use u1z_core::attachments::Unreadable;
@@ -12,13 +12,14 @@ use zip::ZipArchive;
 use super::{UNPACKED_BYTES, damaged};
 
 /// How the names of the parts with text start, in reading order.
-const TEXT_PARTS: [&str; 7] = [
+const TEXT_PARTS: [&str; 8] = [
     "word/header",
     "word/document",
     "word/footnotes",
     "word/endnotes",
     "word/footer",
     "ppt/slides/slide",
+    "ppt/notesSlides/notesSlide",
     "Contents/section",
 ];
 const CELL_END: &str = " | ";
@@ -49,6 +50,10 @@ fn write_text(element: Node, text: &mut String) {
     if matches!(name, "pPr" | "moveFrom" | "Fallback") {
         return;
     }
+    // A table or text box stands inside a paragraph, and may follow its words.
+    if name == "p" && !(text.is_empty() || text.ends_with('\n') || text.ends_with(CELL_END)) {
+        text.push('\n');
+    }
     for child in element.children() {
         match child.text() {
             Some(run) if child.is_text() && name == "t" => text.push_str(run),
@@ -77,14 +82,36 @@ pub fn sheets(file: File) -> Result<String, Unreadable> {
     let mut text = String::new();
     for name in workbook.sheet_names() {
         text.extend(["# ", &name, "\n"]);
-        for row in workbook.worksheet_range(&name).map_err(damaged)?.rows() {
-            if let Some(last) = row.iter().rposition(|cell| *cell != Data::Empty) {
-                text += &row[..=last].iter().map(cell_text).collect::<Vec<_>>().join(CELL_END);
-                text.push('\n');
-            }
+        match write_rows(&mut workbook, &name, &mut text) {
+            // A sheet may be only a chart.
+            Ok(()) | Err(XlsxError::NotAWorksheet(_)) => {}
+            Err(error) => return Err(damaged(error)),
         }
     }
     Ok(text)
+}
+
+/// Cell by cell: as a grid, one stray cell in the last row would take a gigabyte.
+fn write_rows(workbook: &mut Xlsx<BufReader<File>>, sheet: &str, text: &mut String) -> Result<(), XlsxError> {
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    let mut last = None;
+    while let Some(cell) = cells.next_cell()? {
+        let ((row, column), value) = (cell.get_position(), cell_text(&cell.get_value().clone().into()));
+        if value.is_empty() {
+            continue;
+        }
+        let passed = match last.replace((row, column)) {
+            Some((last_row, last_column)) if last_row == row => column.saturating_sub(last_column),
+            Some(_) => {
+                text.push('\n');
+                column
+            }
+            None => column,
+        };
+        text.extend([CELL_END.repeat(passed as usize), value.replace(['\r', '\n'], " ")]);
+    }
+    text.extend(last.map(|_| '\n'));
+    Ok(())
 }
 
 /// A date is stored as a count of days, and a time of day as a fraction of one.

@@ -30,8 +30,8 @@ words! {
         en: "This older document format cannot be read. Save it as PDF, hwpx, docx or xlsx.",
     }
     unreadable_encoding() {
-        ko: "글자 인코딩이 UTF-8이 아니에요. UTF-8로 다시 저장해 주세요.",
-        en: "Its text is not UTF-8. Save it again with the encoding UTF-8.",
+        ko: "글자 인코딩이 UTF-8이 아니에요. UTF-8로 다시 저장해 주세요. 엑셀에서는 xlsx나 ‘CSV UTF-8’을 고르면 돼요.",
+        en: "Its text is not UTF-8. Save it again with the encoding UTF-8; in Excel, as xlsx or “CSV UTF-8”.",
     }
     unreadable_damaged() {
         ko: "손상되었거나 암호가 걸려 있어요.",

@@ -38,7 +38,8 @@ fn text_and_office_files_reach_the_model_as_text() {
     let cases = [
         ("메모.txt", "\u{feff}\u{110b}\u{116e}유\r\n빵".into(), "우유\n빵"),
         ("a.docx", samples::docx(), "소풍 & 운동회\n준비물 | 도시락\n"),
-        ("a.hwpx", samples::hwpx(), "급식비 납부 안내"),
+        ("a.hwpx", samples::hwpx(), "급식비 납부 안내\n3월\n"),
+        ("b.xlsx", samples::xlsx(), " | 맨 끝\n"),
         ("a.xlsx", samples::xlsx(), "# 가계부\n관리비 | 2027-03-05 | 235000"),
         ("a.html", "<style>p {}</style><p>휴원 <b>안내</b></p>".into(), "a.html\n휴원 안내"),
         ("long.pdf", samples::pdf("약관", 31), "약관"),
@@ -152,18 +153,31 @@ fn a_mention_that_replies_to_a_file_is_answered_with_it() {
 }
 
 #[test]
+fn a_mention_that_replies_to_ones_own_forward_brings_its_text_and_files() {
+    let house = Household::running();
+    let notice = Write::new(MOM, GENERAL, "학교에서 알립니다").attach("안내.txt", "소풍은 금요일".as_bytes());
+    let sent = house.discord.send(notice.forwarded());
+    house.discord.send(Write::new(MOM, GENERAL, &format!("<@{BOT}>")).reply_to(sent));
+    house.discord.next_post(GENERAL);
+    let asked = house.home.model.last().text();
+    assert!(asked.contains("학교에서 알립니다") && asked.contains("소풍은 금요일"), "{asked}");
+}
+
+#[test]
 fn only_a_members_own_voice_message_counts_as_their_words() {
     let house = Household::running();
     let dm = house.discord.dm(MOM);
-    house.home.model.script_voice([Say::text("우유 사 와"), Say::text("남의 말")]);
+    house.home.model.script_voice([Say::text("우유 사 와"), Say::text("남의 말"), Say::text("전해 온 말")]);
     house.discord.send(Write::voice(MOM, dm, b"OggS one"));
     assert_eq!(house.discord.next_post(dm).text, "답: (voice message) 우유 사 와");
     send(&house, "들어 봐", &[("통화.ogg", b"OggS two")]);
+    house.discord.send(Write::voice(MOM, dm, b"OggS three").forwarded());
+    wait_for("the forwarded recording", || house.home.model.last().text().contains("전해 온 말").then_some(()));
     let kind = |text| -> String {
         let query = "SELECT content ->> 'kind' FROM conversation_messages WHERE instr(content, ?) ORDER BY id";
         house.home.database().query_row(query, [text], |row| row.get(0)).unwrap()
     };
-    assert_eq!([kind("우유 사 와"), kind("남의 말")], ["message", "enclosure"]);
+    assert_eq!([kind("우유 사 와"), kind("남의 말"), kind("전해 온 말")], ["message", "enclosure", "enclosure"]);
 }
 
 #[test]

@@ -28,10 +28,24 @@ pub fn docx() -> Vec<u8> {
     zip(&[("word/document.xml", xml)])
 }
 
+/// Slides out of order, and a speaker's note.
+pub fn pptx() -> Vec<u8> {
+    let slide = |text| format!(r#"<sld xmlns:a="a"><txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></txBody></sld>"#);
+    zip(&[
+        ("ppt/notesSlides/notesSlide1.xml", &slide("렌터카")),
+        ("ppt/slideLayouts/slideLayout1.xml", &slide("제목을 입력하세요")),
+        ("ppt/slides/slide10.xml", &slide("우도")),
+        ("ppt/slides/slide2.xml", &slide("성산")),
+    ])
+}
+
+/// A paragraph with a tab and a table in it.
 pub fn hwpx() -> Vec<u8> {
     let xml = r#"<hs:sec xmlns:hs="http://www.hancom.co.kr/hwpml/2011/section"
         xmlns:hp="http://www.hancom.co.kr/hwpml/2011/paragraph">
-        <hp:p><hp:run><hp:t>급식비<hp:tab/>납부 안내</hp:t></hp:run></hp:p></hs:sec>"#;
+        <hp:p><hp:run><hp:t>급식비<hp:tab/>납부 안내</hp:t><hp:tbl><hp:tr>
+            <hp:tc><hp:subList><hp:p><hp:run><hp:t>3월</hp:t></hp:run></hp:p></hp:subList></hp:tc>
+        </hp:tr></hp:tbl></hp:run></hp:p></hs:sec>"#;
     zip(&[("mimetype", "application/hwp+zip"), ("Contents/section0.xml", xml)])
 }
 
@@ -50,7 +64,7 @@ pub fn hwp(flags: u8) -> Vec<u8> {
     file.into_inner().into_inner()
 }
 
-/// A row of a text, a date and a number.
+/// A row of a text, a date and a number, and a cell of two lines in the very last row.
 pub fn xlsx() -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let relation = |kind, target| {
@@ -59,6 +73,7 @@ pub fn xlsx() -> Vec<u8> {
     let sheets = r#"<sheets><sheet name="가계부" sheetId="1" r:id="r1"/></sheets>"#;
     let row = r#"<c r="A1" t="inlineStr"><is><t>관리비</t></is></c><c r="B1" s="1"><v>46451</v></c>
         <c r="C1"><v>235000</v></c>"#;
+    let last = "<row r='1048576'><c r='Z1048576' t='inlineStr'><is><t>맨\n끝</t></is></c></row>";
     zip(&[
         ("_rels/.rels", &relation("officeDocument", "xl/workbook.xml")),
         ("xl/workbook.xml", &format!(r#"<workbook xmlns:r="{RELATIONS}">{sheets}</workbook>"#)),
@@ -66,7 +81,7 @@ pub fn xlsx() -> Vec<u8> {
         ("xl/styles.xml", r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#),
         (
             "xl/worksheets/sheet1.xml",
-            &format!(r#"<worksheet><sheetData><row r="1">{row}</row></sheetData></worksheet>"#),
+            &format!(r#"<worksheet><sheetData><row r="1">{row}</row>{last}</sheetData></worksheet>"#),
         ),
     ])
 }

@@ -13,6 +13,7 @@ use crate::support::home::Home;
 fn every_format_is_searched() {
     let home = Home::new();
     let utf16 = "\u{feff}여권 만료".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let sheet = format!("# 가계부 관리비 | 2027-03-05 | 235000{} 맨 끝", " |".repeat(25));
     let cases = [
         ("a.md", "\u{feff}# \u{110b}\u{116e}\u{110b}\u{1172}를\r\n산다".into(), "우유", "# 우유를 산다"),
         ("a.txt", utf16, "여권", "여권 만료"),
@@ -20,8 +21,9 @@ fn every_format_is_searched() {
         ("a.html", "<script>x</script><p>휴원&nbsp;공지".into(), "휴원", "휴원 공지"),
         ("a.pdf", samples::pdf("보험증권", 1), "보험", "보험증권"),
         ("a.docx", samples::docx(), "소풍", "소풍 & 운동회 준비물 | 도시락"),
-        ("a.xlsx", samples::xlsx(), "관리비", "# 가계부 관리비 | 2027-03-05 | 235000"),
-        ("a.hwpx", samples::hwpx(), "급식비", "급식비 납부 안내"),
+        ("a.xlsx", samples::xlsx(), "관리비", &sheet),
+        ("a.pptx", samples::pptx(), "렌터카", "성산 우도 렌터카"),
+        ("a.hwpx", samples::hwpx(), "급식비", "급식비 납부 안내 3월"),
         ("a.hwp", samples::hwp(0), "방학", "방학 계획"),
         ("제주도/바다.jpg", vec![0], "제주도", ""),
     ];

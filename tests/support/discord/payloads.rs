@@ -154,8 +154,11 @@ fn without_quote(world: &World, message: &Message) -> Value {
     }
     if let Some(text) = &message.forwarded {
         payload["message_reference"] = reference(1, 1);
+        let files = std::mem::replace(&mut payload["attachments"], json!([]));
+        let flags = std::mem::replace(&mut payload["flags"], json!(0));
         payload["message_snapshots"] = json!([{ "message": {
-            "type": 0, "content": text, "timestamp": LONG_AGO, "mentions": [], "attachments": [], "embeds": [],
+            "type": 0, "content": text, "timestamp": LONG_AGO, "mentions": [], "attachments": files, "embeds": [],
+            "flags": flags,
         }}]);
     }
     payload

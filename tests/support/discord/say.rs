@@ -27,6 +27,11 @@ impl Say {
         Self(Message { forwarded: Some(text.into()), ..Self::new(author, channel, "").0 })
     }
 
+    /// Someone else's message, with these files.
+    pub fn forwarded(self) -> Self {
+        Self(Message { forwarded: Some(self.0.text.clone()), text: String::new(), ..self.0 })
+    }
+
     /// The line that Discord writes in the name of whoever pins a message.
     pub fn pin(author: u64, channel: u64) -> Self {
         Self(Message { kind: 6, ..Self::new(author, channel, "").0 })
