@@ -48,7 +48,7 @@ pub trait Assistant {
     /// The working folder of [`Room::Family`].
     fn folder(&self) -> PathBuf;
 
-    /// Gives every conversation this memory.
+    /// Gives every conversation this memory, for a day in which [`Self::fall_silent`] ends each.
     fn remember(&self, memory: &str);
 
     /// Makes every web search find these titles and texts.

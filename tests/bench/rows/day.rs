@@ -13,7 +13,12 @@ use crate::support::model::Say;
 
 const DAYS_A_MONTH: f64 = 30.0;
 const MEMORY: usize = 20_000;
-const MEMORY_CAP: usize = 100_000;
+/// The bytes in the household's memory, and in each room's own.
+const VARIATIONS: [(&str, usize, usize); 3] = [
+    ("u1z with no memory", 0, 0),
+    ("u1z with the 20 KB split among the household and the three rooms", MEMORY / 4, MEMORY / 4),
+    ("u1z at the 100 KB memory cap", 0, 100_000),
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,8 +49,13 @@ struct Turn {
 
 pub fn measure() -> Vec<Row> {
     let day: Day = toml::from_str(include_str!("../../../fixtures/bench/day.toml")).unwrap();
-    let bills = each(|assistant| live(&day, assistant, MEMORY));
-    let at_cap = live(&day, &mut U1z::new(), MEMORY_CAP);
+    // Nothing here is timed, so the days can pass together.
+    let (bills, variations) = std::thread::scope(|scope| {
+        let day = &day;
+        let variations = VARIATIONS.map(|(name, household, own)| (name, scope.spawn(move || vary(day, household, own))));
+        let bills = each(|assistant| live(day, assistant, MEMORY));
+        (bills, variations.map(|(name, living)| (name, living.join().unwrap())))
+    });
 
     let peers = [("ZeroClaw", &bills.zeroclaw), ("nanobot", &bills.nanobot)];
     let peers = peers.into_iter().filter_map(|(name, bill)| Some((name, bill.as_ref()?)));
@@ -62,9 +72,15 @@ pub fn measure() -> Vec<Row> {
             .row("Input cost of a family's day", bills.cells(|bill| format!("${:.3}", bill.input_dollars)))
             .within("≤ ½ of the cheapest", cheapest.map(|cheapest| bills.u1z.input_dollars / (cheapest / 2.0))),
     ];
-    let all = [("u1z", &bills.u1z)].into_iter().chain(peers).chain([("u1z at the 100 KB memory cap", &at_cap)]);
+    let all = [("u1z", &bills.u1z)].into_iter().chain(peers).chain(variations.iter().map(|(name, bill)| (*name, bill)));
     rows.extend(all.map(|(name, bill)| itemised(name, bill)));
     rows
+}
+
+fn vary(day: &Day, household: usize, own: usize) -> Bill {
+    let mut u1z = U1z::new();
+    u1z.house.home.write(".u1z/memory/MEMORY.txt", notes(&mut Rng::with_seed(4), household));
+    live(day, &mut u1z, own)
 }
 
 fn live(day: &Day, assistant: &mut dyn Assistant, memory: usize) -> Bill {
