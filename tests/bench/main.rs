@@ -1,8 +1,14 @@
-//! The benchmark: runs the rows that are named, or all, and prints their tables.
+//! The benchmark: runs the rows that are named, or all, and prints their tables. It has no network but loopback.
 
 mod assistants;
 mod bill;
 mod director;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../errands"]
+mod errands {
+    pub mod outing;
+    mod sites;
+}
 mod inputs;
 mod process;
 mod report;
@@ -47,6 +53,9 @@ fn main() -> ExitCode {
     if let Some(unknown) = named.iter().find(|name| !known.contains(&name.as_str())) {
         eprintln!("There is no row `{unknown}`. The rows are: {}", known.join(" "));
         return ExitCode::FAILURE;
+    }
+    if !errands::outing::is_isolated(&Vec::from_iter(named.iter().map(String::as_str))) {
+        return ExitCode::SUCCESS;
     }
     let chosen = ROWS.into_iter().filter(|(name, _)| named.is_empty() || named.iter().any(|named| named == name));
     let (beside, in_turn): (Vec<_>, Vec<_>) = chosen.partition(|(name, _)| *name == IDLE);

@@ -52,7 +52,8 @@ pub fn measure() -> Vec<Row> {
     // Nothing here is timed, so the days can pass together.
     let (bills, variations) = std::thread::scope(|scope| {
         let day = &day;
-        let variations = VARIATIONS.map(|(name, household, own)| (name, scope.spawn(move || vary(day, household, own))));
+        let variations =
+            VARIATIONS.map(|(name, household, own)| (name, scope.spawn(move || vary(day, household, own))));
         let bills = each(|assistant| live(day, assistant, MEMORY));
         (bills, variations.map(|(name, living)| (name, living.join().unwrap())))
     });
