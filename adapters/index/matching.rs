@@ -1,5 +1,6 @@
 //! Picking the few sections that are worth ranking closely.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use rusqlite::{Connection, OptionalExtension, Result, Row};
@@ -29,8 +30,14 @@ pub fn hits(index: &Connection, shelves: &[Shelf], except: &[u8], query: &Query,
         return Ok(Vec::new());
     }
     let shelves: HashMap<_, _> = shelves.iter().map(|shelf| (shelf_name(shelf), shelf)).collect();
+    let time_of = |document: i64| {
+        let mut query =
+            index.prepare_cached("SELECT time, shelf FROM documents WHERE id = ? AND NOT stale AND key != ?")?;
+        let found: Option<(i64, String)> = query.query_row((document, except), |row| row.try_into()).optional()?;
+        Ok(found.filter(|(_, shelf)| shelves.contains_key(shelf)).map(|(time, _)| time))
+    };
     let ranked = |terms: &[String]| {
-        let shortlist = shortlist(best_sections(index, &shelves, except, terms)?, limit.max(SHORTLIST));
+        let shortlist = shortlist(&scores(index, terms)?, limit.max(SHORTLIST), time_of)?;
         let candidates = shortlist.into_iter().map(|section| candidate(index, &shelves, section));
         Ok(rank(query, &census, candidates.collect::<Result<_>>()?, limit))
     };
@@ -51,41 +58,40 @@ fn census(index: &Connection, query: &Query) -> Result<Census> {
     })
 }
 
-/// The sections on these shelves that hold any of the terms: best first, and the newer of two equals.
-fn best_sections(
-    index: &Connection,
-    shelves: &HashMap<String, &Shelf>,
-    except: &[u8],
-    terms: &[String],
-) -> Result<Vec<i64>> {
-    let mut query = index.prepare_cached(
-        "SELECT terms.rowid, bm25(terms), time, shelf FROM terms CROSS JOIN documents ON id = terms.rowid / ?
-         WHERE terms MATCH ? AND NOT stale AND key != ?",
-    )?;
-    let mut rows = query.query((SECTIONS_PER_DOCUMENT, terms.join(" OR "), except))?;
-    let mut found: Vec<(i64, f64, i64)> = Vec::new();
-    while let Some(row) = rows.next()? {
-        if row.get_ref(3)?.as_str().is_ok_and(|shelf| shelves.contains_key(shelf)) {
-            found.push((row.get(0)?, row.get(1)?, row.get(2)?));
-        }
-    }
-    found.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(b.2.cmp(&a.2)));
-    Ok(found.into_iter().map(|(section, ..)| section).collect())
+/// The sections that hold any of the terms, each with its score, best first.
+fn scores(index: &Connection, terms: &[String]) -> Result<Vec<(i64, f64)>> {
+    let mut query = index.prepare_cached("SELECT rowid, bm25(terms) FROM terms WHERE terms MATCH ?")?;
+    let mut scores: Vec<(i64, f64)> =
+        query.query_map([terms.join(" OR ")], |row| row.try_into())?.collect::<Result<_>>()?;
+    scores.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+    Ok(scores)
 }
 
-/// One long document must not crowd out the others.
-fn shortlist(sections: Vec<i64>, documents: usize) -> Vec<i64> {
+/// The best sections of so many documents, and the newer of two equals. `time_of` has none for what is out of sight.
+fn shortlist(
+    scores: &[(i64, f64)],
+    documents: usize,
+    mut time_of: impl FnMut(i64) -> Result<Option<i64>>,
+) -> Result<Vec<i64>> {
     let mut taken = HashMap::<i64, usize>::new();
     let mut shortlist = Vec::new();
-    for section in sections {
-        let count = taken.entry(section / SECTIONS_PER_DOCUMENT).or_default();
-        *count += 1;
-        shortlist.extend((*count <= SECTIONS_OF_ONE).then_some(section));
-        if taken.len() == documents {
-            break;
+    for equals in scores.chunk_by(|a, b| a.1 == b.1) {
+        let mut in_sight = Vec::new();
+        for &(section, _) in equals {
+            in_sight.extend(time_of(section / SECTIONS_PER_DOCUMENT)?.map(|time| (Reverse(time), section)));
+        }
+        in_sight.sort_unstable();
+        for (_, section) in in_sight {
+            // One long document must not crowd out the others.
+            let count = taken.entry(section / SECTIONS_PER_DOCUMENT).or_default();
+            *count += 1;
+            shortlist.extend((*count <= SECTIONS_OF_ONE).then_some(section));
+            if taken.len() == documents {
+                return Ok(shortlist);
+            }
         }
     }
-    shortlist
+    Ok(shortlist)
 }
 
 fn candidate(index: &Connection, shelves: &HashMap<String, &Shelf>, section: i64) -> Result<Candidate> {
