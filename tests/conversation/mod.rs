@@ -19,6 +19,20 @@ fn a_conversation_with_the_editor() {
     assert!(home.model.last().text().contains("적어 뒀어요"));
 }
 
+/// Also run on the ARM64 binary under qemu-user.
+#[test]
+fn fifty_turns_on_discord_are_answered_and_each_request_extends_the_last() {
+    let house = Household::running();
+    for turn in 1..=50 {
+        let (item, answer) = (format!("살 것 {turn}"), format!("{turn}번째를 넣었어요"));
+        house.home.model.script([Say::call("list", json!({"action": "add", "items": [item]})), Say::text(&answer)]);
+        assert_eq!(house.ask(MOM, &item).text, answer);
+        assert!(house.home.model.last().last_result().contains(&item));
+    }
+    let requests = house.home.model.requests();
+    assert!(requests.len() == 100 && requests.windows(2).all(|pair| pair[1].extends(&pair[0])));
+}
+
 #[test]
 fn a_bad_call_goes_back_to_the_model() {
     let home = Home::new();
