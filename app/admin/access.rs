@@ -1,27 +1,48 @@
 //! Who is let in. No address or host name is trusted, so a name rebound to this machine gains nothing.
 
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
 use axum::http::{HeaderMap, header};
 use chrono::{DateTime, Utc};
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use u1z_core::base::lock;
 
 const COOKIE: &str = "u1z_admin";
 const SESSION_SECONDS: i64 = 30 * 24 * 3600;
-const HARD_TO_GUESS: usize = 16;
+/// As long as the one that `u1z init` makes. Guesses at it are not limited, so nobody can lock its users out.
+const HARD_TO_GUESS: usize = 32;
+const MOST_GUESSES: usize = 10;
+const GUESSES_COUNT_FOR: Duration = Duration::from_secs(60);
 
-pub struct Token(SecretString);
+pub struct Token {
+    secret: SecretString,
+    /// When it was last guessed at wrongly. Kept only for a short one.
+    guesses: Option<Mutex<Vec<Instant>>>,
+}
 
 impl Token {
     pub fn new(secret: SecretString) -> Self {
-        if secret.expose_secret().len() < HARD_TO_GUESS {
+        let is_short = secret.expose_secret().len() < HARD_TO_GUESS;
+        if is_short {
             tracing::warn!("U1Z_ADMIN_TOKEN is short enough to guess; remove it from .u1z/.env and run `u1z init`");
         }
-        Self(secret)
+        Self { secret, guesses: is_short.then(Mutex::default) }
+    }
+
+    /// Meanwhile it refuses the right token too, or guessing could go on.
+    pub(super) fn is_locked(&self) -> bool {
+        self.guesses.as_ref().is_some_and(|guesses| {
+            let mut guesses = lock(guesses);
+            guesses.retain(|guessed| guessed.elapsed() < GUESSES_COUNT_FOR);
+            guesses.len() >= MOST_GUESSES
+        })
     }
 
     pub(super) fn is(&self, given: &str) -> bool {
-        same(given.trim(), self.0.expose_secret())
+        self.accepts(given.trim(), self.secret.expose_secret())
     }
 
     pub(super) fn is_borne_by(&self, headers: &HeaderMap) -> bool {
@@ -43,15 +64,27 @@ impl Token {
         let is_good = |cookie: &str| {
             let (end, seal) = cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')?.split_once('.')?;
             let end = end.parse().ok()?;
-            Some(now.timestamp() < end && same(seal, &self.seal(end, headers)))
+            Some(now.timestamp() < end && self.accepts(seal, &self.seal(end, headers)))
         };
         cookies.unwrap_or_default().split(';').any(|cookie| is_good(cookie) == Some(true))
+    }
+
+    /// A cookie's seal is worked out from the token, so a wrong one is a guess too.
+    fn accepts(&self, given: &str, wanted: &str) -> bool {
+        if self.is_locked() {
+            return false;
+        }
+        let is_right = same(given, wanted);
+        if !is_right && let Some(guesses) = &self.guesses {
+            lock(guesses).push(Instant::now());
+        }
+        is_right
     }
 
     /// The secret comes last, so a seal cannot be extended into another.
     fn seal(&self, end: i64, headers: &HeaderMap) -> String {
         let host = text(headers, header::HOST).unwrap_or_default();
-        fingerprint(&format!("{end}\n{host}\n{}", self.0.expose_secret()))
+        fingerprint(&format!("{end}\n{host}\n{}", self.secret.expose_secret()))
     }
 }
 
@@ -95,13 +128,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_lock_ends_once_its_guesses_are_old() {
+        let token = Token::new("short".into());
+        assert!((0..MOST_GUESSES).all(|_| token.is("short") && !token.is("wrong")));
+        assert!(!token.is("short"));
+        lock(token.guesses.as_ref().unwrap())[0] -= GUESSES_COUNT_FOR;
+        assert!(token.is("short"));
+    }
+
+    #[test]
     fn a_cookie_holds_for_its_host_token_and_month() {
         let at = |host: &str| HeaderMap::from_iter([(header::HOST, host.parse().unwrap())]);
-        let cookie = Token("old".into()).sign_in(&at("pi:8321"), DateTime::UNIX_EPOCH);
+        let cookie = Token::new("old".into()).sign_in(&at("pi:8321"), DateTime::UNIX_EPOCH);
         let holds = |token: &str, host, days, cookie: &str| {
             let mut headers = at(host);
             headers.insert(header::COOKIE, format!("other=우유; {cookie}").into_bytes().try_into().unwrap());
-            Token(token.into()).has_signed_in(&headers, DateTime::UNIX_EPOCH + TimeDelta::days(days))
+            Token::new(token.into()).has_signed_in(&headers, DateTime::UNIX_EPOCH + TimeDelta::days(days))
         };
         assert!(holds("old", "pi:8321", 29, &cookie));
         assert!(!holds("old", "pi:8321", 30, &cookie));

@@ -57,6 +57,10 @@ fn bad(what: impl Into<String>) -> Problem {
 
 async fn with_token(State(admin): State<Arc<Admin>>, request: Request, next: Next) -> Response {
     let fix = match &admin.token {
+        Some(token) if token.is_locked() => {
+            let fix = "too many wrong tokens were tried; wait a minute";
+            return Problem(StatusCode::TOO_MANY_REQUESTS, fix.into()).into_response();
+        }
         Some(token) if token.is_borne_by(request.headers()) => return next.run(request).await,
         Some(_) => "send the header `Authorization: Bearer <U1Z_ADMIN_TOKEN>`",
         None => "the API is closed, as U1Z_ADMIN_TOKEN is not set; run `u1z init`, and start u1z again",

@@ -35,6 +35,7 @@ pub fn routes(admin: &Arc<Admin>) -> Router<Arc<Admin>> {
 struct SignIn {
     words: Words,
     is_open: bool,
+    is_locked: bool,
     was_wrong: bool,
     /// What was typed while the browser was signed out.
     draft: Option<Draft>,
@@ -82,7 +83,8 @@ fn is_signed_in(admin: &Admin, headers: &HeaderMap) -> bool {
 }
 
 fn sign_in(admin: &Admin) -> SignIn {
-    SignIn { words: admin.words, is_open: admin.token.is_some(), was_wrong: false, draft: None }
+    let is_locked = admin.token.as_ref().is_some_and(access::Token::is_locked);
+    SignIn { words: admin.words, is_open: admin.token.is_some(), is_locked, was_wrong: false, draft: None }
 }
 
 fn html(status: StatusCode, page: impl Template) -> Response {

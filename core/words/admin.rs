@@ -8,6 +8,7 @@ words! {
     admin_sign_in() { ko: "로그인", en: "Sign in" }
     admin_sign_out() { ko: "로그아웃", en: "Sign out" }
     admin_wrong_token() { ko: "토큰이 맞지 않아요.", en: "That is not the token." }
+    admin_locked() { ko: "틀린 토큰이 너무 많이 들어왔어요. 1분 뒤에 다시 해 주세요.", en: "Too many wrong tokens were tried. Wait a minute." }
     admin_closed() {
         ko: "관리 토큰이 없어서 닫혀 있어요. u1z init을 실행하고 u1z를 다시 시작해 주세요.",
         en: "This page is closed, as there is no admin token. Run u1z init, and start u1z again.",

@@ -80,3 +80,21 @@ fn memory_saved_on_windows_or_a_mac_is_edited_like_a_clean_one() {
     });
     assert_eq!(versions[0], versions[1]);
 }
+
+#[test]
+fn guesses_lock_a_short_token_and_never_a_long_one() {
+    for (token, statuses) in [("sesame", [403, 429, 200]), (TOKEN, [303, 200, 200])] {
+        let mut house = household();
+        house.home.set("U1Z_ADMIN_TOKEN", token);
+        let site = Site::start(&mut house);
+        for _ in 0..4 {
+            submit(&site, &[], &[("token", "guess")]);
+            site.get("/api/status", &["Authorization: Bearer guess"]);
+            site.get("/", &["Cookie: u1z_admin=9999999999.guess"]);
+        }
+        let page = submit(&site, &[], &[("token", token)]);
+        let api = site.get("/api/status", &[&format!("Authorization: Bearer {token}")]);
+        assert_eq!([page.status, api.status, site.get("/health", &[]).status], statuses);
+        assert_eq!(page.body.contains("1분 뒤에"), token != TOKEN);
+    }
+}
