@@ -21,12 +21,13 @@ pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Handle> {
     let calendar = Arc::new(open(base)?);
     features.tools.push(Arc::new(CalendarTool::new(calendar.clone(), new_uid)));
     let (running, database, outbox) = (calendar.clone(), base.database.clone(), base.outbox.clone());
+    let members = base.members.clone();
     features.background.push(Box::pin(async move {
         let restored_at = database.restored_at().await.unwrap_or_else(|error| {
             tracing::warn!("cannot tell when the home was restored: {error}");
             None
         });
-        tokio::join!(running.alert(&outbox, restored_at), running.keep_in_step());
+        tokio::join!(running.alert(&outbox, &members, restored_at), running.keep_in_step());
     }));
     Ok(calendar)
 }

@@ -9,6 +9,7 @@ use super::when::{Span, instant};
 use super::{Alerted, Alerting, Calendar, MOST_OCCURRENCES, Record, Warning};
 use crate::base::{Address, Backoff, LATE, Reading, Stored};
 use crate::chat::Post;
+use crate::members::Members;
 use crate::outbox::Outbox;
 
 /// A clock that goes back further than this was wrong before. One that goes back less may be wrong now, after a boot.
@@ -18,7 +19,7 @@ const HORIZONS: [i64; 3] = [2, 40, 800];
 
 impl Calendar {
     /// Runs for ever. No alert from before `restored_at` goes off.
-    pub async fn alert(&self, outbox: &Outbox, restored_at: Option<DateTime<Utc>>) {
+    pub async fn alert(&self, outbox: &Outbox, members: &Members, restored_at: Option<DateTime<Utc>>) {
         let (clock, mut backoff, mut checked) = (&*self.clock, Backoff::default(), None);
         loop {
             let reading = Reading::of(clock);
@@ -33,7 +34,7 @@ impl Calendar {
                 checked = Some(reading);
                 let next = self.store.next_alert().await?;
                 if next.is_some_and(|due| due <= reading.wall) {
-                    self.look(outbox, restored_at.filter(|restored| *restored <= reading.wall)).await?;
+                    self.look(outbox, members, restored_at.filter(|restored| *restored <= reading.wall)).await?;
                 }
                 Stored::Ok(next)
             };
@@ -54,7 +55,7 @@ impl Calendar {
         }
     }
 
-    async fn look(&self, outbox: &Outbox, restored_at: Option<DateTime<Utc>>) -> Stored<()> {
+    async fn look(&self, outbox: &Outbox, members: &Members, restored_at: Option<DateTime<Utc>>) -> Stored<()> {
         let mut due = self.store.alerts_due(self.clock.now()).await?;
         let mut outage = None;
         // A phone may have moved or deleted the event a moment ago.
@@ -68,7 +69,10 @@ impl Calendar {
             let since = alerting.done_until.max(restored_at.unwrap_or_default());
             let (missed, next) = alarms_around(&record, self.zone, since, now);
             let outage = outage.as_ref().filter(|_| record.event.remote.is_some());
-            let post = missed.map(|alarm| self.post(&alarm, alerting, outage));
+            let is_member = members.get(alerting.member).is_some();
+            // In a channel it is the whole family's, whoever set it.
+            let missed = missed.filter(|_| is_member || matches!(alerting.to, Address::Channel(_)));
+            let post = missed.map(|alarm| self.post(&alarm, alerting, is_member, outage));
             let letters = post.map(|post| outbox.letters(alerting.to, post)).unwrap_or_default();
             Some(Alerted { record, done_until: since.max(now), next, letters })
         });
@@ -77,10 +81,10 @@ impl Calendar {
         Ok(())
     }
 
-    fn post(&self, (due, occurrence): &Alarm, alerting: Alerting, outage: Option<&Warning>) -> Post {
+    fn post(&self, (due, occurrence): &Alarm, alerting: Alerting, is_member: bool, outage: Option<&Warning>) -> Post {
         let mention = match alerting.to {
-            Address::Channel(_) => format!("<@{}> ", alerting.member),
-            Address::Member(_) => String::new(),
+            Address::Channel(_) if is_member => format!("<@{}> ", alerting.member),
+            _ => String::new(),
         };
         let mut lines = vec![self.words.calendar_alert(mention, describe(self.words, occurrence, None))];
         if self.clock.now() - *due >= LATE {

@@ -87,7 +87,8 @@ impl Courier {
             Address::Member(id) => format!("<@{id}>"),
         };
         let mut letters = Vec::new();
-        if let Some(dm) = post.fallback.map(Address::Member).filter(|dm| dm != to) {
+        let fallback = post.fallback.filter(|member| self.members.get(*member).is_some());
+        if let Some(dm) = fallback.map(Address::Member).filter(|dm| dm != to) {
             let text = format!("{}\n{}", self.words.rerouted(&mention), post.text);
             letters = self.outbox.letters(dm, Post { text, fallback: None, ..post.clone() });
         }

@@ -95,8 +95,10 @@ impl Scheduler {
         let is_old = |time| due.restored_at.is_some_and(|restored| time < restored && restored <= now);
         let occurrence = job.occurrence(now, *zone).filter(|time| !is_old(*time) && !due.running.contains(&job.id));
         let (mut then, mut rested) = (job.clone(), now);
+        let has_left = job.notice.person.is_some_and(|person| members.get(person).is_none());
         let act = match (occurrence, job.task) {
             (None, _) => Act::Nothing,
+            (Some(_), None) if has_left => Act::Nothing,
             (Some(occurrence), None) => {
                 then.notice.audience = job.notice.audience_once_posted();
                 self.post(job.id, &then.notice, occurrence, self.lateness(occurrence, now))

@@ -104,3 +104,13 @@ fn nothing_is_posted_or_written_for_alarms_that_nobody_asked_u1z_for() {
     assert_eq!(family.live_until("2027-04-01"), [""; 0]);
     assert_eq!(family.writes(), before);
 }
+
+#[test]
+fn a_removed_member_hears_of_no_event_and_the_channel_still_does() {
+    let mut family = with_dentist(&["1h"]);
+    let trip = json!({"action": "add", "title": "여행", "start": "2027-03-06T10:00", "shared": true, "alerts": ["1h"]});
+    family.ask(MumsDm, trip);
+    family.members.remove(0);
+    let posted = family.live_until("2027-04-01");
+    assert!(posted.len() == 1 && posted[0].starts_with("2027-03-05 09:00 200 📅 일정 알림"), "{posted:#?}");
+}

@@ -15,6 +15,7 @@ use u1z_core::calendar::{
     Agenda, Agendas, Calendar, CalendarServer, CalendarSettings, CalendarStore, CalendarTool, Sources, Subscription,
     When, instant,
 };
+use u1z_core::members::Members;
 use u1z_core::outbox::{Outbox, OutboxStore};
 use u1z_core::tool::{Deed, Permit, Refusal, ToolPort, ToolResult};
 use u1z_core::words::Words;
@@ -33,6 +34,7 @@ pub const MUM: UserId = UserId(1);
 pub struct Family {
     pub calendar: Arc<Calendar>,
     pub database: Arc<Database>,
+    pub members: Vec<UserId>,
     pub restored_at: Option<DateTime<Utc>>,
     clock: Arc<SetClock>,
     zone: Tz,
@@ -52,7 +54,8 @@ impl Family {
         let clock = Arc::<SetClock>::default();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let calendar = open(&database, &clock, zone, None, Vec::new());
-        let family = Self { calendar, database, restored_at: None, clock, zone, runtime, _folder: folder };
+        let members = vec![MUM, UserId(2)];
+        let family = Self { calendar, database, members, restored_at: None, clock, zone, runtime, _folder: folder };
         family.set_clock("2027-02-01T12:00");
         family
     }
@@ -108,13 +111,13 @@ impl Family {
 
     /// Sets it back, and waits until the alerts have planned anew.
     pub fn correct_clock(&self, local: &str) {
-        let outbox = Outbox::new(self.database.clone(), Arc::default(), Default::default());
+        let (outbox, members) = self.household();
         self.set_clock(local);
         let planned = self.run(self.database.next_alert()).unwrap();
         let noticed = async { while self.database.next_alert().await.unwrap() == planned {} };
         self.run(async {
             tokio::select! {
-                () = self.calendar.alert(&outbox, None) => unreachable!(),
+                () = self.calendar.alert(&outbox, &members, None) => unreachable!(),
                 noticed = tokio::time::timeout(Duration::from_secs(60), noticed) => noticed.unwrap(),
             }
         });
@@ -123,13 +126,13 @@ impl Family {
     /// Lives until then, starting the alerts afresh at each one. Returns `time address text` of what was posted.
     pub fn live_until(&self, local: &str) -> Vec<String> {
         let (end, mut posted) = (self.time(local), Vec::new());
-        let outbox = Outbox::new(self.database.clone(), Arc::default(), Default::default());
+        let (outbox, members) = self.household();
         self.run(async {
             while let Some(due) = self.database.next_alert().await.unwrap().filter(|due| *due <= end) {
                 let now = due.max(self.clock.now());
                 *self.clock.0.lock().unwrap() = now;
                 tokio::select! {
-                    () = self.calendar.alert(&outbox, self.restored_at) => unreachable!(),
+                    () = self.calendar.alert(&outbox, &members, self.restored_at) => unreachable!(),
                     () = async { while self.database.next_alert().await.unwrap().is_some_and(|due| due <= now) {} } => {}
                 }
                 for to in self.database.addresses().await.unwrap() {
@@ -143,6 +146,11 @@ impl Family {
         });
         self.set_clock(local);
         posted
+    }
+
+    fn household(&self) -> (Outbox, Members) {
+        let outbox = Outbox::new(self.database.clone(), Arc::default(), Default::default());
+        (outbox, self.run(Members::load(self.members.clone(), self.database.clone())).unwrap())
     }
 
     /// How many rows have been written so far.

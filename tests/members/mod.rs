@@ -1,7 +1,10 @@
 //! Scenarios: strangers, adding and removing members, and `/help`.
 
+use serde_json::json;
+
 use crate::support::discord::{Button, DAD, GENERAL, IMPOSTOR, KITCHEN, MOM, Message, OTHER_BOT, OUTSIDER, STRANGER};
 use crate::support::household::Household;
+use crate::support::model::Say;
 use crate::support::server::wait_for;
 
 /// The owner's post about someone who mentions u1z for the first time.
@@ -93,6 +96,27 @@ fn a_removed_member_is_not_heard_and_keeps_their_things() {
     assert_eq!(house.home.read(format!("private/{STRANGER}/일기.txt")), "오늘");
     let at_the_terminal = house.home.chat("/members");
     assert!(at_the_terminal.split_once("가족이 아닌").unwrap().1.contains("이웃"), "{at_the_terminal}");
+}
+
+#[test]
+fn no_reminder_reaches_a_removed_member() {
+    let house = Household::running();
+    let (discord, dm) = (&house.discord, admit(&house, STRANGER).channel);
+    let thread = discord.thread(GENERAL);
+    for (member, channel, to) in [(MOM, GENERAL, STRANGER.to_string()), (STRANGER, thread, "family".into())] {
+        let reminder = json!({"action": "add", "text": "현관 비밀번호", "cron": "0 9 1 1 *", "to": [to]});
+        house.home.model.script([Say::call("schedule", reminder), Say::text("했어요")]);
+        discord.mention(member, channel, "부탁해");
+        discord.wait_post(channel, "했어요");
+    }
+    discord.press(MOM, &discord.command(MOM, GENERAL, "members", &[]).answer(), "빼기").answer();
+    discord.delete_channel(thread);
+    let now = chrono::Utc::now().timestamp_millis();
+    assert_eq!(house.home.database().execute("UPDATE jobs SET due = ?", [now]), Ok(2));
+    discord.wait_post(discord.dm(MOM), &format!("<#{thread}>"));
+    let waiting = || house.home.database().query_row("SELECT count(*) FROM outbox", [], |row| row.get(0));
+    wait_for("every letter to be sent", || (waiting() == Ok(0)).then_some(()));
+    assert_eq!(discord.posts(dm).len(), 1, "only the welcome");
 }
 
 #[test]
