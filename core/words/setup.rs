@@ -119,6 +119,10 @@ words! {
         ko: "{folder}에 쓸 수 없어요. 이 사용자가 쓸 수 있게 권한을 바꿔 주세요",
         en: "I cannot write in {folder}; let this user write there",
     }
+    is_a_link(path) {
+        ko: "{path} 자리에 폴더가 아니라 링크가 있어요. 링크를 지우고 다시 해 주세요.",
+        en: "{path} is a link, not a folder. Remove it, and try again.",
+    }
     share_that_folder() {
         ko: "그 폴더의 파일을 온 가족이 u1z로 찾고 고칠 수 있게 할까요?",
         en: "Let every member search and change that folder's files through u1z?",

@@ -177,6 +177,16 @@ fn a_disk_takes_the_backups_and_is_shared_only_when_asked() {
 }
 
 #[test]
+fn a_link_in_place_of_the_backup_folder_is_not_followed() {
+    let home = Home::new();
+    let disk = home.outside("disk");
+    fs::create_dir(&disk).unwrap();
+    std::os::unix::fs::symlink(home.outside(""), disk.join("u1z-backups")).unwrap();
+    let screen = from_the_menu(&home, &[(MENU, "10"), ("폴더 (", disk.to_str().unwrap()), ("둘까요?", "")]);
+    assert!(screen.contains("링크가 있어요") && !home.read(".u1z/config.toml").contains("u1z-backups"), "{screen}");
+}
+
+#[test]
 fn yt_dlp_is_installed_with_its_runtime() {
     let mut home = Home::new();
     install(&mut home, "yt-dlp", &format!("[ -e ~/asked ] && {{ {}; }}", yt_dlp_with("deno-2.9.9")));

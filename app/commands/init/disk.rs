@@ -30,6 +30,8 @@ pub fn choose(settings: &Settings) -> anyhow::Result<()> {
     if questions::confirm(&words.keep_backups_there(), true)? {
         let backups = folder.join(BACKUPS);
         let cannot = || words.cannot_write_there(backups.display());
+        // A conversation can make a link in a shared folder, and root would open whatever it names.
+        ensure!(!as_caller(|| backups.is_symlink()), words.is_a_link(backups.display()));
         as_caller(|| std::fs::create_dir_all(&backups)).with_context(cannot)?;
         open_to_the_service(&backups)?;
         tempfile::tempfile_in(&backups).with_context(cannot)?;
