@@ -89,6 +89,16 @@ words! {
         en: "The subscription {name} cannot be read ({cause}); check its address in U1Z_CALENDAR_SUBSCRIPTIONS.",
     }
 
+    service_is_running() { ko: "서비스가 돌고 있어요.", en: "The service is running." }
+    service_has_stopped() {
+        ko: "서비스가 멈춰 있어요. `sudo systemctl restart u1z` 명령으로 켜 주세요. 또 멈추면 `sudo journalctl -u u1z -e`에 이유가 있어요.",
+        en: "The service is not running; run `sudo systemctl restart u1z`. If it stops again, `sudo journalctl -u u1z -e` says why.",
+    }
+    service_is_disabled() {
+        ko: "서비스가 저절로 켜지지 않아요. `sudo systemctl enable --now u1z` 명령을 실행해 주세요.",
+        en: "The service does not start by itself; run `sudo systemctl enable --now u1z`.",
+    }
+
     sandbox_works() { ko: "샌드박스가 동작해요.", en: "The sandbox works." }
     no_sandbox(cause) { ko: "샌드박스가 없어 셸이 꺼져 있어요: {cause}", en: "The shell is off, for want of a sandbox: {cause}" }
     firewall_is_on() { ko: "결제 사이트 차단이 켜져 있어요.", en: "Payment hosts are blocked." }
@@ -97,8 +107,8 @@ words! {
         en: "The kernel does not block payment hosts; run `{fix}`.",
     }
     firewall_unknown(fix) {
-        ko: "u1z-firewall 서비스가 꺼져 있고, 규칙은 root만 볼 수 있어요. `{fix}` 명령으로 켤 수 있어요.",
-        en: "The u1z-firewall service is off, and only root sees the rules; `{fix}` puts them in force.",
+        ko: "u1z-firewall 서비스가 꺼져 있고, 규칙은 root만 볼 수 있어요. `{fix}` 명령으로 켜면 이 계정의 모든 프로그램에 적용돼요.",
+        en: "The u1z-firewall service is off, and only root sees the rules; `{fix}` puts them in force for every program of this user.",
     }
     no_password_store() { ko: "비밀번호 보관함이 없어요. `u1z init`에서 만들 수 있어요.", en: "There is no password store; `u1z init` makes one." }
     passwords_kept(count) { ko: "비밀번호 보관함이 준비됐어요 ({count}개).", en: "The password store is ready, and holds {count}." }
@@ -112,9 +122,9 @@ words! {
         en: "It does not run ({cause}); `u1z init` installs it again.",
     }
     browser_is_installed() { ko: "agent-browser와 Chromium이 있어요.", en: "agent-browser and Chromium are installed." }
-    no_browser(cause) {
-        ko: "장보기와 예약이 꺼져 있어요 ({cause}). 설치: `sudo apt install chromium fonts-nanum npm && sudo npm install -g agent-browser@0.41.2`",
-        en: "Errands are off ({cause}); run `sudo apt install chromium fonts-nanum npm && sudo npm install -g agent-browser@0.41.2`.",
+    no_browser(cause, installer) {
+        ko: "장보기와 예약이 꺼져 있어요 ({cause}). `{installer}` 명령으로 설치할 수 있어요.",
+        en: "Errands are off ({cause}); `{installer}` installs the browser.",
     }
 
     no_database_yet() { ko: "처음 시작할 때 만들어져요.", en: "The first start makes it." }

@@ -127,12 +127,23 @@ fn optional_parts_fail_with_their_fix_and_break_nothing() {
     install(&mut house.home, "bwrap", "echo 'bwrap: No permissions to create new namespace' >&2; exit 1");
     let nowhere = house.home.tavily.url();
     house.home.set("CALDAV_URL", &nowhere).set("U1Z_CALENDAR_SUBSCRIPTIONS", format!("학교={nowhere}/secret.ics"));
-    house.home.unset("OPENAI_API_KEY").config("language = 'en'\nfolders = ['../unplugged']");
+    house
+        .home
+        .unset("OPENAI_API_KEY")
+        .config("language = 'en'\nfolders = ['../unplugged']\n[browser]\nchromium = 'gone'");
     let report = examine(&house.home);
     report.has("tavily", "warning", "add credit").has("yt-dlp", "warning", "Deno").has("sandbox", "failed", "");
     report.has("calendar", "failed", "u1z init").has("calendar", "failed", "학교").has("disk", "failed", "mounted");
-    report.has("pass", "off", "u1z init").works(true);
+    report.has("pass", "off", "u1z init").has("browser", "off", "browser.sh").works(true);
     assert!(!report.0.to_string().contains("secret.ics"));
+}
+
+#[test]
+fn the_admin_address_is_read_as_the_server_reads_it() {
+    let mut home = Home::new();
+    home.run(&["init"]).success();
+    examine(home.set("U1Z_HTTP_ADDR", "localhost:8321")).has("settings", "ok", "").works(true);
+    examine(home.set("U1Z_HTTP_ADDR", "8321")).has("settings", "failed", "U1Z_HTTP_ADDR").works(true);
 }
 
 #[test]

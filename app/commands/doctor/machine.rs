@@ -7,13 +7,12 @@ use chrono::TimeDelta;
 use rustix::fs::{Access, access, statvfs};
 use rustix::io::Errno;
 use rustix::process::getuid;
-use tokio::process::Command;
 use u1z_adapters::pass::Pass;
 use u1z_adapters::sandbox::{Bubblewrap, firewall};
-use u1z_adapters::{program, sqlite};
+use u1z_adapters::sqlite;
 use u1z_core::secrets::PasswordStore;
 
-use super::{Checks, Finding, Status, now};
+use super::{Checks, Finding, Status, now, unit};
 use crate::{service, wiring};
 
 const MEGABYTE: u64 = 1 << 20;
@@ -21,6 +20,9 @@ const MEGABYTE: u64 = 1 << 20;
 const FULL_MB: u64 = 16;
 /// With less, the shell refuses to write by default.
 const LOW_MB: u64 = 1024;
+/// It alone knows which version of agent-browser to fetch.
+const INSTALLER: &str = "<repository>/bootstrap/browser.sh";
+const PACKAGED_INSTALLER: &str = "/usr/share/u1z/browser.sh";
 const TOLERATED_DRIFT: TimeDelta = TimeDelta::minutes(1);
 
 impl Checks {
@@ -35,11 +37,7 @@ impl Checks {
 
     pub(super) async fn firewall(&self) -> Finding {
         // Only root may ask the kernel, but anyone may ask systemd.
-        let by_its_unit = async {
-            let mut systemctl = Command::new("systemctl");
-            systemctl.args(["is-active", "--quiet", "u1z-firewall.service"]);
-            program::run(systemctl, b"").await.is_ok_and(|ran| ran.status.success())
-        };
+        let by_its_unit = unit::is("active", "u1z-firewall.service");
         let applied = async { firewall::is_applied().await.ok().or(by_its_unit.await.then_some(true)) };
         let fix = self.firewall_command();
         match self.in_time("firewall", applied).await {
@@ -92,8 +90,9 @@ impl Checks {
     }
 
     pub fn browser(&self) -> Finding {
+        let installer = if Path::new(PACKAGED_INSTALLER).exists() { PACKAGED_INSTALLER } else { INSTALLER };
         match wiring::errands::find_browser(&self.settings) {
-            Err(cause) => Status::Off.of("browser", self.words.no_browser(cause)),
+            Err(cause) => Status::Off.of("browser", self.words.no_browser(cause, installer)),
             Ok(_) => Status::Ok.of("browser", self.words.browser_is_installed()),
         }
     }

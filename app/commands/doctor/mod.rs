@@ -5,6 +5,7 @@ mod machine;
 mod models;
 mod services;
 mod settings;
+mod unit;
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -40,8 +41,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let checks = Checks { patience: Duration::from_secs(args.timeout), ..Checks::new(settings) };
     // With half of the settings, they would tell of a set-up that nobody made.
     let services = async { if understood { checks.services().await } else { Vec::new() } };
-    let (services, machine) = tokio::join!(services, checks.machine());
-    findings.extend(services.into_iter().chain(machine).chain([checks.clock()]));
+    let (services, unit, machine) = tokio::join!(services, checks.service(), checks.machine());
+    findings.extend(services.into_iter().chain(unit).chain(machine).chain([checks.clock()]));
 
     let (words, works) = (checks.words, findings.iter().all(|finding| !finding.vital));
     if args.json {

@@ -1,6 +1,5 @@
 //! Reading the settings for a diagnosis, where a mistake in them is a finding and not the end.
 
-use std::net::SocketAddr;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -11,9 +10,9 @@ use u1z_core::models::Usd;
 use url::Url;
 
 use super::{Finding, Status};
-use crate::logging;
 use crate::settings::{self, Config, Env, Settings};
 use crate::wiring::calendar;
+use crate::{admin, logging};
 
 const CHECK: &str = "settings";
 
@@ -28,6 +27,8 @@ pub fn read() -> anyhow::Result<(Settings, Vec<Finding>)> {
     mistakes.extend(mistaken_variables(&settings));
 
     let mut findings: Vec<_> = mistakes.iter().map(|mistake| Status::Failed.of(CHECK, mistake).needed()).collect();
+    // The assistant runs without its admin server.
+    findings.extend(admin::address(&settings.env).err().map(|mistake| Status::Failed.of(CHECK, mistake)));
     let (words, keys) = (settings.config.language, settings.state(".env"));
     if keys.metadata().is_ok_and(|file| file.permissions().mode() & 0o077 != 0) {
         findings.push(Status::Warning.of(CHECK, words.keys_are_readable(keys.display())));
@@ -50,7 +51,6 @@ fn mistaken_variables(settings: &Settings) -> impl Iterator<Item = anyhow::Error
         env.list::<HostName>("U1Z_LAN_HOSTS").err(),
         env.parse::<usize>("DISCORD_HISTORY_LIMIT").err(),
         env.parse::<Usd>("U1Z_DAILY_BUDGET_USD").err(),
-        env.parse::<SocketAddr>("U1Z_HTTP_ADDR").err(),
         env.parse::<Url>("DISCORD_API_BASE").err(),
         env.parse::<Url>("TAVILY_BASE_URL").err(),
         calendar::server(settings).err(),
