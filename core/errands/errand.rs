@@ -27,6 +27,8 @@ pub struct Errand {
     shown: (Option<Url>, Outline),
     /// The last press, and whether a member approved it. A dialog that follows belongs to it.
     pressed: (Sight, bool),
+    /// The page just before that press, where a dialog may come to hide it.
+    before_press: Option<File>,
     /// What the next result must tell.
     notes: Vec<String>,
     /// A member was sent the page in this turn, and nothing was done on it since.
@@ -67,8 +69,8 @@ pub fn opening(url: &Url) -> Deed {
 
 impl Errand {
     pub fn new(browser: Box<dyn Browser>, redactor: Arc<Redactor>) -> Self {
-        let (page, opened, shown, pressed, notes, handed_over) = Default::default();
-        Self { browser, redactor, page, opened, shown, pressed, notes, handed_over }
+        let (page, opened, shown, pressed, before_press, notes, handed_over) = Default::default();
+        Self { browser, redactor, page, opened, shown, pressed, before_press, notes, handed_over }
     }
 
     pub fn host(&self) -> &str {
@@ -79,7 +81,7 @@ impl Errand {
         if self.page.dialog.take().is_some() {
             self.browser.answer_dialog(false).await?;
         }
-        self.pressed = Default::default();
+        (self.pressed, self.before_press) = Default::default();
         match to {
             Move::Open(url) => self.opened = Some(url.clone()),
             Move::Back | Move::CloseTab => self.opened = None,
@@ -104,6 +106,9 @@ impl Errand {
             if approved && !is_same_deal(&sight, &self.browser.aim(act).await?) {
                 return refuse("The page changed while the member was deciding, so nothing was pressed.");
             }
+            let may_ask =
+                !approved && !matches!(act, Act::Fill(..) | Act::Type(..)) && guard::may_ask_to_commit(&sight);
+            self.before_press = if may_ask { self.picture().await? } else { None };
             self.pressed = (sight, approved);
         }
         self.browser.act(act).await?;
@@ -226,7 +231,7 @@ impl Errand {
     async fn clear(&mut self, sight: &Sight, mut effects: Vec<Effect>, permit: &dyn Permit) -> Step<bool> {
         effects.extend(guard::judge(sight));
         let commits = effects.contains(&Effect::Commit);
-        let picture = if commits && self.why_no_screenshot().is_none() { Some(self.screenshot().await?) } else { None };
+        let picture = if commits { self.picture().await? } else { None };
         let place = sight.pages.last().map(|page| page[..url::Position::AfterPath].to_owned());
         let label = sight.labels.first().map(|label| format!("▶ {label}"));
         let lines = place.iter().chain(sight.entries.iter().take(12)).chain(&label);
@@ -234,6 +239,14 @@ impl Errand {
             lines.map(|line| preview(&self.redactor.redact(line), 120).into_owned()).collect::<Vec<_>>().join("\n");
         permit.ask(Deed { effects, action, picture }).await?;
         Ok(commits)
+    }
+
+    /// What a member is shown with a request for approval.
+    async fn picture(&mut self) -> Step<Option<File>> {
+        if self.page.dialog.is_some() {
+            return Ok(self.before_press.clone());
+        }
+        Ok(if self.why_no_screenshot().is_none() { Some(self.screenshot().await?) } else { None })
     }
 
     /// Where the opened address was stopped on its way to another host.

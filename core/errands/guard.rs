@@ -29,6 +29,11 @@ pub fn judge(sight: &Sight) -> Option<Effect> {
     }
 }
 
+/// Whether the page may answer a press by asking to confirm a commitment.
+pub fn may_ask_to_commit(sight: &Sight) -> bool {
+    !sight.is_link && matches("may commit", &letters(&sight.page_text))
+}
+
 /// The paths that the browser refuses to load, however it is led there.
 pub fn checkout_paths() -> impl Iterator<Item = &'static str> {
     list("checkout addresses")
@@ -58,10 +63,33 @@ fn is_at(name: &str, url: &Url) -> bool {
 
 fn takes_deposit(text: &str) -> bool {
     let text = folded(text);
-    let waived = |at: usize, word: &str| {
-        text[..at].ends_with("no") || list("waives").any(|waiver| text[at + word.len()..].starts_with(waiver))
-    };
-    list("deposits").any(|word| text.match_indices(word).any(|(at, _)| !waived(at, word)))
+    let [deposits, joins, waivers, insisting] =
+        ["deposits", "joins", "waives", "insists"].map(|name| list(name).collect::<Vec<_>>());
+    let mut rest = text.as_str();
+    while let Some(at) = rest.char_indices().map(|(at, _)| at).find(|&at| after(&deposits, &rest[at..]).is_some()) {
+        let denied = rest[..at].ends_with("no");
+        rest = &rest[at..];
+        // "예약금과 위약금은 따로 없어요" waives both, but "예약금, 위약금 없음" may be a heading and its first line.
+        while let Some(mut next) = after(&deposits, rest) {
+            let unjoined = next.len();
+            while let Some(further) = after(&joins, next) {
+                next = further;
+            }
+            rest = next;
+            if next.len() == unjoined {
+                break;
+            }
+        }
+        if !denied && (after(&waivers, rest).is_none() || after(&insisting, rest).is_some()) {
+            return true;
+        }
+    }
+    false
+}
+
+/// What follows the first of `phrases` that `text` begins with.
+fn after<'a>(phrases: &[&str], text: &'a str) -> Option<&'a str> {
+    phrases.iter().find_map(|phrase| text.strip_prefix(phrase))
 }
 
 fn meaningful(label: &str) -> String {

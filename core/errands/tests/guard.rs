@@ -44,6 +44,12 @@ fn booking_with_a_deposit_is_paying() {
     let page = |text: &str| Sight { page_text: text.into(), ..labelled("예약하기") };
     check(Some(Pay), "예약금 20,000원 | 예약금 없음. 노쇼 시 위약금이 있어요 | A deposit of $20 is due", page);
     check(Some(Commit), "예약금 없음 | 예약금: 0원 | 예약금이 없는 식당 | No deposit | 후기: 결제하기", page);
+    let waived = "예약금은 따로 없어요 | 예약금 및 취소 수수료 없음 | 예약금이 필요 없습니다 | 위약금은 발생하지 않습니다 | \
+        예약금 안 받아요 | No deposit or cancellation fee | A deposit is not required";
+    check(Some(Commit), waived, page);
+    let due = "예약금 없이는 예약할 수 없어요 | 예약금이 없으면 취소돼요 | 예약금 별도, 취소 수수료 없음 | \
+        예약금이 필요합니다 | 예약금 10,000원 및 위약금 없음 | No cancellation fee. Deposit: $20";
+    check(Some(Pay), due, page);
     check(None, "날짜 선택", |label| Sight { page_text: "예약금 20,000원".into(), ..labelled(label) });
 }
 
