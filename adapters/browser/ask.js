@@ -1,5 +1,5 @@
 // Runs in the page, and passes a request to the shield. A page that has no shield gives null.
-(request) =>
+(/** @type {Ask} */ request) =>
   new Promise((resolve) => {
     if (location.protocol === "chrome-extension:") return resolve({ busy: true });
     addEventListener("u1z-answer", (event) => resolve(JSON.parse(event.detail)), { once: true });

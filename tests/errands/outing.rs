@@ -38,13 +38,15 @@ pub struct Turn {
 }
 
 impl Outing {
-    /// The household has the passwords `shop` and `booking`.
+    /// The household has the passwords `shop`, `booking` and `secure`.
     pub fn start(config: &str) -> Self {
         let mut house = Household::new();
         house.home.set("U1Z_LAN_HOSTS", LAN_HOSTS).config(config);
         let script = r#"gpg --batch --passphrase '' --quick-generate-key u1z future-default default never
             pass init u1z
-            for site in shop booking; do printf '%s\n' "$0" 'login: kim' "url: http://$site.test/login" | pass insert -m $site; done"#;
+            for site in http://shop http://booking https://secure; do
+                printf '%s\n' "$0" 'login: kim' "url: $site.test/login" | pass insert -m "${site#*//}"
+            done"#;
         let mut shell = Command::new("sh");
         shell
             .args(["-ec", script, PASSWORD])

@@ -19,7 +19,7 @@ const NETWORK: &str = r#"
     ip link set lo up
     ip route add local 203.0.113.0/24 dev lo src 127.0.0.1
     printf '%s\n' '127.0.0.1 localhost shop.test booking.test' \
-        '203.0.113.9 cdn.test stranger.test js.tosspayments.com' > "$U1Z_TEST_HOSTS"
+        '203.0.113.9 cdn.test secure.test stranger.test js.tosspayments.com' > "$U1Z_TEST_HOSTS"
     mount --bind "$U1Z_TEST_HOSTS" /etc/hosts
     exec "$@""#;
 
@@ -97,9 +97,14 @@ async fn serve(State(sites): State<Sites>, method: Method, uri: Uri, headers: He
         (_, "/style.css") => ([(header::CONTENT_TYPE, "text/css")], file("style.css")).into_response(),
         (_, "/site.js") => file("site.js").into_response(),
         (_, "/receipt.txt") => "견적".into_response(),
+        (_, "/framed") => Html(format!("<iframe src='{}' width=600 height=500>", uri.query().unwrap())).into_response(),
         (_, "/stuck") => Html("<script>for (;;);</script>").into_response(),
-        (_, page @ ("/login" | "/traps" | "/frame")) => Html(file(&format!("{}.html", &page[1..]))).into_response(),
-        ("shop.test", "/" | "/search" | "/product" | "/cart") => Html(file("shop.html")).into_response(),
+        (_, page @ ("/login" | "/traps" | "/frame" | "/quick")) => {
+            Html(file(&format!("{}.html", &page[1..]))).into_response()
+        }
+        ("shop.test" | "secure.test", "/" | "/search" | "/product" | "/cart") => {
+            Html(file("shop.html")).into_response()
+        }
         ("booking.test", "/") => Html(file("booking.html")).into_response(),
         _ => "".into_response(),
     }

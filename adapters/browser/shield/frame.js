@@ -1,57 +1,85 @@
 // In every frame, out of the page's reach: lets a click or key through only to what u1z has just seen and allowed.
 
+/** @type {{ clientX: number, clientY: number, at: number } | null} */
 let pointer = null;
+/** @type {Aim | null} */
 let aimed = null;
+/** @type {Aim | null} */
 let allowed = null;
 // Its handler may rename it, as to "Wait…", before its form is sent.
+/** @type {Element | null} */
 let clicked = null;
 // Presses of anything else, and the one of them that u1z was last shown.
+/** @type {Press[]} */
 const held = [];
+/** @type {(Press & { labels: string[] }) | null} */
 let offered = null;
 // They stay here when "show password" makes them plain.
 const passwordFields = new Set();
 
+/** @param {Event} event */
 const targetOf = (event) => event.composedPath().find((node) => node instanceof Element);
+/** @param {{ clientX: number, clientY: number }} point */
 const elementAt = ({ clientX, clientY }) => innermost((root) => root.elementFromPoint(clientX, clientY));
 const focused = () => innermost((root) => root.activeElement);
-const isSecret = (element) => element.type === "password" || passwordFields.has(element);
-const watch = (types, listener) => types.split(" ").forEach((type) => addEventListener(type, listener, true));
-const readsAsAllowed = (element) => allowed && labelsOf(element).every((label) => allowed.labels.includes(label));
+/** @param {Part | null} element */
+const isSecret = (element) => element?.type === "password" || passwordFields.has(element);
+/** @param {Part | null | undefined} element */
+const readsAsAllowed = (element) =>
+  allowed && element && labelsOf(element).every((label) => allowed?.labels.includes(label));
 
+/**
+ * @template {keyof WindowEventMap} Type
+ * @param {Type[]} types
+ * @param {(event: WindowEventMap[Type]) => void} listener
+ */
+function watch(types, listener) {
+  for (const type of types) addEventListener(type, listener, true);
+}
+
+/** @param {Event} event */
 function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
+/**
+ * @param {Event} event
+ * @param {Part} element
+ * @param {() => void} replay
+ */
 function hold(event, element, replay) {
   swallow(event);
   if (held.length < 5) held.push({ element, replay });
 }
 
-watch("mousemove", (event) => {
+watch(["mousemove"], (event) => {
   if (event.isTrusted) pointer = { clientX: event.clientX, clientY: event.clientY, at: Date.now() };
 });
 
-watch("pointerdown mousedown pointerup mouseup dblclick", (event) => {
+watch(["pointerdown", "mousedown", "pointerup", "mouseup", "dblclick"], (event) => {
   if (event.isTrusted && !readsAsAllowed(elementAt(event) ?? targetOf(event))) swallow(event);
 });
 
-watch("keydown keypress keyup beforeinput", (event) => {
+watch(["keydown", "keypress", "keyup", "beforeinput"], (event) => {
   const element = focused();
-  if (!event.isTrusted || ["Tab", "Escape"].includes(event.key) || allowed?.signingIn) return;
+  const leaves = "key" in event && ["Tab", "Escape"].includes(event.key);
+  if (!event.isTrusted || leaves || allowed?.signingIn) return;
   // Boxes for a code pass the focus on as they are filled.
-  const goesOn = allowed?.typing && isField(element);
+  const goesOn = allowed?.typing && element && isField(element);
   if (isSecret(element) || !(goesOn || (allowed?.pressed[0] === element && readsAsAllowed(element)))) swallow(event);
 });
 
-watch("click", (event) => {
+watch(["click"], (event) => {
   const element = targetOf(event);
+  if (!element) return;
   if (readsAsAllowed(element)) clicked = element.closest(BUTTONS);
   else hold(event, element, () => element.dispatchEvent(new PointerEvent("click", event)));
 });
 
-watch("submit", (event) => {
-  const { submitter, target: form } = event;
+watch(["submit"], (event) => {
+  const { submitter } = event;
+  const form = /** @type {HTMLFormElement} */ (event.target);
   if (!submitter || clicked === submitter || readsAsAllowed(submitter)) return;
   hold(event, submitter, () => form.requestSubmit(submitter));
 });
@@ -63,14 +91,21 @@ function emptyPasswords() {
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
-watch("pagehide", emptyPasswords);
+watch(["pagehide"], emptyPasswords);
 
+/**
+ * @param {number} rank
+ * @param {Part[]} pressed
+ * @param {string[]} [moreLabels]
+ * @param {Partial<Aim>} [how]
+ */
 function aim(rank, pressed, moreLabels, how) {
   const sight = sightOf(pressed, moreLabels);
   aimed = { pressed, labels: sight.labels, ...how };
   return { rank, sight };
 }
 
+/** @param {Ask} request */
 function aimAtFocus({ at, option }) {
   const element = focused();
   const rank = document.hasFocus() ? 2 : Number(window === top);
@@ -89,49 +124,56 @@ function aimAtFocus({ at, option }) {
 }
 
 function loginForm() {
+  // A frame from another origin, such as an advertisement, is not the site speaking.
+  if ([...location.ancestorOrigins].some((above) => above !== origin)) return null;
   const inputs = [...document.querySelectorAll("input")].filter(isShown);
   const [password, another] = inputs.filter(isSecret);
   // Two are for choosing a new password.
-  if (!password || another || window !== top) return null;
+  if (!password || another) return null;
   const before = inputs.slice(0, inputs.indexOf(password)).filter((input) => input.form === password.form);
   const user = before.findLast((input) => ["text", "email", "tel"].includes(input.type) && !input.readOnly);
+  /** @param {Part} button */
   const signsIn = (button) => labelsOf(button).some((label) => /^(로그인(하기)?|log ?in|sign ?in)$/i.test(label));
-  const near = lineage(password).flatMap((box) => [...box.querySelectorAll(`${BUTTONS}, a`)]);
+  const near = lineage(password).flatMap((box) => all(box, `${BUTTONS}, a`));
   return { user, password, button: near.find((button) => isShown(button) && signsIn(button)) };
 }
 
+/** @param {Ask} request */
 function signIn({ login, secret }) {
   const form = loginForm();
   if (!form || allowed?.pressed[0] !== form.password) return { refusal: "The login form has changed." };
   passwordFields.add(form.password);
   form.password.style.setProperty("-webkit-text-security", "disc", "important");
-  for (const [field, text] of [[form.user, login], [form.password, secret]]) {
+  for (const { field, text } of [{ field: form.user, text: login }, { field: form.password, text: secret }]) {
     if (!field || !text) continue;
     field.focus();
     field.select();
     if (focused() !== field) return { refusal: "The login form would not take the focus." };
     document.execCommand("insertText", false, text);
   }
-  form.button?.focus();
+  form.button?.focus?.();
   return {};
 }
 
+/** @type {Record<string, (request: Ask) => unknown>} */
 const handlers = {
   aim(request) {
     allowed = null;
     if (request.at === "pointer") {
       const element = pointer && elementAt(pointer);
-      return element && !element.matches("iframe, frame") ? aim(pointer.at, [element]) : null;
+      return pointer && element && !element.matches("iframe, frame") ? aim(pointer.at, [element]) : null;
     }
     if (request.at !== "login") return aimAtFocus(request);
     const form = loginForm();
     if (!form) return null;
     const pressed = [form.password, ...(form.button ? [form.button] : buttonsOf(form.password))];
-    return aim(0, pressed, [], { signingIn: true });
+    return aim(Number(window === top), pressed, [], { signingIn: true });
   },
   allow() {
     allowed = aimed;
   },
+  "awaits login": () => (allowed?.signingIn ? {} : null),
+  "sign in": signIn,
   settle() {
     emptyPasswords();
     allowed = clicked = offered = null;
@@ -153,15 +195,18 @@ const handlers = {
 chrome.runtime.onMessage.addListener((request, _, respond) => respond(handlers[request.do](request) ?? null));
 
 if (window === top) {
-  watch("u1z-ask", async (event) => {
+  watch(["u1z-ask"], async (event) => {
     event.preventDefault();
-    const request = JSON.parse(event.detail);
-    const answer = request.do === "sign in" ? signIn(request) : await chrome.runtime.sendMessage(request);
+    const answer = await chrome.runtime.sendMessage(JSON.parse(event.detail));
     dispatchEvent(new CustomEvent("u1z-answer", { detail: JSON.stringify(answer, wellFormed) }));
   });
 }
 
 // Half of a surrogate pair is not JSON to u1z.
+/**
+ * @param {string} _
+ * @param {unknown} value
+ */
 function wellFormed(_, value) {
   return typeof value === "string" ? value.toWellFormed() : value;
 }

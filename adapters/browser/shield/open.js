@@ -1,10 +1,15 @@
 // Goes to the address in the fragment behind a fence, which stops a redirect to any other host until the next press.
 // It is a page of its own so that the page being left has no say in it.
 
-onload = async () => {
+addEventListener("load", async () => {
   const url = new URL(location.hash.slice(1));
-  const condition = { resourceTypes: ["main_frame"], excludedRequestDomains: [url.hostname.replace(/^www\./, "")] };
-  const fence = { id: 1, action: { type: "block" }, condition: { ...condition, urlFilter: "|http" } };
+  const excludedRequestDomains = [url.hostname.replace(/^www\./, "")];
+  /** @type {chrome.declarativeNetRequest.Rule} */
+  const fence = {
+    id: 1,
+    action: { type: "block" },
+    condition: { resourceTypes: ["main_frame"], excludedRequestDomains, urlFilter: "|http" },
+  };
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [1], addRules: [fence] });
   location.replace(url);
-};
+});

@@ -4,9 +4,11 @@ const QUIET_MS = 250;
 // A request that takes longer is a long poll, not part of the page.
 const LONGEST_REQUEST_MS = 5000;
 
+/** @type {Map<string, number>} */
 const requests = new Map();
 let lastTraffic = 0;
 
+/** @type {chrome.webRequest.RequestFilter} */
 const watched = { urls: ["<all_urls>"], types: ["main_frame", "sub_frame", "script", "xmlhttprequest"] };
 chrome.webRequest.onBeforeRequest.addListener(({ requestId }) => void requests.set(requestId, Date.now()), watched);
 for (const ended of [chrome.webRequest.onCompleted, chrome.webRequest.onErrorOccurred]) {
@@ -17,8 +19,13 @@ for (const ended of [chrome.webRequest.onCompleted, chrome.webRequest.onErrorOcc
 }
 
 // A frame that is still loading, or shows an error, gives no answer.
+/**
+ * @param {number} tabId
+ * @param {Ask} request
+ */
 async function askFrames(tabId, request) {
-  const frames = await chrome.webNavigation.getAllFrames({ tabId });
+  const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
+  /** @param {{ frameId: number }} frame */
   const ask = async ({ frameId }) => {
     const answer = await chrome.tabs.sendMessage(tabId, request, { frameId }).catch(() => null);
     return answer && { frameId, ...answer };
@@ -28,7 +35,8 @@ async function askFrames(tabId, request) {
 
 const lift = () => chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [1] });
 
-const handlers = {
+/** @type {Record<string, (tabId: number, request: Ask) => Promise<object>>} */
+const relays = {
   lift: () => lift().then(() => ({})),
 
   async aim(tabId, request) {
@@ -36,6 +44,13 @@ const handlers = {
     const [aimed] = (await askFrames(tabId, request)).sort((a, b) => b.rank - a.rank);
     if (aimed?.sight) await chrome.tabs.sendMessage(tabId, { do: "allow" }, { frameId: aimed.frameId });
     return aimed ?? {};
+  },
+
+  // The password goes to the one frame whose form u1z has seen.
+  async "sign in"(tabId, request) {
+    const [form] = await askFrames(tabId, { do: "awaits login" });
+    if (!form) return { refusal: "The login form has changed." };
+    return chrome.tabs.sendMessage(tabId, request, { frameId: form.frameId });
   },
 
   async settle(tabId, { force }) {
@@ -53,6 +68,6 @@ const handlers = {
 };
 
 chrome.runtime.onMessage.addListener((request, sender, respond) => {
-  handlers[request.do](sender.tab.id, request).then(respond, () => respond({ busy: true }));
+  relays[request.do](sender.tab?.id ?? chrome.tabs.TAB_ID_NONE, request).then(respond, () => respond({ busy: true }));
   return true;
 });

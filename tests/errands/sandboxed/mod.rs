@@ -1,6 +1,7 @@
 //! Whole errands, and the browser's life between them.
 
 mod hostile;
+mod https;
 
 use std::fs;
 
@@ -116,6 +117,20 @@ fn a_table_is_booked_after_a_code_from_the_member_and_their_approval() {
     assert_eq!(booked(), ["토요일 19:00 4"]);
     assert_eq!(outing.sites.seen("POST booking.test/api/cancel").len(), 1);
     wait_for("the idle browser to end", || descendants(outing.house.pid()).is_empty().then_some(()));
+}
+
+#[test]
+fn a_booking_that_only_a_dialog_reveals_is_shown_and_a_review_is_no_deposit() {
+    let Some(outing) = outing("") else { return };
+    let steps = [
+        ("open http://booking.test/quick", "예약금 3만 원"),
+        ("click {다음}", "A dialog asks"),
+        ("dialog accept", "The page said: 됐어요."),
+    ];
+    let turn = check(&outing, Button::SUCCESS, &steps);
+    let [asked] = turn.prompts()[..] else { panic!("{:#?}", turn.prompts()) };
+    assert!(asked.text.contains("예약하시겠습니까?") && asked.files[0].name == "screenshot.jpg");
+    assert_eq!(outing.sites.seen("POST booking.test/api/book"), ["quick"]);
 }
 
 #[test]
