@@ -9,7 +9,7 @@ home = Path(sys.argv[1])
 file = home / ".u1z/config.toml"
 text = file.read_text("utf-8-sig") if file.exists() else ""
 config = tomllib.loads(text)
-outside = []
+outside: list[Path] = []
 
 for named in [*config.get("folders", []), config.get("backup", {}).get("folder", ".")]:
     folder = Path(os.path.normpath(home / Path(named).expanduser()))
