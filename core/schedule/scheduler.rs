@@ -87,7 +87,8 @@ impl Scheduler {
 
     fn firing(&self, job: &Job, due: &Due, now: DateTime<Utc>) -> Firing {
         let Schedule { members, zone, .. } = &*self.schedule;
-        if job.task.is_some() && members.get(job.notice.creator).is_none() {
+        let serves = if job.task.is_some() { Some(job.notice.creator) } else { job.notice.person };
+        if serves.is_some_and(|person| members.get(person).is_none()) {
             let then = Some(Job { paused: true, ..job.clone() });
             return Firing { id: job.id, due: job.due, then, act: Act::Nothing };
         }
@@ -95,10 +96,8 @@ impl Scheduler {
         let is_old = |time| due.restored_at.is_some_and(|restored| time < restored && restored <= now);
         let occurrence = job.occurrence(now, *zone).filter(|time| !is_old(*time) && !due.running.contains(&job.id));
         let (mut then, mut rested) = (job.clone(), now);
-        let has_left = job.notice.person.is_some_and(|person| members.get(person).is_none());
         let act = match (occurrence, job.task) {
             (None, _) => Act::Nothing,
-            (Some(_), None) if has_left => Act::Nothing,
             (Some(occurrence), None) => {
                 then.notice.audience = job.notice.audience_once_posted();
                 self.post(job.id, &then.notice, occurrence, self.lateness(occurrence, now))

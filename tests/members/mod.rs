@@ -117,6 +117,7 @@ fn no_reminder_reaches_a_removed_member() {
     let waiting = || house.home.database().query_row("SELECT count(*) FROM outbox", [], |row| row.get(0));
     wait_for("every letter to be sent", || (waiting() == Ok(0)).then_some(()));
     assert_eq!(discord.posts(dm).len(), 1, "only the welcome");
+    assert!(discord.command(MOM, GENERAL, "reminders", &[]).answer().text.contains("멈춤"));
 }
 
 #[test]
