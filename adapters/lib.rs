@@ -8,7 +8,6 @@ pub mod caldav;
 pub mod clock;
 pub mod discord;
 pub mod extract;
-pub mod gate;
 pub mod home;
 pub mod http;
 pub mod index;
@@ -23,3 +22,8 @@ pub mod tavily;
 pub mod terminal;
 pub mod workspace;
 pub mod youtube;
+
+/// Runs file or processor work off the async thread. It runs to its end even if the caller stops waiting.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(work).await.expect("a panic ends u1z, and nothing cancels blocking work")
+}

@@ -1,6 +1,8 @@
 //! Running another program so that nothing of it outlives the wait.
 
+use std::ffi::OsStr;
 use std::io;
+use std::path::PathBuf;
 use std::process::{Output, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process_group, setsid};
@@ -24,6 +26,11 @@ pub async fn run(mut command: Command, input: &[u8]) -> io::Result<Output> {
     let output = child.wait_with_output().await;
     group.0 = None;
     output
+}
+
+/// The first file of that name in the folders of `path`, which is written like `PATH`.
+pub fn find(name: &str, path: &OsStr) -> Option<PathBuf> {
+    std::env::split_paths(path).map(|folder| folder.join(name)).find(|file| file.is_file())
 }
 
 struct Group(Option<Pid>);

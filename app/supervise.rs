@@ -1,15 +1,14 @@
 //! Sharing a home with other processes, and living under systemd.
 
-use std::fs::{self, File, TryLockError};
-use std::path::Path;
+use std::fs::File;
 use std::time::Duration;
 
-use anyhow::Context;
 use futures::StreamExt;
 use futures::future::pending;
 use futures::stream::FuturesUnordered;
 use sd_notify::NotifyState;
 use tokio::signal::unix::{SignalKind, signal};
+use u1z_adapters::home::locks;
 
 use crate::settings::Settings;
 use crate::wiring::Service;
@@ -18,19 +17,7 @@ const LOCK_CHECK: Duration = Duration::from_secs(1);
 
 /// Holds the named role in this home until it is dropped or the process dies. `None` if another has it.
 pub fn claim(settings: &Settings, role: &str) -> anyhow::Result<Option<File>> {
-    let folder = settings.state("run");
-    let path = folder.join(role).with_extension("lock");
-    try_lock(&folder, &path).with_context(|| format!("cannot lock {}", path.display()))
-}
-
-fn try_lock(folder: &Path, path: &Path) -> std::io::Result<Option<File>> {
-    fs::create_dir_all(folder)?;
-    let file = File::options().create(true).append(true).open(path)?;
-    match file.try_lock() {
-        Ok(()) => Ok(Some(file)),
-        Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(error),
-    }
+    Ok(locks::try_take(&settings.state(""), role)?)
 }
 
 /// Runs `services` for ever, and `background` from when no other process of this home does.

@@ -8,8 +8,8 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Statement};
 use sha2::{Digest, Sha256};
 
-use crate::sqlite::FORMAT_VERSION;
 use crate::sqlite::columns::Time;
+use crate::sqlite::{FORMAT_VERSION, version_and_soundness};
 
 /// The tables that fill without anyone asking u1z for anything.
 const BOOKKEEPING: [&str; 9] = [
@@ -69,14 +69,11 @@ pub fn digest(database: &Path, hash: &mut Sha256) -> io::Result<()> {
 
 /// Checks a restored database, and drops all that it was about to answer or send.
 pub fn settle(database: &Path, now: DateTime<Utc>) -> io::Result<()> {
-    let (version, health): (u32, String) = with(database, |connection| {
-        let check = "SELECT user_version, quick_check FROM pragma_user_version, pragma_quick_check";
-        connection.query_row(check, [], |row| row.try_into())
-    })?;
+    let (version, is_sound) = with(database, version_and_soundness)?;
     if version > FORMAT_VERSION {
         return Err(io::Error::other("it is from a newer u1z; upgrade u1z first"));
     }
-    if health != "ok" {
+    if !is_sound {
         return Err(io::Error::other("its database is damaged; try an earlier backup"));
     }
     with(database, |connection| {

@@ -18,6 +18,7 @@ use u1z_core::words::Words;
 use super::archive::{Written, label, write_within};
 use super::contents::{STATE, UNFINISHED};
 use super::{BackupSettings, Contents, MEGABYTE};
+use crate::blocking;
 use crate::workspace::is_unplugged;
 
 /// After memory is compressed.
@@ -39,8 +40,7 @@ impl Nightly {
         clock.sleep(Duration::from_secs(self.settings.start_delay_seconds.into())).await;
         loop {
             let (night, nightly) = (nights.latest(clock.now()), self.clone());
-            let made = tokio::task::spawn_blocking(move || nightly.make(night)).await;
-            let news = match made.unwrap_or_else(|error| Err(error.into())) {
+            let news = match blocking(move || nightly.make(night)).await {
                 // The names may be another member's, so the owner gets only their number.
                 Ok(Some(made)) if !made.unreadable.is_empty() => Some(words.backup_lacks(made.unreadable.len())),
                 Ok(_) => None,

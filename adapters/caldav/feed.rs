@@ -7,6 +7,7 @@ use secrecy::{ExposeSecret, SecretString};
 use u1z_core::calendar::{Feed, Filing, Shelf, read_feed};
 
 use super::dav::{TIMEOUT, bytes};
+use crate::blocking;
 use crate::http::{Http, cause};
 
 pub struct IcsFeed {
@@ -29,7 +30,6 @@ impl Feed for IcsFeed {
             return Err(format!("HTTP {}", response.status()));
         }
         let file = bytes(response).await?;
-        let read = tokio::task::spawn_blocking(move || read_feed(&file, &shelf, zone, now));
-        read.await.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
+        blocking(move || read_feed(&file, &shelf, zone, now)).await.map_err(|error| error.to_string())
     }
 }

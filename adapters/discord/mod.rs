@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 
 use secrecy::SecretString;
 use tokio::sync::{mpsc, watch};
-use u1z_core::base::{Backoff, Clock};
+use u1z_core::base::{Clock, insist};
 use u1z_core::chat::Inbound;
 use u1z_core::members::{Audience, Members};
 use u1z_core::outbox::Outbox;
@@ -128,14 +128,11 @@ impl Discord {
     where
         Try: Future<Output = Result<T, Failure>>,
     {
-        let mut backoff = Backoff::default();
-        loop {
-            match attempt().await {
-                Ok(done) => return done,
-                Err(failure) if backoff.is_fresh() => tracing::warn!("cannot {what} yet: {failure}"),
-                Err(_) => {}
+        let failed = |failure, is_first| {
+            if is_first {
+                tracing::warn!("cannot {what} yet: {failure}");
             }
-            backoff.wait(&*self.clock).await;
-        }
+        };
+        insist(&*self.clock, attempt, failed).await
     }
 }

@@ -23,6 +23,7 @@ use u1z_core::base::{Scope, StoreError, Stored};
 use u1z_core::files::Folders;
 use u1z_core::search::{Findings, Index, Purge, Query, Reach};
 
+use crate::blocking;
 use crate::extract::Extractor;
 use crate::workspace::Workspace;
 use file::IndexFile;
@@ -70,7 +71,7 @@ impl Index for SearchIndex {
 impl Purge for SearchIndex {
     async fn purge(&self, scope: Scope) -> Stored<()> {
         let file = self.file.clone();
-        tokio::task::spawn_blocking(move || file.purge(scope)).await.map_err(|error| StoreError(error.to_string()))?
+        blocking(move || file.purge(scope)).await
     }
 }
 

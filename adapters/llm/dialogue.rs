@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use u1z_core::models::{Model, Request};
 use u1z_core::transcript::{Call, Entry, Media, MediaKind, MediaStore, Raw, Reply};
 
+use crate::blocking;
+
 /// The shortest limit that any provider sets.
 const LONGEST_ID: usize = 40;
 const LONGEST_NAME: usize = 64;
@@ -177,7 +179,7 @@ async fn data_url(medium: &Media, store: &dyn MediaStore) -> Option<String> {
         BASE64_STANDARD.encode_string(bytes, &mut url);
         url
     };
-    tokio::task::spawn_blocking(encode).await.ok()
+    Some(blocking(encode).await)
 }
 
 impl<'a> Said<'a> {

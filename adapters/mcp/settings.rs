@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use serde::Deserialize;
-use u1z_core::base::UserId;
+use u1z_core::base::{UserId, is_web};
 use url::Url;
 
 const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
@@ -89,7 +89,7 @@ impl TryFrom<Written> for ServerSettings {
 }
 
 fn address(url: &str) -> Result<Url, &'static str> {
-    match Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+    match Url::parse(url).ok().filter(is_web) {
         Some(url) if url.username().is_empty() && url.password().is_none() => Ok(url),
         Some(_) => Err("an MCP server's url must hold no login; name a variable of .u1z/.env as its token"),
         None => Err("an MCP server's url must be like http://homeassistant.local:8123/api/mcp"),

@@ -12,6 +12,8 @@ use u1z_core::base::Caller;
 use u1z_core::base::text::preview;
 use u1z_core::tool::{Output, ToolError, ToolResult};
 
+use crate::blocking;
+
 const GIST_WIDTH: usize = 90;
 const INSTRUCTIONS_WIDTH: usize = 600;
 /// Each is paid for with every later request.
@@ -75,6 +77,6 @@ async fn view(viewer: &dyn Viewer, caller: &Caller, name: &str, base64: String) 
         file.rewind()?;
         Ok(file.into())
     };
-    let file = tokio::task::spawn_blocking(decode).await.map_err(ToolError::new)?;
-    viewer.view(caller, name, file.map_err(|error| ToolError(format!("Cannot show {name}: {error}")))?).await
+    let file = blocking(decode).await.map_err(|error| ToolError(format!("Cannot show {name}: {error}")))?;
+    viewer.view(caller, name, file).await
 }

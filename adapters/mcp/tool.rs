@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use u1z_core::attachments::Viewer;
-use u1z_core::base::{Caller, Place};
+use u1z_core::base::{Caller, Place, is_web};
 use u1z_core::tool::{Deed, Effect, Output, Permit, Plan, Tool, ToolError, ToolPort, ToolResult, ToolSpec};
 use url::Url;
 
@@ -159,9 +159,7 @@ fn deed(server: &Server, tool: &rmcp::model::Tool, arguments: &JsonObject) -> De
 
 fn addresses(value: &Value) -> Vec<Url> {
     match value {
-        Value::String(text) => {
-            Url::parse(text).into_iter().filter(|url| matches!(url.scheme(), "http" | "https")).collect()
-        }
+        Value::String(text) => Url::parse(text).into_iter().filter(is_web).collect(),
         Value::Array(values) => values.iter().flat_map(addresses).collect(),
         Value::Object(fields) => fields.values().flat_map(addresses).collect(),
         _ => Vec::new(),

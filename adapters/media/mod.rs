@@ -7,7 +7,6 @@ mod send_file;
 mod store;
 mod viewer;
 
-use std::io;
 use std::num::NonZeroU16;
 
 use serde::Deserialize;
@@ -53,8 +52,4 @@ impl Megabytes {
     fn bytes(self) -> u64 {
         u64::from(self.0.get()) << 20
     }
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
-    tokio::task::spawn_blocking(work).await?
 }

@@ -16,7 +16,8 @@ use u1z_core::words::Words;
 
 use super::inbox::Arriving;
 use super::viewer::whole;
-use super::{Downloader, FileViewer, blocking};
+use super::{Downloader, FileViewer};
+use crate::blocking;
 use crate::extract::Format;
 use crate::workspace::Workspace;
 

@@ -15,7 +15,8 @@ use u1z_core::secrets::Redactor;
 use u1z_core::tool::{Permit, Plan, Tool, ToolError, ToolResult};
 use u1z_core::words::Words;
 
-use super::{Megabytes, blocking};
+use super::Megabytes;
+use crate::blocking;
 use crate::workspace::Workspace;
 
 #[derive(Clone)]

@@ -8,19 +8,20 @@ use async_trait::async_trait;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 use u1z_core::base::{ConversationId, Ending, Lifecycle, Place, StoreError, Stored};
+use u1z_core::files::RunningConversations;
 use u1z_core::transcript::{Media, MediaKind, MediaStore};
 
+use crate::blocking;
 use crate::home::write_atomically;
-use crate::sqlite::Database;
 
 pub struct MediaFiles {
     folder: PathBuf,
-    database: Arc<Database>,
+    conversations: Arc<dyn RunningConversations>,
 }
 
 impl MediaFiles {
-    pub fn new(folder: PathBuf, database: Arc<Database>) -> Self {
-        Self { folder, database }
+    pub fn new(folder: PathBuf, conversations: Arc<dyn RunningConversations>) -> Self {
+        Self { folder, conversations }
     }
 
     /// Removes the media of every conversation that has ended, whether or not its end was announced.
@@ -36,9 +37,8 @@ impl MediaFiles {
         }
         let mut kept = tokio::fs::read_dir(&self.folder).await?;
         while let Some(folder) = kept.next_entry().await? {
-            let Ok(ConversationId(id)) = folder.file_name().to_string_lossy().parse() else { continue };
-            let running = "SELECT 1 FROM conversations WHERE id = ? AND NOT ended";
-            if !self.database.read(move |tx| tx.prepare(running)?.exists([id])).await? {
+            let Ok(id) = folder.file_name().to_string_lossy().parse() else { continue };
+            if !self.conversations.is_running(id).await? {
                 tokio::fs::remove_dir_all(folder.path()).await?;
             }
         }
@@ -50,11 +50,11 @@ impl MediaFiles {
 impl MediaStore for MediaFiles {
     async fn keep(&self, conversation: ConversationId, name: &str, kind: MediaKind, bytes: Vec<u8>) -> Stored<Media> {
         let folder = self.folder.clone();
-        let write = tokio::task::spawn_blocking(move || {
+        let write = blocking(move || {
             let id = format!("{conversation}/{}", BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&bytes)));
             write_atomically(&folder.join(&id), &bytes).map(|()| id)
         });
-        let id = write.await.map_err(|error| StoreError(error.to_string()))??;
+        let id = write.await?;
         Ok(Media { id, name: name.into(), kind })
     }
 

@@ -13,7 +13,7 @@ use u1z_core::tool::{Output, ToolError, ToolResult};
 use u1z_core::transcript::{MediaKind, MediaStore};
 use u1z_core::words::Words;
 
-use super::blocking;
+use crate::blocking;
 use crate::extract::{Extractor, Format, Parser, no_access, parsed_text, plain_text};
 
 /// Each page is paid for as a picture with every request, so a longer PDF is given as its text.
@@ -43,8 +43,8 @@ impl FileViewer {
                 Content::Media(if bytes.starts_with(b"\x89PNG") { MediaKind::Png } else { MediaKind::Jpeg }, bytes)
             }
             Format::Parsed(Parser::Pdf) => self.pdf(file).await?,
-            Format::Parsed(parser) => as_text(self.extractor.parse(parser, file).await?).await?,
-            Format::Text => Content::Text(blocking(|| Ok(plain_text(file))).await.map_err(no_access)??),
+            Format::Parsed(parser) => as_text(self.extractor.parse(parser, file).await?).await,
+            Format::Text => Content::Text(blocking(|| plain_text(file)).await?),
             Format::Recording | Format::Video => return Err(Unreadable::Kind),
             Format::Unread(why) => return Err(why),
         };
@@ -64,7 +64,7 @@ impl FileViewer {
         match self.extractor.parse(Parser::Pdf, file.try_clone().map_err(no_access)?).await {
             Ok(text) if is_small && pages(&text) <= PDF_PAGES => {}
             Ok(text) if text.trim_ascii().is_empty() => return Err(Unreadable::TooLarge),
-            Ok(text) => return as_text(text).await,
+            Ok(text) => return Ok(as_text(text).await),
             Err(Unreadable::NoPdfReader) if is_small => {}
             Err(why) => return Err(why),
         }
@@ -90,12 +90,11 @@ pub(super) async fn whole(mut file: File) -> Result<Vec<u8>, Unreadable> {
     let read = blocking(move || {
         let mut bytes = Vec::new();
         file.rewind()?;
-        file.read_to_end(&mut bytes)?;
-        Ok(bytes)
+        file.read_to_end(&mut bytes).map(|_| bytes)
     });
     read.await.map_err(no_access)
 }
 
-async fn as_text(output: Vec<u8>) -> Result<Content, Unreadable> {
-    blocking(move || Ok(Content::Text(parsed_text(&output)))).await.map_err(no_access)
+async fn as_text(output: Vec<u8>) -> Content {
+    blocking(move || Content::Text(parsed_text(&output))).await
 }

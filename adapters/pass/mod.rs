@@ -17,7 +17,7 @@ use u1z_core::base::UserId;
 use u1z_core::secrets::{Password, PasswordError, PasswordStore};
 use walkdir::WalkDir;
 
-use crate::program;
+use crate::{blocking, program};
 
 /// All that `pass` inherits: u1z's keys stay out of it, and of the agent that GPG leaves running.
 const INHERITED: [&str; 5] = ["GNUPGHOME", "HOME", "PASSWORD_STORE_KEY", "PATH", "XDG_RUNTIME_DIR"];
@@ -92,8 +92,7 @@ impl PasswordStore for Pass {
     async fn names(&self) -> Result<Vec<String>, PasswordError> {
         self.check_set_up()?;
         let folder = self.folder.clone();
-        let listing = tokio::task::spawn_blocking(move || list(&folder));
-        listing.await.map_err(|error| PasswordError::Unavailable(error.to_string()))
+        Ok(blocking(move || list(&folder)).await)
     }
 
     async fn read(&self, name: &str) -> Result<Password, PasswordError> {

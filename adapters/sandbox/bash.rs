@@ -23,7 +23,8 @@ use super::inside::Program;
 use super::limits::Allowance;
 use super::walls::SHELL_PATH;
 use super::{Bubblewrap, Limits, Proxy, Sandbox, Traffic, Walls};
-use crate::workspace::{Layout, Lookout, Workspace, blocking};
+use crate::blocking;
+use crate::workspace::{Layout, Lookout, Workspace};
 
 const LONGEST_TIMEOUT: u64 = 6 * 60 * 60;
 /// Linux's limit on one argument.
@@ -98,7 +99,7 @@ impl Tool for Bash {
         // Strangers choose the names of their files too, which are listed without being opened.
         let lists_sent_files = args.command.contains(INBOX) || ran.stdout.contains(&format!("{INBOX}/"));
         let used_network = ran.traffic.connected;
-        let read_outside = blocking(move || Ok(lookout.report(&args.command, used_network))).await.unwrap_or(true);
+        let read_outside = blocking(move || lookout.report(&args.command, used_network)).await;
         Ok(Output { outside: read_outside || lists_sent_files, ..ran.report(notes).into() })
     }
 }

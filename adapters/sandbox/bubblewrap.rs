@@ -19,6 +19,7 @@ use tokio::process::{Child, Command};
 
 use super::inside::Program;
 use super::walls::{INIT, Piece, Walls};
+use crate::program;
 use crate::workspace::Layout;
 
 #[derive(Clone, Debug)]
@@ -52,7 +53,7 @@ impl Bubblewrap {
     /// # Errors
     /// Why there is no sandbox, and the fix.
     pub async fn find(path: &OsStr, proof: &Path) -> io::Result<Self> {
-        let found = std::env::split_paths(path).map(|folder| folder.join("bwrap")).find(|file| file.is_file());
+        let found = program::find("bwrap", path);
         let bwrap =
             found.ok_or_else(|| io::Error::other("bwrap is not installed; run `sudo apt install bubblewrap`"))?;
         let bubblewrap = Self { bwrap, own_binary: std::env::current_exe()?, proof: proof.into() };
@@ -66,7 +67,7 @@ impl Bubblewrap {
     }
 
     /// Starts a sandbox with a shell's walls, as far as its first process.
-    pub async fn probe(&self) -> io::Result<()> {
+    async fn probe(&self) -> io::Result<()> {
         let walls = Walls::shell(&Layout { home: "/".into(), ..Layout::default() });
         self.start(&walls, Stdio::null())?.windows().await.map(drop)
     }

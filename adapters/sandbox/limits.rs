@@ -15,7 +15,8 @@ use serde::Deserialize;
 use u1z_core::base::lock;
 
 use super::inside::Program;
-use crate::workspace::{Layout, blocking};
+use crate::blocking;
+use crate::workspace::Layout;
 
 const LOOK_EVERY: Duration = Duration::from_millis(40);
 const MB: u64 = 1 << 20;

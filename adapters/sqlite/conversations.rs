@@ -6,6 +6,7 @@ use rusqlite::{OptionalExtension, Row, Transaction};
 use u1z_core::base::{ChannelId, ConversationId, MessageId, Place, Stored};
 use u1z_core::chat::{Heard, Speaker};
 use u1z_core::conversation::{Beginning, Commit, Conversation, ConversationStore, Surroundings};
+use u1z_core::files::RunningConversations;
 use u1z_core::transcript::Entry;
 use u1z_core::turn::Script;
 
@@ -142,6 +143,16 @@ impl ConversationStore for Database {
         self.read(|tx| {
             let mut query = tx.prepare_cached(&format!("SELECT min(last_message_at) FROM {IDLE}"))?;
             query.query_row([], |row| Ok(row.get::<_, Option<Time>>(0)?.map(|time| time.0)))
+        })
+        .await
+    }
+}
+
+#[async_trait]
+impl RunningConversations for Database {
+    async fn is_running(&self, conversation: ConversationId) -> Stored<bool> {
+        self.read(move |tx| {
+            tx.prepare("SELECT 1 FROM conversations WHERE id = ? AND NOT ended")?.exists([conversation.0])
         })
         .await
     }

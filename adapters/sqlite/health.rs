@@ -24,8 +24,13 @@ pub fn examine(path: &Path) -> Stored<()> {
     }
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let connection = Connection::open_with_flags(uri.as_str(), flags).map_err(failed)?;
-    let check = "SELECT user_version, quick_check FROM pragma_user_version, pragma_quick_check";
-    let (version, health): (u32, String) = connection.query_row(check, [], |row| row.try_into()).map_err(failed)?;
+    let (version, is_sound) = version_and_soundness(&connection).map_err(failed)?;
     refuse_newer(path, version)?;
-    if health == "ok" { Ok(()) } else { Err(failure(ffi::SQLITE_CORRUPT, "it fails SQLite's own check".into())) }
+    if is_sound { Ok(()) } else { Err(failure(ffi::SQLITE_CORRUPT, "it fails SQLite's own check".into())) }
+}
+
+/// The format's number, and whether the file passes SQLite's own check.
+pub fn version_and_soundness(connection: &Connection) -> rusqlite::Result<(u32, bool)> {
+    let check = "SELECT user_version, quick_check = 'ok' FROM pragma_user_version, pragma_quick_check";
+    connection.query_row(check, [], |row| row.try_into())
 }

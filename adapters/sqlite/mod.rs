@@ -1,25 +1,25 @@
 //! The database, with a file for each store.
 
-pub mod approvals;
+mod approvals;
 pub mod calendar;
 pub mod columns;
-pub mod conversations;
+mod conversations;
 mod database;
-pub mod discord;
+mod discord;
 mod handover;
 mod health;
-pub mod inbox;
-pub mod ledger;
-pub mod lists;
-pub mod members;
-pub mod memory;
+mod inbox;
+mod ledger;
+mod lists;
+mod members;
+mod memory;
 mod migrate;
-pub mod outbox;
-pub mod schedule;
-mod shell;
+mod outbox;
+mod schedule;
 
 pub use database::Database;
 pub use health::examine;
+pub(crate) use health::version_and_soundness;
 pub use migrate::FORMAT_VERSION;
 
 #[cfg(test)]

@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use u1z_core::base::Caller;
 use u1z_core::base::text::head;
+use u1z_core::base::{Caller, is_web};
 use u1z_core::gate::PaymentDomains;
 use u1z_core::tool::{Deed, Effect, Output, Permit, Plan, Tool, ToolError, ToolResult};
 use url::{ParseError, Url};
@@ -74,8 +74,7 @@ impl WebFetch {
             Err(ParseError::RelativeUrlWithoutBase) => Url::parse(&format!("https://{}", text.trim())),
             parsed => parsed,
         };
-        let url =
-            parsed.ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or("It is not a web address.")?;
+        let url = parsed.ok().filter(is_web).ok_or("It is not a web address.")?;
         self.payment.check_url(&url).map_err(|refusal| refusal.0)?;
         Ok(url)
     }

@@ -8,6 +8,7 @@ use u1z_core::chat::{Arguments, Field, Inbound, Incoming, Input, Post, Press, Pr
 
 use super::keyboard::{Echo, Keyboard, Typed};
 use super::{Terminal, question};
+use crate::blocking;
 
 const PROMPT: &str = "> ";
 
@@ -181,5 +182,5 @@ impl Session {
 /// A line from the person at the terminal. Piped input never approves anything.
 async fn ask_once() -> Option<String> {
     let read = || io::stdin().is_terminal().then(|| io::stdin().lines().next()?.ok()).flatten();
-    tokio::task::spawn_blocking(read).await.ok().flatten()
+    blocking(read).await
 }

@@ -11,13 +11,14 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::Mutex;
-use u1z_core::attachments::Viewer;
+use u1z_core::attachments::{INBOX, Viewer};
 use u1z_core::base::{Caller, Clock, text};
 use u1z_core::files::{Edit, FolderKind, page};
 use u1z_core::tool::{Deed, Effect, Orders, Output, Permit, Plan, Tool, ToolError, ToolResult};
 
 use super::write::{Draft, read_text};
-use super::{View, Workspace, blocking, downloads};
+use super::{View, Workspace, downloads};
+use crate::blocking;
 
 const MOST_LISTED: usize = 200;
 
@@ -135,7 +136,7 @@ impl Editor {
 
 fn look(view: &View, path: &Path, range: Option<&[i64]>) -> io::Result<Seen> {
     let folder = view.folder_of(path)?.0;
-    let sent_in = path.iter().skip(folder.path.iter().count()).any(|name| name.eq_ignore_ascii_case("inbox"));
+    let sent_in = path.iter().skip(folder.path.iter().count()).any(|name| name.eq_ignore_ascii_case(INBOX));
     let outside = sent_in || folder.kind == FolderKind::Output || downloads::seen_in(view.layout())?.contains(path);
     let seen = |text| Seen::Text(Output { text, outside, ..Output::default() });
     if let Ok(dir) = view.walk(path, false) {

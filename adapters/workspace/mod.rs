@@ -20,6 +20,7 @@ use std::sync::Arc;
 use u1z_core::base::{Caller, ConversationId, Scope};
 use u1z_core::files::Folders;
 
+pub(crate) use crate::blocking;
 pub use editor::Editor;
 pub use extra::is_unplugged;
 pub use layout::Layout;
@@ -60,11 +61,4 @@ impl Workspace {
     fn output(&self, conversation: ConversationId, scope: Scope) -> PathBuf {
         self.folders.output().join(format!("{conversation}-{scope}").replace('/', "-"))
     }
-}
-
-/// Runs file work off the async thread.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> io::Result<T> + Send + 'static,
-) -> io::Result<T> {
-    tokio::task::spawn_blocking(work).await?
 }

@@ -8,8 +8,9 @@ use async_trait::async_trait;
 use u1z_core::base::{Caller, ConversationId, Ending, Lifecycle, Place, StoreError, Stored};
 use u1z_core::files::{Overflow, RunningConversations};
 
+use super::Workspace;
 use super::layout::make_folder;
-use super::{Workspace, blocking};
+use crate::blocking;
 
 /// For one conversation. Beyond it the oldest files go, so that output alone cannot fill the disk.
 const MOST_BYTES: u64 = 50 << 20;

@@ -12,8 +12,9 @@ use chrono::NaiveDate;
 use chrono_tz::Tz;
 use u1z_core::base::Clock;
 
+use super::Workspace;
 use super::view::enter;
-use super::{Workspace, blocking};
+use crate::blocking;
 
 pub const NAME: &str = ".trash";
 const DAYS_KEPT: i64 = 30;

@@ -1,5 +1,6 @@
 //! Which video a link means.
 
+use u1z_core::base::is_web;
 use url::Url;
 
 const HOSTS: [&str; 2] = ["youtube.com", "youtube-nocookie.com"];
@@ -26,7 +27,7 @@ impl VideoId {
 
     fn in_link(text: &str) -> Option<Self> {
         let url = Url::parse(text).or_else(|_| Url::parse(&format!("https://{text}"))).ok()?;
-        let host = url.domain().filter(|_| matches!(url.scheme(), "http" | "https"))?;
+        let host = url.domain().filter(|_| is_web(&url))?;
         let site = ["www.", "m.", "music."].iter().find_map(|prefix| host.strip_prefix(prefix)).unwrap_or(host);
         match url.path_segments()?.collect::<Vec<_>>()[..] {
             [id, ..] if site == "youtu.be" => Self::bare(id),

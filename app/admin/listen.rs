@@ -1,7 +1,6 @@
 //! Taking connections, so that no trouble with them stops the assistant.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -10,7 +9,7 @@ use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
-use u1z_core::base::{Backoff, Clock};
+use u1z_core::base::{Clock, insist};
 
 use super::Admin;
 use crate::settings::Env;
@@ -29,8 +28,7 @@ pub fn address(env: &Env) -> anyhow::Result<SocketAddr> {
 }
 
 pub async fn serve(address: SocketAddr, admin: Admin) {
-    let clock = admin.clock.clone();
-    let mut listener = bind(address, clock).await;
+    let mut listener = bind(address, &*admin.clock).await;
     let service = TowerToHyperService::new(admin.router());
     let mut open = JoinSet::new();
     loop {
@@ -48,19 +46,15 @@ pub async fn serve(address: SocketAddr, admin: Admin) {
 }
 
 /// It keeps trying: just after boot, the machine may not have the address yet.
-async fn bind(address: SocketAddr, clock: Arc<dyn Clock>) -> TcpListener {
-    let mut backoff = Backoff::default();
-    loop {
-        match TcpListener::bind(address).await {
-            Ok(listener) => {
-                tracing::info!("the admin page is at http://{}/", listener.local_addr().unwrap_or(address));
-                return listener;
-            }
-            Err(error) if backoff.is_fresh() => tracing::warn!(
+async fn bind(address: SocketAddr, clock: &dyn Clock) -> TcpListener {
+    let failed = |error, is_first| {
+        if is_first {
+            tracing::warn!(
                 "the admin server cannot listen on {address} yet: {error}; free it, or set another U1Z_HTTP_ADDR"
-            ),
-            Err(_) => {}
+            );
         }
-        backoff.wait(&*clock).await;
-    }
+    };
+    let listener = insist(clock, || TcpListener::bind(address), failed).await;
+    tracing::info!("the admin page is at http://{}/", listener.local_addr().unwrap_or(address));
+    listener
 }

@@ -43,14 +43,14 @@ impl Assistant {
         let models = models::wire(base, &mut features)?;
         let overflow = shell::wire(base, &mut features).await?;
         web::wire(base, &models, &mut features)?;
-        let prompt = memory::wire(base, &models, &mut features)?;
-        search::wire(base, &mut features)?;
-        let attachments = files::wire(base, &models, &chat, &mut features)?;
+        let prompt = memory::wire(base, &models, &mut features);
+        search::wire(base, &mut features);
+        let attachments = files::wire(base, &models, &chat, &mut features);
         let calendar = calendar::wire(base, &mut features)?;
-        household::wire(base, calendar.clone(), &mut features)?;
+        household::wire(base, calendar.clone(), &mut features);
         errands::wire(base, &mut features).await?;
-        mcp::wire(base, &mut features)?;
-        backup::wire(base, &mut features)?;
+        mcp::wire(base, &mut features);
+        backup::wire(base, &mut features);
         let offered = features.tools.iter().map(|tool| tool.name().to_owned()).collect();
         let tools = gate::wire(base, overflow, &mut features)?;
 

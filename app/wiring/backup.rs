@@ -15,12 +15,11 @@ pub fn contents(settings: &Settings) -> Contents {
     Contents { home: settings.home.clone(), backups: folder(settings) }
 }
 
-pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
+pub fn wire(base: &Base, features: &mut Features) {
     let nightly = Nightly { contents: contents(&base.settings), settings: base.settings.config.backup.clone() };
     if nightly.settings.keep > 0 {
         let (clock, outbox, members) = (base.clock.clone(), base.outbox.clone(), base.members.clone());
         let (zone, words) = (base.zone, base.words);
         features.background.push(Box::pin(async move { nightly.run(&*clock, zone, &outbox, &members, words).await }));
     }
-    Ok(())
 }

@@ -24,7 +24,7 @@ pub fn wire(
     models: &Arc<dyn Ask>,
     chat: &Arc<dyn ChatPort>,
     features: &mut Features,
-) -> anyhow::Result<Arc<dyn Attachments>> {
+) -> Arc<dyn Attachments> {
     let settings = base.settings.config.files;
     let media = media_files(base);
     features.listeners.push(media.clone());
@@ -39,13 +39,13 @@ pub fn wire(
         limit: settings.send_mb,
     }));
     let (http, clock) = (base.http.clone(), base.clock.clone());
-    Ok(Arc::new(Receiver {
+    Arc::new(Receiver {
         downloader: Downloader { http, chat: chat.clone(), clock, limit: settings.receive_mb },
         workspace: workspace(base),
         viewer: file_viewer(base),
         models: models.clone(),
         words: base.words,
-    }))
+    })
 }
 
 fn file_viewer(base: &Base) -> FileViewer {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use u1z_adapters::gate::SkillFiles;
+use u1z_adapters::home::SkillFiles;
 use u1z_adapters::pass::Pass;
 use u1z_core::files::Overflow;
 use u1z_core::gate::{Approvals, CutLinks, Gate, Known, OutputLimit, PaymentDomains, Toolbox};
@@ -27,11 +27,7 @@ pub fn vault(base: &Base) -> Arc<Vault> {
 }
 
 /// Comes last, because it takes every tool.
-pub fn wire(
-    base: &Base,
-    overflow: Option<Arc<dyn Overflow>>,
-    features: &mut Features,
-) -> anyhow::Result<Arc<dyn Toolbox>> {
+pub fn wire(base: &Base, overflow: Arc<dyn Overflow>, features: &mut Features) -> anyhow::Result<Arc<dyn Toolbox>> {
     let vault = vault(base);
     let approvals = Arc::new(Approvals::new(
         base.outbox.clone(),

@@ -8,7 +8,7 @@ use u1z_core::schedule::{Schedule, Scheduler, Today};
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, calendar: super::calendar::Handle, features: &mut Features) -> anyhow::Result<()> {
+pub fn wire(base: &Base, calendar: super::calendar::Handle, features: &mut Features) {
     let config = &base.settings.config;
     let schedule = Arc::new(Schedule {
         store: base.database.clone(),
@@ -33,5 +33,4 @@ pub fn wire(base: &Base, calendar: super::calendar::Handle, features: &mut Featu
     let scheduler = Arc::new(Scheduler { schedule, wake_inbox, outbox: base.outbox.clone() });
     features.listeners.push(scheduler.clone());
     features.background.push(Box::pin(async move { scheduler.run().await }));
-    Ok(())
 }

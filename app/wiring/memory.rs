@@ -9,7 +9,7 @@ use u1z_core::prompt::{Prompter, SystemPrompt};
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyhow::Result<Arc<dyn SystemPrompt>> {
+pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> Arc<dyn SystemPrompt> {
     let files = files(base);
     let (database, clock, zone) = (base.database.clone(), base.clock.clone(), base.zone);
 
@@ -28,7 +28,7 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyh
     let compressor = compressor(base, models);
     features.background.push(Box::pin(async move { compressor.run(&*database, &*clock, zone).await }));
 
-    Ok(Arc::new(Prompter {
+    Arc::new(Prompter {
         character: files.clone(),
         memory: files,
         members: base.members.clone(),
@@ -36,7 +36,7 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyh
         clock: base.clock.clone(),
         zone,
         words: base.words,
-    }))
+    })
 }
 
 pub fn compressor(base: &Base, models: &Arc<dyn Ask>) -> Compressor {

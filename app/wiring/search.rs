@@ -26,7 +26,6 @@ pub fn purge(base: &Base) -> Arc<dyn Purge> {
     Arc::new(index(base, None))
 }
 
-pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
+pub fn wire(base: &Base, features: &mut Features) {
     features.tools.push(Arc::new(SearchDoc::new(Arc::new(index(base, Some(PATIENCE))), base.zone)));
-    Ok(())
 }

@@ -34,7 +34,7 @@ pub async fn bubblewrap(base: &Base) -> io::Result<Bubblewrap> {
     Bubblewrap::find(OsStr::new(path), &base.settings.state("sandbox-ok")).await
 }
 
-pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Option<Arc<dyn Overflow>>> {
+pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Overflow>> {
     let (workspace, rules) = (workspace(base), network_rules(base)?);
     match bubblewrap(base).await {
         Ok(bubblewrap) => {
@@ -54,5 +54,5 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Option
         left.sweep(&*database).await;
         trash::sweep_daily(workspace, clock, zone).await;
     }));
-    Ok(Some(output))
+    Ok(output)
 }

@@ -7,6 +7,22 @@ use super::Clock;
 const FIRST: Duration = Duration::from_millis(500);
 const LONGEST: Duration = Duration::from_secs(60);
 
+/// Tries until it works. `failed` is given each error, and whether that is the first.
+pub async fn insist<T, E, Try: Future<Output = Result<T, E>>>(
+    clock: &dyn Clock,
+    attempt: impl Fn() -> Try,
+    failed: impl Fn(E, bool),
+) -> T {
+    let mut backoff = Backoff::default();
+    loop {
+        match attempt().await {
+            Ok(done) => return done,
+            Err(error) => failed(error, backoff.is_fresh()),
+        }
+        backoff.wait(clock).await;
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Backoff {
     failures: u32,

@@ -9,8 +9,9 @@ mod lifecycle;
 mod place;
 mod reading;
 pub mod text;
+mod web;
 
-pub use backoff::Backoff;
+pub use backoff::{Backoff, insist};
 pub use bell::Bell;
 pub use clock::{Clock, within};
 pub use error::{StoreError, Stored};
@@ -18,6 +19,7 @@ pub use ids::{BadId, ChannelId, ConversationId, MessageId, UserId};
 pub use lifecycle::{Ending, Lifecycle, TurnOutcome};
 pub use place::{Address, Caller, Desk, Member, Place, Scope};
 pub use reading::{LATE, Reading};
+pub use web::is_web;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -33,6 +33,12 @@ pub fn fitting(text: &str, units: usize) -> &str {
     over.map_or(text, |(at, _)| &text[..at])
 }
 
+/// Composed, on one line, with single spaces.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").nfc().collect()
+}
+
 /// The text as a clean file would hold it: no BOM, Unix line ends, composed Hangul.
 pub fn clean(text: &str) -> String {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);

@@ -32,7 +32,7 @@ pub use store::{Alerted, Alerting, CalendarStore, Copies, Event, Filing, Record,
 pub use tool::CalendarTool;
 pub use transfer::Imported;
 pub use view::{Entry, Item, View, Warning};
-pub use when::{Span, When, instant, parse_time, span_of};
+pub use when::{Span, When, instant, parse_time};
 
 use crate::base::{Bell, Clock, StoreError};
 use crate::words::Words;

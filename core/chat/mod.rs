@@ -2,7 +2,9 @@
 
 mod controls;
 mod incoming;
+mod pages;
 mod post;
+mod row;
 mod split;
 mod tables;
 
@@ -10,7 +12,9 @@ use async_trait::async_trait;
 
 pub use controls::{Arguments, Asker, CommandSpec, Controls, Field, Input, Press, Pressed};
 pub use incoming::{Attachment, Heard, Incoming, Speaker};
+pub use pages::Pages;
 pub use post::{Choice, File, Post, Tone};
+pub use row::literal;
 pub use split::{MESSAGE_LIMIT, split};
 pub use tables::tables_as_lists;
 

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::{HostName, PaymentDomains};
-use crate::base::Place;
+use crate::base::{Place, is_web};
 use crate::tool::{Effect, Orders, Refusal};
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub fn judge<'a>(effect: &'a Effect, situation: Situation, payment: &PaymentDoma
     Ok(match effect {
         Effect::Read | Effect::Write | Effect::Browse => Verdict::Allow,
         Effect::Pay => return refuse("u1z never pays or orders. Stop here and let a member pay on their own phone."),
-        Effect::Open(url) if matches!(url.scheme(), "http" | "https") => reach(payment.check_url(url)?, Some(url)),
+        Effect::Open(url) if is_web(url) => reach(payment.check_url(url)?, Some(url)),
         Effect::Open(_) => return refuse("Only http and https addresses can be opened."),
         Effect::Connect(host) => {
             let Ok(host) = host.parse() else { return refuse("That is not a valid host name.") };

@@ -2,10 +2,12 @@
 
 use async_trait::async_trait;
 
-use super::{Change, Item, Key, List, Lists, Pages, Title, literal};
+use super::{Change, Item, Key, List, Lists, Title};
 use crate::base::Stored;
 use crate::base::text::preview;
-use crate::chat::{Arguments, Asker, Choice, CommandSpec, Controls, Field, Input, Post, Press, Pressed, Tone};
+use crate::chat::{
+    Arguments, Asker, Choice, CommandSpec, Controls, Field, Input, Pages, Post, Press, Pressed, Tone, literal,
+};
 
 const CONTROLS: &str = "list";
 /// A post holds 25 buttons, and up to five are not items.

@@ -2,8 +2,6 @@
 
 mod board;
 mod key;
-mod line;
-mod pages;
 mod tool;
 
 use std::sync::Arc;
@@ -12,9 +10,8 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
 pub use key::Key;
-pub use line::{literal, one_line};
-pub use pages::Pages;
 
+use crate::base::text::one_line;
 use crate::base::{Clock, Scope, Stored, UserId};
 use crate::members::Members;
 use crate::words::Words;

@@ -4,8 +4,9 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Change, Item, Key, List, Lists, Title, one_line};
+use super::{Change, Item, Key, List, Lists, Title};
 use crate::base::Caller;
+use crate::base::text::one_line;
 use crate::tool::{Permit, Plan, Tool, ToolError, ToolResult};
 
 const MOST_ITEMS: usize = 1000;

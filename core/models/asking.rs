@@ -73,7 +73,7 @@ impl Models {
         let mut closed: Vec<&Service> = Vec::new();
         for (index, model) in chain.iter().enumerate() {
             let service = &model.service;
-            if closed.iter().any(|other| other.url == service.url && other.key_variable() == service.key_variable()) {
+            if closed.iter().any(|other| other.is_same_account(service)) {
                 continue;
             }
             let trouble = match self.tries(model, errand, index + 1 == chain.len()).await {

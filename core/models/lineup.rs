@@ -105,7 +105,7 @@ impl Lineup {
     pub fn chain(&self, role: Role) -> Vec<&Model> {
         let mut chain: Vec<&Model> = Vec::new();
         for model in self.roles.iter().skip(role as usize) {
-            if !chain.iter().any(|other| other.name == model.name && other.service.url == model.service.url) {
+            if !chain.iter().any(|other| other.is(model)) {
                 chain.push(model);
             }
         }
@@ -149,6 +149,10 @@ impl Model {
         };
         let given = named.and_then(|named| named.price_per_minute.map(Price::per_minute).or(named.price));
         self.price = given.or(usual);
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.name == other.name && self.service.url == other.service.url
     }
 
     pub fn is_free(&self) -> bool {
@@ -199,6 +203,11 @@ impl Service {
             Provider::Gemini => "Gemini",
             Provider::Other => &self.url[url::Position::BeforeHost..url::Position::AfterPort],
         }
+    }
+
+    /// Whether what is wrong with the key or credit of one is wrong with the other.
+    pub fn is_same_account(&self, other: &Self) -> bool {
+        self.url == other.url && self.key_variable() == other.key_variable()
     }
 
     pub fn key_variable(&self) -> Option<&str> {

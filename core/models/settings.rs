@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 use url::Url;
 
 use super::{Price, Usd};
+use crate::base::is_web;
 
 const SMALLEST_CONTEXT: u64 = 2048;
 
@@ -71,7 +72,7 @@ pub enum Effort {
 
 /// What comes before `/chat/completions`.
 pub(super) fn base_url(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.query().is_none());
+    let url = Url::parse(text).ok().filter(|url| is_web(url) && url.query().is_none());
     url.ok_or("write the whole address, such as http://localhost:11434/v1")
 }
 

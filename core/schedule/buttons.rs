@@ -5,11 +5,10 @@ use chrono::{DateTime, Days, SubsecRound, TimeDelta, Utc};
 
 use super::listing::gist;
 use super::{Job, Schedule};
-use crate::base::text::preview;
+use crate::base::text::{one_line, preview};
 use crate::base::{Scope, Stored};
 use crate::calendar::instant;
 use crate::chat::{Arguments, Asker, Choice, CommandSpec, Controls, Input, MESSAGE_LIMIT, Post, Press, Pressed, Tone};
-use crate::lists::one_line;
 use crate::words::Words;
 
 pub(super) const CONTROLS: &str = "reminder";

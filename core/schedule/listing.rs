@@ -4,8 +4,7 @@ use super::buttons::{self, CONTROLS};
 use super::{Job, Schedule};
 use crate::base::text::preview;
 use crate::base::{Scope, Stored};
-use crate::chat::Post;
-use crate::lists::{Pages, literal};
+use crate::chat::{Pages, Post, literal};
 
 /// With these widths a full page fits one message.
 const PAGE: usize = 8;

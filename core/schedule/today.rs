@@ -9,8 +9,8 @@ use super::Schedule;
 use super::listing::gist;
 use crate::base::{Scope, Stored};
 use crate::calendar::{Agenda, Agendas, instant};
-use crate::chat::{Arguments, Asker, CommandSpec, Controls, Input, MESSAGE_LIMIT, Post};
-use crate::lists::{ListStore, literal};
+use crate::chat::{Arguments, Asker, CommandSpec, Controls, Input, MESSAGE_LIMIT, Post, literal};
+use crate::lists::ListStore;
 
 /// Each of the three parts has its share of one message.
 const PART_WIDTH: usize = MESSAGE_LIMIT / 3 - 60;

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Job, Notice, Repeat, Schedule, Task};
-use crate::base::text::{clean, preview};
+use crate::base::text::{clean, one_line, preview};
 use crate::base::{Address, Caller};
 use crate::calendar::parse_time;
-use crate::lists::{Key, one_line};
+use crate::lists::Key;
 use crate::tool::{Deed, Effect, Orders, Permit, Plan, Tool, ToolError, ToolResult};
 
 pub(super) const TASK_GAP: TimeDelta = TimeDelta::minutes(15);

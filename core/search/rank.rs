@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 
 use super::query::Match;
 use super::{Hit, Query, Source};
+use crate::base::text::one_line;
 
 // BM25's usual constants.
 const SATURATION: f64 = 1.2;
@@ -106,8 +107,6 @@ fn snippet(text: &str, passage: Range<usize>) -> String {
     if end < text.len() {
         end = text[passage.end..end].rfind(char::is_whitespace).map_or(end, |space| passage.end + space);
     }
-    let is_gap = |sign: char| sign.is_whitespace() || sign.is_control();
-    let words: Vec<_> = text[start..end].split(is_gap).filter(|word| !word.is_empty()).collect();
     let ellipsis = |left_out: &str| if left_out.trim().is_empty() { "" } else { "…" };
-    format!("{}{}{}", ellipsis(&text[..start]), words.join(" "), ellipsis(&text[end..]))
+    format!("{}{}{}", ellipsis(&text[..start]), one_line(&text[start..end]), ellipsis(&text[end..]))
 }

@@ -11,7 +11,7 @@ use async_trait::async_trait;
 use secrecy::SecretString;
 use url::Url;
 
-use crate::base::Stored;
+use crate::base::{Stored, is_web};
 
 pub use form::PasswordForm;
 pub use get_password::GetPassword;
@@ -36,7 +36,7 @@ impl Password {
 /// A web address as people type it, with or without `https://`.
 pub fn web_address(typed: &str) -> Option<Url> {
     let url = if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
-    url.ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    url.ok().filter(is_web)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,62 +1,28 @@
 //! One turn: asking the model and running its calls, until there is something to tell the member.
 
 mod asking;
+mod journal;
 mod moves;
 mod room;
 mod view;
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use futures::StreamExt;
 
 use self::asking::Asking;
 use self::moves::{Move, next_move};
-use crate::base::{Caller, Stored, TurnOutcome};
+use crate::base::{Stored, TurnOutcome};
 use crate::gate::Toolbox;
 use crate::models::Ask;
-use crate::tool::ToolSpec;
 use crate::transcript::{Call, CallResult, Entry};
 use crate::words::Words;
 
 pub use asking::NOTHING_TO_SAY;
+pub use journal::{Journal, Script};
 pub use moves::{abandoned_calls, has_interrupted_call};
 
 const READS_AT_ONCE: usize = 4;
-
-/// All that a request is made of.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Script {
-    pub system_prompt: String,
-    pub tools: Vec<ToolSpec>,
-    pub entries: Vec<Entry>,
-}
-
-/// A turn's hold on its conversation. What it adds is stored together, at the next [`Self::save`].
-#[async_trait]
-pub trait Journal: Send + Sync {
-    fn script(&self) -> &Script;
-
-    /// The member who spoke last.
-    fn caller(&self) -> &Caller;
-
-    fn add(&mut self, entry: Entry);
-
-    /// Posts word of work in progress.
-    fn mention(&mut self, progress: &str);
-
-    /// Waits for as long as the store fails, since what it holds was paid for or cannot be done again.
-    async fn save(&mut self);
-
-    /// If the member cannot be reached, waits until they can. Says whether it had to.
-    async fn outlast_outage(&self) -> bool;
-
-    /// Adds the messages that have come since, and says whether there were any.
-    async fn listen(&mut self) -> Stored<bool>;
-
-    /// Reads the stored script again, keeping what is not saved yet.
-    async fn reload(&mut self) -> Stored<()>;
-}
 
 /// How a turn ends. It is stored together with the journal's last entries.
 #[derive(Clone, Debug, PartialEq, Eq)]

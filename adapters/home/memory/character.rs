@@ -6,7 +6,8 @@ use async_trait::async_trait;
 use u1z_core::base::Stored;
 use u1z_core::prompt::{Character, CharacterStore, Skill};
 
-use super::{MemoryFiles, blocking, names_in, read_prompt, read_text};
+use super::{MemoryFiles, names_in, read_prompt, read_text};
+use crate::blocking;
 
 #[async_trait]
 impl CharacterStore for MemoryFiles {

@@ -15,7 +15,8 @@ use u1z_core::base::{Scope, StoreError, Stored, UserId};
 use u1z_core::memory::{Held, Hold, MemoryFile, MemoryStore, Page, Span, Summary};
 use u1z_core::secrets::Redactor;
 
-use super::{read_text, write_atomically};
+use super::{locks, read_text, write_atomically};
+use crate::blocking;
 use folder::ScopeFolder;
 
 pub struct MemoryFiles {
@@ -108,14 +109,7 @@ pub(crate) fn wait_for(state: &Path, hold: Hold) -> Stored<File> {
         Hold::Memorising(scope) => format!("memorising-{scope}").replace('/', "-"),
         Hold::Compressing => "compressing".into(),
     };
-    let path = state.join(format!("run/{name}.lock"));
-    let lock = || {
-        fs::create_dir_all(state.join("run"))?;
-        let file = File::options().create(true).append(true).open(&path)?;
-        file.lock()?;
-        Ok(file)
-    };
-    lock().map_err(cannot("lock", &path))
+    locks::wait_for(state, &name)
 }
 
 fn read_prompt(path: &Path) -> Stored<String> {
@@ -136,8 +130,4 @@ fn names_in(folder: &Path) -> Stored<Vec<String>> {
 
 fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> StoreError {
     move |error| StoreError(format!("cannot {verb} {}: {error}", path.display()))
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Stored<T> + Send + 'static) -> Stored<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| StoreError(error.to_string()))?
 }

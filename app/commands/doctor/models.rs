@@ -29,7 +29,7 @@ impl Checks {
             for model in models {
                 let finding = listing.as_ref().map(|listing| self.model(model, listing));
                 let works = finding.as_ref().map_or(key_works, |finding| finding.status.works());
-                can_talk |= works && talkers.iter().any(|talker| is_same(talker, model));
+                can_talk |= works && talkers.iter().any(|talker| talker.is(model));
                 findings.extend(finding);
             }
         }
@@ -89,17 +89,11 @@ impl Checks {
 fn by_service(lineup: &Lineup) -> Vec<Vec<&Model>> {
     let mut groups: Vec<Vec<&Model>> = Vec::new();
     for model in lineup.chain(Role::Main).into_iter().chain(lineup.listeners()) {
-        let is_its_service =
-            |other: &Service| other.url == model.service.url && other.key_variable() == model.service.key_variable();
-        match groups.iter_mut().find(|group| is_its_service(&group[0].service)) {
-            Some(group) if group.iter().any(|other| is_same(other, model)) => {}
+        match groups.iter_mut().find(|group| group[0].service.is_same_account(&model.service)) {
+            Some(group) if group.iter().any(|other| other.is(model)) => {}
             Some(group) => group.push(model),
             None => groups.push(vec![model]),
         }
     }
     groups
-}
-
-fn is_same(one: &Model, other: &Model) -> bool {
-    one.name == other.name && one.service.url == other.service.url
 }

@@ -1,6 +1,7 @@
 //! Choosing a model: a provider's key, or a local server.
 
 use toml_edit::{Item, value};
+use u1z_core::base::is_web;
 use u1z_core::models::{Provider, Role, Service};
 use url::Url;
 
@@ -89,7 +90,7 @@ fn base_url(typed: &str) -> Option<String> {
     if url.path() == "/" {
         url.set_path("v1");
     }
-    matches!(url.scheme(), "http" | "https").then(|| url.as_str().trim_end_matches('/').into())
+    is_web(&url).then(|| url.as_str().trim_end_matches('/').into())
 }
 
 #[cfg(test)]

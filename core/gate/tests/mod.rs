@@ -15,6 +15,7 @@ use super::known::MockSkillTexts;
 use super::*;
 use crate::base::{Member, MessageId, Stored, UserId, lock};
 use crate::chat::{Asker, Controls, Press, Pressed, Tone};
+use crate::files::MockOverflow;
 use crate::outbox::Letter;
 use crate::secrets::Redactor;
 use crate::secrets::tests::FakePasswords;
@@ -98,6 +99,8 @@ impl Rig {
         let clock = FakeClock::at(DateTime::UNIX_EPOCH);
         let (outbox, posts) = FakeOutbox::open();
         let redactor = Arc::<Redactor>::default();
+        let mut overflow = MockOverflow::new();
+        overflow.expect_keep().returning(|_, _| Ok("/out/1.txt".into()));
         let vault = Arc::new(Vault::new(Arc::new(FakePasswords::default()), redactor.clone()));
         let mut skills = MockSkillTexts::new();
         skills.expect_texts().returning(|| vec!["날씨는 https://weather.test/seoul 에서 본다.".into()]);
@@ -115,7 +118,7 @@ impl Rig {
             cut_links: CutLinks::default(),
             vault,
             approvals: Arc::new(approvals),
-            output: OutputLimit { redactor, overflow: None },
+            output: OutputLimit { redactor, overflow: Arc::new(overflow) },
             clock: clock.clone(),
         };
         Self { gate, clock, posts, place: family_channel(), entries: Vec::new() }

@@ -1,18 +1,10 @@
 //! A member's text as one row of a post.
 
-use unicode_normalization::UnicodeNormalization;
-
-use crate::base::text::preview;
+use crate::base::text::{one_line, preview};
 
 /// Marks that would restyle or hide the rows around them, or disguise a link.
 const MARKS: [(&str, &str); 6] =
     [("\\", "\\\\"), ("*", "\\*"), ("`", "\\`"), ("~~", "\\~\\~"), ("||", "\\|\\|"), ("](", "]\\(")];
-
-/// Composed, on one line, with single spaces.
-pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").nfc().collect()
-}
 
 /// One line of at most `width`, in which Markdown reads as it was typed.
 pub fn literal(text: &str, width: usize) -> String {

@@ -6,7 +6,8 @@ use async_trait::async_trait;
 use u1z_core::gate::SkillTexts;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::home::read_text;
+use super::read_text;
+use crate::blocking;
 
 pub struct SkillFiles(pub PathBuf);
 
@@ -16,6 +17,6 @@ impl SkillTexts for SkillFiles {
         let is_page = |file: &DirEntry| file.file_type().is_file() && file.path().extension() == Some("md".as_ref());
         let files = WalkDir::new(&self.0).into_iter().flatten().filter(is_page);
         let texts = files.filter_map(|file| read_text(file.path()).ok().flatten());
-        tokio::task::spawn_blocking(|| texts.collect()).await.unwrap_or_default()
+        blocking(|| texts.collect()).await
     }
 }

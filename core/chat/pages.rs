@@ -1,6 +1,6 @@
 //! Turning the pages of a post that has a button for each of its rows.
 
-use crate::chat::{Choice, Tone};
+use super::{Choice, Tone};
 use crate::words::Words;
 
 pub struct Pages {
