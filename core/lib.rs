@@ -1,38 +1,40 @@
 //! The rules of u1z, and the ports through which they reach the world.
 //!
 //! Nothing here touches a socket, file, process, environment or system clock.
-//! Each module uses only those declared before it.
+//! Each module uses only those in the groups above its own, but for the outbox's courier, which asks `members`
+//! who the owner is.
 
 pub mod base;
 pub mod words;
 
 pub mod chat;
-pub mod files;
-pub mod members;
-pub mod secrets;
-pub mod tool;
 pub mod transcript;
 
-pub mod outbox;
-
-pub mod gate;
-pub mod models;
+pub mod tool;
 
 pub mod attachments;
+pub mod files;
+pub mod secrets;
+
+pub mod outbox;
 pub mod search;
-pub mod shell;
-pub mod turn;
 
-pub mod memory;
-
-pub mod prompt;
-
-pub mod conversation;
+pub mod gate;
+pub mod members;
 
 pub mod calendar;
 pub mod errands;
 pub mod lists;
+pub mod models;
+pub mod shell;
+
+pub mod memory;
 pub mod schedule;
+pub mod turn;
+
+pub mod prompt;
+
+pub mod conversation;
 
 pub mod router;
 

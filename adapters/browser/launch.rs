@@ -19,10 +19,11 @@ use u1z_core::shell::NetworkRules;
 use super::driver::{Driver, SCRIPT};
 use super::session::Session;
 use super::{Programs, shield};
+use crate::blocking;
 use crate::home::read_text;
 use crate::sandbox::inside::{PROXY_ADDRESS, Program};
 use crate::sandbox::{Bubblewrap, Proxy, Walls};
-use crate::workspace::{Workspace, blocking};
+use crate::workspace::Workspace;
 
 const POLICY: &str = include_str!("policy.json");
 /// The cache stays in memory, to spare the SD card. A page kept for `back` would keep what was typed into it.

@@ -19,9 +19,10 @@ use url::Url;
 
 use super::driver::Driver;
 use super::shield::{self, Answer};
+use crate::blocking;
 use crate::home::write_atomically;
 use crate::media::Arriving;
-use crate::workspace::{Workspace, blocking};
+use crate::workspace::Workspace;
 
 const GLANCE: Duration = Duration::from_millis(200);
 /// Some pages never come to rest.

@@ -20,7 +20,6 @@ use std::sync::Arc;
 use u1z_core::base::{Caller, ConversationId, Scope};
 use u1z_core::files::Folders;
 
-pub(crate) use crate::blocking;
 pub use editor::Editor;
 pub use extra::is_unplugged;
 pub use layout::Layout;
