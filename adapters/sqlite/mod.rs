@@ -10,12 +10,12 @@ mod handover;
 mod health;
 mod inbox;
 mod ledger;
-mod lists;
+pub mod lists;
 mod members;
 mod memory;
 mod migrate;
 mod outbox;
-mod schedule;
+pub mod schedule;
 
 pub use database::Database;
 pub use health::examine;
