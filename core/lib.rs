@@ -1,8 +1,7 @@
 //! The rules of u1z, and the ports through which they reach the world.
 //!
 //! Nothing here touches a socket, file, process, environment or system clock.
-//! Each module uses only those in the groups above its own, but for the outbox's courier, which asks `members`
-//! who the owner is.
+//! Each module uses only those in the groups above its own.
 
 pub mod base;
 pub mod words;
@@ -23,6 +22,7 @@ pub mod gate;
 pub mod members;
 
 pub mod calendar;
+pub mod courier;
 pub mod errands;
 pub mod lists;
 pub mod models;

@@ -10,8 +10,8 @@ use futures::future::join_all;
 use u1z_adapters::terminal::{Session, Terminal};
 use u1z_core::base::{ChannelId, Desk, TurnOutcome, within};
 use u1z_core::conversation::Workers;
+use u1z_core::courier::Courier;
 use u1z_core::models::Role;
-use u1z_core::outbox::Courier;
 
 use crate::settings::Settings;
 use crate::wiring::{Assistant, Base, Features};

@@ -7,9 +7,9 @@ use u1z_core::base::{Desk, Lifecycle};
 use u1z_core::calendar::Agendas;
 use u1z_core::chat::ChatPort;
 use u1z_core::conversation::{ConversationCommands, Expiry, Intake, Worker, Workers};
+use u1z_core::courier::Courier;
 use u1z_core::members::{Door, Guide, Roster};
 use u1z_core::models::Ask;
-use u1z_core::outbox::Courier;
 use u1z_core::router::Router;
 use u1z_core::turn::Turns;
 

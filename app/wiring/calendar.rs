@@ -6,6 +6,7 @@ use anyhow::{Context, bail, ensure};
 use u1z_adapters::caldav::{CalDav, IcsFeed, Login};
 use u1z_adapters::home::read_text;
 use u1z_adapters::http::Http;
+use u1z_core::base::is_web;
 use u1z_core::calendar::{Agendas, Calendar, CalendarServer, CalendarTool, Sources, Subscription};
 use url::Url;
 
@@ -15,9 +16,7 @@ use crate::settings::Settings;
 
 const SUBSCRIPTIONS: &str = "U1Z_CALENDAR_SUBSCRIPTIONS";
 
-pub type Handle = Arc<dyn Agendas>;
-
-pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Handle> {
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Agendas>> {
     let calendar = Arc::new(open(base)?);
     features.tools.push(Arc::new(CalendarTool::new(calendar.clone(), new_uid)));
     let (running, database, outbox) = (calendar.clone(), base.database.clone(), base.outbox.clone());
@@ -80,7 +79,7 @@ pub fn feeds(settings: &Settings, http: &Http) -> anyhow::Result<Vec<(String, Ic
 }
 
 fn web_address(text: &str) -> Option<Url> {
-    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    Url::parse(text).ok().filter(is_web)
 }
 
 fn new_uid() -> String {

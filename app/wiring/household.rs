@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use u1z_core::base::ChannelId;
+use u1z_core::calendar::Agendas;
 use u1z_core::lists::Lists;
 use u1z_core::schedule::{Schedule, Scheduler, Today};
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, calendar: super::calendar::Handle, features: &mut Features) {
+pub fn wire(base: &Base, calendar: Arc<dyn Agendas>, features: &mut Features) {
     let config = &base.settings.config;
     let schedule = Arc::new(Schedule {
         store: base.database.clone(),

@@ -1,12 +1,8 @@
 //! Everything that u1z says is stored first, then sent until it has arrived once.
 
-mod courier;
-
 use std::sync::Arc;
 
 use async_trait::async_trait;
-
-pub use courier::Courier;
 
 use crate::base::{Address, Bell, ChannelId, Stored};
 use crate::chat::{Delivery, MESSAGE_LIMIT, Post, Sent, split};
@@ -48,9 +44,9 @@ pub trait OutboxStore: Send + Sync {
 
 #[derive(Clone)]
 pub struct Outbox {
-    store: Arc<dyn OutboxStore>,
+    pub(crate) store: Arc<dyn OutboxStore>,
     redactor: Arc<Redactor>,
-    bell: Bell,
+    pub(crate) bell: Bell,
 }
 
 impl Outbox {

@@ -9,7 +9,7 @@ use rustix::io::Errno;
 use rustix::process::getuid;
 use u1z_adapters::pass::Pass;
 use u1z_adapters::sandbox::{Bubblewrap, firewall};
-use u1z_adapters::sqlite;
+use u1z_adapters::{program, sqlite};
 use u1z_core::secrets::PasswordStore;
 
 use super::{Checks, Finding, Status, now, unit};
@@ -150,8 +150,8 @@ impl Checks {
         }
     }
 
-    pub fn has(&self, program: &str) -> bool {
-        std::env::split_paths(self.path()).any(|folder| folder.join(program).is_file())
+    pub fn has(&self, name: &str) -> bool {
+        program::find(name, self.path()).is_some()
     }
 
     fn path(&self) -> &OsStr {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use super::{Letter, Outbox, Queued};
-use crate::base::{Address, Backoff, Clock, Desk, Stored, lock};
+use crate::base::{Address, Backoff, Clock, Desk, Stored, insist, lock};
 use crate::chat::{ChatError, ChatPort, Post};
 use crate::members::Members;
+use crate::outbox::{Letter, Outbox, Queued};
 use crate::words::Words;
 
 pub struct Courier {
@@ -101,13 +101,6 @@ impl Courier {
 
     /// Tries until the store works again: going on without it would lose a letter or send it twice.
     async fn insist<T, Try: Future<Output = Stored<T>>>(&self, attempt: impl Fn() -> Try) -> T {
-        let mut backoff = Backoff::default();
-        loop {
-            match attempt().await {
-                Ok(done) => return done,
-                Err(error) => tracing::error!("{error}"),
-            }
-            backoff.wait(&*self.clock).await;
-        }
+        insist(&*self.clock, attempt, |error, _| tracing::error!("{error}")).await
     }
 }
