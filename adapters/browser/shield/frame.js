@@ -1,5 +1,8 @@
 // In every frame, out of the page's reach: lets a click or key through only to what u1z has just seen and allowed.
 
+// How long after its scripts have run a frame's first request may take to reach the worker.
+const FIRST_REQUEST_MS = 250;
+
 /** @type {{ clientX: number, clientY: number, at: number } | null} */
 let pointer = null;
 /** @type {Aim | null} */
@@ -174,6 +177,11 @@ const handlers = {
   },
   "awaits login": () => (allowed?.signingIn ? {} : null),
   "sign in": signIn,
+  starting() {
+    const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const sinceScripts = performance.now() - (load?.domContentLoadedEventEnd ?? 0);
+    return document.readyState === "loading" || sinceScripts < FIRST_REQUEST_MS ? {} : null;
+  },
   settle() {
     emptyPasswords();
     allowed = clicked = offered = null;

@@ -54,6 +54,8 @@ const relays = {
   },
 
   async settle(tabId, { force }) {
+    // The frames come first: on a slow machine the network rests while their scripts have yet to run.
+    if (!force && (await askFrames(tabId, { do: "starting" })).length) return { busy: true };
     const loading = [...requests.values()].some((began) => Date.now() - began < LONGEST_REQUEST_MS);
     if (!force && (loading || Date.now() - lastTraffic < QUIET_MS)) return { busy: true };
     const [held] = await askFrames(tabId, { do: "settle" });
