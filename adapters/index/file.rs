@@ -16,7 +16,7 @@ use super::{Failure, Indexed, catalogue};
 const SCHEMA: &str = include_str!("schema.sql");
 /// A power cut may cost the last changes, which are then found again.
 const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
-                       PRAGMA cache_size = -1024; PRAGMA journal_size_limit = 1048576; PRAGMA temp_store = MEMORY;";
+                       PRAGMA cache_size = -256; PRAGMA journal_size_limit = 1048576; PRAGMA temp_store = MEMORY;";
 
 #[derive(Clone)]
 pub struct IndexFile {
