@@ -4,7 +4,7 @@
 home=/var/lib/u1z/u1z
 export DEBIAN_FRONTEND=noninteractive
 set -o errtrace
-trap 'echo "Failed in ${FUNCNAME[0]:-}, line $LINENO: $BASH_COMMAND"; journalctl --no-pager -n 30 -u "u1z*"' ERR
+trap 'journalctl --no-pager -n 20; echo "Failed in ${FUNCNAME[*]}, lines $LINENO ${BASH_LINENO[*]}: $BASH_COMMAND"' ERR
 
 # Runs a command line as the person who owns the machine, in their own folder.
 pi() { runuser -u pi -- env -C /home/pi bash -euo pipefail -c "$1"; }
@@ -25,6 +25,8 @@ eventually() {
 prepare_system() {
     # The kernel mounts /proc for a sandbox only where one is wholly visible, and nspawn covers parts of its own.
     mount --mkdir -t proc proc /run/whole-proc
+    # A sandbox sets the limits of its own user namespace there.
+    mount --bind /run/whole-proc/sys/user /proc/sys/user
     systemctl is-system-running --wait >/dev/null || true
     id pi &>/dev/null && return
     useradd --create-home --shell /bin/bash pi
@@ -57,7 +59,7 @@ sudo_works_on_the_services_home() {
     [ ! -e /root/u1z ]
     is u1z ActiveState inactive
     has "$(pi 'u1z search milk 2>&1 || true; rm -rf u1z')" 'sudo u1z'
-    pi 'mkdir Pictures; sudo u1z allow Pictures; ! sudo u1z allow /home/pi'
+    pi 'mkdir Pictures; sudo u1z allow Pictures; ! sudo u1z allow /home/pi 2>/dev/null'
     sed -i '1i folders = ["/home/pi/Pictures"]' $home/.u1z/config.toml
 }
 
@@ -105,10 +107,10 @@ PYTHON
     has "$(u1z firewall refill 2>&1)" 'Permission denied'
     mv /tmp/env $home/.u1z/.env
 
-    systemctl start nftables
-    eventually fails reaches u1z
-    systemctl reload nftables
-    eventually fails reaches u1z
+    for verb in start reload restart stop; do
+        systemctl $verb nftables
+        eventually fails reaches u1z
+    done
     quietly pi 'sudo systemctl disable --now u1z-firewall'
     reaches u1z
     is u1z-firewall-refill.timer ActiveState inactive
