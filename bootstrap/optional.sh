@@ -2,14 +2,14 @@
 # The parts that u1z can start without. None of these fails.
 
 # Installs yt-dlp with its JavaScript runtime, or updates it once a week, since YouTube soon breaks an old one.
-# The argument is a command that runs another as u1z's user.
+# A copy that the person installed in another way is left to them. The argument is a command that runs another as u1z.
 provide_yt_dlp() {
     command -v pipx >/dev/null || need_packages pipx || true
     # shellcheck disable=SC2016 # The variables are those of u1z's user.
     "$1" bash -c '
         tried=~/.cache/u1z/yt-dlp-tried
         [ -z "$(find "$tried" -mtime -7 2>/dev/null)" ] || exit 0
-        if [ ! -e ~/.local/bin/yt-dlp ] && command -v yt-dlp >/dev/null; then exit 0; fi
+        if [ ! -e ~/.local/bin/yt-dlp ] && own=$(command -v yt-dlp) && [ "$own" != /usr/bin/yt-dlp ]; then exit 0; fi
         echo "Fetching yt-dlp, for YouTube"
         export PIP_RETRIES=1 PIP_TIMEOUT=15 PIP_DEFAULT_TIMEOUT=15
         if [ -e ~/.local/bin/yt-dlp ]; then pipx upgrade yt-dlp; else pipx install "yt-dlp[default,deno]"; fi >/dev/null 2>&1 &&

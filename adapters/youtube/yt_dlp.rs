@@ -26,12 +26,14 @@ pub struct YtDlp {
 }
 
 impl YtDlp {
-    /// `None` if it is not installed. A bare name is looked for on the `PATH`, and where pipx puts it.
+    /// `None` if it is not installed. A bare name is looked for where pipx puts it, and then on the `PATH`,
+    /// which may have a distribution's old copy.
     pub fn find(program: &Path, variable: impl Fn(&str) -> Option<String>) -> Option<Self> {
         let environment: BTreeMap<_, _> =
             VARIABLES.into_iter().filter_map(|name| Some((name, variable(name)?))).collect();
         let path = environment.get("PATH").into_iter().flat_map(std::env::split_paths);
-        let mut folders = path.chain(environment.get("HOME").map(|home| Path::new(home).join(".local/bin")));
+        let mut folders =
+            environment.get("HOME").map(|home| Path::new(home).join(".local/bin")).into_iter().chain(path);
         let program = folders
             .find_map(|folder| Some(folder.join(program)).filter(|file| file.is_absolute() && file.is_file()))?;
         Some(Self { program, environment })
