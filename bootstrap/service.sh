@@ -11,7 +11,7 @@ wants_service() {
     local answer
     if is_installed u1z; then
         [ -z "${U1Z_HOME:-}" ]
-    elif [ -t 0 ] && [ -d /run/systemd/system ] && grep -qsa 'Raspberry Pi' /proc/device-tree/model; then
+    elif [ -t 0 ] && [ -d /run/systemd/system ] && grep -qsa 'Raspberry Pi' /sys/firmware/devicetree/base/model; then
         read -rp "Install u1z as a service, which starts at boot and takes over your home in ${U1Z_HOME:-~/u1z}? [Y/n] " answer &&
             [[ $answer =~ ^([Yy].*|네|예|ㅛ|)$ ]]
     else
@@ -66,7 +66,7 @@ carry_home_over() {
         [ -z "$folder" ] || as_root env -u U1Z_HOME /usr/bin/u1z allow "$folder" >&2 </dev/null || true
     done <<<"$folders"
     carry_passwords_over ||
-        echo "The password store was not carried over; see \"Passwords\" in docs/operation.md." >&2
+        echo "The password store was not carried over. Yours is unchanged, and u1z init makes a new one for the service." >&2
 }
 
 # Copies the store and only its own keys. The user keeps both.
