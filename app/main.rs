@@ -20,13 +20,14 @@ const NEEDS_A_PERSON: u8 = 78;
 
 fn main() -> ExitCode {
     u1z_adapters::allocator::return_freed_memory();
-    let cli = commands::Cli::parse();
+    let mut cli = commands::Cli::parse();
+    let prepared = cli.prepare();
     let (level, failure) = match cli.is_server() {
         true => (LevelFilter::INFO, ExitCode::from(NEEDS_A_PERSON)),
         false => (LevelFilter::WARN, ExitCode::FAILURE),
     };
     logging::start(level);
-    match cli.run() {
+    match prepared.and_then(|()| cli.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("u1z: {}", logging::redactor().redact(&format!("{error:#}")));

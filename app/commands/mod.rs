@@ -68,12 +68,20 @@ enum Command {
 }
 
 impl Cli {
+    /// Finds the home and its user, and with them what `start` stands for.
+    pub fn prepare(&mut self) -> anyhow::Result<()> {
+        self.command.stay().map_or(Ok(()), service::enter)?;
+        if matches!(self.command, Command::Start) && Settings::load()?.env.get("DISCORD_TOKEN").is_none() {
+            self.command = Command::Chat(chat::Args::default());
+        }
+        Ok(())
+    }
+
     pub fn is_server(&self) -> bool {
         matches!(self.command, Command::Server | Command::Start)
     }
 
     pub fn run(self) -> anyhow::Result<()> {
-        self.command.stay().map_or(Ok(()), service::enter)?;
         match self.command {
             Command::Init(args) => {
                 if service::is_in_use() {
@@ -83,9 +91,7 @@ impl Cli {
                 service::restart()
             }
             Command::Chat(args) => block_on(chat::run(args)),
-            Command::Server => block_on(server::run()),
-            Command::Start if Settings::load()?.env.get("DISCORD_TOKEN").is_some() => block_on(server::run()),
-            Command::Start => block_on(chat::run(chat::Args::default())),
+            Command::Server | Command::Start => block_on(server::run()),
             Command::Doctor(args) => block_on(doctor::run(args)),
             Command::Memory(args) => block_on(memory::run(args)),
             Command::Search(args) => block_on(search::run(args)),
