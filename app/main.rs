@@ -20,6 +20,7 @@ const NEEDS_A_PERSON: u8 = 78;
 
 fn main() -> ExitCode {
     u1z_adapters::allocator::return_freed_memory();
+    end_quietly_when_unread();
     let mut cli = commands::Cli::parse();
     let prepared = cli.prepare();
     let (level, failure) = match cli.is_server() {
@@ -34,4 +35,14 @@ fn main() -> ExitCode {
             failure
         }
     }
+}
+
+/// `println!` panics once a reader such as `head` has left. SIGPIPE stays ignored, for the pipes to other programs.
+fn end_quietly_when_unread() {
+    const AS_BY_SIGPIPE: i32 = 141;
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| match panic.payload_as_str() {
+        Some(said) if said.starts_with("failed printing to stdout: Broken pipe") => std::process::exit(AS_BY_SIGPIPE),
+        _ => report(panic),
+    }));
 }

@@ -17,6 +17,14 @@ fn completions_offer_the_commands_that_people_type() {
 }
 
 #[test]
+fn a_reader_that_has_left_causes_no_panic() {
+    let (home, (reader, unread)) = (Home::new(), std::io::pipe().unwrap());
+    drop(reader);
+    let ran = home.command(&["init"]).stdout(unread).output().unwrap();
+    assert_eq!((ran.status.code(), ran.stderr), (Some(141), vec![]));
+}
+
+#[test]
 fn the_service_stays_off_without_a_token_and_waits_for_its_disk() {
     let mut home = Home::new();
     let status = |home: &Home| home.run(&["is-set-up"]).code;

@@ -65,6 +65,7 @@ sudo_works_on_the_services_home() {
 
 the_service_has_written_a_shared_folder() {
     is u1z SubState running
+    has "$(pi 'sudo u1z doctor --json --timeout 60' | jq -c '[.checks[] | select(.status == "ok").check]')" '"sandbox","firewall"'
     [ "$(pi 'cat Pictures/new.txt')" = 사진 ]
     all_is_the_services /var/lib/u1z
 }
@@ -101,6 +102,7 @@ PYTHON
     cp -p $home/.u1z/.env /tmp/env
     echo 'CALDAV_URL=https://tosspayments.com' >>$home/.u1z/.env
     systemctl start u1z-firewall-refill
+    [ -z "$(journalctl --quiet -u u1z-firewall-refill.service | tee /dev/stderr)" ]
     fails reaches u1z
     install -m 600 /dev/null /etc/only-root
     ln -sf /etc/only-root $home/.u1z/.env
@@ -182,10 +184,10 @@ removing_keeps_the_data() {
     sed 1d /sums | md5sum --check --quiet
     all_is_the_services /var/lib/u1z
     [ -z "$(find /etc /usr /lib/ -name 'u1z*')" ]
+    quietly pi 'sudo rm -r /var/lib/u1z; sudo userdel --force u1z'
 }
 
 a_home_is_carried_over() {
-    rm -r /var/lib/u1z
     dpkg-deb --extract /u1z.deb /opt/built
     quietly apt-get install -y binutils
     quietly pi "/opt/built/usr/bin/u1z init
@@ -203,6 +205,7 @@ a_home_is_carried_over() {
     runuser -u u1z -- touch /home/pi/사진/new.jpg
     [ "$(pi 'cd /; sudo -u u1z -H pass show coupang')" = hunter2 ]
     quietly pi 'cd /; echo new | sudo -u u1z -H pass insert --multiline oasis'
+    quietly pi "umask 077; sudo tar -C /var/lib/u1z --exclude='S.*' -cz .password-store .gnupg >~/u1z-passwords.tar.gz"
     fails runuser -u u1z -- gpg --list-secret-keys personal 2>/dev/null
     all_is_the_services /var/lib/u1z
 }
