@@ -72,14 +72,12 @@ need_u1z_packages() {
 build_release() {
     local megabytes jobs
     megabytes=$(awk '/^MemTotal:/ { print int($2 / 1024) }' /proc/meminfo 2>/dev/null) || megabytes=8192
-    # The largest crates take over a gigabyte each, and optimising the whole program at once takes more.
-    jobs=$((megabytes < 1500 ? 1 : megabytes / 1500))
+    # The largest crates take up to 1.8 GB each.
+    jobs=$((megabytes < 1800 ? 1 : megabytes / 1800))
     [ "$jobs" -ge "$(getconf _NPROCESSORS_ONLN)" ] || set -- --jobs "${CARGO_BUILD_JOBS:-$jobs}" "$@"
     if [ "$megabytes" -lt 3000 ]; then
         set -- --config profile.release.lto=false --config profile.release.codegen-units=16 "$@"
-    fi
-    if [ "$megabytes" -lt 1500 ]; then
-        echo "Building in $megabytes MB needs 1 GB of swap. Or build elsewhere, with bootstrap/deb." >&2
+        echo "Building needs 2.5 GB of memory and swap together. Or build elsewhere, with bootstrap/deb." >&2
     fi
     cargo build --release --locked "$@"
 }
