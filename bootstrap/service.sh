@@ -38,7 +38,7 @@ install_service() {
 
 # Makes this user's home the service's, unless that has one already.
 carry_home_over() {
-    local own=${U1Z_HOME:-~/u1z} served folders folder
+    local own=${U1Z_HOME:-~/u1z} served folders folder name parts
     own=$(realpath -m "${own/#\~/$HOME}")
     served=$(sed -n 's/^U1Z_HOME=//p' /etc/default/u1z | tail -n 1 | tr -d "\"'")
     [ -d "$own/.u1z" ] && [ "$own" != "$served" ] || return 0
@@ -51,17 +51,27 @@ carry_home_over() {
         return 1
     fi
     folders=$(python3 bootstrap/outside_folders.py "$own")
-    if [[ $own = "$(realpath ~)"/* ]]; then
-        echo "Moving $own to $served" >&2
-        as_root mv --no-target-directory "$own" "$served"
+    # The service keeps passwords in the usual places.
+    for name in PASSWORD_STORE_DIR GNUPGHOME; do
+        [ -f "$own/.u1z/.env" ] || continue
+        folder=$(sed -n "s/^$name=//p" "$own/.u1z/.env" | tail -n 1 | tr -d "\"'\r")
+        [ -z "$folder" ] || export "$name=${!name:-${folder/#\~/$HOME}}"
+        sed -i "s/^$name=/# &/" "$own/.u1z/.env"
+    done
+    # Whatever else is in the folder stays the person's.
+    mapfile -t parts < <(cd "$own" && ls -d doc private .u1z 2>/dev/null)
+    if [[ $own/ = "$(realpath ~)"/* ]]; then
+        echo "Moving ${parts[*]} from $own to $served" >&2
+        as_service mkdir -p "$served"
+        as_root env -C "$own" mv -t "$served" "${parts[@]}"
+        rmdir "$own" 2>/dev/null || true
     else
-        echo "The service takes $own over where it is." >&2
+        echo "The service takes over ${parts[*]} in $own." >&2
         served=$own
-        { grep -v '^U1Z_HOME=' /etc/default/u1z && echo "U1Z_HOME=\"$own\""; } | as_root tee /etc/default/u1z.new >/dev/null
-        as_root mv /etc/default/u1z.new /etc/default/u1z
-        folders+=$'\n'$own
+        echo "U1Z_HOME=\"$own\"" | as_root tee -a /etc/default/u1z >/dev/null
+        folders+=$'\n'$own/.u1z
     fi
-    as_root chown -R u1z: "$served" || echo "Mount the disk of $served with the option uid=u1z." >&2
+    as_root env -C "$served" chown -R u1z: "${parts[@]}" || echo "Mount the disk of $served with the option uid=u1z." >&2
     while IFS= read -r folder; do
         [ -z "$folder" ] || as_root env -u U1Z_HOME /usr/bin/u1z allow "$folder" >&2 </dev/null || true
     done <<<"$folders"

@@ -11,8 +11,8 @@ use u1z_adapters::account::{Account, as_caller};
 use crate::service::{self, USER};
 
 /// Whoever can write in one of these can become root.
-const SYSTEM: [&str; 9] =
-    ["/boot", "/dev", "/etc", "/proc", "/run/systemd", "/sys", "/usr", "/var/lib/dpkg", "/var/spool"];
+const SYSTEM: [&str; 8] = ["/boot", "/dev", "/etc", "/proc", "/run", "/sys", "/usr", "/var"];
+const DISKS: &str = "/run/media";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,10 +34,17 @@ pub fn folder(named: &Path) -> anyhow::Result<()> {
     let found = as_caller(|| named.canonicalize().and_then(|folder| Ok((folder.metadata()?, folder))));
     let (found, folder) = found.with_context(|| format!("cannot find {}; make the folder first", named.display()))?;
     ensure!(found.is_dir(), "{} is not a folder", named.display());
+    // A conversation can make a link in a folder that it shares.
+    ensure!(
+        std::path::absolute(named)? == folder,
+        "{} leads to {}; if that is what you mean, name it so",
+        named.display(),
+        folder.display()
+    );
     let homes: Vec<_> = Account::all()?.into_iter().map(|account| account.home).collect();
     ensure!(
         !is_too_wide(&folder, &homes),
-        "{} is the system's or a whole home; name a narrower folder",
+        "{} is the system's, a whole home or its settings; name a narrower folder",
         folder.display()
     );
 
@@ -58,8 +65,10 @@ pub fn folder(named: &Path) -> anyhow::Result<()> {
 }
 
 fn is_too_wide(folder: &Path, homes: &[PathBuf]) -> bool {
-    SYSTEM.iter().any(|system| folder.starts_with(system) || Path::new(system).starts_with(folder))
-        || homes.iter().any(|home| home.starts_with(folder))
+    // Such as `.ssh`.
+    let is_hidden = |rest: &Path| rest.to_string_lossy().starts_with('.');
+    SYSTEM.iter().any(|system| folder.starts_with(system)) && !folder.starts_with(DISKS)
+        || homes.iter().any(|home| home.starts_with(folder) || folder.strip_prefix(home).is_ok_and(is_hidden))
 }
 
 fn set_access(arguments: &[&str], folder: &Path) -> anyhow::Result<()> {
@@ -83,7 +92,7 @@ mod tests {
     fn the_system_and_whole_homes_are_never_opened() {
         let homes = ["/root", "/home/pi"].map(PathBuf::from);
         let refused = |folder: &&str| is_too_wide(Path::new(folder), &homes);
-        assert!(["/", "/etc", "/usr/local/bin", "/var", "/home", "/home/pi", "/root"].iter().all(refused));
+        assert!(["/", "/usr/local/bin", "/var/lib/x", "/home", "/home/pi", "/root/.ssh"].iter().all(refused));
         assert!(!["/mnt/usb", "/data", "/home/pi/Pictures", "/run/media/pi/disk", "/srv/사진"].iter().any(refused));
     }
 }

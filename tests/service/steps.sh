@@ -59,7 +59,9 @@ sudo_works_on_the_services_home() {
     [ ! -e /root/u1z ]
     is u1z ActiveState inactive
     has "$(pi 'u1z search milk 2>&1 || true; rm -rf u1z')" 'sudo u1z'
-    pi 'mkdir Pictures; sudo u1z allow Pictures; ! sudo u1z allow /home/pi 2>/dev/null'
+    pi 'mkdir Pictures; sudo u1z allow Pictures; ln -s /srv Pictures/link'
+    fails pi 'sudo u1z allow /home/pi 2>/dev/null'
+    fails pi 'sudo u1z allow Pictures/link 2>/dev/null'
     sed -i '1i folders = ["/home/pi/Pictures"]' $home/.u1z/config.toml
 }
 
@@ -125,9 +127,9 @@ files_that_a_person_names_work() {
     pi 'chmod 600 in.ics; sudo u1z calendar import in.ics; sudo u1z calendar export out.ics; grep -q 생일 out.ics'
     pi 'sudo u1z backup ~/u1z.tar.gz; tar -tf u1z.tar.gz >/dev/null; sudo u1z backup /mnt/u1z.tar.gz'
     pi "sudo systemctl stop u1z
-        sudo mv $home $home.old
+        sudo mv -T $home $home.old
         sudo u1z restore u1z.tar.gz
-        sudo cp -p $home.old/.u1z/.env $home/.u1z/
+        sudo -u u1z cp -p $home.old/.u1z/.env $home/.u1z/
         sudo systemctl start u1z"
     has "$(u1z calendar export)" 생일
     all_is_the_services /var/lib/u1z
@@ -184,7 +186,7 @@ removing_keeps_the_data() {
     sed 1d /sums | md5sum --check --quiet
     all_is_the_services /var/lib/u1z
     [ -z "$(find /etc /usr /lib/ -name 'u1z*')" ]
-    quietly pi 'sudo rm -r /var/lib/u1z; sudo userdel --force u1z'
+    quietly pi 'sudo setfacl -R -x user:u1z,default:user:u1z Pictures; sudo rm -r /var/lib/u1z; sudo userdel --force u1z'
 }
 
 a_home_is_carried_over() {
@@ -193,13 +195,16 @@ a_home_is_carried_over() {
     quietly pi "/opt/built/usr/bin/u1z init
         /opt/built/usr/bin/u1z calendar import in.ics
         mkdir 사진
+        touch u1z/mine.txt
+        export PASSWORD_STORE_DIR=~/store
+        echo 'PASSWORD_STORE_DIR=~/store' >>u1z/.u1z/.env
         sed -i '1i folders = [\"~/사진\"]' u1z/.u1z/config.toml
         for key in shop personal; do gpg --batch --passphrase '' --quick-generate-key \$key future-default default never; done
         pass init shop
         echo hunter2 | pass insert --multiline coupang"
     quietly pi 'export CARGO_TARGET_DIR=~/target; cd /src; . bootstrap/packages.sh; . bootstrap/service.sh
         install_service /opt/built/usr/bin/u1z; carry_home_over; carry_home_over'
-    [ ! -e /home/pi/u1z ]
+    [ "$(find /home/pi/u1z -mindepth 1 -printf '%u %f')" = 'pi mine.txt' ]
     has "$(u1z calendar export)" 생일
     has "$(head -n 1 $home/.u1z/config.toml)" /home/pi/사진
     runuser -u u1z -- touch /home/pi/사진/new.jpg
@@ -208,4 +213,15 @@ a_home_is_carried_over() {
     quietly pi "umask 077; sudo tar -C /var/lib/u1z --exclude='S.*' -cz .password-store .gnupg >~/u1z-passwords.tar.gz"
     fails runuser -u u1z -- gpg --list-secret-keys personal 2>/dev/null
     all_is_the_services /var/lib/u1z
+}
+
+a_home_on_a_disk_is_taken_over_in_place() {
+    rm -r $home
+    install -d -m 700 -o pi /media/pi
+    quietly pi 'export U1Z_HOME=/media/pi/disk; u1z calendar import in.ics; touch /media/pi/disk/mine.txt
+        cd /src; . bootstrap/packages.sh; . bootstrap/service.sh; carry_home_over'
+    has "$(u1z calendar export)" 생일
+    u1z is-set-up 2>/dev/null || [ $? = 1 ]
+    all_is_the_services /media/pi/disk/.u1z
+    fails all_is_the_services /media/pi/disk/mine.txt
 }
