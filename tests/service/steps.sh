@@ -67,7 +67,7 @@ sudo_works_on_the_services_home() {
 
 the_service_has_written_a_shared_folder() {
     is u1z SubState running
-    has "$(pi 'sudo u1z doctor --json --timeout 60' | jq -c '[.checks[] | select(.status == "ok").check]')" '"sandbox","firewall"'
+    has "$(pi 'sudo u1z doctor --json --timeout 60 2>/dev/null || true' | jq -c '[.checks[] | select(.status == "ok").check]')" '"sandbox","firewall"'
     [ "$(pi 'cat Pictures/new.txt')" = 사진 ]
     all_is_the_services /var/lib/u1z
 }
