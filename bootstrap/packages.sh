@@ -75,8 +75,11 @@ build_release() {
     # The largest crates take up to 1.8 GB each.
     jobs=$((megabytes < 1800 ? 1 : megabytes / 1800))
     [ "$jobs" -ge "$(getconf _NPROCESSORS_ONLN)" ] || set -- --jobs "${CARGO_BUILD_JOBS:-$jobs}" "$@"
-    if [ "$megabytes" -lt 3000 ]; then
+    # Optimising the whole program at once takes 4 GB.
+    if [ "$megabytes" -lt 6000 ]; then
         set -- --config profile.release.lto=false --config profile.release.codegen-units=16 "$@"
+    fi
+    if [ "$megabytes" -lt 3000 ]; then
         echo "Building needs 2.5 GB of memory and swap together. Or build elsewhere, with bootstrap/deb." >&2
     fi
     cargo build --release --locked "$@"
