@@ -43,13 +43,12 @@ fn runs_alone(program: &Path) -> bool {
 }
 
 fn locate(path: &OsStr, set: Option<PathBuf>, names: &[&str]) -> io::Result<PathBuf> {
-    let mut on_path = names.iter().flat_map(|name| std::env::split_paths(path).map(move |folder| folder.join(name)));
     match set {
         Some(file) if !file.is_file() => {
             Err(io::Error::other(format!("there is no {}; correct [browser] in config.toml", file.display())))
         }
         Some(file) => file.canonicalize(),
-        None => match on_path.find(|file| file.is_file()) {
+        None => match names.iter().find_map(|name| crate::program::find(name, path)) {
             Some(file) => file.canonicalize(),
             None => Err(io::Error::other(format!("{} is not on the PATH", names[0]))),
         },

@@ -14,7 +14,7 @@ use async_trait::async_trait;
 use secrecy::ExposeSecret;
 use tokio::process::Command;
 use u1z_core::base::UserId;
-use u1z_core::secrets::{Password, PasswordError, PasswordStore};
+use u1z_core::secrets::{MEMBERS_FOLDER, Password, PasswordError, PasswordStore};
 use walkdir::WalkDir;
 
 use crate::{blocking, program};
@@ -43,7 +43,7 @@ impl Pass {
 
     /// Where a member's own entries are.
     pub fn folder_of(&self, member: UserId) -> PathBuf {
-        self.folder.join("members").join(member.to_string())
+        self.folder.join(MEMBERS_FOLDER).join(member.to_string())
     }
 
     fn check_set_up(&self) -> Result<(), PasswordError> {

@@ -26,8 +26,8 @@ const REST: Duration = Duration::from_secs(300);
 /// Summaries are long, and nobody waits for them.
 const BACKGROUND_SLACK: u32 = 3;
 
-/// For estimates, which err on the high side.
-const BYTES_PER_TOKEN: u64 = 3;
+/// For estimates: cautious for English, and about right for Korean.
+pub const BYTES_PER_TOKEN: u64 = 3;
 const TOKENS_PER_MEDIUM: u64 = 3000;
 const SPEECH_BYTES_PER_SECOND: u64 = 3000;
 const SPEECH_TOKENS_PER_SECOND: u64 = 32;

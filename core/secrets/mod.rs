@@ -16,7 +16,7 @@ use crate::base::{Stored, is_web};
 pub use form::PasswordForm;
 pub use get_password::GetPassword;
 pub use redactor::{REDACTED, Redactor};
-pub use vault::Vault;
+pub use vault::{MEMBERS_FOLDER, Vault};
 
 #[derive(Clone, Debug)]
 pub struct Password {

@@ -9,7 +9,7 @@ use super::{Password, PasswordError, PasswordStore, Redactor, UsedPasswords, web
 use crate::base::{Scope, lock, text};
 
 /// Holds a folder for each member, named by their id.
-const PRIVATE: &str = "members";
+pub const MEMBERS_FOLDER: &str = "members";
 
 /// The only way to the store. Every password that passes it is redacted from then on.
 pub struct Vault {
@@ -120,9 +120,9 @@ impl Vault {
 }
 
 pub(super) fn is_private(name: &str) -> bool {
-    name.split_once('/').is_some_and(|(folder, _)| folder.eq_ignore_ascii_case(PRIVATE))
+    name.split_once('/').is_some_and(|(folder, _)| folder.eq_ignore_ascii_case(MEMBERS_FOLDER))
 }
 
 fn own_folder(scope: Scope) -> Option<String> {
-    scope.member().map(|id| format!("{PRIVATE}/{id}/"))
+    scope.member().map(|id| format!("{MEMBERS_FOLDER}/{id}/"))
 }

@@ -4,8 +4,7 @@ use super::Script;
 use super::view::{Cuts, size};
 use crate::transcript::{Cut, Entry, Reply};
 
-/// Cautious for English, and about right for Korean.
-pub const BYTES_PER_TOKEN: usize = 3;
+pub const BYTES_PER_TOKEN: usize = crate::models::BYTES_PER_TOKEN as usize;
 /// Old pages fade in batches of this size, since every cut costs the cache from there on.
 const FLEETING_BYTES: usize = 12_000;
 

@@ -142,3 +142,13 @@ fn compress_keeps_the_old_files_until_a_summary_is_sound() {
     home.run(&["memory", "compress"]).success();
     assert_eq!(home.model.all().len(), 2);
 }
+
+#[test]
+fn a_nul_in_a_note_leaves_the_memory_readable() {
+    let home = Home::new();
+    home.model.script([Say::call("memory", json!({"action": "remember", "text": "커피는\u{0} 라떼"}))]);
+    home.chat("기억해 줘");
+    home.chat("/new");
+    home.chat("커피는?");
+    assert!(home.model.last().system().contains("커피는 라떼"));
+}

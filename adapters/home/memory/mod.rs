@@ -30,6 +30,11 @@ impl MemoryFiles {
         Self { state: home.join(".u1z"), redactor }
     }
 
+    /// One NUL from a model would make the whole file unreadable as text.
+    fn storable(&self, text: &str) -> String {
+        self.redactor.redact(&text.replace('\0', ""))
+    }
+
     /// Makes one member's memory another's. It can be run again after a crash.
     pub async fn adopt(&self, from: UserId, to: UserId) -> Stored<()> {
         if from == to {
@@ -74,7 +79,7 @@ impl MemoryStore for MemoryFiles {
     }
 
     async fn write(&self, file: &MemoryFile, text: &str) -> Stored<()> {
-        let (path, text) = (self.path(file), self.redactor.redact(text));
+        let (path, text) = (self.path(file), self.storable(text));
         // A file that someone linked to a synced folder stays linked.
         blocking(move || write_atomically(&path.canonicalize().unwrap_or(path), text.as_bytes())).await
     }
@@ -97,7 +102,7 @@ impl MemoryStore for MemoryFiles {
 
     async fn archive(&self, scope: Scope, originals: &[Span], summary: &Page) -> Stored<()> {
         let (folder, originals) = (self.folder(scope), originals.to_vec());
-        let summary = Page { span: summary.span, text: self.redactor.redact(&summary.text) };
+        let summary = Page { span: summary.span, text: self.storable(&summary.text) };
         blocking(move || folder.archive(&originals, &summary)).await
     }
 }
