@@ -12,7 +12,7 @@ config = tomllib.loads(text)
 outside: list[Path] = []
 
 
-def stays_behind(folder):
+def stays_behind(folder: Path) -> bool:
     return not any(folder.is_relative_to(home / part) for part in [".u1z", "doc", "private"])
 
 
