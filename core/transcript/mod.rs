@@ -95,7 +95,7 @@ pub struct CallResult {
 pub enum Cut {
     /// Long results and enclosures keep only their start and end.
     Shorten { before: usize },
-    /// Fleeting results keep only their start.
+    /// Fleeting results keep only their start and end.
     Fade { before: usize },
     /// The summary stands for those entries.
     Summarise { before: usize, summary: String },
