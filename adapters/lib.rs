@@ -14,6 +14,7 @@ pub mod index;
 pub mod llm;
 pub mod mcp;
 pub mod media;
+pub mod mounts;
 pub mod pass;
 pub mod program;
 pub mod sandbox;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Output, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process_group, setsid};
@@ -30,7 +30,12 @@ pub async fn run(mut command: Command, input: &[u8]) -> io::Result<Output> {
 
 /// The first file of that name in the folders of `path`, which is written like `PATH`.
 pub fn find(name: &str, path: &OsStr) -> Option<PathBuf> {
-    std::env::split_paths(path).map(|folder| folder.join(name)).find(|file| file.is_file())
+    find_in(Path::new(name), std::env::split_paths(path))
+}
+
+/// A relative folder is passed over, since u1z may have been started in one that conversations write to.
+pub(crate) fn find_in(name: &Path, folders: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    folders.map(|folder| folder.join(name)).find(|file| file.is_absolute() && file.is_file())
 }
 
 struct Group(Option<Pid>);
@@ -41,5 +46,15 @@ impl Drop for Group {
             // It fails only if they have ended by themselves.
             let _ = kill_process_group(group, Signal::KILL);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_program_is_never_taken_from_the_current_folder() {
+        let here = std::env::current_dir().unwrap();
+        assert_eq!(super::find("Cargo.toml", ".:".as_ref()), None);
+        assert_eq!(super::find("Cargo.toml", here.as_os_str()), Some(here.join("Cargo.toml")));
     }
 }

@@ -19,7 +19,7 @@ pub struct Watcher {
     folders: HashMap<i32, HashSet<(PathBuf, PathBuf)>>,
     /// The roots whose every folder is watched.
     roots: HashMap<PathBuf, Root>,
-    mounts: Vec<u8>,
+    mounts: String,
 }
 
 struct Root {
@@ -29,12 +29,12 @@ struct Root {
 
 impl Watcher {
     pub fn new() -> Self {
-        Self { inotify: Inotify::init().ok(), folders: HashMap::new(), roots: HashMap::new(), mounts: Vec::new() }
+        Self { inotify: Inotify::init().ok(), folders: HashMap::new(), roots: HashMap::new(), mounts: String::new() }
     }
 
     /// Takes in what has happened since the last call.
     pub fn catch_up(&mut self) {
-        let mounts = fs::read("/proc/self/mounts").unwrap_or_default();
+        let mounts = crate::mounts::table();
         if !self.read_events() || mounts != self.mounts {
             self.roots.clear();
         }

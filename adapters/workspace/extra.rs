@@ -41,7 +41,7 @@ fn homes(folders: &Folders) -> impl Iterator<Item = PathBuf> {
 }
 
 fn private_places(folders: &Folders) -> impl Iterator<Item = PathBuf> {
-    let members = fs::read_dir(folders.home.join("private")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let members = fs::read_dir(folders.private()).into_iter().flatten().flatten().map(|entry| entry.path());
     let in_home = [".u1z", ".u1z/memory", ".u1z/prompt", ".u1z/skills", "private"].map(|name| folders.home.join(name));
     in_home.into_iter().chain(members)
 }

@@ -14,7 +14,7 @@ use u1z_core::base::Clock;
 
 use super::Workspace;
 use super::view::enter;
-use crate::blocking;
+use crate::{blocking, mounts};
 
 pub const NAME: &str = ".trash";
 const DAYS_KEPT: i64 = 30;
@@ -58,13 +58,13 @@ pub async fn sweep_daily(workspace: Workspace, clock: Arc<dyn Clock>, zone: Tz) 
 /// One trash that fails doesn't keep the others from being swept.
 pub(super) fn sweep(workspace: &Workspace, today: NaiveDate) -> io::Result<()> {
     let folders = &workspace.folders;
-    let members = std::fs::read_dir(folders.home.join("private")).into_iter().flatten().flatten();
+    let members = std::fs::read_dir(folders.private()).into_iter().flatten().flatten();
     let mut tops = folders.extra.clone();
     tops.extend(members.map(|member| member.path()).chain([folders.documents(), folders.skills()]));
     // In the shell these are mounts of their own, and so have a trash of their own.
     let on_the_way =
         folders.extra.iter().chain(&folders.hidden).chain([&folders.home]).flat_map(|path| path.ancestors());
-    let inner = on_the_way.map(Path::to_owned).chain(mount_points());
+    let inner = on_the_way.map(Path::to_owned).chain(mounts::points());
     let inner: Vec<_> = inner.filter(|path| tops.iter().any(|top| path.starts_with(top))).collect();
     let swept: Vec<_> = tops.iter().chain(&inner).map(|top| sweep_one(top, today)).collect();
     swept.into_iter().collect()
@@ -81,11 +81,4 @@ fn sweep_one(top: &Path, today: NaiveDate) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Every mount that this process sees. A file can be renamed only within one.
-pub fn mount_points() -> Vec<PathBuf> {
-    let table = std::fs::read("/proc/self/mounts").unwrap_or_default();
-    let unescaped = |point: &str| point.replace("\\040", " ").replace("\\011", "\t").replace("\\134", "\\").into();
-    String::from_utf8_lossy(&table).lines().filter_map(|line| line.split(' ').nth(1)).map(unescaped).collect()
 }

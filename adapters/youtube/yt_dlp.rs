@@ -32,10 +32,8 @@ impl YtDlp {
         let environment: BTreeMap<_, _> =
             VARIABLES.into_iter().filter_map(|name| Some((name, variable(name)?))).collect();
         let path = environment.get("PATH").into_iter().flat_map(std::env::split_paths);
-        let mut folders =
-            environment.get("HOME").map(|home| Path::new(home).join(".local/bin")).into_iter().chain(path);
-        let program = folders
-            .find_map(|folder| Some(folder.join(program)).filter(|file| file.is_absolute() && file.is_file()))?;
+        let pipx = environment.get("HOME").map(|home| Path::new(home).join(".local/bin"));
+        let program = program::find_in(program, pipx.into_iter().chain(path))?;
         Some(Self { program, environment })
     }
 

@@ -50,12 +50,10 @@ pub async fn restore(RestoreArgs { file }: RestoreArgs) -> anyhow::Result<()> {
 fn ensure_unseen(settings: &Settings, file: &Path) -> anyhow::Result<()> {
     let folder = file.parent().unwrap_or(file);
     let folder = folder.canonicalize().with_context(|| format!("cannot back up into {}", folder.display()))?;
-    let is_in = |other: PathBuf| settings.resolve(&other).canonicalize().is_ok_and(|other| folder.starts_with(other));
-    let mut seen =
-        ["doc", "private", ".u1z/skills"].map(PathBuf::from).into_iter().chain(settings.config.folders.clone());
-    let hidden = wiring::backup::folder(settings);
+    let is_in = |other: PathBuf| other.canonicalize().is_ok_and(|other| folder.starts_with(other));
+    let hidden = settings.backups();
     ensure!(
-        !seen.any(is_in) || is_in(hidden.clone()),
+        !settings.folders().seen_by_anyone().any(is_in) || is_in(hidden.clone()),
         "conversations can read {}, and a backup holds everyone's private files; write it elsewhere, or to {}",
         folder.display(),
         hidden.display()

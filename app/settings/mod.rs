@@ -6,6 +6,7 @@ mod env;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use u1z_core::files::Folders;
 
 pub use config::Config;
 pub use env::Env;
@@ -33,6 +34,15 @@ impl Settings {
     /// A path as written in the settings: absolute, under `~`, or relative to the home.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         self.home.join(expand_tilde(path))
+    }
+
+    pub fn backups(&self) -> PathBuf {
+        self.resolve(&self.config.backup.folder)
+    }
+
+    pub fn folders(&self) -> Folders {
+        let extra = self.config.folders.iter().map(|folder| self.resolve(folder)).collect();
+        Folders { home: self.home.clone(), extra, hidden: vec![self.backups()] }
     }
 }
 

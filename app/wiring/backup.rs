@@ -1,18 +1,12 @@
 //! Nightly backups.
 
-use std::path::PathBuf;
-
 use u1z_adapters::backup::{Contents, Nightly};
 
 use super::{Base, Features};
 use crate::settings::Settings;
 
-pub fn folder(settings: &Settings) -> PathBuf {
-    settings.resolve(&settings.config.backup.folder)
-}
-
 pub fn contents(settings: &Settings) -> Contents {
-    Contents { home: settings.home.clone(), backups: folder(settings) }
+    Contents { home: settings.home.clone(), backups: settings.backups() }
 }
 
 pub fn wire(base: &Base, features: &mut Features) {

@@ -45,11 +45,7 @@ impl Base {
         Ok(Self {
             words: settings.config.language,
             zone: settings.config.zone(),
-            folders: Folders {
-                home: settings.home.clone(),
-                extra: settings.config.folders.iter().map(|folder| settings.resolve(folder)).collect(),
-                hidden: vec![super::backup::folder(&settings)],
-            },
+            folders: settings.folders(),
             clock: Arc::new(SystemClock::default()),
             http: Http::default(),
             members: Arc::new(members),

@@ -42,6 +42,11 @@ impl Folders {
         self.home.join("doc")
     }
 
+    /// Holds a folder for each member.
+    pub fn private(&self) -> PathBuf {
+        self.home.join("private")
+    }
+
     pub fn skills(&self) -> PathBuf {
         self.home.join(".u1z/skills")
     }
@@ -54,7 +59,7 @@ impl Folders {
     /// Where relative paths start, and where results are kept.
     pub fn working(&self, scope: Scope) -> PathBuf {
         match scope {
-            Scope::Member(id) => self.home.join(format!("private/{id}")),
+            Scope::Member(id) => self.private().join(id.to_string()),
             Scope::Channel(_) => self.documents(),
         }
     }
@@ -70,6 +75,11 @@ impl Folders {
             .chain([(self.skills(), FolderKind::Skills)])
             .map(|(path, kind)| Folder { path, kind })
             .collect()
+    }
+
+    /// What holds everything that any conversation reaches.
+    pub fn seen_by_anyone(&self) -> impl Iterator<Item = PathBuf> {
+        [self.private(), self.documents(), self.skills(), self.output()].into_iter().chain(self.extra.clone())
     }
 }
 

@@ -6,6 +6,9 @@ use crate::base::{Caller, ConversationId};
 use crate::tool::ToolSpec;
 use crate::transcript::{Entry, Reply};
 
+/// For estimates: cautious for English, and about right for Korean.
+pub const BYTES_PER_TOKEN: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Main,
@@ -37,6 +40,15 @@ pub struct Request<'a> {
     pub entries: Vec<&'a Entry>,
     /// The same for requests that share a prefix.
     pub cache_key: &'a str,
+}
+
+impl Request<'_> {
+    /// An estimate, for before the provider has counted.
+    pub fn tokens(&self) -> usize {
+        let tools = self.tools.iter().map(|tool| tool.description.len() + tool.parameters.to_string().len());
+        let entries = self.entries.iter().map(|entry| entry.size());
+        (self.system.len() + tools.chain(entries).sum::<usize>()) / BYTES_PER_TOKEN
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

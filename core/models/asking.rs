@@ -9,11 +9,11 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use super::{
-    Answer, Ask, AskError, Budget, Lineup, LlmError, LlmPort, Model, Purpose, Recording, Request, Role, Service, Usage,
+    Answer, Ask, AskError, BYTES_PER_TOKEN, Budget, Lineup, LlmError, LlmPort, Model, Purpose, Recording, Request,
+    Role, Service, Usage,
 };
 use crate::base::text::preview;
 use crate::base::{Clock, lock, within};
-use crate::transcript::{Entry, Reply};
 use crate::words::Words;
 
 const TRIES: u32 = 3;
@@ -26,9 +26,6 @@ const REST: Duration = Duration::from_secs(300);
 /// Summaries are long, and nobody waits for them.
 const BACKGROUND_SLACK: u32 = 3;
 
-/// For estimates: cautious for English, and about right for Korean.
-pub const BYTES_PER_TOKEN: u64 = 3;
-const TOKENS_PER_MEDIUM: u64 = 3000;
 const SPEECH_BYTES_PER_SECOND: u64 = 3000;
 const SPEECH_TOKENS_PER_SECOND: u64 = 32;
 
@@ -164,11 +161,11 @@ impl Ask for Models {
         if chain.is_empty() {
             return Err(AskError::Failed(self.words.no_model()));
         }
-        let estimate = Usage { input: request_tokens(request), ..Usage::default() };
+        let estimate = Usage { input: request.tokens() as u64, ..Usage::default() };
         let attempt = |model| {
             let completed = async move {
                 let completion = self.port.complete(&model, request).await?;
-                let guessed = || Usage { output: reply_bytes(&completion.reply) / BYTES_PER_TOKEN, ..estimate };
+                let guessed = || Usage { output: (completion.reply.size() / BYTES_PER_TOKEN) as u64, ..estimate };
                 let usage = completion.usage.unwrap_or_else(guessed);
                 Ok(((completion.reply, completion.stop), usage))
             };
@@ -213,24 +210,4 @@ impl Ask for Models {
         // With no model, nothing is too long: `ask` says what is missing.
         self.lineup.chain(role).first().map_or(u32::MAX.into(), |model| model.window)
     }
-}
-
-fn request_tokens(request: &Request) -> u64 {
-    let size = |entry: &&Entry| {
-        let (text, media) = match entry {
-            Entry::Note { text } | Entry::Context { text } => (text, 0),
-            Entry::Message(message) => (&message.text, 0),
-            Entry::Enclosure { text, media } => (text, media.len()),
-            Entry::Result(result) => (&result.text, result.media.len()),
-            Entry::Reply(reply) => return reply_bytes(reply),
-            Entry::Started { .. } | Entry::Cut(_) => return 0,
-        };
-        text.len() as u64 + media as u64 * TOKENS_PER_MEDIUM * BYTES_PER_TOKEN
-    };
-    let tools: usize = request.tools.iter().map(|tool| tool.description.len() * 3).sum();
-    ((request.system.len() + tools) as u64 + request.entries.iter().map(size).sum::<u64>()) / BYTES_PER_TOKEN
-}
-
-fn reply_bytes(reply: &Reply) -> u64 {
-    (reply.text.len() + reply.calls.iter().map(|call| call.arguments.len()).sum::<usize>()) as u64
 }

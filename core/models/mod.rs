@@ -14,8 +14,8 @@ mod usage;
 
 #[cfg(test)]
 pub use ask::MockAsk;
-pub use ask::{Answer, Ask, AskError, Purpose, Recording, Request, Role, Stop};
-pub use asking::{BYTES_PER_TOKEN, Models};
+pub use ask::{Answer, Ask, AskError, BYTES_PER_TOKEN, Purpose, Recording, Request, Role, Stop};
+pub use asking::Models;
 pub use budget::{Budget, DEFAULT_DAILY_BUDGET};
 pub use ledger::{Charge, LedgerStore, Span, Spending, Spent, Totals};
 pub use lineup::{Lineup, Model, Provider, Service};

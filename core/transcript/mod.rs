@@ -8,6 +8,9 @@ pub use media::{Media, MediaKind, MediaStore};
 
 use crate::base::{Member, MessageId};
 
+/// A rough size for an image or document.
+const MEDIA_BYTES: usize = 4500;
+
 /// Stored as JSON, so a field's name is part of the database format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -108,6 +111,18 @@ impl Entry {
         Self::Note { text: text.into() }
     }
 
+    /// About how many bytes of a request it takes.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Note { text } | Self::Context { text } => text.len(),
+            Self::Message(message) => message.text.len(),
+            Self::Enclosure { text, media } => text.len() + media.len() * MEDIA_BYTES,
+            Self::Result(result) => result.text.len() + result.media.len() * MEDIA_BYTES,
+            Self::Reply(reply) => reply.size(),
+            Self::Started { .. } | Self::Cut(_) => 0,
+        }
+    }
+
     /// Whether strangers may have written it.
     pub fn is_outside(&self) -> bool {
         match self {
@@ -120,6 +135,12 @@ impl Entry {
             | Self::Started { .. }
             | Self::Cut(_) => false,
         }
+    }
+}
+
+impl Reply {
+    pub fn size(&self) -> usize {
+        self.text.len() + self.calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>()
     }
 }
 

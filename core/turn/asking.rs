@@ -1,11 +1,10 @@
 //! Getting a usable step out of the model, whatever it or its provider does.
 
-use super::room::{self, BYTES_PER_TOKEN};
 use super::view::Cuts;
-use super::{Conclusion, Journal, fail};
+use super::{Conclusion, Journal, fail, room};
 use crate::base::TurnOutcome;
 use crate::base::text::{head, tail};
-use crate::models::{Answer, Ask, AskError, Purpose, Request, Role, Stop};
+use crate::models::{Answer, Ask, AskError, BYTES_PER_TOKEN, Purpose, Request, Role, Stop};
 use crate::transcript::{Cut, Entry, Reply, dialogue};
 use crate::words::Words;
 

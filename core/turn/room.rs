@@ -1,10 +1,10 @@
 //! Keeping a conversation within the model's window: when to cut, and where.
 
 use super::Script;
-use super::view::{Cuts, size};
+use super::view::Cuts;
+use crate::models::{BYTES_PER_TOKEN, Request};
 use crate::transcript::{Cut, Entry, Reply};
 
-pub const BYTES_PER_TOKEN: usize = crate::models::BYTES_PER_TOKEN as usize;
 /// Old pages fade in batches of this size, since every cut costs the cache from there on.
 const FLEETING_BYTES: usize = 12_000;
 
@@ -17,13 +17,13 @@ pub struct Squeeze {
 
 /// The size to cut the entries down to, if they have nearly filled the window.
 pub fn wanted_size(script: &Script, window: u64) -> Option<usize> {
-    let tools = script.tools.iter().map(|tool| tool.description.len() + tool.parameters.to_string().len());
-    let fixed = (script.system_prompt.len() + tools.sum::<usize>()) / BYTES_PER_TOKEN;
+    let fixed = Request { system: &script.system_prompt, tools: &script.tools, ..Request::default() }.tokens();
     // With no room at all, cutting can't help, and only the provider knows whether it fits.
     let room = (window as usize).checked_sub(fixed).filter(|&room| room > 0)?;
-    let bytes = visible_size(&script.entries);
-    let used = counted_tokens(&script.entries).map_or(bytes / BYTES_PER_TOKEN, |tokens| tokens.saturating_sub(fixed));
-    (used > room / 5 * 4).then(|| bytes * (room / 2) / used)
+    let bytes = || visible_size(&script.entries);
+    let counted = counted_tokens(&script.entries).map(|tokens| tokens.saturating_sub(fixed));
+    let used = counted.unwrap_or_else(|| bytes() / BYTES_PER_TOKEN);
+    (used > room / 5 * 4).then(|| bytes() * (room / 2) / used)
 }
 
 pub fn visible_size(entries: &[Entry]) -> usize {
@@ -34,7 +34,7 @@ pub fn visible_size(entries: &[Entry]) -> usize {
 fn counted_tokens(entries: &[Entry]) -> Option<usize> {
     let last = entries.iter().rposition(|entry| matches!(entry, Entry::Reply(_) | Entry::Cut(_)))?;
     let Entry::Reply(Reply { tokens: tokens @ 1.., .. }) = entries[last] else { return None };
-    Some(tokens as usize + entries[last + 1..].iter().map(size).sum::<usize>() / BYTES_PER_TOKEN)
+    Some(tokens as usize + entries[last + 1..].iter().map(Entry::size).sum::<usize>() / BYTES_PER_TOKEN)
 }
 
 /// The gentlest cuts that leave at most `bytes`. What the model has not seen yet is touched last.
@@ -42,7 +42,7 @@ pub fn squeeze(entries: &[Entry], bytes: usize) -> Squeeze {
     let cuts = Cuts::of(entries);
     let unseen = entries.iter().rposition(|entry| matches!(entry, Entry::Reply(_))).unwrap_or(0);
     let fresh: usize =
-        (unseen..entries.len()).filter_map(|index| cuts.show(index, &entries[index])).map(|entry| size(&entry)).sum();
+        (unseen..entries.len()).filter_map(|index| cuts.show(index, &entries[index])).map(|entry| entry.size()).sum();
     let shorten_before = if fresh <= bytes { unseen } else { entries.len() };
     let cuts = Cuts { shortened: cuts.shortened.max(shorten_before), ..cuts };
     if size_under(cuts, entries) <= bytes {
@@ -53,7 +53,7 @@ pub fn squeeze(entries: &[Entry], bytes: usize) -> Squeeze {
     let mut kept = 0;
     let mut boundary = entries.len();
     for index in (cuts.summarised..entries.len()).rev() {
-        kept += cuts.show(index, &entries[index]).map_or(0, |entry| size(&entry));
+        kept += cuts.show(index, &entries[index]).map_or(0, |entry| entry.size());
         if kept > allowed {
             break;
         }
@@ -72,10 +72,10 @@ pub fn fade(entries: &[Entry]) -> Option<Cut> {
     let newest = entries.iter().rposition(is_fleeting)?;
     let before = entries[..newest].iter().rposition(|entry| matches!(entry, Entry::Reply(_)))?;
     let stale = entries.get(cuts.faded.max(cuts.shortened).max(cuts.summarised)..before)?;
-    (stale.iter().filter(|entry| is_fleeting(entry)).map(size).sum::<usize>() > FLEETING_BYTES)
+    (stale.iter().filter(|entry| is_fleeting(entry)).map(Entry::size).sum::<usize>() > FLEETING_BYTES)
         .then_some(Cut::Fade { before })
 }
 
 fn size_under(cuts: Cuts, entries: &[Entry]) -> usize {
-    cuts.view(entries).iter().map(|entry| size(entry)).sum()
+    cuts.view(entries).iter().map(|entry| entry.size()).sum()
 }

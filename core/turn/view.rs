@@ -9,8 +9,6 @@ use crate::transcript::{Cut, Entry, Media};
 const SHORT_BYTES: usize = 300;
 /// What is kept of the request that a summary covers.
 const REQUEST_BYTES: usize = 2000;
-/// A rough size for an image or document.
-const MEDIA_BYTES: usize = 4500;
 
 /// How far the cuts of each kind reach.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,20 +78,6 @@ impl<'a> Cuts<'a> {
             _ => {}
         }
         Some(Cow::Owned(entry))
-    }
-}
-
-/// About how many bytes of a request an entry takes.
-pub fn size(entry: &Entry) -> usize {
-    match entry {
-        Entry::Note { text } | Entry::Context { text } => text.len(),
-        Entry::Message(message) => message.text.len(),
-        Entry::Enclosure { text, media } => text.len() + media.len() * MEDIA_BYTES,
-        Entry::Result(result) => result.text.len() + result.media.len() * MEDIA_BYTES,
-        Entry::Reply(reply) => {
-            reply.text.len() + reply.calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>()
-        }
-        Entry::Started { .. } | Entry::Cut(_) => 0,
     }
 }
 

@@ -10,10 +10,12 @@ use cap_std::fs::Dir;
 use chrono::Utc;
 use chrono_tz::Tz;
 
+use crate::mounts;
 use crate::sandbox::walls::SCRATCH;
 use crate::workspace::trash;
 
-static MOUNTS: LazyLock<Vec<PathBuf>> = LazyLock::new(trash::mount_points);
+/// A file can be renamed only within one.
+static MOUNTS: LazyLock<Vec<PathBuf>> = LazyLock::new(mounts::points);
 
 /// Moves a file or folder to the trash. What is in the trash already, or in `/tmp`, is erased.
 pub fn remove(path: &Path) -> io::Result<()> {

@@ -123,7 +123,7 @@ impl Checks {
             Err(cause) => Status::Failed.of("disk", self.out_of_reach(nearest, cause)),
         };
         let shared = settings.config.folders.iter().map(|folder| (settings.resolve(folder), Access::READ_OK));
-        let backups = Some(wiring::backup::folder(settings)).filter(|folder| !folder.starts_with(&state));
+        let backups = Some(settings.backups()).filter(|folder| !folder.starts_with(&state));
         let backups = backups.map(|folder| (if folder.exists() { folder } else { parent(&folder) }, Access::WRITE_OK));
         let unreachable = shared.chain(backups).filter_map(|(folder, needed)| {
             let cause = access(&folder, needed).err()?;

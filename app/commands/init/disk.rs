@@ -6,22 +6,23 @@ use anyhow::{Context, ensure};
 use rustix::fs::{Access, access};
 use toml_edit::{Array, value};
 use u1z_adapters::account::as_caller;
+use u1z_adapters::mounts;
 
 use super::{config_file, questions};
 use crate::commands::allow;
+use crate::service;
 use crate::settings::Settings;
-use crate::{service, wiring};
 
 const MOUNTED_UNDER: [&str; 3] = ["/media", "/mnt", "/run/media"];
 const BACKUPS: &str = "u1z-backups";
 
 pub fn is_set(settings: &Settings) -> bool {
-    !settings.config.folders.is_empty() || !wiring::backup::folder(settings).starts_with(&settings.home)
+    !settings.config.folders.is_empty() || !settings.backups().starts_with(&settings.home)
 }
 
 pub fn choose(settings: &Settings) -> anyhow::Result<()> {
     let words = settings.config.language;
-    let disks = removable(&std::fs::read_to_string("/proc/self/mounts").unwrap_or_default());
+    let disks = removable(&mounts::points());
     println!("{}", if disks.is_empty() { words.no_disk_mounted() } else { words.disks_mounted(disks.join(", ")) });
     let Some(typed) = questions::ask(&words.which_folder())? else { return Ok(()) };
     let folder = settings.resolve(Path::new(&typed));
@@ -55,17 +56,15 @@ fn open_to_the_service(folder: &Path) -> anyhow::Result<()> {
     if is_closed { allow::folder(folder) } else { Ok(()) }
 }
 
-/// The kernel writes a space in a path as `\040`.
-fn removable(mounts: &str) -> Vec<String> {
-    let points = mounts.lines().filter_map(|line| Some(line.split(' ').nth(1)?.replace(r"\040", " ")));
-    points.filter(|point| MOUNTED_UNDER.iter().any(|folder| Path::new(point).starts_with(folder))).collect()
+fn removable(points: &[PathBuf]) -> Vec<String> {
+    let disks = points.iter().filter(|point| MOUNTED_UNDER.iter().any(|folder| point.starts_with(folder)));
+    disks.map(|point| point.display().to_string()).collect()
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn only_disks_where_people_mount_them_are_named() {
-        let mounts = "/dev/root / ext4 rw 0 0\n/dev/sda1 /media/pi/내\\040디스크 exfat rw 0 0\nx /mntx tmpfs rw 0 0";
-        assert_eq!(super::removable(mounts), ["/media/pi/내 디스크"]);
+        assert_eq!(super::removable(&["/", "/media/pi/내 디스크", "/mntx"].map(Into::into)), ["/media/pi/내 디스크"]);
     }
 }
