@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+/// Where Linux mounts removable disks.
+pub const DISK_FOLDERS: [&str; 3] = ["/mnt", "/media", "/run/media"];
+
 /// The kernel's list, which differs after any mounting or unmounting.
 pub(crate) fn table() -> String {
     String::from_utf8_lossy(&std::fs::read("/proc/self/mounts").unwrap_or_default()).into_owned()

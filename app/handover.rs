@@ -16,7 +16,7 @@ pub async fn to_owner(base: &Base) -> anyhow::Result<()> {
         return Ok(());
     }
     let files = [from, to].map(|id| base.folders.working(Scope::Member(id)));
-    let passwords = [from, to].map(|id| wiring::gate::pass(base).folder_of(id));
+    let passwords = [from, to].map(|id| wiring::gate::pass(&base.settings).folder_of(id));
     for [old, new] in [files, passwords] {
         move_folder(&old, &new).with_context(|| format!("cannot move {} to {}", old.display(), new.display()))?;
     }

@@ -12,25 +12,26 @@ pub mod transcript;
 pub mod tool;
 
 pub mod attachments;
-pub mod files;
 pub mod secrets;
 
+pub mod files;
 pub mod outbox;
-pub mod search;
 
 pub mod gate;
 pub mod members;
+pub mod search;
 
-pub mod calendar;
 pub mod courier;
 pub mod errands;
 pub mod lists;
 pub mod models;
 pub mod shell;
 
+pub mod calendar;
+pub mod turn;
+
 pub mod memory;
 pub mod schedule;
-pub mod turn;
 
 pub mod prompt;
 

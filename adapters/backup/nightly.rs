@@ -71,9 +71,11 @@ impl Nightly {
         let written = write_within(&self.contents, &file, &fingerprint, limit)?;
         // The new one counts first, whatever a wrong clock has named it.
         let mut total = written.bytes;
+        // Or a week without a disk would remove every backup that holds its files.
+        let keep = if written.unreadable.is_empty() { self.settings.keep } else { usize::MAX };
         for (newer, backup) in earlier.iter().enumerate() {
             total += fs::metadata(backup)?.len();
-            if newer + 1 >= self.settings.keep || total > limit {
+            if newer + 1 >= keep || total > limit {
                 fs::remove_file(backup)?;
             }
         }

@@ -71,6 +71,18 @@ fn the_last_seven_nights_are_kept_and_other_files_are_left_alone() {
 }
 
 #[test]
+fn nights_without_a_disk_remove_no_backup_that_has_its_files() {
+    let home = Home::new();
+    home.night(1).unwrap();
+    fs::create_dir(home.path("private")).and_then(|()| symlink("/no/such/disk", home.path("private/1"))).unwrap();
+    for day in 2..=9 {
+        home.write("doc/a.md", &noise(day as usize, day));
+        home.night(day).unwrap();
+    }
+    assert_eq!(home.nights_kept(), Vec::from_iter(1..=9));
+}
+
+#[test]
 fn the_copy_that_an_upgrade_made_rotates_out_too() {
     let home = Home::new();
     let copies = [(".u1z/u1z.db.v1.bak", 8), (".u1z/u1z.db.v2.bak", 6), (".u1z/u1z.db.very-old.bak", 8)];

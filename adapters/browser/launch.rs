@@ -1,6 +1,6 @@
 //! Starting the browser: its sandbox, its profile, and the lock that keeps it to one in a home.
 
-use std::fs::{DirBuilder, File, TryLockError};
+use std::fs::{DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ use super::driver::{Driver, SCRIPT};
 use super::session::Session;
 use super::{Programs, shield};
 use crate::blocking;
-use crate::home::read_text;
+use crate::home::{locks, read_text};
 use crate::sandbox::inside::{PROXY_ADDRESS, Program};
 use crate::sandbox::{Bubblewrap, Proxy, Walls};
 use crate::workspace::Workspace;
@@ -42,8 +42,8 @@ pub struct Chromium {
     pub bubblewrap: Bubblewrap,
     pub rules: Arc<NetworkRules>,
     pub workspace: Workspace,
-    /// Holds a folder for each profile.
-    pub folder: PathBuf,
+    /// The home's `.u1z`.
+    pub state: PathBuf,
     pub patience: Duration,
     pub zone: Tz,
 }
@@ -63,7 +63,8 @@ impl Browsers for Chromium {
 
 impl Chromium {
     async fn launch(&self, scope: Scope) -> io::Result<Option<Session>> {
-        let profile = self.folder.join(scope.member().map_or("household".into(), |id| id.to_string()));
+        let owner = scope.member().map_or("household".into(), |id| id.to_string());
+        let profile = self.state.join("browser").join(owner);
         let cookies = profile.with_extension("cookies.json");
         let (this, saved) = (self.clone(), cookies.clone());
         let Some((lock, walls)) = blocking(move || this.prepare(&profile, &saved)).await? else { return Ok(None) };
@@ -82,11 +83,7 @@ impl Chromium {
 
     fn prepare(&self, profile: &Path, cookies: &Path) -> io::Result<Option<(File, Walls)>> {
         DirBuilder::new().recursive(true).mode(0o700).create(profile)?;
-        let lock = File::create(self.folder.join("lock"))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            locked => locked?,
-        }
+        let Some(lock) = locks::try_take(&self.state, "browser").map_err(io::Error::other)? else { return Ok(None) };
         let Programs { agent_browser, chromium } = &self.programs;
         // Unlike the shell's, these walls allow user namespaces, which Chromium's own sandbox needs.
         let mut walls = Walls::bare();

@@ -12,6 +12,15 @@ pub fn is_written(message: &Message) -> bool {
     matches!(message.kind, MessageType::Regular | MessageType::InlineReply)
 }
 
+/// A thread begins with a line that stands for the message from which it was started.
+pub fn original(message: &Message) -> &Message {
+    message
+        .referenced_message
+        .as_deref()
+        .filter(|_| message.kind == MessageType::ThreadStarterMessage)
+        .unwrap_or(message)
+}
+
 pub fn is_by_a_person(message: &Message) -> bool {
     !(message.author.bot || message.author.system || message.webhook_id.is_some())
 }
@@ -36,9 +45,6 @@ impl Reader<'_> {
             || message.mention_roles.iter().any(|role| self.own_roles.contains(role))
             || quoted.is_some_and(|quoted| quoted.author.id == self.me.id);
         let text = if room.is_dm() { message.content.clone() } else { self.with_own_name(&message.content) };
-        // A forward cannot hold a mention, so in a channel its sender follows it with a reply that does.
-        let own = quoted.filter(|quoted| quoted.author.id == message.author.id).into_iter().chain([message]);
-        let forwarded = own.flat_map(|it| &it.message_snapshots).map(|it| with_embeds(&it.content, &it.embeds));
         Incoming {
             id: MessageId(message.id.get()),
             place: room.place(message.channel_id, author.id),
@@ -47,7 +53,7 @@ impl Reader<'_> {
             text: with_stickers(text, &message.sticker_items),
             addressed,
             quoted: quoted.map(|quoted| self.heard(quoted)),
-            forwarded: forwarded.filter(|text| !text.is_empty()).collect(),
+            forwarded: forwarded(message),
             attachments: attachments(message),
         }
     }
@@ -61,7 +67,13 @@ impl Reader<'_> {
             Speaker::Bot
         };
         let text = with_stickers(self.with_own_name(&message.content), &message.sticker_items);
-        Heard { id: MessageId(message.id.get()), speaker, text, attachments: attachments(message) }
+        Heard {
+            id: MessageId(message.id.get()),
+            speaker,
+            text,
+            forwarded: forwarded(message),
+            attachments: attachments(message),
+        }
     }
 
     /// The model knows the members' ids, but not its own.
@@ -71,6 +83,11 @@ impl Reader<'_> {
         let mentions = roles.chain([format!("<@{}>", self.me.id), format!("<@!{}>", self.me.id)]);
         mentions.fold(text.to_owned(), |text, mention| text.replace(&mention, &name))
     }
+}
+
+fn forwarded(message: &Message) -> Vec<String> {
+    let texts = message.message_snapshots.iter().map(|it| with_embeds(&it.content, &it.embeds));
+    texts.filter(|text| !text.is_empty()).collect()
 }
 
 fn attachments(message: &Message) -> Vec<Attachment> {

@@ -193,7 +193,7 @@ impl<'a> Intake<'a> {
     /// Goes round the outbox, which is in the database that just failed.
     async fn apologise(&self, incoming: &Incoming, error: StoreError) {
         if self.discord.members.get(incoming.author.id).is_some() {
-            let post = Post::text(self.discord.words.cannot_store_message(error));
+            let post = Post::text(self.discord.words.cannot_store(error));
             let delivery = Delivery { nonce: incoming.id.to_string(), retry: false, previous: None };
             if let Err(error) = self.discord.send(incoming.place.address, &post, &delivery).await {
                 tracing::warn!("cannot say so in {}: {error}", incoming.place.address);

@@ -50,7 +50,7 @@ impl ChatPort for Discord {
         let enough = |messages: &[Message]| messages.len() >= limit;
         let messages = self.rest.messages_before(snowflake::channel(channel)?, Some(before), limit, enough).await?;
         let reader = self.reader().await?;
-        let last = messages.iter().skip(messages.len().saturating_sub(limit));
+        let last = messages.iter().skip(messages.len().saturating_sub(limit)).map(incoming::original);
         let heard = last.filter(|message| incoming::is_written(message)).map(|message| reader.heard(message));
         Ok(heard.filter(|heard| Some(heard.id) > after).collect())
     }

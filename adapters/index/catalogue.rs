@@ -9,8 +9,9 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Connection, OptionalExtension, Result};
 use u1z_core::attachments::Unreadable;
 use u1z_core::base::{ConversationId, Scope};
-use u1z_core::search::{Shelf, Source, sections, terms};
+use u1z_core::search::{Shelf, Source, sections};
 
+use super::postings;
 use crate::sqlite::columns::{Json, Time};
 
 /// As in the schema.
@@ -134,8 +135,7 @@ pub fn store(index: &Connection, document: i64, content: Option<Content>) -> Res
     };
     for (id, section) in section_ids(document).zip(sections(text.as_deref().unwrap_or_default())) {
         index.prepare_cached("INSERT INTO sections VALUES (?, ?, ?)")?.execute((id, &title, section))?;
-        let terms = terms(&title) + &terms(section);
-        index.prepare_cached("INSERT INTO terms (rowid, held) VALUES (?, ?)")?.execute((id, terms))?;
+        postings::add(index, id, &title, section)?;
     }
     let read = "UPDATE documents SET stale = 0, problem = ? WHERE id = ?";
     index.prepare_cached(read)?.execute((text.err().map(Json), document)).map(drop)
@@ -154,9 +154,7 @@ fn remove_sections(index: &Connection, document: i64) -> Result<()> {
     let mut query = index.prepare_cached("SELECT id, title, text FROM sections WHERE id >= ? AND id < ?")?;
     for row in query.query_map((ids.start, ids.end), |row| <(i64, String, String)>::try_from(row))? {
         let (id, title, text) = row?;
-        // FTS5 keeps no copy, so it must be told which terms to remove.
-        let mut delete = index.prepare_cached("INSERT INTO terms (terms, rowid, held) VALUES ('delete', ?, ?)")?;
-        delete.execute((id, terms(&title) + &terms(&text)))?;
+        postings::remove(index, id, &title, &text)?;
     }
     index.prepare_cached("DELETE FROM sections WHERE id >= ? AND id < ?")?.execute((ids.start, ids.end)).map(drop)
 }

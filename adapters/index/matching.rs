@@ -3,32 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use rusqlite::{Connection, OptionalExtension, Result, Row};
-use u1z_core::search::{Candidate, Census, Count, Hit, Query, Shelf, rank};
+use rusqlite::{Connection, OptionalExtension, Result};
+use u1z_core::search::{Candidate, Hit, Query, Shelf, rank, rough_scores};
 
 use super::catalogue::{SECTIONS_PER_DOCUMENT, shelf_name, source};
+use super::postings;
 use crate::sqlite::columns::Time;
 
 /// Ranking reads the text of at least this many documents.
 const SHORTLIST: usize = 20;
 const SECTIONS_OF_ONE: usize = 3;
-/// The rarest terms pick the shortlist, as many as match this many sections together. Common ones would add only time.
-const MATCH_BUDGET: u32 = 2_000;
 
 pub fn hits(index: &Connection, shelves: &[Shelf], except: &[u8], query: &Query, limit: usize) -> Result<Vec<Hit>> {
-    let census = census(index, query)?;
-    let mut held: Vec<_> =
-        census.counts.iter().map(|count| count.sections).zip(query.terms()).filter(|(held, _)| *held > 0).collect();
-    held.sort();
-    let totals = held.iter().scan(0, |total, (sections, _)| {
-        *total += sections;
-        Some(*total)
-    });
-    let rare = totals.skip(1).take_while(|total| *total <= MATCH_BUDGET).count() + 1;
-    let terms: Vec<_> = held.iter().map(|(_, term)| format!("\"{}\"", term.replace('"', "\"\""))).collect();
-    if terms.is_empty() {
-        return Ok(Vec::new());
-    }
+    let census = postings::census(index, query)?;
+    let (terms, rare) = census.rarest_first();
     let shelves: HashMap<_, _> = shelves.iter().map(|shelf| (shelf_name(shelf), shelf)).collect();
     let time_of = |document: i64| {
         let mut query =
@@ -36,8 +24,10 @@ pub fn hits(index: &Connection, shelves: &[Shelf], except: &[u8], query: &Query,
         let found: Option<(i64, String)> = query.query_row((document, except), |row| row.try_into()).optional()?;
         Ok(found.filter(|(_, shelf)| shelves.contains_key(shelf)).map(|(time, _)| time))
     };
-    let ranked = |terms: &[String]| {
-        let shortlist = shortlist(&scores(index, terms)?, limit.max(SHORTLIST), time_of)?;
+    let ranked = |terms: &[usize]| {
+        let lists = terms.iter().map(|&term| Ok((term, postings::of(index, &query.terms()[term])?)));
+        let scores = rough_scores(query, &census, &lists.collect::<Result<Vec<_>>>()?);
+        let shortlist = shortlist(&scores, limit.max(SHORTLIST), time_of)?;
         let candidates = shortlist.into_iter().map(|section| candidate(index, &shelves, section));
         Ok(rank(query, &census, candidates.collect::<Result<_>>()?, limit))
     };
@@ -45,26 +35,6 @@ pub fn hits(index: &Connection, shelves: &[Shelf], except: &[u8], query: &Query,
         hits if hits.len() < limit && rare < terms.len() => ranked(&terms),
         hits => Ok(hits),
     }
-}
-
-fn census(index: &Connection, query: &Query) -> Result<Census> {
-    let mut counts = index.prepare_cached("SELECT doc, cnt FROM vocabulary WHERE term = ?")?;
-    let read = |row: &Row| Ok(Count { sections: row.get(0)?, mentions: row.get(1)? });
-    let count = |term| Ok(counts.query_row([term], read).optional()?.unwrap_or_default());
-    Ok(Census {
-        counts: query.terms().iter().map(count).collect::<Result<_>>()?,
-        // FTS5 keeps a small row there for each section.
-        sections: index.prepare_cached("SELECT count(*) FROM terms_docsize")?.query_row([], |row| row.get(0))?,
-    })
-}
-
-/// The sections that hold any of the terms, each with its score, best first.
-fn scores(index: &Connection, terms: &[String]) -> Result<Vec<(i64, f64)>> {
-    let mut query = index.prepare_cached("SELECT rowid, bm25(terms) FROM terms WHERE terms MATCH ?")?;
-    let mut scores: Vec<(i64, f64)> =
-        query.query_map([terms.join(" OR ")], |row| row.try_into())?.collect::<Result<_>>()?;
-    scores.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-    Ok(scores)
 }
 
 /// The best sections of so many documents, and the newer of two equals. `time_of` has none for what is out of sight.

@@ -8,6 +8,7 @@ mod file;
 mod folders;
 mod indexer;
 mod matching;
+mod postings;
 #[cfg(test)]
 mod tests;
 mod watcher;

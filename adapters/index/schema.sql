@@ -18,9 +18,12 @@ CREATE TABLE sections (
     text  TEXT NOT NULL
 );
 
--- The terms of each section, which are cut before they get here.
-CREATE VIRTUAL TABLE terms USING fts5 (held, content = '', tokenize = ascii);
+-- The terms of each section, in the form that postings.rs gives them.
+CREATE VIRTUAL TABLE terms USING fts5 (held, content = '', detail = none, tokenize = "ascii tokenchars ':'");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (terms, row);
+CREATE VIRTUAL TABLE postings USING fts5vocab (terms, instance);
+-- Merging eight segments at a time, not four, rewrites a large index less often.
+INSERT INTO terms (terms, rank) VALUES ('automerge', 8);
 
 CREATE TABLE speakers (
     member  TEXT NOT NULL,

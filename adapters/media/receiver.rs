@@ -72,7 +72,7 @@ impl Receiver {
     }
 
     async fn transcribe(&self, caller: &Caller, name: &str, file: File) -> Result<String, Unread> {
-        let recording = Recording { name: name.into(), bytes: whole(file).await.map_err(Unread::File)?, seconds: None };
+        let recording = Recording { name: name.into(), bytes: whole(file).await.map_err(Unread::File)? };
         match self.models.transcribe(Purpose::of(caller), &recording).await {
             Ok(speech) if speech.trim().is_empty() => Err(Unread::Silence),
             Ok(speech) => Ok(speech),

@@ -46,7 +46,8 @@ impl Tool for SendFile {
         let (tool, asker) = (self.clone(), caller.clone());
         let read = blocking(move || tool.read(&asker, &args.path)).await;
         let file = read.map_err(|error| ToolError(format!("Not sent. {error}")))?;
-        self.outbox.post(caller.place.address, Post { files: vec![file], ..Post::default() }).await?;
+        let post = Post { files: vec![file], fallback: Some(caller.member.id), ..Post::default() };
+        self.outbox.post(caller.place.address, post).await?;
         Ok("Sent.".into())
     }
 }

@@ -90,7 +90,7 @@ impl Tool for Bash {
         let mut notes = layout.warnings_for(&args.command);
         if allowance.is_disk_nearly_full() {
             notes.push(
-                "The disk is nearly full, so no file can be written. Tell the member; rm inside .trash frees space."
+                "The disk is nearly full, so no file can be written. Tell the member; rm --for-good in .trash frees space."
                     .into(),
             );
         }

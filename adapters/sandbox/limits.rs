@@ -161,7 +161,7 @@ impl Watch {
             return stop("the machine was running out of memory".into());
         }
         if disks.iter().any(Disk::is_overdrawn) {
-            return stop("it was filling the disk. Remove what it wrote, and then erase that from .trash".into());
+            return stop("it was filling the disk. Remove what it wrote, and then rm --for-good that in .trash".into());
         }
         Ok(())
     }

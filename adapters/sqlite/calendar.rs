@@ -125,6 +125,13 @@ impl CalendarStore for Database {
         .await
     }
 
+    async fn make_built_in(&self) -> Stored<()> {
+        let update = "UPDATE OR IGNORE calendar_events SET href = NULL, etag = NULL
+                      WHERE shelf = 'household' AND href IS NOT NULL;
+                      DELETE FROM calendar_versions WHERE shelf = 'household'";
+        self.write(move |tx| tx.execute_batch(update)).await
+    }
+
     async fn keep_subscriptions(&self, shelves: Vec<Shelf>) -> Stored<()> {
         let delete = "DELETE FROM calendar_events
                       WHERE shelf GLOB 'subscription/*' AND shelf NOT IN (SELECT value FROM json_each(?))";

@@ -59,7 +59,7 @@ impl ConversationStore for Database {
                 tx.prepare_cached("SELECT message_id, text FROM asides WHERE channel_id = ? ORDER BY message_id")?;
             let asides = asides.query_map([Text(channel)], |row| {
                 let (Text(id), text) = row.try_into()?;
-                Ok(Heard { id, speaker: Speaker::Assistant, text, attachments: Vec::new() })
+                Ok(Heard { id, speaker: Speaker::Assistant, text, forwarded: Vec::new(), attachments: Vec::new() })
             })?;
             Ok(Surroundings { floor, asides: asides.collect::<Result<_, _>>()? })
         })

@@ -125,7 +125,7 @@ impl ScheduleStore for Database {
                 tx.execute(
                     "INSERT INTO jobs (text, creator, person, address, audience, due, last)
                      SELECT text, creator, person, address, audience, ?3, due FROM posted_reminders
-                     WHERE job_id = ?1 AND due = ?2 AND NOT EXISTS (SELECT 1 FROM jobs WHERE id = ?1 AND jobs.due = ?3)",
+                     WHERE job_id = ?1 AND due = ?2",
                     (id, Time(occurrence), Time(again)),
                 )?;
             }

@@ -15,14 +15,11 @@ const PROMPT: &str = "> ";
 pub struct Session {
     terminal: Arc<Terminal>,
     inbound: Arc<dyn Inbound>,
-    owner: Member,
-    place: Place,
 }
 
 impl Session {
     pub fn new(terminal: Arc<Terminal>, inbound: Arc<dyn Inbound>) -> Self {
-        let owner = terminal.members.owner();
-        Self { place: Place::direct(terminal.channel, owner.id), terminal, inbound, owner }
+        Self { terminal, inbound }
     }
 
     /// Reads lines until Ctrl-D. One typed during a turn joins it.
@@ -103,7 +100,10 @@ impl Session {
             None => {
                 let (id, now) = (self.terminal.next_id(), self.terminal.clock.now());
                 self.terminal.outcome.send_replace(None);
-                self.inbound.message(Incoming::new(id, self.place, self.owner.clone(), now, line)).await?;
+                let stored = self.inbound.message(Incoming::new(id, self.place(), self.owner(), now, line)).await;
+                stored.inspect_err(|_| {
+                    self.terminal.outcome.send_modify(|outcome| *outcome = Some(TurnOutcome::Failed))
+                })?;
             }
         }
         Ok(())
@@ -137,8 +137,7 @@ impl Session {
     }
 
     async fn command(&self, name: &str, arguments: Arguments) {
-        let mut post =
-            self.inbound.command(self.owner.clone(), self.place, self.terminal.next_id(), name, arguments).await;
+        let mut post = self.inbound.command(self.owner(), self.place(), self.terminal.next_id(), name, arguments).await;
         // A command attaches text only because a chat message is short.
         for file in post.files.extract_if(.., |file| str::from_utf8(&file.bytes).is_ok()) {
             post.text = format!("{}\n{}", post.text, String::from_utf8_lossy(&file.bytes));
@@ -160,7 +159,7 @@ impl Session {
         let mut earlier = None;
         self.terminal.offers.send_modify(|offers| earlier = offers.pop().and_then(|_| offers.pop()));
         let press = Press { action: choice.action.clone(), text: offer.text.clone() };
-        let answer = match self.inbound.press(self.owner.clone(), self.place, self.terminal.next_id(), press).await {
+        let answer = match self.inbound.press(self.owner(), self.place(), self.terminal.next_id(), press).await {
             // What the post said is still on the screen.
             Pressed::Replace(post) => {
                 Post { text: post.text.strip_prefix(&offer.text).unwrap_or(&post.text).into(), ..post }
@@ -172,6 +171,15 @@ impl Session {
         // A yes must always mean the question that is shown last.
         earlier.inspect(|question| self.terminal.show(question));
         true
+    }
+
+    /// Asked each time, since a server that starts meanwhile may give the home its first owner.
+    fn owner(&self) -> Member {
+        self.terminal.members.owner()
+    }
+
+    fn place(&self) -> Place {
+        Place::direct(self.terminal.channel, self.owner().id)
     }
 
     fn say(&self, text: String) {

@@ -11,7 +11,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::Mutex;
-use u1z_core::attachments::{INBOX, Viewer};
+use u1z_core::attachments::{Viewer, is_sent_in};
 use u1z_core::base::{Caller, Clock, text};
 use u1z_core::files::{Edit, FolderKind, page};
 use u1z_core::tool::{Deed, Effect, Orders, Output, Permit, Plan, Tool, ToolError, ToolResult};
@@ -81,7 +81,11 @@ impl Tool for Editor {
             },
             Command::Insert => Edit::Insert {
                 after_line: args.insert_line.ok_or_else(|| needed("insert_line"))?,
-                text: args.new_str.or(args.file_text).ok_or_else(|| needed("new_str"))?,
+                // A model that fills in every argument leaves one of them empty.
+                text: match (args.new_str, args.file_text) {
+                    (Some(text), Some(other)) if text.is_empty() => other,
+                    (text, other) => text.or(other).ok_or_else(|| needed("new_str"))?,
+                },
             },
         };
         self.edit(caller, permit, args.path, Arc::new(edit)).await
@@ -136,7 +140,7 @@ impl Editor {
 
 fn look(view: &View, path: &Path, range: Option<&[i64]>) -> io::Result<Seen> {
     let folder = view.folder_of(path)?.0;
-    let sent_in = path.iter().skip(folder.path.iter().count()).any(|name| name.eq_ignore_ascii_case(INBOX));
+    let sent_in = is_sent_in(path.strip_prefix(&folder.path).unwrap_or(path));
     let outside = sent_in || folder.kind == FolderKind::Output || downloads::seen_in(view.layout())?.contains(path);
     let seen = |text| Seen::Text(Output { text, outside, ..Output::default() });
     if let Ok(dir) = view.walk(path, false) {

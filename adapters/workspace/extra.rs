@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use u1z_core::files::Folders;
 
 use super::paths::{MOST_LINKS, entry_of, is_below, links_to, real};
-
-/// Where Linux mounts removable disks.
-const DISK_FOLDERS: [&str; 3] = ["/mnt", "/media", "/run/media"];
+use crate::mounts::DISK_FOLDERS;
 
 /// Whether an extra folder is gone, or is only the empty place where its disk would be mounted.
 pub fn is_unplugged(folder: &Path) -> bool {

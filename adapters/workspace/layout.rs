@@ -42,8 +42,16 @@ impl Layout {
             } else if is_nested(folders, &folder.path) {
                 continue;
             }
-            if folder.kind != FolderKind::Skills {
-                layout.protect_inside(&folder.path, folders)?;
+            if folder.kind != FolderKind::Skills
+                && let Err(error) = layout.protect_inside(&folder.path, folders)
+            {
+                if folder.kind != FolderKind::Extra {
+                    return Err(error);
+                }
+                layout
+                    .missing
+                    .push((folder.path.clone(), format!("{} is not available: {error}", folder.path.display())));
+                continue;
             }
             layout.shown.push(folder);
         }

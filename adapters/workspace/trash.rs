@@ -55,7 +55,7 @@ pub async fn sweep_daily(workspace: Workspace, clock: Arc<dyn Clock>, zone: Tz) 
     }
 }
 
-/// One trash that fails doesn't keep the others from being swept.
+/// A trash or a day that fails doesn't keep the others from being swept.
 pub(super) fn sweep(workspace: &Workspace, today: NaiveDate) -> io::Result<()> {
     let folders = &workspace.folders;
     let members = std::fs::read_dir(folders.private()).into_iter().flatten().flatten();
@@ -73,12 +73,14 @@ pub(super) fn sweep(workspace: &Workspace, today: NaiveDate) -> io::Result<()> {
 fn sweep_one(top: &Path, today: NaiveDate) -> io::Result<()> {
     let opened = Dir::open_ambient_dir(top, ambient_authority()).and_then(|top| enter(&top, OsStr::new(NAME), false));
     let Ok(trash) = opened else { return Ok(()) };
+    let mut swept = Ok(());
     for entry in trash.entries()? {
         let name = entry?.file_name();
         let day = name.to_str().and_then(|name| name.split('~').next()?.parse::<NaiveDate>().ok());
         if day.is_some_and(|day| (today - day).num_days() > DAYS_KEPT) {
-            trash.remove_dir_all(&name).map_err(|error| super::view::named(&top.join(NAME).join(&name), error))?;
+            let named = |error| super::view::named(&top.join(NAME).join(&name), error);
+            swept = swept.and(trash.remove_dir_all(&name).map_err(named));
         }
     }
-    Ok(())
+    swept
 }

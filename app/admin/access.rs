@@ -105,7 +105,7 @@ pub fn is_from_another_site(headers: &HeaderMap) -> bool {
 }
 
 pub fn fingerprint(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{:x}", Sha256::digest(text))
 }
 
 /// In a time that tells nothing of either, not even a length.

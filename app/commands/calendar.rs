@@ -88,6 +88,8 @@ async fn import(calendar: &Calendar, words: Words, file: &Path) -> anyhow::Resul
     imported.doubtful.iter().for_each(|(title, doubt)| eprintln!("check {title:?}: {doubt}"));
     let mut problems: Vec<_> =
         imported.unreadable.iter().map(|(title, cause)| format!("left out {title:?}: {cause}")).collect();
+    problems
+        .extend(imported.outdated.iter().map(|title| format!("the calendar server refused the change to {title:?}")));
     if imported.refused > 0 {
         problems.push(format!("the calendar server refused {} events, which phones won't show", imported.refused));
     }

@@ -83,7 +83,7 @@ pub async fn run(Args { action, user }: Args) -> anyhow::Result<()> {
 /// The payment domains, and the hosts of u1z's own services, which no setting can make of a payment host.
 fn hosts_in_settings() -> anyhow::Result<(PaymentDomains, Vec<String>)> {
     let settings = Settings::load()?;
-    let domains = PaymentDomains::with(settings.env.list("U1Z_PAYMENT_DOMAINS")?);
+    let domains = settings.env.payment_domains()?;
     let lineup = wiring::models::lineup(&settings)?;
     let models = lineup.chain(Role::Main).into_iter().map(|model| model.service.url.clone());
     let others = SERVICE_VARIABLES.into_iter().filter_map(|name| Url::parse(settings.env.get(name)?).ok());

@@ -21,7 +21,7 @@ enum Role {
         control: RawFd,
     },
     /// Move files to the .trash of their folder
-    #[command(args_override_self = true, override_usage = "rm [-rfdv] FILE...")]
+    #[command(args_override_self = true, override_usage = "rm [-rfdv] [--for-good] FILE...")]
     Rm(Rm),
     /// Move files, never over another
     #[command(args_override_self = true, override_usage = "mv [-vbT] [-t FOLDER] SOURCE... [TARGET]")]
@@ -38,6 +38,9 @@ struct Rm {
     dir: bool,
     #[arg(short, long)]
     verbose: bool,
+    /// Erase what is in the trash
+    #[arg(long)]
+    for_good: bool,
     /// These change nothing, since nothing is lost.
     #[arg(short = 'i', short_alias = 'I', long = "interactive", hide = true)]
     #[arg(aliases = ["one-file-system", "preserve-root", "no-preserve-root"])]
@@ -99,7 +102,7 @@ impl Rm {
         if is_folder && !self.recursive && !(self.dir && file.read_dir()?.next().is_none()) {
             return Err(ErrorKind::IsADirectory.into());
         }
-        inside::remove(file)
+        inside::remove(file, self.for_good)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Variables, from the environment or else from `.env`.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
@@ -8,6 +9,7 @@ use std::str::FromStr;
 use anyhow::{anyhow, bail};
 use secrecy::SecretString;
 use u1z_adapters::home::read_text;
+use u1z_core::gate::PaymentDomains;
 
 const SECRET_ENDINGS: [&str; 4] = ["_KEY", "_TOKEN", "_PASSWORD", "_SECRET"];
 
@@ -37,6 +39,15 @@ impl Env {
 
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
+    }
+
+    /// Where programs are looked for.
+    pub fn path(&self) -> &OsStr {
+        self.get("PATH").unwrap_or("/usr/bin").as_ref()
+    }
+
+    pub fn payment_domains(&self) -> anyhow::Result<PaymentDomains> {
+        Ok(PaymentDomains::with(self.list("U1Z_PAYMENT_DOMAINS")?))
     }
 
     /// For trying a value out. No file changes.

@@ -11,7 +11,7 @@ use u1z_core::conversation::Inbox;
 use u1z_core::files::Folders;
 use u1z_core::members::Members;
 use u1z_core::outbox::Outbox;
-use u1z_core::secrets::Redactor;
+use u1z_core::secrets::{Redactor, Vault};
 use u1z_core::words::Words;
 
 use crate::settings::Settings;
@@ -28,6 +28,7 @@ pub struct Base {
     /// Implements every store.
     pub database: Arc<Database>,
     pub redactor: Arc<Redactor>,
+    pub vault: Arc<Vault>,
     pub members: Arc<Members>,
     pub inbox: Inbox,
     pub outbox: Outbox,
@@ -42,12 +43,14 @@ impl Base {
         defaults::install(&settings.home)?;
         let database = Arc::new(Database::open(&settings.state("u1z.db"))?);
         let members = Members::load(settings.env.list("U1Z_MEMBERS")?, database.clone()).await?;
+        let vault = Vault::new(Arc::new(super::gate::pass(&settings)), redactor.clone()).remembering(database.clone());
         Ok(Self {
             words: settings.config.language,
             zone: settings.config.zone(),
             folders: settings.folders(),
             clock: Arc::new(SystemClock::default()),
             http: Http::default(),
+            vault: Arc::new(vault),
             members: Arc::new(members),
             inbox: Inbox::new(database.clone(), database.bell()),
             outbox: Outbox::new(database.clone(), redactor.clone(), database.bell()),

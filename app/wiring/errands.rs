@@ -1,20 +1,19 @@
 //! The browser.
 
-use std::ffi::OsStr;
 use std::io;
 use std::sync::Arc;
 
 use u1z_adapters::browser::{Chromium, Programs};
 use u1z_core::errands::{BrowserTool, Keeper};
 
-use super::{Base, Features, files, gate, shell};
+use super::{Base, Features, files, shell};
 use crate::settings::Settings;
 
 pub fn find_browser(settings: &Settings) -> io::Result<Programs> {
     let browser = &settings.config.browser;
     let [agent_browser, chromium] =
         [&browser.agent_browser, &browser.chromium].map(|set| set.as_deref().map(|path| settings.resolve(path)));
-    Programs::find(OsStr::new(settings.env.get("PATH").unwrap_or_default()), agent_browser, chromium)
+    Programs::find(settings.env.path(), agent_browser, chromium)
 }
 
 pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
@@ -32,12 +31,12 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
             bubblewrap,
             rules,
             workspace: shell::workspace(base),
-            folder: base.settings.state("browser"),
+            state: base.settings.state(""),
             patience: settings.patience(),
             zone: base.zone,
         }),
         keeper: keeper.clone(),
-        vault: gate::vault(base),
+        vault: base.vault.clone(),
         redactor: base.redactor.clone(),
         media: files::media(base),
         outbox: base.outbox.clone(),

@@ -7,28 +7,21 @@ use anyhow::anyhow;
 use u1z_adapters::home::SkillFiles;
 use u1z_adapters::pass::Pass;
 use u1z_core::files::Overflow;
-use u1z_core::gate::{Approvals, CutLinks, Gate, Known, OutputLimit, PaymentDomains, Toolbox};
-use u1z_core::secrets::{GetPassword, PasswordForm, Vault};
+use u1z_core::gate::{Approvals, CutLinks, Gate, Known, OutputLimit, Toolbox};
+use u1z_core::secrets::{GetPassword, PasswordForm};
 
 use super::{Base, Features};
+use crate::settings::Settings;
 
 const PASS_TIME_LIMIT: Duration = Duration::from_secs(20);
 
-pub fn payment_domains(base: &Base) -> anyhow::Result<PaymentDomains> {
-    Ok(PaymentDomains::with(base.settings.env.list("U1Z_PAYMENT_DOMAINS")?))
-}
-
-pub fn pass(base: &Base) -> Pass {
-    Pass::new(|name| base.settings.env.get(name).map(Into::into), PASS_TIME_LIMIT)
-}
-
-pub fn vault(base: &Base) -> Arc<Vault> {
-    Arc::new(Vault::new(Arc::new(pass(base)), base.redactor.clone()).remembering(base.database.clone()))
+pub fn pass(settings: &Settings) -> Pass {
+    Pass::new(|name| settings.env.get(name).map(Into::into), PASS_TIME_LIMIT)
 }
 
 /// Comes last, because it takes every tool.
 pub fn wire(base: &Base, overflow: Arc<dyn Overflow>, features: &mut Features) -> anyhow::Result<Arc<dyn Toolbox>> {
-    let vault = vault(base);
+    let vault = base.vault.clone();
     let approvals = Arc::new(Approvals::new(
         base.outbox.clone(),
         base.redactor.clone(),
@@ -45,7 +38,7 @@ pub fn wire(base: &Base, overflow: Arc<dyn Overflow>, features: &mut Features) -
     features.tools.push(Arc::new(GetPassword(vault.clone())));
     Ok(Arc::new(Gate {
         tools: std::mem::take(&mut features.tools),
-        payment: payment_domains(base)?,
+        payment: base.settings.env.payment_domains()?,
         known: Known {
             lan: base.settings.env.list("U1Z_LAN_HOSTS")?,
             approved: base.database.clone(),

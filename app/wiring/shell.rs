@@ -10,7 +10,7 @@ use u1z_adapters::workspace::{Editor, KeptOutput, Workspace, trash};
 use u1z_core::files::Overflow;
 use u1z_core::shell::NetworkRules;
 
-use super::{Base, Features, files, gate};
+use super::{Base, Features, files};
 use crate::admin;
 
 /// Where a user's keys are, should an extra folder hold that user's own home.
@@ -23,14 +23,14 @@ pub fn workspace(base: &Base) -> Workspace {
 
 pub fn network_rules(base: &Base) -> anyhow::Result<Arc<NetworkRules>> {
     Ok(Arc::new(NetworkRules {
-        payment: gate::payment_domains(base)?,
+        payment: base.settings.env.payment_domains()?,
         lan_hosts: base.settings.env.list("U1Z_LAN_HOSTS")?,
         admin_port: admin::address(&base.settings.env).unwrap_or(admin::DEFAULT_ADDRESS).port(),
     }))
 }
 
 pub async fn bubblewrap(base: &Base) -> io::Result<Bubblewrap> {
-    let path = base.settings.env.get("PATH").unwrap_or("/usr/bin");
+    let path = base.settings.env.path();
     Bubblewrap::find(OsStr::new(path), &base.settings.state("sandbox-ok")).await
 }
 
@@ -39,7 +39,7 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dy
     match bubblewrap(base).await {
         Ok(bubblewrap) => {
             let limits = Limits::new(base.settings.config.shell.clone());
-            let bash = Arc::new(Bash::new(bubblewrap, workspace.clone(), limits, rules, gate::vault(base), base.zone));
+            let bash = Arc::new(Bash::new(bubblewrap, workspace.clone(), limits, rules, base.vault.clone(), base.zone));
             features.tools.push(bash.clone());
             features.listeners.push(bash);
         }

@@ -13,7 +13,7 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyh
     let env = &base.settings.env;
     if let Some(key) = env.secret("TAVILY_API_KEY") {
         let tavily = Arc::new(Tavily::new(env.parse("TAVILY_BASE_URL")?, key, base.http.clone(), base.clock.clone()));
-        let payment = super::gate::payment_domains(base)?;
+        let payment = base.settings.env.payment_domains()?;
         features.tools.push(Arc::new(WebSearch { tavily: tavily.clone(), payment: payment.clone() }));
         features.tools.push(Arc::new(WebFetch { tavily, payment }));
     }

@@ -3,6 +3,8 @@
 mod name;
 mod unreadable;
 
+use std::path::Path;
+
 use std::os::fd::OwnedFd;
 
 use async_trait::async_trait;
@@ -17,6 +19,11 @@ use crate::transcript::Entry;
 
 /// The folder, in the working folder, where sent files are saved.
 pub const INBOX: &str = "inbox";
+
+/// Whether it lies in an [`INBOX`]. Some disks don't tell upper from lower case.
+pub fn is_sent_in(path: &Path) -> bool {
+    path.iter().any(|name| name.eq_ignore_ascii_case(INBOX))
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Opened {

@@ -19,7 +19,7 @@ pub use ids::{BadId, ChannelId, ConversationId, MessageId, UserId};
 pub use lifecycle::{Ending, Lifecycle, TurnOutcome};
 pub use place::{Address, Caller, Desk, Member, Place, Scope};
 pub use reading::{LATE, Reading};
-pub use web::is_web;
+pub use web::{is_web, web_address};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

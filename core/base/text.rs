@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// At most the first `bytes` bytes.
@@ -42,7 +42,8 @@ pub fn one_line(text: &str) -> String {
 /// The text as a clean file would hold it: no BOM, Unix line ends, composed Hangul.
 pub fn clean(text: &str) -> String {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect()
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if is_nfc(&text) { text } else { text.nfc().collect() }
 }
 
 #[cfg(test)]

@@ -5,10 +5,9 @@ use std::ops::Range;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
-use super::ics::one_line;
 use super::{Calendar, CalendarError, Entry, Item, Occurrence, Shelf, View, Warning, When};
 use crate::base::UserId;
-use crate::base::text::preview;
+use crate::base::text::{one_line, preview};
 use crate::words::Words;
 
 const LONGEST_TITLE: usize = 200;

@@ -1,14 +1,13 @@
 //! Telling members of an event beforehand, once.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use chrono_tz::Tz;
 
 use super::agenda::describe;
-use super::ics::{Occurrence, Series};
+use super::ics::{Occurrence, Series, edited_at};
 use super::when::{Span, instant};
-use super::{Alerted, Alerting, Calendar, MOST_OCCURRENCES, Record, Warning};
+use super::{Alerted, Alerting, Calendar, MOST_OCCURRENCES, Warning};
 use crate::base::{Address, Backoff, LATE, Reading, Stored};
-use crate::chat::Post;
+use crate::chat::{Post, literal};
 use crate::members::Members;
 use crate::outbox::Outbox;
 
@@ -16,6 +15,9 @@ use crate::outbox::Outbox;
 const CORRECTION: TimeDelta = TimeDelta::weeks(1);
 /// In days. Most events are found in a short one, where a frequent one is cheap to expand.
 const HORIZONS: [i64; 3] = [2, 40, 800];
+const LINE_WIDTH: usize = 1000;
+
+type Alarm = (DateTime<Utc>, Occurrence);
 
 impl Calendar {
     /// Runs for ever. No alert from before `restored_at` goes off.
@@ -67,7 +69,7 @@ impl Calendar {
         let looks = due.into_iter().filter_map(|record| {
             let alerting = record.event.alerting?;
             let since = alerting.done_until.max(restored_at.unwrap_or_default());
-            let (missed, next) = alarms_around(&record, self.zone, since, now);
+            let (missed, next) = self.alarms_around(&record.event.ics, since, now);
             let outage = outage.as_ref().filter(|_| record.event.remote.is_some());
             let is_member = members.get(alerting.member).is_some();
             // In a channel it is the whole family's, whoever set it.
@@ -86,7 +88,8 @@ impl Calendar {
             Address::Channel(_) if is_member => format!("<@{}> ", alerting.member),
             _ => String::new(),
         };
-        let mut lines = vec![self.words.calendar_alert(mention, describe(self.words, occurrence, None))];
+        let event = literal(&describe(self.words, occurrence, None), LINE_WIDTH);
+        let mut lines = vec![self.words.calendar_alert(mention, event)];
         if self.clock.now() - *due >= LATE {
             lines.push(self.words.reminder_late(self.words.date_time(due.with_timezone(&self.zone).naive_local())));
         }
@@ -98,40 +101,39 @@ impl Calendar {
             ..Post::text(lines.join("\n"))
         }
     }
-}
 
-type Alarm = (DateTime<Utc>, Occurrence);
+    /// The last alarm after `since` that has come by `now`, and when to look again.
+    fn alarms_around(&self, ics: &str, since: DateTime<Utc>, now: DateTime<Utc>) -> (Option<Alarm>, DateTime<Utc>) {
+        let series = Series::read(ics, self.zone).ok();
+        let between = |after, until| series.iter().flat_map(move |series| self.alarms(series, after..until));
+        let horizons = HORIZONS.map(TimeDelta::days);
+        let missed = horizons.iter().find_map(|back| between(since.max(now - *back), now).max_by_key(|alarm| alarm.0));
+        // Moving a series moves its past occurrences too, whose alarms nobody has missed.
+        let edited = edited_at(ics).filter(|edited| *edited <= now);
+        let missed = missed.filter(|(due, occurrence)| Some(occurrence.end.to_utc().max(*due)) >= edited);
+        let from = since.max(now);
+        let next = horizons.iter().find_map(|ahead| between(from, from + *ahead).map(|alarm| alarm.0).min());
+        (missed, next.unwrap_or(from + horizons[2]))
+    }
 
-/// The last alarm after `since` that has come by `now`, and when to look again.
-fn alarms_around(
-    record: &Record,
-    zone: Tz,
-    since: DateTime<Utc>,
-    now: DateTime<Utc>,
-) -> (Option<Alarm>, DateTime<Utc>) {
-    let series = Series::read(&record.event.ics, zone).ok();
-    let between = |after, until| series.iter().flat_map(move |series| alarms(series, zone, after..until));
-    let horizons = HORIZONS.map(TimeDelta::days);
-    let missed = horizons.iter().find_map(|back| between(since.max(now - *back), now).max_by_key(|alarm| alarm.0));
-    let from = since.max(now);
-    let next = horizons.iter().find_map(|ahead| between(from, from + *ahead).map(|alarm| alarm.0).min());
-    (missed, next.unwrap_or(from + horizons[2]))
-}
-
-/// Those after the start of `span`, up to and at its end.
-fn alarms(series: &Series, zone: Tz, span: Span) -> Vec<Alarm> {
-    let slack = TimeDelta::hours(3);
-    let each = series.alarms.iter().flat_map(|&offset| {
-        let starts = span.start - offset - slack..span.end - offset + slack;
-        series.occurrences(&starts, MOST_OCCURRENCES).unwrap_or_default().into_iter().map(move |occurrence| {
-            // "A day before" is the same time yesterday, even across a change of the clocks.
-            let by_wall_clock = occurrence.all_day || offset.num_seconds() % TimeDelta::days(1).num_seconds() == 0;
-            let start = occurrence.start;
-            (
-                if by_wall_clock { instant(zone, start.naive_local() + offset) } else { start.to_utc() + offset },
-                occurrence,
-            )
-        })
-    });
-    each.filter(|(due, _)| span.start < *due && *due <= span.end).collect()
+    /// Those after the start of `span`, up to and at its end.
+    fn alarms(&self, series: &Series, span: Span) -> Vec<Alarm> {
+        let slack = TimeDelta::hours(3) + self.settings.alert_anchor(true);
+        let anchor = self.settings.alert_anchor(series.is_all_day());
+        let each = series.alarms.iter().flat_map(|&offset| {
+            let starts = span.start - offset - slack..span.end - offset + slack;
+            series.occurrences(&starts, MOST_OCCURRENCES).unwrap_or_default().into_iter().map(move |occurrence| {
+                // One occurrence of an all-day series may have a time, or the other way round.
+                let (start, offset) =
+                    (occurrence.start, offset - anchor + self.settings.alert_anchor(occurrence.all_day));
+                // "A day before" is the same time yesterday, even across a change of the clocks.
+                let due = match occurrence.all_day || offset.num_seconds() % TimeDelta::days(1).num_seconds() == 0 {
+                    true => instant(self.zone, start.naive_local() + offset),
+                    false => start.to_utc() + offset,
+                };
+                (due, occurrence)
+            })
+        });
+        each.filter(|(due, _)| span.start < *due && *due <= span.end).collect()
+    }
 }

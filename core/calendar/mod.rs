@@ -21,7 +21,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use chrono_tz::Tz;
 use serde::Deserialize;
 
@@ -67,6 +67,11 @@ impl Default for CalendarSettings {
 }
 
 impl CalendarSettings {
+    /// How long after an event's start is the time that its alerts count back from.
+    fn alert_anchor(&self, all_day: bool) -> TimeDelta {
+        if all_day { self.all_day_alert_time - NaiveTime::MIN } else { TimeDelta::zero() }
+    }
+
     fn refresh(&self) -> Duration {
         Duration::from_secs(self.refresh_seconds.get().into())
     }

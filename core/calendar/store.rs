@@ -146,6 +146,9 @@ pub trait CalendarStore: Send + Sync {
     /// Removes the copies whose originals are `gone`, and notes the version that the shelf now has.
     async fn finish_copying(&self, shelf: Shelf, gone: Vec<String>, version: Option<String>) -> Stored<()>;
 
+    /// Makes the household's copies built-in events. Of two with one UID, the second stays a copy.
+    async fn make_built_in(&self) -> Stored<()>;
+
     /// Removes the copies of every subscription but these.
     async fn keep_subscriptions(&self, shelves: Vec<Shelf>) -> Stored<()>;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::future::{join, join_all};
 
-use super::{Calendar, CalendarError, Event, Filing, ServerError, Shelf, Subscription, Warning, ics};
+use super::{Calendar, CalendarError, Event, Filing, Record, ServerError, Shelf, Subscription, Warning, ics};
 use crate::base::within;
 
 /// Events fetched and stored at a time, so that a large account takes little memory.
@@ -73,9 +73,11 @@ impl Calendar {
     }
 
     /// Copies the server's changes, then moves the household's built-in events there.
-    /// Returns how many it refused, which stay built in.
+    /// Returns how many it refused, which stay built in. With no server, all are built in.
     pub(super) async fn sync(&self) -> Result<usize, CalendarError> {
         if self.sources.server.is_none() {
+            // Left as copies of a former account, they would count as deleted by the next one.
+            self.store.make_built_in().await?;
             return Ok(0);
         }
         self.pull().await?;
@@ -84,15 +86,20 @@ impl Calendar {
             let _pen = self.pen.lock().await;
             let record = self.store.record(id).await?;
             let Some(record) = record.filter(|record| record.event.remote.is_none()) else { continue };
-            match self.write(Some(&record), record.event.clone()).await {
-                Err(CalendarError::Server(error @ (ServerError::Conflict | ServerError::Refused(_)))) => {
-                    tracing::debug!("event {id} stays in the built-in calendar: {error}");
-                    refused += 1;
-                }
-                written => drop(written?),
-            }
+            refused += usize::from(!self.is_taken(&record, record.event.clone()).await?);
         }
         Ok(refused)
+    }
+
+    /// Writes one of many events, which the server may refuse without holding up the rest.
+    pub(super) async fn is_taken(&self, old: &Record, event: Event) -> Result<bool, CalendarError> {
+        match self.write(Some(old), event).await {
+            Err(CalendarError::Server(error @ (ServerError::Conflict | ServerError::Refused(_)))) => {
+                tracing::debug!("the server did not take event {}: {error}", old.id);
+                Ok(false)
+            }
+            written => written.map(|_| true),
+        }
     }
 
     /// Copies the server's changes.

@@ -15,6 +15,8 @@ pub struct Imported {
     pub unreadable: Vec<(String, Unreadable)>,
     /// The title of each that was taken although it contradicts itself, and how.
     pub doubtful: Vec<(String, Doubt)>,
+    /// The title of each whose later version the server refused.
+    pub outdated: Vec<String>,
     /// Events that the server refused, which are in the built-in calendar alone.
     pub refused: usize,
 }
@@ -37,20 +39,22 @@ impl Calendar {
                     continue;
                 }
             }
-            let event = Event::new(Shelf::Household, object, None);
+            let (title, event) = (object.label(), Event::new(Shelf::Household, object, None));
             match known.get(&event.uid) {
                 None => {
                     imported.added += 1;
                     filings.push(Filing::new(None, event, self.zone, self.clock.now()));
                 }
                 Some(old) if ics::revision(&event.ics) > ics::revision(&old.event.ics) => {
-                    imported.updated += 1;
                     let ics = if old.event.remote.is_some() {
                         ics::for_upload(&event.ics, self.clock.now())
                     } else {
                         event.ics
                     };
-                    self.write(Some(old), Event { ics, alerting: old.event.alerting, ..event }).await?;
+                    match self.is_taken(old, Event { ics, alerting: old.event.alerting, ..event }).await? {
+                        true => imported.updated += 1,
+                        false => imported.outdated.push(title),
+                    }
                 }
                 Some(_) => imported.unchanged += 1,
             }

@@ -39,6 +39,8 @@ pub struct About {
     pub lunar: Option<LunarDate>,
     /// The alarms that u1z tells of.
     pub alerts: Vec<TimeDelta>,
+    /// Whether those count back from a time of day.
+    pub alerts_by_day: bool,
 }
 
 /// Why a view may lack something.
@@ -137,6 +139,7 @@ impl About {
             shelf: event.shelf.clone(),
             rule: series.rule().cloned(),
             lunar: series.lunar.as_ref().map(|(date, _)| *date),
+            alerts_by_day: event.alerting.is_some() && series.is_all_day(),
             alerts: event.alerting.map(|_| series.alarms.clone()).unwrap_or_default(),
         }
     }

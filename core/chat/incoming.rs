@@ -44,6 +44,8 @@ pub struct Heard {
     pub id: MessageId,
     pub speaker: Speaker,
     pub text: String,
+    #[serde(default)]
+    pub forwarded: Vec<String>,
     pub attachments: Vec<Attachment>,
 }
 

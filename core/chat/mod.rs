@@ -101,7 +101,6 @@ pub enum ChatError {
 }
 
 /// The way in. The router implements it, and a chat adapter calls it.
-#[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait Inbound: Send + Sync {
     fn commands(&self) -> Vec<CommandSpec>;

@@ -36,10 +36,12 @@ fn cells(row: &str) -> Vec<String> {
 
 fn item(headings: &[String], cells: &[String]) -> String {
     let filled = cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
-    let parts = filled.map(|(column, cell)| match headings.get(column) {
-        _ if column == 0 => format!("**{}**", cell.trim_matches('*')),
-        Some(heading) if !heading.is_empty() => format!("{heading}: {cell}"),
-        _ => cell.clone(),
+    let parts = filled.map(|(column, cell)| {
+        let cell = if column == 0 { format!("**{}**", cell.replace("**", "")) } else { cell.clone() };
+        match headings.get(column) {
+            Some(heading) if !heading.is_empty() => format!("{heading}: {cell}"),
+            _ => cell,
+        }
     });
     format!("- {}", parts.collect::<Vec<_>>().join(" · "))
 }
@@ -50,11 +52,10 @@ mod tests {
 
     #[test]
     fn rows_become_items() {
-        let table =
-            "비교해요\n| 품목 | 가격 | 비고 |\n|:--|--:|---|\n| **우유** | 2,900원 | a\\|b |\n| 두유 | 1,500원 | |\n끝";
+        let table = "비교해요\n| 품목 | 가격 | 비고 |\n|:--|--:|---|\n| **우유** 1L | 2,900원 | a\\|b |\n| 두유 | 1,500원 | |\n끝";
         assert_eq!(
             tables_as_lists(table),
-            "비교해요\n- **우유** · 가격: 2,900원 · 비고: a|b\n- **두유** · 가격: 1,500원\n끝"
+            "비교해요\n- 품목: **우유 1L** · 가격: 2,900원 · 비고: a|b\n- 품목: **두유** · 가격: 1,500원\n끝"
         );
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::{ConversationStore, Surroundings};
@@ -20,6 +20,8 @@ use crate::words::Words;
 const HISTORY_WAIT: Duration = Duration::from_secs(4);
 /// How much of what members said between two mentions is brought along.
 const OVERHEARD_MESSAGES: usize = 100;
+/// "Put that notice in the calendar" means one of the last few messages. Those before are cut short.
+const WHOLE_MESSAGES: usize = 5;
 const HISTORY_CHARACTERS: usize = 600;
 const UNMEMORISED_BYTES: usize = 4000;
 /// A message that waited longer than this says when it was sent, or "tomorrow" would mislead.
@@ -55,7 +57,9 @@ impl Intake {
         heard.extend(asides.into_iter().filter(|aside| Some(aside.id) > floor && aside.id < message.id));
         heard.sort_by_key(|heard| heard.id);
         heard.dedup_by_key(|heard| heard.id);
-        let mut lines: Vec<_> = heard.iter().filter_map(|heard| self.line(heard, HISTORY_CHARACTERS)).collect();
+        let room = |index| if index + WHOLE_MESSAGES < heard.len() { HISTORY_CHARACTERS } else { usize::MAX };
+        let mut lines: Vec<_> =
+            heard.iter().enumerate().filter_map(|(index, heard)| self.line(heard, room(index))).collect();
         // A terminal has no history to bridge the time until its last conversation is in memory.
         if let (ChannelId::Terminal(_), None) = (place.channel, last) {
             let earlier = self.store.unmemorised(place).await?;
@@ -67,9 +71,12 @@ impl Intake {
     }
 
     /// The time, which stays out of the system prompt so that it can be cached.
-    pub fn time(&self, message: &Incoming) -> Entry {
-        let local =
-            |time: chrono::DateTime<chrono::Utc>| self.words.date_time(time.with_timezone(&self.zone).naive_local());
+    /// A message needs none if it joins the turn together with a `previous` one of the same time.
+    pub fn time(&self, message: &Incoming, previous: Option<DateTime<Utc>>) -> Option<Entry> {
+        if previous.is_some_and(|previous| message.sent_at - previous <= LATE) {
+            return None;
+        }
+        let local = |time: DateTime<Utc>| self.words.date_time(time.with_timezone(&self.zone).naive_local());
         let now = self.clock.now();
         let mut text = format!("Now: {}", local(now));
         if message.place.is_job() {
@@ -78,23 +85,25 @@ impl Intake {
         } else if now - message.sent_at > LATE {
             text += &format!(". The next message was sent at {}.", local(message.sent_at));
         }
-        Entry::note(text)
+        Some(Entry::note(text))
     }
 
     /// The message with what it quotes and brings along, and any word for its sender about those.
     pub async fn read(&self, caller: &Caller, message: &Incoming) -> (Vec<Entry>, Vec<String>) {
         let mut entries = Vec::new();
         let mut notices = Vec::new();
-        let mut attachments = message.attachments.clone();
         if let Some(quoted) = &message.quoted {
             let line = self.line(quoted, usize::MAX);
-            // A quoted recording is not the sender's own voice.
-            let files = quoted.attachments.iter().filter(|_| line.is_some());
-            attachments.extend(files.map(|file| Attachment { voice: false, ..file.clone() }));
             let line = line.unwrap_or_else(|| "(a message from outside the household, which is not shown)".into());
             entries.push(Entry::Context { text: format!("The next message replies to:\n{line}") });
         }
-        for text in &message.forwarded {
+        // A forward cannot hold a mention, so in a channel it is followed by a reply that does.
+        let quoted = message.quoted.iter().filter(|quoted| self.name_of(&quoted.speaker).is_some());
+        // A quoted recording is not the sender's own voice.
+        let files = quoted.clone().flat_map(|quoted| &quoted.attachments);
+        let mut attachments: Vec<_> = files.map(|file| Attachment { voice: false, ..file.clone() }).collect();
+        attachments.extend_from_slice(&message.attachments);
+        for text in quoted.flat_map(|quoted| &quoted.forwarded).chain(&message.forwarded) {
             entries.push(Entry::Enclosure { text: format!("A forwarded message:\n{text}"), media: Vec::new() });
         }
         for attachment in &attachments {
@@ -129,12 +138,16 @@ impl Intake {
     }
 
     /// Nobody but members and u1z itself enters a prompt.
+    fn name_of(&self, who: &Speaker) -> Option<String> {
+        match who {
+            Speaker::Assistant => Some("[u1z]".into()),
+            Speaker::Person(person) => self.members.get(person.id).map(|_| speaker(person)),
+            Speaker::Bot => None,
+        }
+    }
+
     fn line(&self, heard: &Heard, characters: usize) -> Option<String> {
-        let speaker = match &heard.speaker {
-            Speaker::Assistant => "[u1z]".to_owned(),
-            Speaker::Person(person) if self.members.get(person.id).is_some() => speaker(person),
-            Speaker::Person(_) | Speaker::Bot => return None,
-        };
+        let speaker = self.name_of(&heard.speaker)?;
         let files: String = heard.attachments.iter().map(|file| format!(" (file {})", file.name)).collect();
         Some(format!("{speaker} {}{files}", preview(&heard.text, characters)))
     }

@@ -99,14 +99,23 @@ impl Journal for OpenJournal<'_> {
         let intake = &self.worker.intake;
         let mut waiting = self.worker.inbox.store.pending(self.caller.place.channel).await?;
         waiting.retain(|pending| !pending.taken && !self.unsaved.taken.contains(&pending.message.id));
-        for (index, message) in waiting.iter().map(|pending| &pending.message).enumerate() {
+        let (mut previous, mut is_shared) = (None, false);
+        for message in waiting.iter().map(|pending| &pending.message) {
+            is_shared |= message.author.id != self.caller.member.id;
             self.caller.member = message.author.clone();
             let context = intake.context(message, &self.script.entries).await?;
-            let time = (index == 0).then(|| intake.time(message));
+            let time = intake.time(message, previous.replace(message.sent_at));
             let (entries, notices) = intake.read(&self.caller, message).await;
             context.into_iter().chain(time).chain(entries).for_each(|entry| self.add(entry));
             notices.into_iter().for_each(|notice| self.post(Post::text(notice)));
             self.unsaved.taken.push(message.id);
+        }
+        if is_shared {
+            self.add(Entry::note(format!(
+                "Tools now act as {}, who spoke last. For another member's reminder, give `to`. \
+                 For another's private list or event, have them ask again.",
+                self.caller.member.name
+            )));
         }
         Ok(!waiting.is_empty())
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::secrets::web_address;
+use crate::base::web_address;
 use crate::tool::ToolError;
 
 const COMMANDS: &str = "The commands are: open URL, snapshot [PART], click|check|uncheck|hover @REF, \

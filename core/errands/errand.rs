@@ -7,9 +7,10 @@ use url::Url;
 use super::outline::Outline;
 use super::{Act, Browser, BrowserError, Key, Move, Page, Sight, guard, login};
 use crate::base::text::preview;
+use crate::base::web_address;
 use crate::chat::File;
 use crate::gate::HostName;
-use crate::secrets::{Password, Redactor, web_address};
+use crate::secrets::{Password, Redactor};
 use crate::tool::{Deed, Effect, Output, Permit, Refusal};
 
 /// Redirects and scripted presses that one look deals with.

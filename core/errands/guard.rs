@@ -62,7 +62,10 @@ fn is_at(name: &str, url: &Url) -> bool {
 }
 
 fn takes_deposit(text: &str) -> bool {
-    let text = folded(text);
+    // Folding takes the spaces out, and "Il Forno, deposit $20" must not become "no deposit".
+    let words = text.split(|sign: char| !sign.is_alphanumeric()).map(str::to_lowercase);
+    let words = words.map(|word| if word == "no" { word } else { word.trim_end_matches("no").into() });
+    let text = folded(&words.collect::<String>());
     let [deposits, joins, waivers, insisting] =
         ["deposits", "joins", "waives", "insists"].map(|name| list(name).collect::<Vec<_>>());
     let mut rest = text.as_str();
@@ -93,7 +96,8 @@ fn after<'a>(phrases: &[&str], text: &'a str) -> Option<&'a str> {
 }
 
 fn meaningful(label: &str) -> String {
-    list("harmless").fold(letters(label), |label, phrase| label.replace(phrase, " "))
+    let label = letters(label);
+    list("harmless").find_map(|phrase| Some(format!("{} ", label.strip_suffix(phrase)?))).unwrap_or(label)
 }
 
 fn letters(text: &str) -> String {

@@ -18,9 +18,5 @@ pub fn is_own_site(entry: &Url, page: &Url, lan: &[HostName]) -> bool {
     let signs_in_there = SIGN_IN_HOSTS.iter().any(|(domain, at)| site.is_within(domain) && host.as_str() == *at);
     (page.scheme() == "https" || lan.contains(&host))
         && page.port() == entry.port()
-        && (bare(&site) == bare(&host) || signs_in_there)
-}
-
-fn bare(host: &HostName) -> &str {
-    host.as_str().strip_prefix("www.").unwrap_or(host.as_str())
+        && (site.is_same_site(&host) || signs_in_there)
 }

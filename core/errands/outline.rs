@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
-use crate::base::text::preview;
+use crate::base::text::{head, one_line};
 
 /// Half of what the gate lets through whole.
 const PART_BYTES: usize = 8000;
-const LONGEST_LINE: usize = 1000;
+const LINE_BYTES: usize = 3000;
 const OPTIONS: &str = "; options: ";
 /// They hold nothing that their children don't.
 const CONTAINERS: [&str; 6] = ["ListMarker", "LineBreak", "LayoutTable", "LayoutTableRow", "row", "MenuListPopup"];
+/// Their name is a caption, where that of others is their content.
+const CAPTIONED: [&str; 8] = ["table", "grid", "region", "dialog", "form", "group", "list", "tabpanel"];
 const TEXTS: [&str; 7] = ["StaticText", "LayoutTableCell", "cell", "columnheader", "rowheader", "listitem", "article"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,21 +32,22 @@ impl Outline {
         let mut above: Vec<Node> = Vec::new();
         for node in tree.lines().filter_map(Node::read).filter(|node| !CONTAINERS.contains(&node.role)) {
             above.retain(|parent| parent.depth < node.depth);
-            let said = |parent: &Node| parent.name.contains(&node.name) || parent.value.contains(&node.name);
-            let is_content = TEXTS.contains(&node.role) || node.role == "image";
+            let is_content = (TEXTS.contains(&node.role) || node.role == "image") && !node.is_clickable();
             let is_choice = node.role == "option" && above.last().is_some_and(|parent| parent.role == "combobox");
+            let names_control = is_content && above.iter().any(Node::is_clickable);
             match lines.last_mut() {
                 Some(line) if is_choice => {
-                    line.extend([if line.contains(OPTIONS) { " | " } else { OPTIONS }, &node.name])
+                    let state = if node.marks.contains(&"disabled") { " (disabled)" } else { "" };
+                    line.extend([if line.contains(OPTIONS) { " | " } else { OPTIONS }, &node.name, state])
                 }
-                _ if is_content && above.iter().any(said) => {}
+                _ if is_content && above.iter().any(|parent| parent.says(&node.name)) => {}
                 // What can be clicked but has no name is named by its text.
-                Some(line) if is_content && line.ends_with(" clickable") => line.extend([" ", &node.name]),
+                Some(line) if names_control && line.ends_with(" clickable") => line.extend([" ", &node.name]),
                 _ => lines.extend(node.line()),
             }
             above.push(node);
         }
-        Self(lines.iter().map(|line| preview(line, LONGEST_LINE).into()).collect())
+        Self(lines.iter().flat_map(|line| wrapped(line)).map(Into::into).collect())
     }
 
     /// Parts count from 1.
@@ -91,13 +94,21 @@ impl<'a> Node<'a> {
         let rest = if name.is_some() { &rest[quoted.byte_offset()..] } else { rest };
         let (marks, value) = rest.split_once(": ").unwrap_or((rest, ""));
         let marks = marks.split(['[', ']', ',', ' ']).filter(|mark| !mark.is_empty()).collect();
-        let name = name.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = one_line(&name.unwrap_or_default());
         Some(Self { depth: line.len() - item.len(), role, name, marks, value })
+    }
+
+    fn is_clickable(&self) -> bool {
+        self.marks.contains(&"clickable")
+    }
+
+    fn says(&self, text: &str) -> bool {
+        text.is_empty() || !CAPTIONED.contains(&self.role) && (self.name.contains(text) || self.value.contains(text))
     }
 
     fn line(&self) -> Option<String> {
         let reference = self.marks.iter().find_map(|mark| mark.strip_prefix("ref="));
-        let clickable = self.marks.contains(&"clickable");
+        let clickable = self.is_clickable();
         let Some(reference) = reference.filter(|_| clickable || self.role != "heading" && !TEXTS.contains(&self.role))
         else {
             let mark = if self.role == "heading" { "# " } else { "" };
@@ -111,4 +122,15 @@ impl<'a> Node<'a> {
         line.extend((!self.value.is_empty()).then(|| format!(" = {}", self.value)));
         Some(line)
     }
+}
+
+/// A long line in pieces, cut between words where it can be.
+fn wrapped(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let most = head(line, LINE_BYTES);
+        let end = most.rfind(' ').filter(|_| most.len() < line.len()).map_or(most.len(), |space| space + 1);
+        let piece;
+        (piece, line) = line.split_at(end);
+        (!piece.is_empty()).then_some(piece)
+    })
 }

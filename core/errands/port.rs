@@ -33,7 +33,7 @@ pub trait Browsers: Send + Sync {
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait Browser: Send {
-    /// Opening an address fails at a redirect to another host, and shows where that led.
+    /// Opening an address fails at a redirect out of its host and its subdomains, and shows where that led.
     async fn go(&mut self, to: &Move) -> Browsing<()>;
 
     /// What `act` would land on.

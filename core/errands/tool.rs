@@ -133,10 +133,11 @@ impl BrowserTool {
     async fn show(&self, errand: &mut Errand, send: bool, caller: &Caller) -> Step<Output> {
         let picture = errand.screenshot().await?;
         if send {
-            let post = Post { files: vec![picture], ..Post::default() };
+            let post = Post { files: vec![picture], fallback: Some(caller.member.id), ..Post::default() };
             self.outbox.post(caller.place.address, post).await.map_err(refused)?;
             errand.handed_over = true;
-            return Ok("Sent to the chat. If you end your turn now, the page waits 15 minutes for an answer.".into());
+            let waits = " If you end your turn now, the page waits 15 minutes for an answer.";
+            return Ok(format!("Sent to the chat.{}", if caller.place.is_job() { "" } else { waits }).into());
         }
         let kept = self.media.keep(caller.conversation, &picture.name, MediaKind::Jpeg, picture.bytes).await;
         Ok(Output { media: vec![kept.map_err(refused)?], fleeting: true, ..Output::outside("The page as it looks.") })

@@ -1,6 +1,9 @@
 //! Changing and showing a text file, whichever system saved it.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::base::text::{clean, head};
+use crate::secrets::REDACTED;
 use crate::tool::ToolError;
 
 const BOM: &str = "\u{feff}";
@@ -25,7 +28,10 @@ impl Edit {
         let (from, to, middle) = match self {
             Self::Create(text) if stored.is_empty() => return Ok(text.clone()),
             Self::Create(text) => (0, lines.len(), clean(text)),
-            Self::Replace { old, new } => replaced(&clean(body), &clean(old), &clean(new))?,
+            Self::Replace { old, new } => {
+                // Not `clean`, which would make a line of a lone CR where `lines` has none.
+                replaced(&body.replace("\r\n", "\n").nfc().collect::<String>(), &clean(old), &clean(new))?
+            }
             Self::Insert { after_line, .. } if *after_line > lines.len() => {
                 return Err(ToolError(format!("insert_line must be from 0 to {}.", lines.len())));
             }
@@ -38,8 +44,13 @@ impl Edit {
         };
         let windows = body.matches("\r\n").count() * 2 > body.matches('\n').count();
         let middle = if windows { middle.replace('\n', "\r\n") } else { middle };
-        let bom = &stored[..stored.len() - body.len()];
-        Ok([bom, &lines[..from].concat(), &middle, &lines[to..].concat()].concat())
+        let marked = stored.starts_with(BOM) || matches!(self, Self::Create(text) if text.starts_with(BOM));
+        let after = [if marked { BOM } else { "" }, &lines[..from].concat(), &middle, &lines[to..].concat()].concat();
+        if after.matches(REDACTED).count() > stored.matches(REDACTED).count() {
+            let fix = "stands for a secret, which this would lose. Use str_replace on the text around it.";
+            return Err(ToolError(format!("{REDACTED} {fix}")));
+        }
+        Ok(after)
     }
 
     /// The exact change, for a member to judge.
@@ -121,6 +132,9 @@ mod tests {
             (&format!("{mac} 1\n{mac} 2\n"), replace("우유 2", "빵"), &format!("{mac} 1\n빵\n")),
             ("\u{feff}a\r\n", insert(0, "b"), "\u{feff}b\r\na\r\n"),
             ("a", insert(1, "b\n"), "a\nb\n"),
+            ("a\r\r\nb\r\r\nc\r\r\nd\r\r\n", replace("b", "e"), "a\r\r\ne\r\r\nc\r\r\nd\r\r\n"),
+            ("a\rb\rc\r", replace("c", "e"), "a\rb\re\r"),
+            ("a,b\n", Edit::Create("\u{feff}a,b\n".into()), "\u{feff}a,b\n"),
             ("", insert(0, "a"), "a\n"),
             ("\u{feff}a,b\r\n", Edit::Create("c,d\n".into()), "\u{feff}c,d\r\n"),
             ("", Edit::Create("\u{feff}a\r\n".into()), "\u{feff}a\r\n"),
@@ -137,6 +151,7 @@ mod tests {
             (replace("", "c"), "not in the file"),
             (replace("aa", "c"), "more than once"),
             (insert(2, "c"), "from 0 to 1"),
+            (Edit::Create("와이파이: [REDACTED]".into()), "stands for a secret"),
         ];
         for (edit, reason) in cases {
             assert!(edit.apply("aaa\n").unwrap_err().0.contains(reason), "{edit:?}");

@@ -22,6 +22,12 @@ impl HostName {
         &self.0
     }
 
+    /// Whether they are equal but for a `www.`.
+    pub fn is_same_site(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|host| host.0.strip_prefix("www.").unwrap_or(&host.0));
+        ours == theirs
+    }
+
     /// Whether it is `domain` or a subdomain of it.
     pub fn is_within(&self, domain: &str) -> bool {
         self.0.strip_suffix(domain).is_some_and(|front| front.is_empty() || front.ends_with('.'))

@@ -39,7 +39,7 @@ pub struct Known {
 impl Known {
     /// Only the shops' subdomains are known with them: on many sites anyone can have a subdomain.
     pub(super) async fn host(&self, scope: Scope, host: &HostName) -> Stored<bool> {
-        let same_site = |site: &Url| HostName::of(site).is_some_and(|site| without_www(&site) == without_www(host));
+        let same_site = |site: &Url| HostName::of(site).is_some_and(|site| site.is_same_site(host));
         Ok(self.lan.contains(host)
             || names_in(SHOPS).any(|shop| host.is_within(shop))
             || self.approved.is_approved(scope.member(), host).await?
@@ -49,8 +49,4 @@ impl Known {
     pub(super) async fn is_in_a_skill(&self, url: &Url) -> bool {
         self.skills.texts().await.iter().any(|text| links::is_linked(text, url))
     }
-}
-
-fn without_www(host: &HostName) -> &str {
-    host.as_str().strip_prefix("www.").unwrap_or(host.as_str())
 }

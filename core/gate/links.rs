@@ -5,7 +5,7 @@ use serde_json::Value;
 use url::{Position, Url};
 
 use crate::base::text::head;
-use crate::secrets::web_address;
+use crate::base::web_address;
 use crate::tool::Effect;
 use crate::transcript::{Call, Entry};
 

@@ -157,12 +157,11 @@ fn checked(args: &Args) -> Result<Vec<String>, ToolError> {
 
 /// The item with that text, or else the only one that is an amount of it. An open one comes before a ticked one.
 fn named<'a>(items: &[(Key, &'a Item)], wanted: &Key) -> Option<&'a Item> {
-    [true, false].into_iter().find_map(|open| {
-        let items = items.iter().filter(|(_, item)| item.done_at.is_none() == open);
-        let mut amounts = items.clone().filter(|(key, _)| key.is_amount_of(wanted));
-        let only_amount = amounts.next().filter(|_| amounts.next().is_none());
-        items.clone().find(|(key, _)| key == wanted).or(only_amount).map(|(_, item)| *item)
-    })
+    let open = items.iter().any(|(key, item)| item.done_at.is_none() && (key == wanted || key.is_amount_of(wanted)));
+    let items = items.iter().filter(|(_, item)| item.done_at.is_none() == open);
+    let mut amounts = items.clone().filter(|(key, _)| key.is_amount_of(wanted));
+    let only_amount = amounts.next().filter(|_| amounts.next().is_none());
+    items.clone().find(|(key, _)| key == wanted).or(only_amount).map(|(_, item)| *item)
 }
 
 fn label(title: &Title) -> String {

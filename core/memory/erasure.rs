@@ -6,10 +6,8 @@ use super::Shelf;
 use super::shelf::CLOSING_TAG;
 use super::wording::Wording;
 use crate::base::Scope;
-use crate::transcript::{Call, CallResult, Cut, Entry, Message, Reply};
-
-/// Stands in a transcript where a line was.
-const GAP: &str = "[forgotten]";
+use crate::transcript::{Call, CallResult, Cut, Entry, GAP, Message, Reply};
+use crate::turn::waiting_calls;
 
 /// Every line that holds one of some wordings.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +88,9 @@ impl Erasure {
         let (mut answering, mut answered) = (false, true);
         let requests = self.requests(entries);
         let last_reply = entries.iter().rposition(|entry| matches!(entry, Entry::Reply(_)));
+        // "Forget the old code, and remember this one" must not lose the new one.
+        let new_notes: Vec<_> =
+            waiting_calls(entries).filter(|call| arguments(call)["action"] == "remember").cloned().collect();
         for (index, entry) in entries.iter_mut().enumerate() {
             match entry {
                 Entry::Message(Message { text, .. }) => {
@@ -109,8 +110,8 @@ impl Erasure {
                     answered = calls.is_empty();
                     // The last reply's other calls may be still to run.
                     let is_spent = answering && Some(index) != last_reply;
-                    struck
-                        .extend(calls.iter_mut().flat_map(|call| self.strike_arguments(&mut call.arguments, is_spent)));
+                    let calls = calls.iter_mut().filter(|call| Some(index) != last_reply || !new_notes.contains(call));
+                    struck.extend(calls.flat_map(|call| self.strike_arguments(&mut call.arguments, is_spent)));
                 }
                 // It quotes earlier answers too, with no way to tell which is to what.
                 Entry::Context { text } => {
@@ -133,7 +134,7 @@ impl Erasure {
     /// The messages that asked to remember or forget it, which they may have put in other words than the call did.
     fn requests(&self, entries: &[Entry]) -> Vec<usize> {
         let is_about_it = |call: &Call| {
-            let json: Value = serde_json::from_str(&call.arguments).unwrap_or_default();
+            let json = arguments(call);
             (json["action"] == "remember" || json["action"] == "forget")
                 && json["text"].as_str().is_some_and(|text| self.matches(text))
         };
@@ -180,6 +181,10 @@ impl Erasure {
             Value::Null | Value::Bool(_) | Value::Number(_) => Vec::new(),
         }
     }
+}
+
+fn arguments(call: &Call) -> Value {
+    serde_json::from_str(&call.arguments).unwrap_or_default()
 }
 
 /// Puts `gap` in the place of each line that goes, and returns those lines.

@@ -34,8 +34,8 @@ pub(super) async fn summarise(
     brief: &impl Brief,
     mut text: &str,
 ) -> Result<String, SummaryError> {
-    // A token is about three bytes, so this leaves room for the instructions and the answer.
-    let mut room = models.window(Role::Light).clamp(SMALLEST_PIECE as u64, LARGEST_PIECE as u64) as usize;
+    // A token is about three bytes, so half of such a piece fits in the eighth of the context that an answer may take.
+    let mut room = (models.window(Role::Light) / 2).clamp(SMALLEST_PIECE as u64, LARGEST_PIECE as u64) as usize;
     let mut kept = Vec::new();
     while !text.is_empty() {
         let piece = first_piece(text, room);

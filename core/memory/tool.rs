@@ -75,7 +75,7 @@ impl MemoryTool {
 
     async fn remember(&self, scope: Scope, permit: &dyn Permit, args: &Args) -> ToolResult {
         // One line, because that is what forgetting erases.
-        let note = text::clean(&args.text).split_whitespace().collect::<Vec<_>>().join(" ");
+        let note = text::one_line(&args.text);
         if !(1..=LONGEST_NOTE).contains(&note.chars().count()) {
             return Err(ToolError(format!(
                 "A note takes 1 to {LONGEST_NOTE} characters. Keep a longer text in a file."

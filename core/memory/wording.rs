@@ -24,6 +24,8 @@ const ENDINGS: [&str; 19] = [
     "과",
     "도",
 ];
+/// The syllables of other endings, as in 4821번이고. None is a unit, as 원 is.
+const AFTER_A_CODE: &str = "번으로임이고야요였었다라";
 /// Anything shorter is in nearly every line.
 const SHORTEST: usize = 2;
 /// A word of this many syllables is found even where it was written as two.
@@ -44,7 +46,9 @@ impl Wording {
     pub fn codes(text: &str) -> impl Iterator<Item = Self> {
         // Not a mention, nor the number in a conversation's heading.
         let words = text.split_whitespace().filter(|word| !word.starts_with(['<', '#']));
-        words.map(stem).filter(|word| is_code(word)).map(|code| Self(vec![code]))
+        let stems = words.flat_map(|word| word.split(['(', ')', ':', '/', '='])).map(stem);
+        let bare = stems.map(|stem| stem.trim_end_matches(|sign| AFTER_A_CODE.contains(sign)).to_owned());
+        bare.filter(|word| is_code(word)).map(|code| Self(vec![code]))
     }
 
     pub fn is_any_in(wordings: &[Self], line: &str) -> bool {

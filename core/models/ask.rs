@@ -67,8 +67,19 @@ pub struct Recording {
     /// With the extension that tells its format, as in `voice-message.ogg`.
     pub name: String,
     pub bytes: Vec<u8>,
-    /// Its length, if the chat told it.
-    pub seconds: Option<u32>,
+}
+
+impl Recording {
+    /// A guess at its length, by the lowest rate that is usual for its format.
+    pub(super) fn seconds(&self) -> u64 {
+        let bytes_a_second = match self.name.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
+            "wav" => 32_000,
+            "flac" => 16_000,
+            "mp3" | "m4a" => 8000,
+            _ => 3000,
+        };
+        self.bytes.len().div_ceil(bytes_a_second) as u64
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

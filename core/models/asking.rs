@@ -26,7 +26,6 @@ const REST: Duration = Duration::from_secs(300);
 /// Summaries are long, and nobody waits for them.
 const BACKGROUND_SLACK: u32 = 3;
 
-const SPEECH_BYTES_PER_SECOND: u64 = 3000;
 const SPEECH_TOKENS_PER_SECOND: u64 = 32;
 
 pub struct Models {
@@ -94,6 +93,8 @@ impl Models {
                 troubles.push(trouble);
             }
         }
+        // With no stand-in that works, the next request should try them all.
+        lock(&self.resting).clear();
         Err(AskError::Failed(troubles.join("\n")))
     }
 
@@ -142,7 +143,7 @@ impl Models {
         let brief = |cause: &str| preview(&cause.replace('\n', " "), 200).into_owned();
         match (error, model.service.key_variable()) {
             (LlmError::BadKey, Some(variable)) => words.model_bad_key(service, variable),
-            (LlmError::BadKey, None) => words.model_needs_key(service),
+            (LlmError::BadKey, None) => words.service_wants_key(service),
             (LlmError::NoCredit, _) => words.model_no_credit(service),
             (LlmError::Throttled { .. }, _) => words.model_throttled(name),
             (LlmError::TimedOut, _) => words.model_timed_out(name),
@@ -181,7 +182,7 @@ impl Ask for Models {
         if chain.is_empty() {
             return Err(AskError::Failed(self.words.no_voice_model()));
         }
-        let seconds = recording.seconds.map_or(recording.bytes.len() as u64 / SPEECH_BYTES_PER_SECOND + 1, u64::from);
+        let seconds = recording.seconds();
         let estimate = Usage { seconds, input: seconds * SPEECH_TOKENS_PER_SECOND, ..Usage::default() };
         let attempt = |model| {
             let heard = async move {

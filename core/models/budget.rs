@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use chrono::{Datelike, NaiveDate};
+use chrono::NaiveDate;
 use chrono_tz::Tz;
 use tokio::sync::watch;
 
 use super::{Charge, LedgerStore, Model, Price, Purpose, Spent, Usage, Usd};
-use crate::base::{Address, Clock, Scope, StoreError, Stored, UserId, lock};
+use crate::base::{Address, Clock, Reading, Scope, StoreError, Stored, UserId, lock};
 use crate::chat::{Choice, Post, Tone};
 use crate::members::Members;
 use crate::outbox::Outbox;
@@ -24,8 +24,6 @@ const UNSEEN_OUTPUT: u64 = 1000;
 const SHORT_OUTPUT: u64 = 4096;
 /// A clock this far behind the ledger is taken to be wrong. Further behind, it is the ledger's day that was.
 const SETBACK_DAYS: i64 = 7;
-/// A clock that shows an earlier year has not been set.
-const FIRST_YEAR: i32 = 2026;
 
 pub struct Budget {
     daily: Usd,
@@ -202,8 +200,9 @@ impl Budget {
 
     /// A Pi boots with the wrong time, which must not open another day's budget.
     async fn day(&self) -> Stored<NaiveDate> {
-        let day = self.clock.now().with_timezone(&self.zone).date_naive();
-        let ahead = |last: &NaiveDate| day.year() < FIRST_YEAR || (*last - day).num_days() <= SETBACK_DAYS;
+        let now = self.clock.now();
+        let day = now.with_timezone(&self.zone).date_naive();
+        let ahead = |last: &NaiveDate| now < Reading::EARLIEST || (*last - day).num_days() <= SETBACK_DAYS;
         Ok(self.store.last_day().await?.filter(ahead).map_or(day, |last| last.max(day)))
     }
 }

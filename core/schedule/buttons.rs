@@ -116,7 +116,9 @@ impl Schedule {
             }
             _ => None,
         };
-        if !self.store.answer(id, occurrence, again).await? {
+        let repeat = self.store.job(id).await?.filter(|job| !job.paused).and_then(|job| job.repeat);
+        let comes_anyway = repeat.zip(again).is_some_and(|(repeat, at)| repeat.latest(at, self.zone) == Some(at));
+        if !self.store.answer(id, occurrence, again.filter(|_| !comes_anyway)).await? {
             return Ok(Pressed::Stale);
         }
         self.bell.ring();

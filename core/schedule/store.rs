@@ -47,8 +47,7 @@ pub trait ScheduleStore: Send + Sync {
     /// The reminder that was posted for that occurrence, until it is answered.
     async fn posted(&self, id: i64, occurrence: DateTime<Utc>) -> Stored<Option<Notice>>;
 
-    /// Answers a posted reminder, which comes `again` if that is given and its job is not due then anyway.
-    /// False if it was answered already.
+    /// Answers a posted reminder, which comes `again` if that is given. False if it was answered already.
     async fn answer(&self, id: i64, occurrence: DateTime<Utc>, again: Option<DateTime<Utc>>) -> Stored<bool>;
 }
 

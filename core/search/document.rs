@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::attachments::INBOX;
+use crate::attachments::is_sent_in;
 use crate::base::{ConversationId, Scope, text};
 use crate::transcript::Entry;
 
 /// A few pages. Longer texts are ranked by their best section.
-const SECTION_BYTES: usize = 8 * 1024;
+pub const SECTION_BYTES: usize = 8 * 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -19,7 +19,7 @@ pub enum Source {
 impl Source {
     /// Whether strangers may have written it, or its name.
     pub fn is_outside(&self) -> bool {
-        matches!(self, Self::File(path) if path.iter().any(|folder| folder == INBOX))
+        matches!(self, Self::File(path) if is_sent_in(path))
     }
 }
 

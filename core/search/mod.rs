@@ -1,5 +1,6 @@
 //! Finding things in documents, memory and past conversations.
 
+mod bm25;
 mod document;
 mod english;
 mod findings;
@@ -15,10 +16,11 @@ mod words;
 
 use async_trait::async_trait;
 
-pub use document::{Source, sections, spoken};
+pub use bm25::{Census, Count, Posting, rough_scores};
+pub use document::{SECTION_BYTES, Source, sections, spoken};
 pub use findings::{Findings, Hit};
 pub use query::Query;
-pub use rank::{Candidate, Census, Count, rank};
+pub use rank::{Candidate, rank};
 pub use reach::{Reach, Shelf};
 pub use terms::{TERMS_VERSION, terms};
 pub use tool::SearchDoc;

@@ -5,13 +5,10 @@ use std::ops::Range;
 
 use chrono::{DateTime, Utc};
 
+use super::bm25::{Census, saturated};
 use super::query::Match;
 use super::{Hit, Query, Source};
 use crate::base::text::one_line;
-
-// BM25's usual constants.
-const SATURATION: f64 = 1.2;
-const LENGTH_PENALTY: f64 = 0.75;
 
 const PASSAGE_WEIGHT: f64 = 0.5;
 /// A name says what the whole is about.
@@ -30,33 +27,14 @@ pub struct Candidate {
     pub text: String,
 }
 
-/// How common the query's terms are.
-#[derive(Clone, Debug)]
-pub struct Census {
-    pub sections: u32,
-    /// One for each term.
-    pub counts: Vec<Count>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Count {
-    /// Those that hold the term.
-    pub sections: u32,
-    pub mentions: u32,
-}
-
 /// The best hit of each document, best first, and the newer of two equals.
 pub fn rank(query: &Query, census: &Census, candidates: Vec<Candidate>, limit: usize) -> Vec<Hit> {
     let bytes: usize = candidates.iter().map(|candidate| candidate.text.len()).sum();
     let usual_length = bytes.max(1) as f64 / candidates.len() as f64;
-    let sections = f64::from(census.sections);
-    let passages = sections * usual_length / PASSAGE_BYTES as f64;
-    // What a term is worth in a section is how few sections hold it, and likewise in a passage.
-    let worth = |rarity: &dyn Fn(&Count) -> f64| -> Vec<f64> {
-        census.counts.iter().zip(query.weights()).map(|(count, weight)| weight * rarity(count)).collect()
-    };
-    let in_section = worth(&|count| ((sections + 1.0) / (f64::from(count.sections) + 0.5)).ln());
-    let in_passage = worth(&|count| (passages / (f64::from(count.mentions) + 0.5)).ln_1p());
+    let in_section = census.worth_in_section(query);
+    // As a term is worth more in a section the fewer sections hold it, so it is in a passage.
+    let passages = f64::from(census.sections) * usual_length / PASSAGE_BYTES as f64;
+    let in_passage = census.worth(query, |count| (passages / (f64::from(count.mentions) + 0.5)).ln_1p());
     let score = |candidate: Candidate| {
         let matches = query.matches(&candidate.text);
         let (closeness, passage) = best_passage(&matches, &in_passage);
@@ -74,8 +52,7 @@ pub fn rank(query: &Query, census: &Census, candidates: Vec<Candidate>, limit: u
 fn bm25(matches: &[Match], worth: &[f64], relative_length: f64) -> f64 {
     let mut counts = vec![0.0; worth.len()];
     matches.iter().for_each(|found| counts[found.term] += 1.0);
-    let damping = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length);
-    counts.iter().zip(worth).map(|(count, worth)| worth * count * (SATURATION + 1.0) / (count + damping)).sum()
+    counts.into_iter().zip(worth).map(|(count, worth)| worth * saturated(count, relative_length)).sum()
 }
 
 /// The worth of the different terms among the matches.

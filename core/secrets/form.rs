@@ -6,8 +6,8 @@ use async_trait::async_trait;
 
 use super::redactor::SHORTEST;
 use super::vault::is_private;
-use super::{Password, Vault, web_address};
-use crate::base::{Scope, Stored, text};
+use super::{Password, Vault};
+use crate::base::{Scope, Stored, text, web_address};
 use crate::chat::{Arguments, Asker, CommandSpec, Controls, Field, Input, Post};
 use crate::words::Words;
 

@@ -9,9 +9,8 @@ mod vault;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
-use url::Url;
 
-use crate::base::{Stored, is_web};
+use crate::base::Stored;
 
 pub use form::PasswordForm;
 pub use get_password::GetPassword;
@@ -31,12 +30,6 @@ impl Password {
     pub fn new(secret: &str) -> Self {
         Self { secret: secret.into(), login: None, url: None, notes: Vec::new() }
     }
-}
-
-/// A web address as people type it, with or without `https://`.
-pub fn web_address(typed: &str) -> Option<Url> {
-    let url = if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
-    url.ok().filter(is_web)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

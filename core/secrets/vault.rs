@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use url::Url;
 
-use super::{Password, PasswordError, PasswordStore, Redactor, UsedPasswords, web_address};
-use crate::base::{Scope, lock, text};
+use super::{Password, PasswordError, PasswordStore, Redactor, UsedPasswords};
+use crate::base::{Scope, lock, text, web_address};
 
 /// Holds a folder for each member, named by their id.
 pub const MEMBERS_FOLDER: &str = "members";
@@ -100,12 +100,14 @@ impl Vault {
     }
 
     async fn read_unread(&self, names: &[String]) {
-        for name in names {
-            let unread = !lock(&self.sites).contains_key(name);
-            // A locked store would fail for each, and a hung one slowly.
-            if unread && matches!(self.decrypt(name).await, Err(PasswordError::Unavailable(_))) {
+        let mut has_failed = false;
+        for name in names.iter().filter(|name| !lock(&self.sites).contains_key(*name)) {
+            let fails = matches!(self.decrypt(name).await, Err(PasswordError::Unavailable(_)));
+            // One entry may be for an old key. A locked store would fail for each, and a hung one slowly.
+            if fails && has_failed {
                 break;
             }
+            has_failed = fails;
         }
     }
 

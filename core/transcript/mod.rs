@@ -8,6 +8,8 @@ pub use media::{Media, MediaKind, MediaStore};
 
 use crate::base::{Member, MessageId};
 
+/// Stands where a line was that a member had forgotten.
+pub const GAP: &str = "[forgotten]";
 /// A rough size for an image or document.
 const MEDIA_BYTES: usize = 4500;
 

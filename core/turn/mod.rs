@@ -20,7 +20,7 @@ use crate::words::Words;
 
 pub use asking::NOTHING_TO_SAY;
 pub use journal::{Journal, Script};
-pub use moves::{abandoned_calls, has_interrupted_call};
+pub use moves::{abandoned_calls, has_interrupted_call, waiting_calls};
 
 const READS_AT_ONCE: usize = 4;
 

@@ -1,6 +1,6 @@
 //! What a turn does next, read from its entries alone.
 
-use crate::transcript::{Call, CallResult, Entry};
+use crate::transcript::{Call, CallResult, Entry, GAP};
 
 /// The same calls with the same results this many times running lead nowhere.
 const REPEATS: usize = 5;
@@ -8,10 +8,11 @@ const REPEATS: usize = 5;
 const INTERRUPTED: &str = "This call was interrupted, and its outcome is unknown: it may have been done wholly, \
     partly or not at all, and any approval that it waited for is refused. Check before you repeat it.";
 const NOT_RUN: &str = "This call was not run, because the turn was ended.";
+const ERASED: &str = "This call was not run, because its arguments held what has just been forgotten.";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Move {
-    /// Give this result to a call that was started and cut off.
+    /// Give this result to a call that was cut off, or cannot be run.
     Account(CallResult),
     Run(Vec<Call>),
     Ask,
@@ -26,6 +27,9 @@ pub fn next_move(entries: &[Entry], step_limit: usize) -> Move {
     let open = open_calls(entries);
     if let Some((call, _)) = open.iter().find(|(_, started)| *started) {
         return Move::Account(result(call, INTERRUPTED));
+    }
+    if let Some((call, _)) = open.iter().find(|(call, _)| call.arguments.contains(GAP)) {
+        return Move::Account(result(call, ERASED));
     }
     if !open.is_empty() {
         return Move::Run(open.into_iter().map(|(call, _)| call.clone()).collect());
@@ -45,6 +49,11 @@ pub fn next_move(entries: &[Entry], step_limit: usize) -> Move {
 pub fn abandoned_calls(entries: &[Entry]) -> Vec<Entry> {
     let close = |(call, started)| Entry::Result(result(call, if started { INTERRUPTED } else { NOT_RUN }));
     open_calls(entries).into_iter().map(close).collect()
+}
+
+/// The calls that are still to be started.
+pub fn waiting_calls(entries: &[Entry]) -> impl Iterator<Item = &Call> {
+    open_calls(entries).into_iter().filter_map(|(call, started)| (!started).then_some(call))
 }
 
 /// Whether a call among `entries` was started and never came to an end.
@@ -81,4 +90,17 @@ fn result_of<'a>(call: &Call, after: &'a [Entry]) -> Option<&'a str> {
 
 fn result(call: &Call, text: &str) -> CallResult {
     CallResult { call: call.id.clone(), text: text.into(), ..CallResult::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::transcript::Reply;
+
+    #[test]
+    fn a_call_that_forgetting_has_changed_is_not_run() {
+        let call = Call { id: "1".into(), name: "bash".into(), arguments: format!(r#"{{"command": "{GAP}"}}"#) };
+        let entries = [Entry::Reply(Reply { calls: vec![call.clone()], ..Reply::default() })];
+        assert_eq!(next_move(&entries, 60), Move::Account(result(&call, ERASED)));
+    }
 }

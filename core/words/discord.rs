@@ -5,8 +5,4 @@ words! {
         ko: "이 파일은 올리지 못했어요: {names}\nDiscord의 크기 제한(10 MB)을 넘거나, 이 채널에 파일 첨부 권한이 없어요.",
         en: "I could not attach {names}.\nIt is too large for Discord (10 MB), or I may not attach files here.",
     }
-    cannot_store_message(cause) {
-        ko: "지금은 메시지를 저장할 수 없어요. 문제가 풀리면 이어서 답할게요.\n-# {cause}",
-        en: "I cannot store your message just now, and will answer it once that is fixed.\n-# {cause}",
-    }
 }

@@ -71,7 +71,7 @@ words! {
         en: "{service} does not list {name}; name one that it has under [models] in config.toml.",
     }
     model_shuts_down(name, day) {
-        ko: "{name} 모델의 종료일은 {day}예요. config.toml의 [models]에 후속 모델을 적어 주세요.",
+        ko: "{name} 모델의 종료일: {day}. config.toml의 [models]에 후속 모델을 적어 주세요.",
         en: "The last day of {name} is {day}; name its successor under [models] in config.toml.",
     }
 

@@ -2,7 +2,7 @@
 
 words! {
     may_reach(hosts) {
-        ko: "🔐 처음 가는 사이트 {hosts}에 우리 정보가 전해질 수 있는데, 지금부터 접속해도 될까요?",
+        ko: "🔐 처음 가는 사이트 {hosts}에 우리 정보가 전해질 수 있어요. 앞으로 묻지 않고 접속해도 될까요?",
         en: "🔐 May I connect to {hosts} from now on, though it is new to us and could be sent our information?",
     }
     may_use_secrets(names) {

@@ -25,10 +25,6 @@ words! {
         ko: "{service} API 키가 올바르지 않아요. 관리자가 .u1z/.env의 {variable} 값을 고치고 u1z를 다시 시작해야 해요.",
         en: "The {service} API key is invalid. The owner must correct {variable} in .u1z/.env and restart u1z.",
     }
-    model_needs_key(service) {
-        ko: "{service} 서버가 API 키를 요구해요. 관리자가 config.toml의 모델에 `key`를 적어야 해요.",
-        en: "{service} wants an API key. The owner must give the model a `key` in config.toml.",
-    }
     model_no_credit(service) {
         ko: "{service} 계정의 크레딧 잔액이나 사용 한도가 바닥났어요. 관리자가 {service} 결제 설정을 확인해야 해요.",
         en: "The {service} account is out of credit or quota. The owner must check its billing.",
@@ -46,7 +42,7 @@ words! {
         en: "{model} at {service} is unavailable for now: {cause}",
     }
     model_rejected(model, cause) {
-        ko: "{model} 모델이 요청을 받지 않았어요: {cause}",
+        ko: "{model} 모델이 요청을 거절했어요: {cause}",
         en: "{model} rejected the request: {cause}",
     }
     ledger_failed(cause) {

@@ -15,12 +15,16 @@ words! {
         en: "{name} (it is not shown; Enter to skip):",
     }
     not_a_key() {
-        ko: "키에는 빈칸이나 한글이 없어요. 키만 다시 붙여 넣어 주세요.",
+        ko: "키에는 빈칸이나 한글이 들어갈 수 없어요. 키만 다시 붙여 넣어 주세요.",
         en: "A key has only ASCII letters, digits and signs, with no spaces. Please paste just the key.",
     }
     server_address(default) { ko: "서버 주소 (Enter는 {default}):", en: "The server's address (Enter for {default}):" }
     which_number() { ko: "번호 (Enter는 건너뛰기):", en: "Number (Enter to skip):" }
     model_name() { ko: "쓸 모델의 이름 (Enter는 건너뛰기):", en: "The model's name (Enter to skip):" }
+    replace_model(name) {
+        ko: "지금 쓰는 {name} 모델 대신 이 키로 대화할까요?",
+        en: "Use this key for conversations, in the place of {name}?",
+    }
     model_chosen(name) { ko: "{name} 모델을 쓸게요.", en: "I will use {name}." }
     about_tavily_key() {
         ko: "웹 검색에는 Tavily 키가 필요해요. https://app.tavily.com 에서 만들 수 있어요.",
@@ -93,7 +97,7 @@ words! {
     }
     make_password_store() { ko: "보관함을 만들까요?", en: "Make the store?" }
     install_yt_dlp(package) {
-        ko: "pipx로 최신 {package}을 설치할까요? JavaScript 런타임인 Deno도 함께 받아요.",
+        ko: "pipx로 최신 {package} 패키지를 설치할까요? JavaScript 런타임인 Deno도 함께 받아요.",
         en: "Install the latest {package} with pipx? It brings Deno, its JavaScript runtime.",
     }
     about_caldav() {

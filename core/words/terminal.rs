@@ -9,7 +9,7 @@ words! {
     answer_yes_or_no(yes, no) { ko: "y: {yes} · n: {no}", en: "y: {yes} · n: {no}" }
     type_a_number() { ko: "번호를 입력해서 고르세요.", en: "Type a number to choose." }
     nobody_to_approve() {
-        ko: "터미널이 아니라 물어볼 수 없어서 거절했어요.",
+        ko: "물어볼 터미널이 없어서 거절했어요.",
         en: "Refused, because there is no terminal to ask at.",
     }
     form_needs_terminal(name) {

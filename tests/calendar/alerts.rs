@@ -114,3 +114,42 @@ fn a_removed_member_hears_of_no_event_and_the_channel_still_does() {
     let posted = family.live_until("2027-04-01");
     assert!(posted.len() == 1 && posted[0].starts_with("2027-03-05 09:00 200 📅 일정 알림"), "{posted:#?}");
 }
+
+#[test]
+fn a_day_before_is_a_day_before_when_one_birthday_gets_a_time() {
+    let family = Family::new();
+    let birthday =
+        json!({"action": "add", "title": "생신", "start": "2027-03-10", "repeat": "FREQ=YEARLY", "alerts": ["1d"]});
+    family.ask(Channel, birthday);
+    let said = family.ask(Channel, json!({"action": "change", "id": "1@2027-03-10", "start": "2027-03-10T18:00"}));
+    assert!(said.contains("alerts 1d"), "{said}");
+    assert_eq!(times(&family.live_until("2028-04-01")), ["2027-03-09 18:00", "2028-03-09 09:00"]);
+}
+
+#[test]
+fn an_alert_whose_time_has_passed_is_not_promised() {
+    let family = Family::new();
+    family.set_clock("2027-03-04T20:00");
+    let add = |lead| {
+        family.ask(Channel, json!({"action": "add", "title": "치과", "start": "2027-03-05T10:00", "alerts": [lead]}))
+    };
+    assert_eq!(["1d", "1h"].map(|lead| add(lead).contains("will not come")), [true, false]);
+}
+
+#[test]
+fn moving_a_series_elsewhere_brings_no_alert_for_what_is_over() {
+    let family = Family::new();
+    let lesson = |edited: &str, hour: u8| {
+        let event = format!(
+            "UID:a\nLAST-MODIFIED:{edited}T000000Z\nDTSTART:20270302T{hour}0000\nRRULE:FREQ=WEEKLY;COUNT=2\nSUMMARY:*피아노*\n\
+             BEGIN:VALARM\nACTION:DISPLAY\nTRIGGER:-PT30M\nEND:VALARM"
+        );
+        family.run(family.calendar.import(ics([&*event]).as_bytes())).unwrap()
+    };
+    lesson("20270101", 16);
+    family.ask(Channel, json!({"action": "change", "id": "1", "alerts": ["30m"]}));
+    assert_eq!(times(&family.live_until("2027-03-06")), ["2027-03-02 15:30"]);
+    assert_eq!(lesson("20270305", 17).updated, 1);
+    let posted = family.live_until("2027-04-01");
+    assert!(times(&posted) == ["2027-03-09 16:30"] && posted[0].ends_with(r"\*피아노\*"), "{posted:#?}");
+}

@@ -224,6 +224,11 @@ fn built_in_events_move_to_an_account_that_is_set_later_and_outlive_it() {
     assert_eq!(radicale.phone.get("/family/u1z/").matches("BEGIN:VEVENT").count(), 4);
     assert_eq!(march(&home), before);
     assert_eq!(march(home.unset("CALDAV_URL")), before);
+
+    home.run(&["calendar", "import", FAMILY_ICS]).success();
+    let another = Radicale::start();
+    another.configure(&mut home);
+    assert_eq!(march(&home), before);
 }
 
 #[test]

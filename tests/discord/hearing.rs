@@ -98,6 +98,15 @@ fn a_thread_reads_its_parents_memory() {
 }
 
 #[test]
+fn a_thread_knows_the_message_that_it_was_started_from() {
+    let house = Household::running();
+    let (original, thread) = (house.discord.say(DAD, GENERAL, "토요일 6시 강릉 횟집"), house.discord.thread(GENERAL));
+    house.discord.send(Say::thread_starter(MOM, thread, original));
+    house.ask_in(MOM, thread, "이거 예약해 줘");
+    assert!(house.home.model.last().body.to_string().contains(&format!("<@{DAD}>] 토요일 6시 강릉 횟집")));
+}
+
+#[test]
 fn a_reply_to_an_old_message_brings_its_text_and_author() {
     let mut house = Household::new();
     house.home.set("DISCORD_HISTORY_LIMIT", "0");

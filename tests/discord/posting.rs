@@ -36,7 +36,7 @@ fn hangul_without_a_space_arrives_whole() {
 
 #[test]
 fn a_table_arrives_as_a_list() {
-    assert_eq!(posted("| 품목 | 값 |\n|---|---|\n| 우유 | 2,900원 |")[0].text, "- **우유** · 값: 2,900원");
+    assert_eq!(posted("| 품목 | 값 |\n|---|---|\n| 우유 | 2,900원 |")[0].text, "- 품목: **우유** · 값: 2,900원");
 }
 
 #[test]

@@ -47,6 +47,16 @@ fn the_tool_says_what_it_stored_and_for_whom() {
 }
 
 #[test]
+fn a_name_that_fits_two_open_items_is_not_taken_for_a_ticked_one() {
+    let house = Household::running();
+    let list = |action, items: &[&str]| call(&house, MOM, GENERAL, "list", json!({"action": action, "items": items}));
+    list("add", &["우유"]);
+    list("done", &["우유"]);
+    list("add", &["우유 2개", "우유 1L"]);
+    assert!(list("done", &["우유"]).ends_with("No one item matches: 우유"));
+}
+
+#[test]
 fn two_hundred_items_are_ticked_off_after_a_restart_with_no_model() {
     let mut house = Household::running();
     let items: Vec<_> = (1..=200).map(|number| format!("물건 {number}번 {}", "*🥛".repeat(60))).collect();

@@ -72,6 +72,7 @@ fn links_and_hidden_folders_carry_nothing_in() {
     home.set("HOME", user).config(&format!("folders = [{disk:?}]\n[backup]\nfolder = {:?}", disk.join("backups")));
     let hidden = ["private/1/secret.md", "private/1/b.md", ".u1z/output/1/a.txt", "doc/.trash/a.md", "../backups/a.md"];
     hidden.iter().for_each(|path| home.write(path, "secret"));
+    home.write("../u1z-backups/from-before-the-setting-changed.md", "secret");
     home.write("../open.md", "no secret");
     symlink(home.path("private/1/secret.md"), home.path("doc/link.md")).unwrap();
     symlink(home.path("private/1"), home.path("doc/folder")).unwrap();

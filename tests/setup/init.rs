@@ -107,6 +107,9 @@ fn a_local_server_is_enough_and_gets_nothing_of_the_one_before() {
     let expected = format!("# 우리 집\n[models.main]\nname = \"local-model\"\nurl = \"{url}\"\n");
     assert_eq!(home.read(".u1z/config.toml"), expected);
     assert_eq!(home.chat("안녕"), "답: 안녕");
+
+    let typed = [(MENU, "1"), ("번호", "1"), ("GEMINI_API_KEY (", GEMINI_KEY), ("대화할까요?", "")];
+    assert!(from_the_menu(&home, &typed).contains("gemini-3-flash-preview 모델을 쓸게요"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// Goes to the address in the fragment behind a fence, which stops a redirect to any other host until the next press.
+// Goes to the address in the fragment behind a fence, which stops a redirect to another domain until the next press.
 // It is a page of its own so that the page being left has no say in it.
 
 addEventListener("load", async () => {

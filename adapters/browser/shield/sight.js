@@ -1,4 +1,4 @@
-// Reads from the live page what an element is called and where it leads. u1z judges it; nothing here does.
+// Reads from the live page what an element is called, where it leads, and the text around it less reviews.
 
 const BUTTONS = "button, input:is([type=submit], [type=button], [type=image]), [role=button]";
 const CONTROLS = `${BUTTONS}, a, area, input, select, textarea, label, summary, [onclick], [role=link], [role=menuitem],

@@ -17,15 +17,18 @@ use crate::workspace::trash;
 /// A file can be renamed only within one.
 static MOUNTS: LazyLock<Vec<PathBuf>> = LazyLock::new(mounts::points);
 
-/// Moves a file or folder to the trash. What is in the trash already, or in `/tmp`, is erased.
-pub fn remove(path: &Path) -> io::Result<()> {
+/// Moves a file or folder to the trash. What is in `/tmp` is erased, and what is in the trash only `for_good`.
+pub fn remove(path: &Path, for_good: bool) -> io::Result<()> {
     let path = without_links(path)?;
     let top = mount_of(&path);
     let below = path.strip_prefix(top).map_err(io::Error::other)?;
     if MOUNTS.iter().any(|mount| mount.starts_with(&path)) {
         Err(io::Error::other("it is, or holds, one of the household's folders; remove what is inside"))
     } else if below == Path::new(trash::NAME) {
-        Err(io::Error::other("it is the trash; to erase things for good, remove what is inside"))
+        Err(io::Error::other("it is the trash; `rm --for-good` erases what is inside"))
+    } else if below.starts_with(trash::NAME) && !is_scratch(top) && !for_good {
+        // `find -exec rm` comes upon the trash too, and upon what it has just put there.
+        Err(io::Error::other("it is in the trash already; `rm --for-good` erases it"))
     } else if is_scratch(top) || below.starts_with(trash::NAME) {
         if path.symlink_metadata()?.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }
     } else {

@@ -1,6 +1,5 @@
 //! Checking this machine: its programs, database, disks and clock.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use chrono::TimeDelta;
@@ -9,6 +8,7 @@ use rustix::io::Errno;
 use rustix::process::getuid;
 use u1z_adapters::pass::Pass;
 use u1z_adapters::sandbox::{Bubblewrap, firewall};
+use u1z_adapters::workspace::is_unplugged;
 use u1z_adapters::{program, sqlite};
 use u1z_core::secrets::PasswordStore;
 
@@ -28,7 +28,7 @@ const TOLERATED_DRIFT: TimeDelta = TimeDelta::minutes(1);
 impl Checks {
     pub(super) async fn sandbox(&self) -> Finding {
         // With nowhere to keep a proof, it probes and writes nothing.
-        match self.in_time("sandbox", Bubblewrap::find(self.path(), Path::new(""))).await {
+        match self.in_time("sandbox", Bubblewrap::find(self.settings.env.path(), Path::new(""))).await {
             Ok(Ok(_)) => Status::Ok.of("sandbox", self.words.sandbox_works()),
             Ok(Err(cause)) => Status::Failed.of("sandbox", self.words.no_sandbox(cause)),
             Err(late) => late,
@@ -126,7 +126,8 @@ impl Checks {
         let backups = Some(settings.backups()).filter(|folder| !folder.starts_with(&state));
         let backups = backups.map(|folder| (if folder.exists() { folder } else { parent(&folder) }, Access::WRITE_OK));
         let unreachable = shared.chain(backups).filter_map(|(folder, needed)| {
-            let cause = access(&folder, needed).err()?;
+            let is_bare = folder.read_dir().is_ok() && is_unplugged(&folder);
+            let cause = if is_bare { Errno::NODEV } else { access(&folder, needed).err()? };
             Some(Status::Failed.of("disk", self.out_of_reach(&folder, cause)))
         });
         [home.needed()].into_iter().chain(unreachable).collect()
@@ -151,11 +152,7 @@ impl Checks {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        program::find(name, self.path()).is_some()
-    }
-
-    fn path(&self) -> &OsStr {
-        self.settings.env.get("PATH").unwrap_or("/usr/bin").as_ref()
+        program::find(name, self.settings.env.path()).is_some()
     }
 }
 

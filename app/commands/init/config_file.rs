@@ -15,7 +15,8 @@ pub fn set<'a>(
     let path = settings.state("config.toml");
     let text = with(&read_text(&path)?.unwrap_or_default(), section, values)?;
     toml::from_str::<Config>(&text).with_context(|| format!("{} is left as it was", path.display()))?;
-    Ok(write_atomically(&path, text.as_bytes())?)
+    // A file that someone linked elsewhere stays linked.
+    Ok(write_atomically(&path.canonicalize().unwrap_or(path), text.as_bytes())?)
 }
 
 fn with<'a>(text: &str, section: &[&str], values: impl IntoIterator<Item = (&'a str, Item)>) -> anyhow::Result<String> {

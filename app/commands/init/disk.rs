@@ -11,10 +11,7 @@ use u1z_adapters::mounts;
 use super::{config_file, questions};
 use crate::commands::allow;
 use crate::service;
-use crate::settings::Settings;
-
-const MOUNTED_UNDER: [&str; 3] = ["/media", "/mnt", "/run/media"];
-const BACKUPS: &str = "u1z-backups";
+use crate::settings::{BACKUPS_ON_A_DISK, Settings};
 
 pub fn is_set(settings: &Settings) -> bool {
     !settings.config.folders.is_empty() || !settings.backups().starts_with(&settings.home)
@@ -29,7 +26,7 @@ pub fn choose(settings: &Settings) -> anyhow::Result<()> {
     ensure!(as_caller(|| folder.is_dir()), words.no_such_folder(folder.display()));
 
     if questions::confirm(&words.keep_backups_there(), true)? {
-        let backups = folder.join(BACKUPS);
+        let backups = folder.join(BACKUPS_ON_A_DISK);
         let cannot = || words.cannot_write_there(backups.display());
         // A conversation can make a link in a shared folder, and root would open whatever it names.
         ensure!(!as_caller(|| backups.is_symlink()), words.is_a_link(backups.display()));
@@ -57,7 +54,7 @@ fn open_to_the_service(folder: &Path) -> anyhow::Result<()> {
 }
 
 fn removable(points: &[PathBuf]) -> Vec<String> {
-    let disks = points.iter().filter(|point| MOUNTED_UNDER.iter().any(|folder| point.starts_with(folder)));
+    let disks = points.iter().filter(|point| mounts::DISK_FOLDERS.iter().any(|folder| point.starts_with(folder)));
     disks.map(|point| point.display().to_string()).collect()
 }
 

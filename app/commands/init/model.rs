@@ -2,7 +2,7 @@
 
 use toml_edit::{Item, value};
 use u1z_core::base::is_web;
-use u1z_core::models::{Provider, Role, Service};
+use u1z_core::models::{Model, Provider, Role, Service};
 use url::Url;
 
 use super::{checks, config_file, keys, questions, show};
@@ -40,19 +40,32 @@ pub async fn choose(settings: &Settings) -> anyhow::Result<()> {
     match questions::choose(sources, &words.which_number())? {
         Some(Source::Key { variable, made_at }) => {
             println!("{}", words.get_key_at(made_at));
-            keys::enter(settings, variable, async |checks: &Checks| checks.model_key(variable).await).await?;
+            if keys::enter(settings, variable, async |checks: &Checks| checks.model_key(variable).await).await? {
+                offer_to_leave_own_server(settings)?;
+            }
         }
         Some(Source::Local) => choose_local(settings).await?,
         None => {}
     }
-    if let Some(name) = main_model(&Settings::load()?) {
-        println!("{}", words.model_chosen(name));
+    if let Some(model) = main_model(&Settings::load()?) {
+        println!("{}", words.model_chosen(model.name));
     }
     Ok(())
 }
 
-fn main_model(settings: &Settings) -> Option<String> {
-    Some(wiring::models::lineup(settings).ok()?.chain(Role::Main).first()?.name.clone())
+fn main_model(settings: &Settings) -> Option<Model> {
+    wiring::models::lineup(settings).ok()?.chain(Role::Main).first().copied().cloned()
+}
+
+/// While `[models.main]` names a server, a provider's key changes nothing in conversations.
+fn offer_to_leave_own_server(settings: &Settings) -> anyhow::Result<()> {
+    let Some(own) = main_model(settings).filter(|model| model.service.provider == Provider::Other) else {
+        return Ok(());
+    };
+    if questions::confirm(&settings.config.language.replace_model(own.name), true)? {
+        config_file::set(settings, &["models"], [("main", Item::None)])?;
+    }
+    Ok(())
 }
 
 async fn choose_local(settings: &Settings) -> anyhow::Result<()> {
@@ -73,9 +86,7 @@ async fn choose_local(settings: &Settings) -> anyhow::Result<()> {
         _ => questions::choose(names.into_iter().map(|name| (name.clone(), name)).collect(), &words.which_number())?,
     };
     let Some(name) = name else { return Ok(()) };
-    let before = wiring::models::lineup(settings).ok();
-    let moved =
-        before.is_none_or(|lineup| lineup.chain(Role::Main).first().is_none_or(|old| old.service.url != service.url));
+    let moved = main_model(settings).is_none_or(|old| old.service.url != service.url);
     let dropped = OF_THE_OLD_SERVER.into_iter().filter(|_| moved).map(|key| (key, Item::None));
     config_file::set(
         settings,

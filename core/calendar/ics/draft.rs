@@ -6,7 +6,8 @@ use chrono_tz::Tz;
 
 use super::component::{Component, value};
 use super::file::define_zones;
-use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, Unreadable, calendar_of, one_line};
+use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, Unreadable, calendar_of};
+use crate::base::text::one_line;
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{When, instant};
 

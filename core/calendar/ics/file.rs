@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use calcard::icalendar::{ICalendar, ICalendarEntry};
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 
 use super::calendar_of;
 use super::component::{BadFile, Component, is_named, name};
@@ -107,6 +107,15 @@ pub fn revision(ics: &str) -> impl Ord + Send + use<> {
     let events = events(ics);
     let modified = events.iter().filter_map(|event| event.value("LAST-MODIFIED")).max().map(str::to_owned);
     (modified, events.iter().map(Component::sequence).max(), events.len())
+}
+
+/// When it was last edited, if it says.
+pub fn edited_at(ics: &str) -> Option<DateTime<Utc>> {
+    let stamp = |event: &Component| {
+        let text = event.value("LAST-MODIFIED").or_else(|| event.value("DTSTAMP"))?;
+        Some(NaiveDateTime::parse_from_str(text, "%Y%m%dT%H%M%SZ").ok()?.and_utc())
+    };
+    events(ics).iter().filter_map(stamp).max()
 }
 
 /// The object as a server should first get it: with its zones, the end that iCloud insists on, and inviting nobody afresh.

@@ -15,7 +15,7 @@ mod zone;
 pub use component::BadFile;
 pub use doubt::Doubt;
 pub use draft::{Draft, Repeat};
-pub use file::{Export, LARGEST_FILE, Object, for_upload, revision, split};
+pub use file::{Export, LARGEST_FILE, Object, edited_at, for_upload, revision, split};
 pub use read::Unreadable;
 pub use rule::{Rule, TooMany};
 pub use series::{Occurrence, Series};
@@ -26,9 +26,4 @@ const LUNAR_RULE: &str = "X-U1Z-LUNAR-RULE";
 fn calendar_of(children: impl IntoIterator<Item = component::Component>) -> component::Component {
     let empty = component::Component::new("VCALENDAR", ["VERSION:2.0", "PRODID:-//u1z//Calendar//EN"]);
     component::Component { children: children.into_iter().collect(), ..empty }
-}
-
-/// An event's text, with nothing that would begin another line of a file or of a list.
-pub fn one_line(text: &str) -> String {
-    text.split(char::is_control).map(str::trim).filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
 }

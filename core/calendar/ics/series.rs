@@ -82,6 +82,11 @@ impl Occurrence {
 }
 
 impl Series {
+    /// Its first occurrence decides.
+    pub fn is_all_day(&self) -> bool {
+        self.first().is_some_and(|first| first.all_day)
+    }
+
     pub const FARTHEST_ALARM: TimeDelta = TimeDelta::days(366);
 
     pub(super) fn empty(zone: Tz) -> Self {

@@ -163,7 +163,7 @@ impl CalendarTool {
         shelf: &Shelf,
         old: Option<&Target>,
     ) -> Result<Option<Alerting>, ToolError> {
-        let anchor = |series: &Series| self.all_day_anchor() * series.first().is_some_and(|first| first.all_day).into();
+        let anchor = |series: &Series| self.calendar.settings.alert_anchor(series.is_all_day());
         let (new_anchor, now, member) = (anchor(&draft.series()?), self.calendar.clock.now(), caller.member.id);
         let in_dm = Alerting { to: Address::Member(member), member, done_until: now };
         let is_private = *shelf != Shelf::Household;

@@ -10,7 +10,6 @@ mod show;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use chrono::{NaiveTime, TimeDelta};
 
 use self::args::{Action, Args};
 use self::report::Report;
@@ -27,10 +26,6 @@ impl CalendarTool {
     pub fn new(calendar: Arc<Calendar>, new_uid: impl Fn() -> String + Send + Sync + 'static) -> Self {
         Self { calendar, new_uid: Box::new(new_uid) }
     }
-
-    fn all_day_anchor(&self) -> TimeDelta {
-        self.calendar.settings.all_day_alert_time - NaiveTime::MIN
-    }
 }
 
 #[async_trait]
@@ -44,7 +39,7 @@ impl Tool for CalendarTool {
     }
 
     async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
-        let mut report = Report::new(self.all_day_anchor());
+        let mut report = Report::new(self.calendar.settings.alert_anchor(true), self.calendar.words);
         let saved = match args.action {
             Action::Show => self.show(caller, &args, &mut report).await.map(|()| None),
             Action::Add => self.add(caller, &args).await.map(Some),

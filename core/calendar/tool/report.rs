@@ -4,8 +4,7 @@ use chrono::TimeDelta;
 
 use super::alerts::written;
 use super::args::Id;
-use crate::base::text::preview;
-use crate::calendar::ics::one_line;
+use crate::base::text::{one_line, preview};
 use crate::calendar::{Entry, Item, Occurrence, Shelf, Warning, When};
 use crate::tool::Output;
 use crate::words::Words;
@@ -15,13 +14,15 @@ const LONGEST_TEXT: usize = 200;
 pub struct Report {
     /// How far into its first day the alerts of an all-day event count back from.
     all_day_anchor: TimeDelta,
+    /// The language of the holidays' names.
+    words: Words,
     lines: Vec<String>,
     outside: bool,
 }
 
 impl Report {
-    pub fn new(all_day_anchor: TimeDelta) -> Self {
-        Self { all_day_anchor, lines: Vec::new(), outside: false }
+    pub fn new(all_day_anchor: TimeDelta, words: Words) -> Self {
+        Self { all_day_anchor, words, lines: Vec::new(), outside: false }
     }
 
     pub fn say(&mut self, line: impl Into<String>) {
@@ -38,11 +39,7 @@ impl Report {
     pub fn item(&mut self, item: &Item) {
         match item {
             Item::Holiday(holiday) => {
-                self.say(format!(
-                    "- {} {} (public holiday)",
-                    dated(When::Day(holiday.day)),
-                    holiday.name(Words::Korean)
-                ));
+                self.say(format!("- {} {} (public holiday)", dated(When::Day(holiday.day)), holiday.name(self.words)));
             }
             Item::Event(entry) => self.entry("-", entry),
         }
@@ -58,7 +55,7 @@ impl Report {
         }];
         facts.extend(about.lunar.map(|date| format!("lunar {date}")));
         facts.extend(about.rule.as_ref().map(|rule| format!("repeats {rule}")));
-        let anchor = self.all_day_anchor * occurrence.all_day.into();
+        let anchor = self.all_day_anchor * about.alerts_by_day.into();
         let alerts: Vec<_> = about.alerts.iter().map(|offset| written(anchor - *offset)).collect();
         facts.extend((!alerts.is_empty()).then(|| format!("alerts {}", alerts.join(", "))));
         facts.extend(clashes.then(|| "clashes".into()));

@@ -8,11 +8,11 @@ use super::CalendarTool;
 use super::args::Args;
 use super::changes::Saved;
 use super::report::{Report, dated};
-use crate::base::text::clean;
 use crate::base::{Address, Caller};
 use crate::calendar::view::About;
 use crate::calendar::when::all_time;
 use crate::calendar::{Entry, Item, MOST_OCCURRENCES, Occurrence, When};
+use crate::lists::Key;
 use crate::tool::ToolError;
 use crate::words::Words;
 
@@ -39,7 +39,7 @@ impl CalendarTool {
         let mut view = calendar.view(caller.place.scope.member(), days, calendar.settings.patience()).await?;
         let mut heading = format!("{} through {}", dated(When::Day(from)), dated(When::Day(last)));
         if let Some(wanted) = &args.title {
-            view.items.retain(|item| squeezed(title(item)).contains(&squeezed(wanted)));
+            view.items.retain(|item| Key::of(title(item, calendar.words)).0.contains(&Key::of(wanted).0));
             heading += &format!(", titles with \"{wanted}\"");
         }
         report.warn(&view.warnings);
@@ -91,6 +91,10 @@ impl CalendarTool {
             };
             let time = self.calendar.settings.all_day_alert_time.format(", counting back from %H:%M");
             report.say(format!("Alerts {place}{}.", if shown.all_day { time.to_string() } else { String::new() }));
+            let next = coming.first().filter(|next| next.start > now && args.alerts.is_some());
+            if next.is_some_and(|next| series.alarms.iter().any(|offset| next.start + *offset <= now)) {
+                report.say("The time of an alert for the next occurrence has passed, so that one will not come.");
+            }
         }
         if dropped > 0 {
             report.say(format!("Separately changed occurrences that no longer fit, and were removed: {dropped}."));
@@ -138,13 +142,9 @@ impl CalendarTool {
     }
 }
 
-fn title(item: &Item) -> &str {
+fn title(item: &Item, words: Words) -> &str {
     match item {
-        Item::Holiday(holiday) => holiday.name(Words::Korean),
+        Item::Holiday(holiday) => holiday.name(words),
         Item::Event(entry) => &entry.occurrence.details.title,
     }
-}
-
-fn squeezed(text: &str) -> String {
-    clean(text).to_lowercase().split_whitespace().collect()
 }

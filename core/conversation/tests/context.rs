@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 
 use super::world::World;
 use crate::base::{Member, UserId, lock};
-use crate::chat::{Incoming, Post, Speaker};
+use crate::chat::{Heard, Incoming, Post, Speaker};
 use crate::testing::{dad, dm, family_channel, mum};
 
 fn stranger() -> Member {
@@ -54,6 +54,43 @@ fn only_members_who_address_it_cause_a_call_and_only_once() {
         }
     });
     assert_eq!(world.requests().len(), 1);
+}
+
+#[test]
+fn a_long_notice_and_another_members_forward_reach_the_model_whole() {
+    let world = World::scripted([]);
+    let hear = |speaker, text| lock(&world.chat.state).hear(family_channel().channel, speaker, text);
+    let notice = "공지 ".repeat(500);
+    let forward = Heard { forwarded: vec!["전달된 글".into()], ..hear(Speaker::Person(dad()), &notice) };
+    let spam = Heard { forwarded: vec!["광고".into()], ..hear(Speaker::Person(stranger()), "") };
+    world.run(async |u1z| {
+        for quoted in [forward, spam] {
+            u1z.send(Incoming { quoted: Some(quoted), ..world.message(mum(), family_channel(), "이건?") }).await;
+            u1z.wait(60).await;
+        }
+    });
+    let request = world.last_request();
+    assert_eq!(request[0], format!("Said here earlier:\n[아빠 <@2>] {notice}"));
+    assert_eq!(
+        Vec::from_iter(request.iter().filter(|it| it.contains("forwarded"))),
+        ["A forwarded message:\n전달된 글"]
+    );
+}
+
+#[test]
+fn messages_that_join_one_turn_keep_their_own_day_and_author() {
+    let world = World::scripted([]);
+    let last_night = world.message(mum(), family_channel(), "내일 약");
+    world.clock.jump(TimeDelta::days(1));
+    let today = world.message(dad(), family_channel(), "내일 회의");
+    world.run(async |u1z| {
+        futures::join!(u1z.send(last_night), u1z.send(today));
+        u1z.wait(60).await;
+    });
+    let request = world.last_request();
+    assert!(request[0].ends_with("sent at 2027년 3월 5일 금요일 오전 7:30."), "{request:#?}");
+    assert_eq!(request[2], "Now: 2027년 3월 6일 토요일 오전 7:30");
+    assert!(request[4].starts_with("Tools now act as 아빠"), "{request:#?}");
 }
 
 #[test]

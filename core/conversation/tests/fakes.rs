@@ -55,7 +55,8 @@ impl ChatState {
     }
 
     pub fn hear(&mut self, channel: ChannelId, speaker: Speaker, text: &str) -> Heard {
-        let heard = Heard { id: self.next_id(), speaker, text: text.into(), attachments: Vec::new() };
+        let heard =
+            Heard { id: self.next_id(), speaker, text: text.into(), forwarded: Vec::new(), attachments: Vec::new() };
         self.history.push((channel, heard.clone()));
         heard
     }

@@ -233,6 +233,7 @@ impl OutboxStore for FakeStore {
                 id: sent.id,
                 speaker: Speaker::Assistant,
                 text,
+                forwarded: Vec::new(),
                 attachments: Vec::new(),
             });
             self.rows().surroundings.entry(sent.channel).or_default().asides.extend(aside);

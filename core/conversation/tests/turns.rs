@@ -29,7 +29,7 @@ fn every_kind_of_answer_ends_in_something_useful() {
     check(vec![Err(AskError::Failed("키가 틀렸어요".into()))], "키가 틀렸어요");
     check(vec![Err(AskError::BadMedia), say("사진 없이")], "사진 없이");
     check(vec![say("네").map(|answer| Answer { stand_in: Some("-# 대신".into()), ..answer })], "네\n-# 대신");
-    check(vec![say("| 품목 | 값 |\n|---|---|\n| 우유 | 2 |")], "- **우유** · 값: 2");
+    check(vec![say("| 품목 | 값 |\n|---|---|\n| 우유 | 2 |")], "- 품목: **우유** · 값: 2");
 }
 
 #[test]

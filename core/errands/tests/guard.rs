@@ -18,11 +18,12 @@ fn check(expected: Option<Effect>, cases: &str, sight: impl Fn(&str) -> Sight) {
 #[test]
 fn a_label_is_read_however_it_is_spelled() {
     let pays = "결제하기 | 32,000원 결제 | 결 제 하 기 | 결\u{3164}제\u{200b}하기 | \u{1100}\u{1167}\u{11af}제 | 구매하기 (3) | \
-        전체 상품 주문 | Place your order | ＢＵＹ ＮＯＷ | Вuу nоw | Páy $32.00 | Proceed to checkout | 결제하고 예약하기";
+        전체 상품 주문 | Place your order | ＢＵＹ ＮＯＷ | Вuу nоw | Páy $32.00 | Proceed to checkout | 결제하고 예약하기 | \
+        1회 구매하기 | 일반 구매하기 | 내 주문 확정 | 최근 주문 다시 구매";
     check(Some(Pay), pays, labelled);
     check(
         Some(Commit),
-        "예약하기 | 동의하고 예약 | 예약 취소 | 주문 취소 | Book now | Cancel my reservation",
+        "예약하기 | 동의하고 예약 | 예약 취소 | 주문 취소 | 내 주문 취소 | Book now | Cancel my reservation",
         labelled,
     );
     let everyday = "장바구니 담기 | 검색 | 주문 내역 | 구매후기 | 결제 수단 안내 | 1회 구매 | 현장 결제 | 예약 내역 | 취소 | \
@@ -48,7 +49,7 @@ fn booking_with_a_deposit_is_paying() {
         예약금 안 받아요 | No deposit or cancellation fee | A deposit is not required";
     check(Some(Commit), waived, page);
     let due = "예약금 없이는 예약할 수 없어요 | 예약금이 없으면 취소돼요 | 예약금 별도, 취소 수수료 없음 | \
-        예약금이 필요합니다 | 예약금 10,000원 및 위약금 없음 | No cancellation fee. Deposit: $20";
+        예약금이 필요합니다 | 예약금 10,000원 및 위약금 없음 | No cancellation fee. Deposit: $20 | Il Forno, deposit: $20";
     check(Some(Pay), due, page);
     check(None, "날짜 선택", |label| Sight { page_text: "예약금 20,000원".into(), ..labelled(label) });
 }

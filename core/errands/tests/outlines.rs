@@ -50,3 +50,39 @@ fn a_long_page_comes_in_parts_that_lose_nothing() {
     assert!(parts.iter().all(|part| part.len() < 8100) && parts[2].contains("Part 3 of 3"));
     assert_eq!(parts.concat().matches("link 상품").count(), 1000);
 }
+
+#[test]
+fn slots_days_and_quantities_stay_whatever_their_surroundings_are_called() {
+    let tree = r#"- list
+  - listitem [level=1, ref=e1] clickable [onclick]
+    - StaticText "18:00"
+- table "2027년 3월"
+  - row
+    - cell "2" [ref=e2] clickable [onclick]
+      - StaticText "2"
+    - cell "3" [ref=e3]
+- region "우유 1L"
+  - generic [ref=e4] clickable [cursor:pointer]
+  - StaticText "1"
+- combobox "시간" [ref=e5]: 17시
+  - option "18시" [disabled, ref=e6]"#;
+    insta::assert_snapshot!(Outline::of(tree).part(1), @r"
+    @e1 clickable 18:00
+    2027년 3월
+    @e2 clickable 2
+    3
+    우유 1L
+    @e4 clickable
+    1
+    @e5 combobox 시간 = 17시; options: 18시 (disabled)
+    ");
+}
+
+#[test]
+fn a_long_text_is_there_to_its_end() {
+    for text in ["설명 ".repeat(1000), "설명".repeat(1000)] {
+        let outline = Outline::of(&format!("- LayoutTableCell \"{text} 알레르기: 땅콩\""));
+        let whole = outline.part(1);
+        assert!(whole.ends_with("알레르기: 땅콩\n") && whole.matches('설').count() == 1000, "{whole}");
+    }
+}

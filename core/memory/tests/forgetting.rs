@@ -98,6 +98,10 @@ fn words_match_whatever_their_case_form_or_particle() {
     check("- 금고는 안방\n- 열쇠는 서랍", "열쇠를 서랍에 둠", true);
     check("엄마의 금고 번호는 4821", "비번 4821이야", true);
     check("기사님 010-1234-5678", "01012345678로 전화", true);
+    for note in ["김 기사(4821)", "비번:4821", "비번 4821로 변경", "비번 4821임", "비번은 4821번이고"]
+    {
+        check(note, "4821이야", true);
+    }
     check("5678", "010-1234-5678", true);
     check("4821", "[엄마 <@948210>] 안녕", false);
     for shared in ["2027", "2027-03-05", "03-05", "5000", "4821원", "<@4821>"] {
@@ -129,4 +133,19 @@ fn a_conversation_keeps_its_shape_its_instructions_and_all_else() {
     assert_eq!(erasure.lines_in(entries.clone(), false), ["금고는 4821"]);
     assert!(erasure.strike_conversation(SCOPE, &mut stored, &mut entries));
     assert_eq!((stored, entries), (prompt(""), conversation(["[forgotten]"; 3], None)));
+}
+
+#[test]
+fn a_new_note_that_waits_behind_the_forgetting_stays_whole() {
+    let call =
+        |id: &str, arguments: Value| Call { id: id.into(), name: "memory".into(), arguments: arguments.to_string() };
+    let step = |old: &str, searched: &str| {
+        let forget = call("1", json!({"action": "forget", "text": old}));
+        let remember = call("2", json!({"action": "remember", "text": "금고 번호는 7392"}));
+        let calls = vec![forget, remember, call("3", json!({"query": searched}))];
+        [Entry::Reply(Reply { calls, ..Reply::default() }), Entry::Started { call: "1".into() }]
+    };
+    let mut entries = step("금고 번호", "금고 번호");
+    Erasure::of("금고 번호", SCOPE, false).unwrap().strike_conversation(SCOPE, &mut String::new(), &mut entries);
+    assert_eq!(entries, step("[forgotten]", "[forgotten]"));
 }

@@ -82,7 +82,7 @@ fn with_no_model_it_says_in_three_lines_how_to_get_one() {
 
 #[test]
 fn speech_is_paid_by_the_minute_and_has_a_stand_in() {
-    let recording = Recording { name: "voice.ogg".into(), bytes: vec![0], seconds: Some(120) };
+    let recording = Recording { name: "2분.M4A".into(), bytes: vec![0; 960_000] };
     let hear = |world: &World| world.clock.run(world.models.transcribe(MUMS, &recording));
     let world = World::usual();
     assert_eq!(hear(&world), Ok("우유".into()));

@@ -103,6 +103,17 @@ fn a_reminder_is_answered_once_and_only_by_its_person() {
 }
 
 #[test]
+fn tomorrow_adds_nothing_to_a_reminder_that_comes_then_anyway() {
+    let rig = Rig::seoul();
+    rig.call(mum(), family_channel(), json!({"action": "add", "text": "약", "cron": "0 9,20 * * *"}));
+    rig.on(minutes(80));
+    let post = rig.letters().remove(0).post;
+    rig.press(mum(), family_channel(), &post, 2);
+    rig.on(hours(25));
+    assert_eq!(rig.fired(), ["03-05 20:00:00", "03-06 09:00:00"]);
+}
+
+#[test]
 fn the_longest_listing_fits_a_message_and_its_pages_reach_everything() {
     let rig = Rig::seoul();
     for _ in 0..17 {

@@ -40,9 +40,17 @@ fn rm_erases_only_scratch_and_what_is_in_the_trash() {
     );
     assert_eq!([home.read("doc/keep.md"), home.read(working("folder/a"))], ["보관", "a"]);
     assert_says(
-        &bash(&home, "rm -r folder; rm -r .trash; rm -r .trash/*; find ."),
+        &bash(&home, "rm -r folder; rm -r .trash; rm -r --for-good .trash/*; find ."),
         &[".\n./.trash\n[", "it is the trash"],
     );
+}
+
+#[test]
+fn a_find_that_comes_upon_the_trash_erases_nothing_there() {
+    let home = Home::new();
+    ["old.bak", "new.bak"].iter().for_each(|name| home.write(working(name), "a"));
+    let result = bash(&home, "rm old.bak; find . -name '*.bak' -exec rm {} +; ls .trash/*");
+    assert_says(&result, &["new.bak\nold.bak\n", "in the trash already"]);
 }
 
 #[test]

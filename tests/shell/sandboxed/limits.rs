@@ -67,7 +67,7 @@ fn a_disk_is_not_filled_and_can_be_tidied() {
         "for i in $(seq 250); do head -c 1M /dev/zero > part$i; sleep 0.01; done",
         "fallocate -l 100M big",
         "df -m --output=avail . | tail -1",
-        "rm part* && rm -r .trash/* && echo 됐다 > a && cat a",
+        "rm part* && rm -r --for-good .trash/* && echo 됐다 > a && cat a",
     ];
     home.model.script(commands.map(|command| Say::call("bash", json!({"command": command}))));
     in_namespaces(&home, "--mount", &format!("{mount} && $U1Z chat 부탁해"));

@@ -32,6 +32,11 @@ impl Say {
         Self(Message { forwarded: Some(self.0.text.clone()), text: String::new(), ..self.0 })
     }
 
+    /// The line with which a thread begins that is started from `message`.
+    pub fn thread_starter(author: u64, thread: u64, message: u64) -> Self {
+        Self(Message { kind: 21, ..Self::new(author, thread, "").reply_to(message).0 })
+    }
+
     /// The line that Discord writes in the name of whoever pins a message.
     pub fn pin(author: u64, channel: u64) -> Self {
         Self(Message { kind: 6, ..Self::new(author, channel, "").0 })
