@@ -69,6 +69,19 @@ fn a_members_entry_goes_by_its_short_name_in_their_dm_alone() {
 }
 
 #[test]
+fn an_entry_for_an_old_key_hides_no_other_and_a_locked_store_is_soon_left_alone() {
+    for (readable, reads, sites) in [("b c d", 4, 3), ("", 2, 0)] {
+        let mut store = MockPasswordStore::new();
+        store.expect_names().returning(|| Ok(["a", "b", "c", "d"].map(String::from).into()));
+        store.expect_read().times(reads).returning(move |name| match readable.contains(name) {
+            true => Ok(Password { url: Some("shop.test".into()), ..Password::new("secret") }),
+            false => Err(PasswordError::Unavailable("No secret key".into())),
+        });
+        assert_eq!(block_on(vault(store).sites(family_channel().scope)).len(), sites);
+    }
+}
+
+#[test]
 fn anothers_entry_is_never_asked_of_the_store() {
     for name in ["members/11/diary", "members/1/../11/diary", "./members/11/diary", "Members/11/x", "members"] {
         let mut store = MockPasswordStore::new();

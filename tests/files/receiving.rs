@@ -181,6 +181,17 @@ fn only_a_members_own_voice_message_counts_as_their_words() {
 }
 
 #[test]
+fn a_voice_message_that_replies_to_a_file_is_the_members_words() {
+    let house = Household::running();
+    let dm = house.discord.dm(MOM);
+    let file = house.discord.send(Write::new(MOM, dm, "").attach("안내.txt", "소풍".as_bytes()));
+    house.discord.next_post(dm);
+    house.home.model.script_voice([Say::text("이거 언제야")]);
+    house.discord.send(Write::voice(MOM, dm, b"OggS one").reply_to(file));
+    assert!(house.discord.next_post(dm).text.ends_with("(voice message) 이거 언제야"));
+}
+
+#[test]
 fn the_editor_shows_pictures_and_describes_other_binaries() {
     let house = Household::running();
     house.home.write("doc/a.jpg", samples::photo(16, 8));

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::support::discord::{DAD, GENERAL, MOM};
+use crate::support::discord::{Access, DAD, GENERAL, MOM};
 use crate::support::household::Household;
 use crate::support::model::{OPENAI_KEY, Say};
 
@@ -33,6 +33,18 @@ fn a_file_of_the_scope_is_posted() {
     house.home.write("doc/표/지출.png", [137, 0, 255]);
     assert_eq!(send(&house, "표/지출.png"), "Sent.");
     assert_eq!(sent(&house), [("지출.png".into(), vec![137, 0, 255])], "{:?}", house.discord.texts(GENERAL));
+}
+
+#[test]
+fn a_file_for_a_closed_channel_follows_the_answer_to_the_askers_dm() {
+    let house = Household::running();
+    house.home.write("doc/지출.png", [137, 0, 255]);
+    house.discord.set_access(GENERAL, Access::ReadOnly);
+    house.home.model.script([Say::call("send_file", json!({"path": "지출.png"})), Say::text("끝")]);
+    house.discord.mention(DAD, GENERAL, "보내 줘");
+    let dm = house.discord.dm(DAD);
+    house.discord.wait_post(dm, "끝");
+    assert_eq!(house.discord.posts(dm)[0].files[0].name, "지출.png");
 }
 
 #[test]

@@ -180,6 +180,17 @@ fn a_disk_takes_the_backups_and_is_shared_only_when_asked() {
 }
 
 #[test]
+fn settings_that_are_linked_elsewhere_stay_linked() {
+    let home = Home::new();
+    home.write("../synced/config.toml", "");
+    home.write(".u1z/config.toml", "");
+    fs::remove_file(home.path(".u1z/config.toml")).unwrap();
+    std::os::unix::fs::symlink(home.outside("synced/config.toml"), home.path(".u1z/config.toml")).unwrap();
+    from_the_menu(&home, &[(MENU, "1"), ("번호", "2"), ("서버 주소", &home.model.url(Provider::Local))]);
+    assert!(home.read("../synced/config.toml").contains("local-model"));
+}
+
+#[test]
 fn a_link_in_place_of_the_backup_folder_is_not_followed() {
     let home = Home::new();
     let disk = home.outside("disk");

@@ -28,6 +28,23 @@ fn a_note_is_written_changed_and_its_old_version_kept() {
 }
 
 #[test]
+fn an_argument_that_is_filled_in_with_nothing_is_not_what_is_inserted() {
+    let home = Home::new();
+    home.write(working("a.md"), "우유\n");
+    edit(&home, json!({"command": "insert", "path": "a.md", "insert_line": 1, "new_str": "", "file_text": "빵"}));
+    assert_eq!(home.read(working("a.md")), "우유\n빵\n");
+}
+
+#[test]
+fn a_disk_that_cannot_hide_its_backups_is_left_out_and_the_rest_works() {
+    let home = Home::new();
+    home.write("../usb/in-the-way", "");
+    home.config("folders = ['../usb']\n[backup]\nfolder = '../usb/in-the-way/backups'");
+    edit(&home, json!({"command": "create", "path": "a.md", "file_text": "우유"}));
+    assert_eq!(home.read(working("a.md")), "우유");
+}
+
+#[test]
 fn a_file_from_windows_with_a_name_from_a_mac_stays_as_it_was_saved() {
     let home = Home::new();
     let name = "doc/\u{110b}\u{116e}\u{110b}\u{1172}.csv";

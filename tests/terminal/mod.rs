@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::support::home::Home;
+use crate::support::household::Household;
 use crate::support::model::{Fault, Kind, Say};
 use crate::support::terminal::Terminal;
 
@@ -29,6 +30,18 @@ fn backspace_takes_a_whole_syllable_and_work_is_shown() {
     let mut terminal = chat(&home);
     terminal.enter(&format!("우유{BACKSPACE}산 어디 있지?")).expect("생각하고 있어요").expect("답: 우산 어디 있지?");
     terminal.expect("> ").enter("/usage").expect("$0.0").expect("> ").press(CTRL_D).success();
+}
+
+#[test]
+fn an_open_chat_goes_on_when_the_server_gives_the_home_its_owner() {
+    let mut house = Household::new();
+    house.home.unset("U1Z_MEMBERS");
+    let mut terminal = chat(&house.home);
+    terminal.enter("하나").expect("답: 하나");
+    house.start();
+    // A process takes half a second to notice another's writes.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    terminal.enter("둘").expect("답: 둘").press(CTRL_D).success();
 }
 
 #[test]

@@ -46,6 +46,15 @@ fn a_model_that_never_answers_is_passed_over_for_a_while_but_not_for_good() {
 }
 
 #[test]
+fn it_is_not_passed_over_for_stand_ins_that_fail_too() {
+    let world = World::usual();
+    world.fail([LlmError::TimedOut, LlmError::TimedOut, LlmError::TimedOut, LlmError::NoCredit, LlmError::NoCredit]);
+    world.ask(MUMS).unwrap_err();
+    world.asked();
+    check(&world, vec![], "gpt-5.2@273", "");
+}
+
+#[test]
 fn a_bad_key_or_empty_account_is_named_and_not_tried_again() {
     let openai = World::new(json!({}), &["OPENAI_API_KEY"]);
     check(&openai, vec![LlmError::BadKey], "gpt-5.2@0", "correct OPENAI_API_KEY");
