@@ -1,6 +1,7 @@
 //! What a provider would charge, by OpenAI's tokens and its rules for cached prefixes.
 
 use std::collections::HashMap;
+use std::ops::Add;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -25,14 +26,23 @@ fn prices(model: &str) -> [f64; 3] {
     }
 }
 
+/// What u1z's input is made of: a request's parts in their order, and then the calls that nobody asked for.
+pub const SHARES: [&str; 5] = ["Tool schemas", "Instructions", "Memory", "Messages, calls and results", "Memorising"];
+
 #[derive(Default)]
 pub struct Bill {
     pub calls: usize,
     pub unasked: usize,
-    pub input: usize,
-    pub cached: usize,
+    /// By [`SHARES`].
+    pub shares: [Input; 5],
     pub output: usize,
-    pub input_dollars: f64,
+    pub output_dollars: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Input {
+    pub tokens: usize,
+    pub cached: usize,
     pub dollars: f64,
 }
 
@@ -46,20 +56,40 @@ impl Bill {
             let cache = caches.entry((asked.model(), &asked.body["prompt_cache_key"])).or_default();
             let shared = cache.iter().map(|earlier| prompt.shared_with(earlier)).max().unwrap_or(0);
             let cached = if shared < SHORTEST_CACHED { 0 } else { shared / CACHE_BLOCK * CACHE_BLOCK };
-            let (input, output) = (prompt.tokens(), tokenizer.part(written.clone()).len());
+            let [fresh_price, cached_price, output_price] = prices(asked.model()).map(|price| price / 1e6);
+
+            let ends = if *planned { tokenizer.ends_of_shares(asked, &prompt) } else { [0, 0, 0, 0, prompt.tokens()] };
+            let mut start = 0;
+            for (share, end) in bill.shares.iter_mut().zip(ends) {
+                let (tokens, cached) = (end - start, cached.clamp(start, end) - start);
+                let dollars = (tokens - cached) as f64 * fresh_price + cached as f64 * cached_price;
+                (*share, start) = (*share + Input { tokens, cached, dollars }, end);
+            }
             cache.push(prompt);
 
-            let [fresh_price, cached_price, output_price] = prices(asked.model()).map(|price| price / 1e6);
-            let input_dollars = (input - cached) as f64 * fresh_price + cached as f64 * cached_price;
+            let output = tokenizer.part(written.clone()).len();
             bill.calls += 1;
             bill.unasked += usize::from(!planned);
-            bill.input += input;
-            bill.cached += cached;
             bill.output += output;
-            bill.input_dollars += input_dollars;
-            bill.dollars += input_dollars + output as f64 * output_price;
+            bill.output_dollars += output as f64 * output_price;
         }
         bill
+    }
+
+    pub fn input(&self) -> Input {
+        self.shares.into_iter().fold(Input::default(), Add::add)
+    }
+}
+
+impl Add for Input {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            tokens: self.tokens + other.tokens,
+            cached: self.cached + other.cached,
+            dollars: self.dollars + other.dollars,
+        }
     }
 }
 
@@ -105,6 +135,13 @@ struct Tokenizer(HashMap<String, Rc<[u32]>>);
 impl Tokenizer {
     fn prompt(&mut self, asked: &Asked) -> Prompt {
         Prompt(parts(asked).into_iter().map(|part| self.part(part)).collect())
+    }
+
+    /// Memory is the end of u1z's system prompt, and begins with a tag.
+    fn ends_of_shares(&mut self, asked: &Asked, prompt: &Prompt) -> [usize; 5] {
+        let (tools, system) = (prompt.0[0].len(), prompt.0[1].len());
+        let before_memory = asked.system().split_once("<memory of=").map(|(before, _)| self.part(before.into()).len());
+        [tools, tools + before_memory.unwrap_or(system), tools + system, prompt.tokens(), prompt.tokens()]
     }
 
     fn part(&mut self, text: String) -> Rc<[u32]> {

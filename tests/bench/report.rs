@@ -11,19 +11,21 @@ pub const MIB: f64 = 1024.0 * 1024.0;
 pub enum Table {
     Peers,
     Day,
+    Shares,
     Growth,
     Shell,
     Errand,
     Soak,
 }
 
-const TABLES: [(Table, &str, &str); 6] = [
+const TABLES: [(Table, &str, &str); 7] = [
     (Table::Peers, "Against the peers", " | u1z | ZeroClaw | nanobot | Target | Ratio"),
     (
         Table::Day,
         "The family's day",
         " | Input tokens | Cached | Output tokens | Calls | Unasked | Input a month | All a month",
     ),
+    (Table::Shares, "Where u1z's input goes", " | Input tokens | Cached | A month | Over half of the cheapest peer's"),
     (Table::Growth, "As the home grows", " | Small | Large | Target | Ratio"),
     (Table::Shell, "What the sandbox and the proxy add", " | Bare | As a step | Added"),
     (Table::Errand, "Errands", " | Steps | Input tokens | Cached | Input cost | Own time | Target | Ratio"),

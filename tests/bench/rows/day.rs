@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde::Deserialize;
 
 use crate::assistants::{Assistant, Parent, Room, Step, U1z, each, write};
-use crate::bill::Bill;
+use crate::bill::{Bill, Input, SHARES};
 use crate::inputs::notes::notes;
 use crate::report::{Row, Table, count, percent};
 use crate::support::model::Say;
@@ -60,7 +60,7 @@ pub fn measure() -> Vec<Row> {
 
     let peers = [("ZeroClaw", &bills.zeroclaw), ("nanobot", &bills.nanobot)];
     let peers = peers.into_iter().filter_map(|(name, bill)| Some((name, bill.as_ref()?)));
-    let cheapest = peers.clone().map(|(_, bill)| bill.input_dollars).reduce(f64::min);
+    let cheapest = peers.clone().map(|(_, bill)| bill.input().dollars).reduce(f64::min);
     let conversations = day.conversations.len();
     let mut rows = vec![
         Table::Peers
@@ -70,11 +70,16 @@ pub fn measure() -> Vec<Row> {
             )
             .within("one a conversation", bills.u1z.unasked as f64 / conversations as f64),
         Table::Peers
-            .row("Input cost of a family's day", bills.cells(|bill| format!("${:.3}", bill.input_dollars)))
-            .within("≤ ½ of the cheapest", cheapest.map(|cheapest| bills.u1z.input_dollars / (cheapest / 2.0))),
+            .row("Input cost of a family's day", bills.cells(|bill| format!("${:.3}", bill.input().dollars)))
+            .within("≤ ½ of the cheapest", cheapest.map(|cheapest| bills.u1z.input().dollars / (cheapest / 2.0))),
     ];
     let all = [("u1z", &bills.u1z)].into_iter().chain(peers).chain(variations.iter().map(|(name, bill)| (*name, bill)));
     rows.extend(all.map(|(name, bill)| itemised(name, bill)));
+    let [_, _, memory, said, _] = bills.u1z.shares;
+    let floor = ("The floor: memory, messages, calls and results alone", memory + said);
+    rows.extend(
+        SHARES.into_iter().zip(bills.u1z.shares).chain([floor]).map(|(name, input)| share(name, input, cheapest)),
+    );
     rows
 }
 
@@ -102,7 +107,17 @@ fn live(day: &Day, assistant: &mut dyn Assistant, memory: usize) -> Bill {
 }
 
 fn itemised(name: &str, bill: &Bill) -> Row {
-    let tokens = [count(bill.input), percent(bill.cached, bill.input), count(bill.output)];
-    let month = [bill.input_dollars, bill.dollars].map(|dollars| format!("${:.2}", dollars * DAYS_A_MONTH));
+    let input = bill.input();
+    let tokens = [count(input.tokens), percent(input.cached, input.tokens), count(bill.output)];
+    let month = [input.dollars, input.dollars + bill.output_dollars].map(monthly);
     Table::Day.row(name, tokens.into_iter().chain([bill.calls, bill.unasked].map(count)).chain(month))
+}
+
+fn share(name: &str, input: Input, cheapest: Option<f64>) -> Row {
+    let ratio = cheapest.map(|cheapest| format!("{:.2}", input.dollars / (cheapest / 2.0))).unwrap_or_default();
+    Table::Shares.row(name, [count(input.tokens), percent(input.cached, input.tokens), monthly(input.dollars), ratio])
+}
+
+fn monthly(dollars: f64) -> String {
+    format!("${:.2}", dollars * DAYS_A_MONTH)
 }

@@ -1,7 +1,7 @@
 //! The shopping errand, and how its cost grows with its steps.
 
 use super::SLACK;
-use crate::bill::Bill;
+use crate::bill::{Bill, Input};
 use crate::director::{Exchange, own_times};
 use crate::errands::outing::{GROCERIES, Outing};
 use crate::report::{Row, Table, count, percent, time};
@@ -18,10 +18,10 @@ pub fn measure() -> Vec<Row> {
     let exchanges =
         Vec::from_iter(requests.into_iter().map(|asked| Exchange { asked, written: String::new(), planned: true }));
     let row = |name: &str, steps: usize| {
-        let Bill { input, cached, input_dollars, .. } = Bill::of(&exchanges[..=steps]);
+        let Input { tokens, cached, dollars } = Bill::of(&exchanges[..=steps]).input();
         let cells =
-            [count(input), percent(cached, input), format!("${input_dollars:.3}"), time(times[..steps].iter().sum())];
-        (Table::Errand.row(name, [steps.to_string()].into_iter().chain(cells)), input_dollars)
+            [count(tokens), percent(cached, tokens), format!("${dollars:.3}"), time(times[..steps].iter().sum())];
+        (Table::Errand.row(name, [steps.to_string()].into_iter().chain(cells)), dollars)
     };
     let (whole, _) = row("Logging in and putting seven things in the cart", times.len());
     let [(ten, _), (twenty, half), (forty, full)] = [10, 20, 40].map(|steps| row("Its first steps", steps));

@@ -71,7 +71,7 @@ pub fn hello() -> Vec<Row> {
         assistant.director().plan([Say::text("Hello!")]);
         assistant.tell(Room::Mom, Parent::Mom, "hello");
         let exchanges = assistant.director().take();
-        (Bill::of(&exchanges[..1]).input, exchanges[0].asked.tools().len())
+        (Bill::of(&exchanges[..1]).input().tokens, exchanges[0].asked.tools().len())
     });
     let cells = sent.cells(|(tokens, tools)| format!("{}, with {tools} tools", count(*tokens)));
     vec![Table::Peers.row("Tokens sent for \"hello\"", cells).within("≤ 2,600", sent.u1z.0 as f64 / 2600.0)]
