@@ -19,11 +19,14 @@ use super::archive::{Written, label, write_within};
 use super::contents::{STATE, UNFINISHED};
 use super::{BackupSettings, Contents, MEGABYTE};
 use crate::blocking;
+use crate::home::write_atomically;
 use crate::workspace::is_unplugged;
 
 /// After memory is compressed.
 const HOUR: u8 = 4;
 const NAME_FORMAT: &str = "u1z-%Y-%m-%d.tar.gz";
+/// Names the newest backup that lacks nothing. It stays, or a week without a disk would lose that disk's files.
+const LAST_COMPLETE: &str = "run/last-complete-backup";
 /// An unfinished file that is older is not one that `u1z backup` is writing.
 const ABANDONED: Duration = Duration::from_hours(6);
 
@@ -58,7 +61,8 @@ impl Nightly {
 
     /// `None` if that night has its backup, or the home is as an earlier backup has it.
     pub(super) fn make(&self, night: NaiveDate) -> io::Result<Option<Written>> {
-        let file = self.contents.backups.join(night.format(NAME_FORMAT).to_string());
+        let name = night.format(NAME_FORMAT).to_string();
+        let file = self.contents.backups.join(&name);
         if file.exists() {
             return Ok(None);
         }
@@ -69,13 +73,16 @@ impl Nightly {
         }
         let limit = u64::from(self.settings.limit_mb.get()) * MEGABYTE;
         let written = write_within(&self.contents, &file, &fingerprint, limit)?;
+        let record = self.contents.home.join(STATE).join(LAST_COMPLETE);
+        if written.unreadable.is_empty() {
+            write_atomically(&record, name.as_bytes()).map_err(io::Error::other)?;
+        }
+        let spared = self.contents.backups.join(fs::read_to_string(record).unwrap_or_default());
         // The new one counts first, whatever a wrong clock has named it.
         let mut total = written.bytes;
-        // Or a week without a disk would remove every backup that holds its files.
-        let keep = if written.unreadable.is_empty() { self.settings.keep } else { usize::MAX };
-        for (newer, backup) in earlier.iter().enumerate() {
+        for (newer, backup) in earlier.iter().filter(|backup| **backup != spared).enumerate() {
             total += fs::metadata(backup)?.len();
-            if newer + 1 >= keep || total > limit {
+            if newer + 1 >= self.settings.keep || total > limit {
                 fs::remove_file(backup)?;
             }
         }

@@ -71,7 +71,7 @@ fn the_last_seven_nights_are_kept_and_other_files_are_left_alone() {
 }
 
 #[test]
-fn nights_without_a_disk_remove_no_backup_that_has_its_files() {
+fn the_last_backup_with_a_disks_files_outlasts_the_nights_without_it() {
     let home = Home::new();
     home.night(1).unwrap();
     fs::create_dir(home.path("private")).and_then(|()| symlink("/no/such/disk", home.path("private/1"))).unwrap();
@@ -79,7 +79,7 @@ fn nights_without_a_disk_remove_no_backup_that_has_its_files() {
         home.write("doc/a.md", &noise(day as usize, day));
         home.night(day).unwrap();
     }
-    assert_eq!(home.nights_kept(), Vec::from_iter(1..=9));
+    assert_eq!(home.nights_kept(), [1, 3, 4, 5, 6, 7, 8, 9]);
 }
 
 #[test]

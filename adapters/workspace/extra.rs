@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use u1z_core::files::Folders;
+use u1z_core::files::{BACKUPS_ON_A_DISK, Folders};
 
 use super::paths::{MOST_LINKS, entry_of, is_below, links_to, real};
 use crate::mounts::DISK_FOLDERS;
@@ -30,7 +30,10 @@ fn same_disk(one: &Path, other: &Path) -> bool {
 
 /// Each is listed by itself, since any may be a link to another disk.
 pub(super) fn never_shown(folders: &Folders) -> impl Iterator<Item = PathBuf> {
-    homes(folders).chain(private_places(folders)).chain(folders.hidden.iter().cloned())
+    // A shared disk may hold backups from before the setting was changed, or from another machine.
+    let earlier = folders.extra.iter().map(|disk| disk.join(BACKUPS_ON_A_DISK));
+    let earlier = earlier.filter(|folder| folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()));
+    homes(folders).chain(private_places(folders)).chain(folders.hidden.iter().cloned()).chain(earlier)
 }
 
 /// u1z's, and its user's, whose profile holds keys and is run at each login. A folder in one may be named.

@@ -11,9 +11,6 @@ use u1z_core::files::Folders;
 pub use config::Config;
 pub use env::Env;
 
-/// The folder that `u1z init` makes for them there.
-pub const BACKUPS_ON_A_DISK: &str = "u1z-backups";
-
 pub struct Settings {
     /// Absolute.
     pub home: PathBuf,
@@ -44,11 +41,8 @@ impl Settings {
     }
 
     pub fn folders(&self) -> Folders {
-        let extra: Vec<_> = self.config.folders.iter().map(|folder| self.resolve(folder)).collect();
-        // A shared disk may hold backups from before the setting was changed, or from another machine.
-        let former = extra.iter().map(|folder| folder.join(BACKUPS_ON_A_DISK));
-        let former = former.filter(|folder| folder.is_dir() && *folder != self.backups());
-        Folders { home: self.home.clone(), hidden: former.chain([self.backups()]).collect(), extra }
+        let extra = self.config.folders.iter().map(|folder| self.resolve(folder)).collect();
+        Folders { home: self.home.clone(), extra, hidden: vec![self.backups()] }
     }
 }
 

@@ -66,10 +66,12 @@ impl Edit {
 
 /// The range of lines that hold `old`, and what they become.
 fn replaced(text: &str, old: &str, new: &str) -> Result<(usize, usize, String), ToolError> {
-    let Some(start) = text.find(old).filter(|_| !old.is_empty()) else {
+    // A page shows a lone CR as a line's end. Both are one byte, so places are the same in either text.
+    let shown = text.replace('\r', "\n");
+    let Some(start) = shown.find(old).filter(|_| !old.is_empty()) else {
         return Err(ToolError::new("old_str is not in the file. View it, and copy the text exactly."));
     };
-    if text.rfind(old) != Some(start) {
+    if shown.rfind(old) != Some(start) {
         return Err(ToolError::new("old_str is in the file more than once. Give more of the text around it."));
     }
     let end = start + old.len();
@@ -134,6 +136,7 @@ mod tests {
             ("a", insert(1, "b\n"), "a\nb\n"),
             ("a\r\r\nb\r\r\nc\r\r\nd\r\r\n", replace("b", "e"), "a\r\r\ne\r\r\nc\r\r\nd\r\r\n"),
             ("a\rb\rc\r", replace("c", "e"), "a\rb\re\r"),
+            ("a\rb\rc\r", replace("a\nb", "e"), "e\rc\r"),
             ("a,b\n", Edit::Create("\u{feff}a,b\n".into()), "\u{feff}a,b\n"),
             ("", insert(0, "a"), "a\n"),
             ("\u{feff}a,b\r\n", Edit::Create("c,d\n".into()), "\u{feff}c,d\r\n"),

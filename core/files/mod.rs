@@ -10,6 +10,9 @@ pub use edit::{Edit, page};
 
 use crate::base::{Caller, ConversationId, Scope, Stored};
 
+/// The folder that `u1z init` makes for backups on a disk.
+pub const BACKUPS_ON_A_DISK: &str = "u1z-backups";
+
 /// The household's folders, as absolute paths.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Folders {

@@ -44,8 +44,8 @@ pub struct MemoryTool {
 #[async_trait]
 impl Tool for MemoryTool {
     const NAME: &'static str = "memory";
-    const DESCRIPTION: &'static str =
-        "remember: keep one self-contained fact. forget: erase by key words; | is or, as in `safe code|4821`.";
+    const DESCRIPTION: &'static str = "remember: keep one self-contained fact. forget: erase by key words; | is or, \
+        as in `safe code|4821`. To replace a fact, forget and then remember in one step.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {

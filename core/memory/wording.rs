@@ -44,9 +44,11 @@ impl Wording {
 
     /// The codes and phone numbers in `text`, each of which gives a fact away whatever words stand around it.
     pub fn codes(text: &str) -> impl Iterator<Item = Self> {
-        // Not a mention, nor the number in a conversation's heading.
-        let words = text.split_whitespace().filter(|word| !word.starts_with(['<', '#']));
-        let stems = words.flat_map(|word| word.split(['(', ')', ':', '/', '='])).map(stem);
+        // Not a part of an address, nor a mention, nor the number in a conversation's heading.
+        let words = text.split_whitespace().filter(|word| !word.trim_end_matches('.').contains('.'));
+        let parts =
+            words.flat_map(|word| word.split(['(', ')', ':', '='])).filter(|part| !part.starts_with(['<', '#']));
+        let stems = parts.map(stem);
         let bare = stems.map(|stem| stem.trim_end_matches(|sign| AFTER_A_CODE.contains(sign)).to_owned());
         bare.filter(|word| is_code(word)).map(|code| Self(vec![code]))
     }

@@ -28,7 +28,7 @@ pub fn next_move(entries: &[Entry], step_limit: usize) -> Move {
     if let Some((call, _)) = open.iter().find(|(_, started)| *started) {
         return Move::Account(result(call, INTERRUPTED));
     }
-    if let Some((call, _)) = open.iter().find(|(call, _)| call.arguments.contains(GAP)) {
+    if let Some((call, _)) = open.iter().find(|(call, _)| call.arguments.contains(GAP) && has_just_forgotten(entries)) {
         return Move::Account(result(call, ERASED));
     }
     if !open.is_empty() {
@@ -59,6 +59,12 @@ pub fn waiting_calls(entries: &[Entry]) -> impl Iterator<Item = &Call> {
 /// Whether a call among `entries` was started and never came to an end.
 pub fn has_interrupted_call(entries: &[Entry]) -> bool {
     entries.iter().any(|entry| matches!(entry, Entry::Result(result) if result.text == INTERRUPTED))
+}
+
+/// A call that has forgotten something has lost its own words too.
+fn has_just_forgotten(entries: &[Entry]) -> bool {
+    let (calls, after) = steps(entries).next().unwrap_or_default();
+    calls.iter().any(|call| call.arguments.contains(GAP) && result_of(call, after).is_some())
 }
 
 /// The last step's calls that have no result, each with whether it was started.
@@ -99,8 +105,10 @@ mod tests {
 
     #[test]
     fn a_call_that_forgetting_has_changed_is_not_run() {
-        let call = Call { id: "1".into(), name: "bash".into(), arguments: format!(r#"{{"command": "{GAP}"}}"#) };
-        let entries = [Entry::Reply(Reply { calls: vec![call.clone()], ..Reply::default() })];
-        assert_eq!(next_move(&entries, 60), Move::Account(result(&call, ERASED)));
+        let calls = ["forget", "bash"].map(|id| Call { id: id.into(), name: id.into(), arguments: GAP.into() });
+        let mut entries = vec![Entry::Reply(Reply { calls: calls.to_vec(), ..Reply::default() })];
+        assert_eq!(next_move(&entries, 60), Move::Run(calls.to_vec()));
+        entries.push(Entry::Result(result(&calls[0], "Forgotten.")));
+        assert_eq!(next_move(&entries, 60), Move::Account(result(&calls[1], ERASED)));
     }
 }

@@ -7,11 +7,12 @@ use rustix::fs::{Access, access};
 use toml_edit::{Array, value};
 use u1z_adapters::account::as_caller;
 use u1z_adapters::mounts;
+use u1z_core::files::BACKUPS_ON_A_DISK;
 
 use super::{config_file, questions};
 use crate::commands::allow;
 use crate::service;
-use crate::settings::{BACKUPS_ON_A_DISK, Settings};
+use crate::settings::Settings;
 
 pub fn is_set(settings: &Settings) -> bool {
     !settings.config.folders.is_empty() || !settings.backups().starts_with(&settings.home)

@@ -104,7 +104,7 @@ fn words_match_whatever_their_case_form_or_particle() {
     }
     check("5678", "010-1234-5678", true);
     check("4821", "[엄마 <@948210>] 안녕", false);
-    for shared in ["2027", "2027-03-05", "03-05", "5000", "4821원", "<@4821>"] {
+    for shared in ["2027", "2027-03-05", "03-05", "5000", "4821원", "<@4821>", "엄마(<@4821>)", "nas.local:8080"] {
         check(&format!("금고 {shared}"), &format!("소풍 {shared}"), false);
     }
     check("아이", "아빠", false);
