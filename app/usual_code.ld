@@ -83,7 +83,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN10serde_core2de5impls87_$LT$impl$u20$*
 .text._ZN10serde_core2de5impls96_$LT$impl$u20$*
 .text._ZN10serde_core2de7Visitor12visit_string*
-.text._ZN10serde_core2de9MapAccess10next_entry*
 .text._ZN10serde_core2de9MapAccess10next_value*
 .text._ZN10serde_core2de9MapAccess15next_entry*
 .text._ZN10serde_core2de9SeqAccess12next_eleme*
@@ -108,6 +107,7 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN10serde_json3ser9Formatter10end_strin*
 .text._ZN10serde_json3ser9Formatter12begin_obj*
 .text._ZN10serde_json3ser9Formatter16begin_obj*
+.text._ZN10serde_json3ser9Formatter17begin_arr*
 .text._ZN10serde_json3ser9Formatter18begin_obj*
 .text._ZN10serde_json3ser9Formatter9end_array1*
 .text._ZN10serde_json4read11next_or_eof17h*
@@ -667,7 +667,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN3std2fs4read17h*
 .text._ZN3std2fs8metadata17h*
 .text._ZN3std2fs8read_dir17h*
-.text._ZN3std2io18default_read_exact17h*
 .text._ZN3std2io19default_read_to_end16small_p*
 .text._ZN3std2io19default_read_to_end17h*
 .text._ZN3std2io4Read10read_exact17h*
@@ -909,6 +908,7 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr106drop_in_place$LT$tokio..r*
 .text._ZN4core3ptr106drop_in_place$LT$tokio..s*
 .text._ZN4core3ptr106drop_in_place$LT$u1z_core*
+.text._ZN4core3ptr1076drop_in_place$LT$core..o*
 .text._ZN4core3ptr107drop_in_place$LT$$u5b$$LP*
 .text._ZN4core3ptr107drop_in_place$LT$core..op*
 .text._ZN4core3ptr107drop_in_place$LT$core..re*
@@ -956,6 +956,7 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr114drop_in_place$LT$core..op*
 .text._ZN4core3ptr114drop_in_place$LT$serenity*
 .text._ZN4core3ptr114drop_in_place$LT$tower..r*
+.text._ZN4core3ptr1156drop_in_place$LT$core..i*
 .text._ZN4core3ptr115drop_in_place$LT$core..op*
 .text._ZN4core3ptr115drop_in_place$LT$core..re*
 .text._ZN4core3ptr115drop_in_place$LT$hyper_ut*
@@ -969,6 +970,7 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr117drop_in_place$LT$alloc..s*
 .text._ZN4core3ptr117drop_in_place$LT$core..op*
 .text._ZN4core3ptr117drop_in_place$LT$u1z_core*
+.text._ZN4core3ptr1184drop_in_place$LT$core..o*
 .text._ZN4core3ptr118drop_in_place$LT$$LT$u1z_*
 .text._ZN4core3ptr118drop_in_place$LT$alloc..b*
 .text._ZN4core3ptr118drop_in_place$LT$alloc..r*
@@ -1235,7 +1237,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr169drop_in_place$LT$core..ta*
 .text._ZN4core3ptr169drop_in_place$LT$tokio..s*
 .text._ZN4core3ptr169drop_in_place$LT$u1z_core*
-.text._ZN4core3ptr170drop_in_place$LT$core..re*
 .text._ZN4core3ptr171drop_in_place$LT$core..fu*
 .text._ZN4core3ptr171drop_in_place$LT$core..re*
 .text._ZN4core3ptr171drop_in_place$LT$tokio..s*
@@ -1736,6 +1737,7 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr495drop_in_place$LT$u1z_adap*
 .text._ZN4core3ptr496drop_in_place$LT$core..op*
 .text._ZN4core3ptr499drop_in_place$LT$u1z_adap*
+.text._ZN4core3ptr49drop_in_place$LT$$u5b$std.*
 .text._ZN4core3ptr49drop_in_place$LT$alloc..ve*
 .text._ZN4core3ptr49drop_in_place$LT$http..hea*
 .text._ZN4core3ptr49drop_in_place$LT$tokio..fs*
@@ -2027,7 +2029,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr77drop_in_place$LT$core..res*
 .text._ZN4core3ptr77drop_in_place$LT$rustls_pl*
 .text._ZN4core3ptr77drop_in_place$LT$u1z..wiri*
-.text._ZN4core3ptr78drop_in_place$LT$alloc..ra*
 .text._ZN4core3ptr78drop_in_place$LT$alloc..sy*
 .text._ZN4core3ptr78drop_in_place$LT$alloc..ve*
 .text._ZN4core3ptr78drop_in_place$LT$core..opt*
@@ -2063,7 +2064,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr82drop_in_place$LT$u1z..comm*
 .text._ZN4core3ptr82drop_in_place$LT$u1z_adapt*
 .text._ZN4core3ptr82drop_in_place$LT$u1z_core.*
-.text._ZN4core3ptr830drop_in_place$LT$core..it*
 .text._ZN4core3ptr83drop_in_place$LT$alloc..sy*
 .text._ZN4core3ptr83drop_in_place$LT$alloc..ve*
 .text._ZN4core3ptr83drop_in_place$LT$core..opt*
@@ -2079,7 +2079,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr84drop_in_place$LT$hyper..pr*
 .text._ZN4core3ptr84drop_in_place$LT$serenity.*
 .text._ZN4core3ptr850drop_in_place$LT$u1z_core*
-.text._ZN4core3ptr858drop_in_place$LT$core..op*
 .text._ZN4core3ptr85drop_in_place$LT$$u5b$sere*
 .text._ZN4core3ptr85drop_in_place$LT$alloc..sy*
 .text._ZN4core3ptr85drop_in_place$LT$alloc..ve*
@@ -2117,7 +2116,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN4core3ptr89drop_in_place$LT$serenity.*
 .text._ZN4core3ptr89drop_in_place$LT$u1z_adapt*
 .text._ZN4core3ptr89drop_in_place$LT$u1z_core.*
-.text._ZN4core3ptr90drop_in_place$LT$alloc..ra*
 .text._ZN4core3ptr90drop_in_place$LT$alloc..sy*
 .text._ZN4core3ptr90drop_in_place$LT$alloc..ve*
 .text._ZN4core3ptr90drop_in_place$LT$core..opt*
@@ -2433,7 +2431,6 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_*
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$15append_*
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_bo*
-.text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_*
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$4push17h*
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$5drain17h*
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6remove17*
@@ -2515,6 +2512,7 @@ SECTIONS { .text.usual : { *libsqlite3_sys*:*(.text.*) *(.text._R* .text.unlikel
 .text._ZN5hyper5proto2h14role18set_content_len*
 .text._ZN5hyper5proto2h14role21record_header_i*
 .text._ZN5hyper5proto2h16encode7Encoder14encod*
+.text._ZN5hyper5proto2h16encode7Encoder6encode*
 .text._ZN5hyper5proto2h18dispatch15SenderDropG*
 .text._ZN5hyper5proto2h18dispatch32Dispatcher$*
 .text._ZN5hyper5proto43MessageHead$LT$http..st*
