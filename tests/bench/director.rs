@@ -54,7 +54,8 @@ impl Director {
         assert!(plan.is_empty(), "{} steps of the plan were not asked for", plan.len());
         for Exchange { asked, .. } in exchanges.iter().filter(|it| it.planned && it.asked.follows_call()) {
             let result = asked.last_result();
-            assert!(!result.to_lowercase().contains("error"), "a tool failed: {result}");
+            let failed = ["error", "unknown tool"].iter().any(|sign| result.to_lowercase().contains(sign));
+            assert!(!failed, "a tool failed: {result}");
         }
         exchanges
     }

@@ -12,6 +12,11 @@ impl Process {
         self.descendants().into_iter().chain([self]).filter_map(|it| it.number("status", "VmRSS:")).sum::<u64>() * 1024
     }
 
+    /// The part of its RSS that no file backs: heap, stacks and relocated tables.
+    pub fn private_rss(self) -> u64 {
+        self.number("status", "RssAnon:").expect("it is running") * 1024
+    }
+
     /// `None` once it has ended.
     pub fn peak_rss(self) -> Option<u64> {
         Some(self.number("status", "VmHWM:")? * 1024)

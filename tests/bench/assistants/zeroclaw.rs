@@ -19,14 +19,14 @@ impl ZeroClaw {
     /// Its settings are the defaults, but for the approvals and limits that would stop the script.
     pub fn new(program: PathBuf) -> Self {
         let peer = Peer::new(program, json!({"history_entry": SUMMARY, "memory_update": null}).to_string());
-        let (model, search, port) = (peer.model.url(Provider::OpenAi), peer.search.url(), peer.port);
+        let (model, port) = (peer.model.url(Provider::OpenAi), peer.port);
         let config = format!(
             "schema_version = 3
             providers.models.custom.main = {{ uri = '{model}', model = 'gpt-5.2', api_key = 'none', native_tools = true }}
             agents.main = {{ model_provider = 'custom.main', risk_profile = 'main', runtime_profile = 'main' }}
             risk_profiles.main = {{ level = 'full' }}
             runtime_profiles.main = {{ max_tool_iterations = 60, max_actions_per_hour = 100000 }}
-            web_search = {{ search_provider = 'searxng', searxng_instance_url = '{search}' }}
+            http_request = {{ allowed_private_hosts = ['127.0.0.1'] }}
             gateway = {{ port = {port}, require_pairing = false }}"
         );
         write(&peer.home.path().join(".zeroclaw/config.toml"), &config);
@@ -73,7 +73,11 @@ impl Assistant for ZeroClaw {
                 Say::call("cron_add", json!({"schedule": schedule, "job_type": "agent", "prompt": text}))
             }
             Step::Find(word) => self.call(&Step::Shell(finding(word))),
-            Step::Search(query) => Say::call("web_search_tool", json!({"query": query})),
+            // A build with these features has no tool for searching the web.
+            Step::Search(query) => Say::call(
+                "http_request",
+                json!({"url": format!("{}/?q={}", self.0.search.url(), query.replace(' ', "+"))}),
+            ),
         }
     }
 

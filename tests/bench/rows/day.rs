@@ -7,11 +7,13 @@ use serde::Deserialize;
 
 use crate::assistants::{Assistant, Parent, Room, Step, U1z, each, write};
 use crate::bill::{Bill, Input, SHARES};
+use crate::director::Exchange;
 use crate::inputs::notes::notes;
 use crate::report::{Row, Table, count, percent};
-use crate::support::model::Say;
+use crate::support::model::{Asked, Say};
 
 const DAYS_A_MONTH: f64 = 30.0;
+const PAGE_TITLE: &str = "살림 정보";
 const MEMORY: usize = 20_000;
 /// The bytes in the household's memory, and in each room's own.
 const VARIATIONS: [(&str, usize, usize); 3] = [
@@ -91,8 +93,9 @@ fn vary(day: &Day, household: usize, own: usize) -> Bill {
 
 fn live(day: &Day, assistant: &mut dyn Assistant, memory: usize) -> Bill {
     let mut random = Rng::with_seed(9);
-    assistant.publish(&Vec::from_iter((1..=5).map(|page| (format!("살림 정보 {page}"), notes(&mut random, 400)))));
-    assistant.remember(&notes(&mut random, memory));
+    assistant.publish(&Vec::from_iter((1..=5).map(|page| (format!("{PAGE_TITLE} {page}"), notes(&mut random, 400)))));
+    let memory = notes(&mut random, memory);
+    assistant.remember(&memory);
     day.documents.iter().for_each(|(path, text)| write(&assistant.folder().join(path), text));
     assistant.serve();
     let next_hours = day.conversations.iter().skip(1).map(|next| next.hour).chain([24]);
@@ -103,7 +106,24 @@ fn live(day: &Day, assistant: &mut dyn Assistant, memory: usize) -> Bill {
         }
         assistant.fall_silent(*room, *hour..next_hour);
     }
-    Bill::of(&assistant.director().take())
+    let exchanges = assistant.director().take();
+    check(day, &memory, &exchanges);
+    Bill::of(&exchanges)
+}
+
+/// The bills compare only if every assistant sent all the memory, and its steps found what there was to find.
+fn check(day: &Day, memory: &str, exchanges: &[Exchange]) {
+    let requests = exchanges.iter().filter(|exchange| exchange.planned).map(|exchange| &exchange.asked);
+    assert!(requests.clone().all(|asked| asked.system().contains(memory.trim())), "a request lacks some memory");
+    let steps = day.conversations.iter().flat_map(|conversation| &conversation.turns).flat_map(|turn| &turn.steps);
+    for (step, result) in steps.zip(requests.filter(|asked| asked.follows_call()).map(Asked::last_result)) {
+        let wanted = match step {
+            Step::Search(_) => PAGE_TITLE,
+            Step::Find(word) => word,
+            _ => "",
+        };
+        assert!(result.contains(wanted), "a step did not find {wanted}: {result}");
+    }
 }
 
 fn itemised(name: &str, bill: &Bill) -> Row {
