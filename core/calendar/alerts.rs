@@ -109,8 +109,8 @@ impl Calendar {
         let horizons = HORIZONS.map(TimeDelta::days);
         let missed = horizons.iter().find_map(|back| between(since.max(now - *back), now).max_by_key(|alarm| alarm.0));
         // Moving a series moves its past occurrences too, whose alarms nobody has missed.
-        let edited = edited_at(ics).filter(|edited| *edited <= now);
-        let missed = missed.filter(|(due, occurrence)| Some(occurrence.end.to_utc().max(*due)) >= edited);
+        let edited = || edited_at(ics).filter(|edited| *edited <= now);
+        let missed = missed.filter(|(due, occurrence)| Some(occurrence.end.to_utc().max(*due)) >= edited());
         let from = since.max(now);
         let next = horizons.iter().find_map(|ahead| between(from, from + *ahead).map(|alarm| alarm.0).min());
         (missed, next.unwrap_or(from + horizons[2]))

@@ -39,13 +39,14 @@ impl Calendar {
                     continue;
                 }
             }
-            let (title, event) = (object.label(), Event::new(Shelf::Household, object, None));
-            match known.get(&event.uid) {
+            match known.get(&object.uid) {
                 None => {
                     imported.added += 1;
+                    let event = Event::new(Shelf::Household, object, None);
                     filings.push(Filing::new(None, event, self.zone, self.clock.now()));
                 }
-                Some(old) if ics::revision(&event.ics) > ics::revision(&old.event.ics) => {
+                Some(old) if ics::revision(&object.ics) > ics::revision(&old.event.ics) => {
+                    let (title, event) = (object.label(), Event::new(Shelf::Household, object, None));
                     let ics = if old.event.remote.is_some() {
                         ics::for_upload(&event.ics, self.clock.now())
                     } else {
