@@ -1,16 +1,16 @@
 //! A home that a restore may fill: one that holds nothing of the family's, and on which no u1z runs.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::contents::{DATABASE, is_left_out};
+use super::contents::{DATABASE, STATE, is_left_out};
 use super::{archive, database};
+use crate::home::locks;
 
 const CONFIG: &str = ".u1z/config.toml";
-const LOCKS: &str = ".u1z/run";
 const INDEX: &str = ".u1z/index.db";
 
 pub struct Unused<'a> {
@@ -23,7 +23,10 @@ pub struct Unused<'a> {
 impl<'a> Unused<'a> {
     /// `defaults` are the files, by their paths in the home, that are still as u1z wrote them.
     pub fn claim(home: &'a Path, defaults: &'a [PathBuf]) -> io::Result<Self> {
-        let unused = Self { home, defaults, _locks: locks(home)? };
+        let Some(_locks) = locks::try_take_all(&home.join(STATE))? else {
+            return Err(io::Error::other(format!("u1z is running on {}; stop it first", home.display())));
+        };
+        let unused = Self { home, defaults, _locks };
         match unused.first_belonging() {
             None => Ok(unused),
             Some(path) => Err(io::Error::other(format!(
@@ -65,19 +68,4 @@ impl<'a> Unused<'a> {
         let mut files = others.filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path);
         files.find(|path| !path.is_file() || archive::label(path).is_none())
     }
-}
-
-fn locks(home: &Path) -> io::Result<Vec<File>> {
-    let paths = fs::read_dir(home.join(LOCKS)).into_iter().flatten().flatten().map(|entry| entry.path());
-    let take = |path| {
-        let file = File::open(path)?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => {
-                Err(io::Error::other(format!("u1z is running on {}; stop it first", home.display())))
-            }
-            Err(TryLockError::Error(error)) => Err(error),
-        }
-    };
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock")).map(take).collect()
 }

@@ -6,4 +6,4 @@ mod skills;
 mod text_file;
 
 pub use skills::SkillFiles;
-pub use text_file::{read_text, write_atomically};
+pub use text_file::{read_text, write_atomically, write_through_link};

@@ -37,3 +37,8 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Stored<()> {
     };
     write().map_err(|error| StoreError(format!("cannot write {}: {error}", path.display())))
 }
+
+/// Like [`write_atomically`], but a file that its owner has linked elsewhere stays linked.
+pub fn write_through_link(path: &Path, content: &[u8]) -> Stored<()> {
+    write_atomically(path.canonicalize().as_deref().unwrap_or(path), content)
+}

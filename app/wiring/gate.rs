@@ -16,7 +16,11 @@ use crate::settings::Settings;
 const PASS_TIME_LIMIT: Duration = Duration::from_secs(20);
 
 pub fn pass(settings: &Settings) -> Pass {
-    Pass::new(|name| settings.env.get(name).map(Into::into), PASS_TIME_LIMIT)
+    pass_within(settings, PASS_TIME_LIMIT)
+}
+
+pub fn pass_within(settings: &Settings, time_limit: Duration) -> Pass {
+    Pass::new(|name| settings.env.get(name).map(Into::into), time_limit)
 }
 
 /// Comes last, because it takes every tool.

@@ -1,6 +1,5 @@
 //! The shell and the editor.
 
-use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -30,8 +29,7 @@ pub fn network_rules(base: &Base) -> anyhow::Result<Arc<NetworkRules>> {
 }
 
 pub async fn bubblewrap(base: &Base) -> io::Result<Bubblewrap> {
-    let path = base.settings.env.path();
-    Bubblewrap::find(OsStr::new(path), &base.settings.state("sandbox-ok")).await
+    Bubblewrap::find(base.settings.env.path(), &base.settings.state("sandbox-ok")).await
 }
 
 pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Overflow>> {

@@ -15,7 +15,7 @@ use u1z_core::base::{Scope, StoreError, Stored, UserId};
 use u1z_core::memory::{Held, Hold, MemoryFile, MemoryStore, Page, Span, Summary};
 use u1z_core::secrets::Redactor;
 
-use super::{locks, read_text, write_atomically};
+use super::{locks, read_text, write_atomically, write_through_link};
 use crate::blocking;
 use folder::ScopeFolder;
 
@@ -80,8 +80,7 @@ impl MemoryStore for MemoryFiles {
 
     async fn write(&self, file: &MemoryFile, text: &str) -> Stored<()> {
         let (path, text) = (self.path(file), self.storable(text));
-        // A file that someone linked to a synced folder stays linked.
-        blocking(move || write_atomically(&path.canonicalize().unwrap_or(path), text.as_bytes())).await
+        blocking(move || write_through_link(&path, text.as_bytes())).await
     }
 
     async fn pages(&self, scope: Scope) -> Stored<Vec<Page>> {

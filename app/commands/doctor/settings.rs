@@ -47,7 +47,7 @@ fn mistaken_variables(settings: &Settings) -> impl Iterator<Item = anyhow::Error
     let env = &settings.env;
     let mistakes = [
         env.list::<UserId>("U1Z_MEMBERS").err(),
-        env.list::<HostName>("U1Z_PAYMENT_DOMAINS").err(),
+        env.payment_domains().err(),
         env.list::<HostName>("U1Z_LAN_HOSTS").err(),
         env.parse::<usize>("DISCORD_HISTORY_LIMIT").err(),
         env.parse::<Usd>("U1Z_DAILY_BUDGET_USD").err(),

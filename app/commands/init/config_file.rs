@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use toml_edit::{DocumentMut, Item};
-use u1z_adapters::home::{read_text, write_atomically};
+use u1z_adapters::home::{read_text, write_through_link};
 
 use crate::settings::{Config, Settings};
 
@@ -15,8 +15,7 @@ pub fn set<'a>(
     let path = settings.state("config.toml");
     let text = with(&read_text(&path)?.unwrap_or_default(), section, values)?;
     toml::from_str::<Config>(&text).with_context(|| format!("{} is left as it was", path.display()))?;
-    // A file that someone linked elsewhere stays linked.
-    Ok(write_atomically(&path.canonicalize().unwrap_or(path), text.as_bytes())?)
+    Ok(write_through_link(&path, text.as_bytes())?)
 }
 
 fn with<'a>(text: &str, section: &[&str], values: impl IntoIterator<Item = (&'a str, Item)>) -> anyhow::Result<String> {
