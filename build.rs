@@ -1,23 +1,19 @@
-//! Rebuilds the binary when a file is added to the embedded home, and links a release so that little of it is resident.
+//! Rebuilds the binary when a file is added to the embedded home, and packs its relocations.
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const USUAL_CODE: &str = "app/usual_code.ld";
 /// The first glibc that loads packed relocations.
 const PACKING_GLIBC: (u32, u32) = (2, 36);
 
 fn main() {
     println!("cargo::rerun-if-changed=bootstrap/home");
-    println!("cargo::rerun-if-changed={USUAL_CODE}");
     let link_with = |argument: &str| println!("cargo::rustc-link-arg-bins={argument}");
-    // Debian 12's own linker cannot pack relocations for ARM64, and some others cannot read the script.
+    // Debian 12's own linker cannot pack relocations for ARM64.
     if let Some(folder) = folder_of_lld().filter(|_| env::var("PROFILE").is_ok_and(|name| name == "release")) {
         link_with(&format!("-B{}", folder.display()));
         link_with("-fuse-ld=lld");
-        // Linux maps code in pieces of 64 KB or more. Scattered, the third that runs would bring in nearly all.
-        link_with(&format!("-T{}/{USUAL_CODE}", env!("CARGO_MANIFEST_DIR")));
     }
     // Unpacked, they are 1.5 MB that every start reads and that stays resident. A linker too old ignores this.
     if glibc() >= Some(PACKING_GLIBC) {
