@@ -43,7 +43,7 @@ pub async fn for_ever<T>(services: Vec<Service>) -> T {
 }
 
 /// Resolves at SIGTERM, SIGINT or SIGHUP, counting from this call.
-pub fn told_to_stop() -> anyhow::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> anyhow::Result<impl Future<Output = ()>> {
     let [mut terminate, mut interrupt, mut hangup] =
         [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?, signal(SignalKind::hangup())?];
     Ok(async move {

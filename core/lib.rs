@@ -21,10 +21,10 @@ pub mod gate;
 pub mod members;
 pub mod search;
 
-pub mod courier;
 pub mod errands;
 pub mod lists;
 pub mod models;
+pub mod outbox_sender;
 pub mod shell;
 
 pub mod calendar;

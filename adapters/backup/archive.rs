@@ -9,8 +9,8 @@ use flate2::read::GzDecoder;
 use flate2::{Compression, GzBuilder};
 use tar::{Builder, Header};
 use tempfile::NamedTempFile;
-use u1z_core::base::{StoreError, Stored};
-use u1z_core::memory::Hold;
+use u1z_core::base::{StoreError, StoreResult};
+use u1z_core::memory::MemoryLock;
 
 use super::contents::{Contents, DATABASE, STATE, UNFINISHED, is_structure};
 use super::{database, room_in};
@@ -32,7 +32,7 @@ pub struct Written {
 }
 
 /// Writes `file` whole or not at all, for its owner's eyes only. It replaces nothing but an earlier backup.
-pub fn write(contents: &Contents, file: &Path) -> Stored<Written> {
+pub fn write(contents: &Contents, file: &Path) -> StoreResult<Written> {
     let written = if !contents.home.join(STATE).is_dir() {
         Err(io::Error::other(format!("there is no home at {}; set U1Z_HOME", contents.home.display())))
     } else if as_caller(|| is_other_file(file)) {
@@ -97,7 +97,7 @@ struct Packer<'a, W: Write> {
 impl<W: Write> Packer<'_, W> {
     fn add_state(&mut self, contents: &Contents, scratch: &Path) -> io::Result<()> {
         // Memory and the database must agree on what is memorised and what is forgotten.
-        let writing = wait_for(&self.home.join(STATE), Hold::Writing).map_err(io::Error::other)?;
+        let writing = wait_for(&self.home.join(STATE), MemoryLock::Writing).map_err(io::Error::other)?;
         let live = self.home.join(DATABASE);
         // The caller's folder may be closed to the service.
         let make_copy = || unfinished_in(scratch).or_else(|_| unfinished_in(&self.home.join(STATE)));

@@ -17,7 +17,7 @@ use serde::Deserialize;
 
 pub use archive::{Written, write};
 pub use contents::Contents;
-pub use nightly::Nightly;
+pub use nightly::NightlyBackup;
 pub use restore::restore;
 
 const MEGABYTE: u64 = 1024 * 1024;

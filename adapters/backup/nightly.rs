@@ -11,7 +11,7 @@ use chrono_tz::Tz;
 use u1z_core::base::{Address, Clock};
 use u1z_core::chat::Post;
 use u1z_core::members::Members;
-use u1z_core::memory::Nights;
+use u1z_core::memory::NightlyTime;
 use u1z_core::outbox::Outbox;
 use u1z_core::words::Words;
 
@@ -31,15 +31,15 @@ const LAST_COMPLETE: &str = "run/last-complete-backup";
 const ABANDONED: Duration = Duration::from_hours(6);
 
 #[derive(Clone)]
-pub struct Nightly {
+pub struct NightlyBackup {
     pub contents: Contents,
     pub settings: BackupSettings,
 }
 
-impl Nightly {
+impl NightlyBackup {
     /// Backs up each night, and soon after a start that missed one. The owner hears of a failure.
     pub async fn run(&self, clock: &dyn Clock, zone: Tz, outbox: &Outbox, members: &Members, words: Words) {
-        let nights = Nights { zone, hour: HOUR };
+        let nights = NightlyTime { zone, hour: HOUR };
         clock.sleep(Duration::from_secs(self.settings.start_delay_seconds.into())).await;
         loop {
             let (night, nightly) = (nights.latest(clock.now()), self.clone());

@@ -8,11 +8,11 @@ use std::path::{Component, Path, PathBuf};
 use chrono::{DateTime, Utc};
 use flate2::read::GzDecoder;
 use tar::{Archive, EntryType};
-use u1z_core::base::{StoreError, Stored};
+use u1z_core::base::{StoreError, StoreResult};
 use walkdir::WalkDir;
 
 use super::contents::{DATABASE, STATE, UNFINISHED, is_left_out, is_structure};
-use super::unused::Unused;
+use super::unused::EmptyHome;
 use super::{database, room_in};
 use crate::account::as_caller;
 
@@ -20,10 +20,10 @@ use crate::account::as_caller;
 ///
 /// # Errors
 /// The home is in use, or the archive is not a sound backup. The home is left as it was.
-pub fn restore(file: &Path, home: &Path, defaults: &[PathBuf], now: DateTime<Utc>) -> Stored<()> {
+pub fn restore(file: &Path, home: &Path, defaults: &[PathBuf], now: DateTime<Utc>) -> StoreResult<()> {
     let restore = || {
         let archive = as_caller(|| File::open(file))?;
-        let unused = Unused::claim(home, defaults)?;
+        let unused = EmptyHome::claim(home, defaults)?;
         fs::create_dir_all(home)?;
         remove_unfinished(home)?;
         let staging = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(home)?;

@@ -11,7 +11,7 @@ use crate::sqlite::Database;
 
 struct Home {
     folder: TempDir,
-    nightly: Nightly,
+    nightly: NightlyBackup,
 }
 
 impl Home {
@@ -19,7 +19,7 @@ impl Home {
         let folder = tempfile::tempdir().unwrap();
         let home = folder.path().join("home");
         let contents = Contents { backups: home.join("doc/backups"), home };
-        let home = Self { folder, nightly: Nightly { contents, settings: BackupSettings::default() } };
+        let home = Self { folder, nightly: NightlyBackup { contents, settings: BackupSettings::default() } };
         home.write(".u1z/memory/MEMORY.txt", b"");
         home.write("doc/a.md", b"");
         home

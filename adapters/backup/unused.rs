@@ -13,14 +13,14 @@ use crate::home::locks;
 const CONFIG: &str = ".u1z/config.toml";
 const INDEX: &str = ".u1z/index.db";
 
-pub struct Unused<'a> {
+pub struct EmptyHome<'a> {
     home: &'a Path,
     defaults: &'a [PathBuf],
     /// They keep a u1z from starting meanwhile.
     _locks: Vec<File>,
 }
 
-impl<'a> Unused<'a> {
+impl<'a> EmptyHome<'a> {
     /// `defaults` are the files, by their paths in the home, that are still as u1z wrote them.
     pub fn claim(home: &'a Path, defaults: &'a [PathBuf]) -> io::Result<Self> {
         let Some(_locks) = locks::try_take_all(&home.join(STATE))? else {

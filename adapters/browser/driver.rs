@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
-use u1z_core::errands::{BrowserError, Browsing};
-use u1z_core::tool::{Deed, Permit, Refusal};
+use u1z_core::errands::{BrowserError, BrowserResult};
+use u1z_core::tool::{Permit, ProposedAction, Refusal};
 
 use crate::sandbox::{Proxy, Sandbox};
 
@@ -28,7 +28,7 @@ pub struct Driver {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     failures: mpsc::Sender<oneshot::Sender<BTreeSet<String>>>,
-    patience: Duration,
+    timeout: Duration,
     /// Chromium's DevTools address. agent-browser silently replaces a dead one by an empty one, which has another.
     identity: Option<Value>,
 }
@@ -41,7 +41,7 @@ struct Outcome {
 }
 
 impl Driver {
-    pub fn new(mut sandbox: Sandbox, mut proxy: Proxy, patience: Duration) -> io::Result<Self> {
+    pub fn new(mut sandbox: Sandbox, mut proxy: Proxy, timeout: Duration) -> io::Result<Self> {
         let pipes = sandbox.child.stdin.take().zip(sandbox.child.stdout.take());
         let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (failures, mut wanted) = mpsc::channel::<oneshot::Sender<_>>(1);
@@ -49,7 +49,7 @@ impl Driver {
         tokio::spawn(async move {
             loop {
                 tokio::select! {
-                    never = proxy.attend(&PagesOwn, "") => match never {},
+                    never = proxy.attend(&AllowPageLoads, "") => match never {},
                     asked = wanted.recv() => match asked {
                         Some(answer) => drop(answer.send(proxy.take_traffic().failures)),
                         None => return,
@@ -57,18 +57,18 @@ impl Driver {
                 }
             }
         });
-        Ok(Self { sandbox, input, output: BufReader::new(output), failures, patience, identity: None })
+        Ok(Self { sandbox, input, output: BufReader::new(output), failures, timeout, identity: None })
     }
 
-    pub fn patience(&self) -> Duration {
-        self.patience
+    pub fn timeout(&self) -> Duration {
+        self.timeout
     }
 
     /// Runs commands, each an array of words, up to the first that fails.
-    pub async fn run<const N: usize>(&mut self, commands: [Value; N]) -> Browsing<[Value; N]> {
+    pub async fn run<const N: usize>(&mut self, commands: [Value; N]) -> BrowserResult<[Value; N]> {
         let broken = |why: &str| BrowserError::Broken(why.into());
         let batch = [json!(["get", "cdp-url"])].into_iter().chain(commands).collect();
-        let exchange = tokio::time::timeout(self.patience, self.exchange(batch)).await;
+        let exchange = tokio::time::timeout(self.timeout, self.exchange(batch)).await;
         // A late answer would be taken for the next command's.
         let exchange = exchange.inspect_err(|_| self.sandbox.kill());
         let line = exchange.map_err(|_| broken("it did not answer"))?.map_err(|_| broken("it has ended"))?;
@@ -107,11 +107,11 @@ impl Driver {
 }
 
 /// What a page loads is its own doing, and needs no approval. The proxy's rules still hold.
-struct PagesOwn;
+struct AllowPageLoads;
 
 #[async_trait::async_trait]
-impl Permit for PagesOwn {
-    async fn ask(&self, _deed: Deed) -> Result<(), Refusal> {
+impl Permit for AllowPageLoads {
+    async fn ask(&self, _deed: ProposedAction) -> Result<(), Refusal> {
         Ok(())
     }
 

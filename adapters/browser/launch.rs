@@ -13,7 +13,7 @@ use cap_std::fs::Dir;
 use chrono_tz::Tz;
 use serde_json::json;
 use u1z_core::base::Scope;
-use u1z_core::errands::{Browser, BrowserError, Browsers, Browsing};
+use u1z_core::errands::{Browser, BrowserError, BrowserResult, Browsers};
 use u1z_core::shell::NetworkRules;
 
 use super::driver::{Driver, SCRIPT};
@@ -22,7 +22,7 @@ use super::{Programs, shield};
 use crate::blocking;
 use crate::home::{locks, read_text};
 use crate::sandbox::inside::{PROXY_ADDRESS, Program};
-use crate::sandbox::{Bubblewrap, Proxy, Walls};
+use crate::sandbox::{Bubblewrap, Proxy, SandboxMounts};
 use crate::workspace::Workspace;
 
 const POLICY: &str = include_str!("policy.json");
@@ -44,13 +44,13 @@ pub struct Chromium {
     pub workspace: Workspace,
     /// The home's `.u1z`.
     pub state: PathBuf,
-    pub patience: Duration,
+    pub timeout: Duration,
     pub zone: Tz,
 }
 
 #[async_trait]
 impl Browsers for Chromium {
-    async fn start(&self, scope: Scope) -> Browsing<Option<Box<dyn Browser>>> {
+    async fn start(&self, scope: Scope) -> BrowserResult<Option<Box<dyn Browser>>> {
         let launched = self.launch(scope).await.map_err(|error| BrowserError::Broken(error.to_string()))?;
         let Some(mut session) = launched else { return Ok(None) };
         session.driver.run([json!(["set", "viewport", "1280", "900"])]).await?;
@@ -67,12 +67,14 @@ impl Chromium {
         let profile = self.state.join("browser").join(owner);
         let cookies = profile.with_extension("cookies.json");
         let (this, saved) = (self.clone(), cookies.clone());
-        let Some((lock, walls)) = blocking(move || this.prepare(&profile, &saved)).await? else { return Ok(None) };
-        let mut sandbox = self.bubblewrap.start(&walls, Stdio::piped())?;
+        let Some((lock, sandbox_mounts)) = blocking(move || this.prepare(&profile, &saved)).await? else {
+            return Ok(None);
+        };
+        let mut sandbox = self.bubblewrap.start(&sandbox_mounts, Stdio::piped())?;
         let windows = sandbox.run(&self.program()).await?;
         let [scratch, _] = windows.scratch;
         Ok(Some(Session {
-            driver: Driver::new(sandbox, Proxy::serve(windows.proxy, self.rules.clone()), self.patience)?,
+            driver: Driver::new(sandbox, Proxy::serve(windows.proxy, self.rules.clone()), self.timeout)?,
             scratch: Arc::new(Dir::from(scratch)),
             workspace: self.workspace.clone(),
             scope,
@@ -81,23 +83,23 @@ impl Chromium {
         }))
     }
 
-    fn prepare(&self, profile: &Path, cookies: &Path) -> io::Result<Option<(File, Walls)>> {
+    fn prepare(&self, profile: &Path, cookies: &Path) -> io::Result<Option<(File, SandboxMounts)>> {
         DirBuilder::new().recursive(true).mode(0o700).create(profile)?;
         let Some(lock) = locks::try_take(&self.state, "browser").map_err(io::Error::other)? else { return Ok(None) };
         let Programs { agent_browser, chromium } = &self.programs;
         // Unlike the shell's, these walls allow user namespaces, which Chromium's own sandbox needs.
-        let mut walls = Walls::bare();
-        walls.add([Path::new("--ro-bind"), agent_browser, Path::new("/run/u1z/agent-browser")]);
+        let mut sandbox_mounts = SandboxMounts::bare();
+        sandbox_mounts.add([Path::new("--ro-bind"), agent_browser, Path::new("/run/u1z/agent-browser")]);
         if let Some(installed) = chromium.parent().filter(|folder| !folder.starts_with("/usr")) {
-            walls.add([Path::new("--ro-bind"), installed, installed]);
+            sandbox_mounts.add([Path::new("--ro-bind"), installed, installed]);
         }
-        walls.add(["--ro-bind-try", "/etc/chromium.d", "/etc/chromium.d"]);
-        walls.add([Path::new("--bind"), profile, Path::new("/profile")]);
-        walls.file("/etc/chromium/policies/managed/u1z.json", POLICY);
+        sandbox_mounts.add(["--ro-bind-try", "/etc/chromium.d", "/etc/chromium.d"]);
+        sandbox_mounts.add([Path::new("--bind"), profile, Path::new("/profile")]);
+        sandbox_mounts.file("/etc/chromium/policies/managed/u1z.json", POLICY);
         let saved = read_text(cookies).map_err(io::Error::other)?;
-        walls.file("/tmp/cookies.json", saved.as_deref().unwrap_or(r#"{"cookies": [], "origins": []}"#));
-        shield::install(&mut walls);
-        Ok(Some((lock, walls)))
+        sandbox_mounts.file("/tmp/cookies.json", saved.as_deref().unwrap_or(r#"{"cookies": [], "origins": []}"#));
+        shield::install(&mut sandbox_mounts);
+        Ok(Some((lock, sandbox_mounts)))
     }
 
     fn program(&self) -> Program {

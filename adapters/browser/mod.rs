@@ -38,7 +38,7 @@ impl BrowserSettings {
     }
 
     /// How long one step may take before the browser counts as hung.
-    pub fn patience(&self) -> Duration {
+    pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.hang_seconds.get().into())
     }
 }

@@ -13,7 +13,9 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 use u1z_core::attachments::safe_name;
 use u1z_core::base::Scope;
-use u1z_core::errands::{Act, Browser, BrowserError, Browsing, Key, Move, Page, Sight};
+use u1z_core::errands::{
+    Browser, BrowserError, BrowserPage, BrowserResult, Interaction, KeyboardKey, Navigation, PressTarget,
+};
 use u1z_core::secrets::Password;
 use url::Url;
 
@@ -21,7 +23,7 @@ use super::driver::Driver;
 use super::shield::{self, Answer};
 use crate::blocking;
 use crate::home::write_atomically;
-use crate::media::Arriving;
+use crate::media::PartialFile;
 use crate::workspace::Workspace;
 
 const GLANCE: Duration = Duration::from_millis(200);
@@ -41,31 +43,31 @@ pub struct Session {
 
 #[async_trait]
 impl Browser for Session {
-    async fn go(&mut self, to: &Move) -> Browsing<()> {
-        if matches!(to, Move::Back | Move::CloseTab) {
+    async fn go(&mut self, to: &Navigation) -> BrowserResult<()> {
+        if matches!(to, Navigation::Back | Navigation::CloseTab) {
             self.run(shield::ask(&json!({"do": "lift"}))).await?;
         }
         let command = match to {
-            Move::Open(url) => json!(["open", shield::fenced(url)]),
-            Move::Back => json!(["back"]),
-            Move::Scroll { down } => json!(["scroll", if *down { "down" } else { "up" }, "800"]),
-            Move::Hover(reference) => json!(["hover", reference.to_string()]),
-            Move::Wait(time) => json!(["wait", time.as_millis().to_string()]),
-            Move::CloseTab => json!(["tab", "close"]),
+            Navigation::Open(url) => json!(["open", shield::fenced(url)]),
+            Navigation::Back => json!(["back"]),
+            Navigation::Scroll { down } => json!(["scroll", if *down { "down" } else { "up" }, "800"]),
+            Navigation::Hover(reference) => json!(["hover", reference.to_string()]),
+            Navigation::Wait(time) => json!(["wait", time.as_millis().to_string()]),
+            Navigation::CloseTab => json!(["tab", "close"]),
         };
         self.run(command).await
     }
 
-    async fn aim(&mut self, act: &Act) -> Browsing<Sight> {
+    async fn aim(&mut self, act: &Interaction) -> BrowserResult<PressTarget> {
         let (approach, at) = match act {
-            Act::Click(on) | Act::Check(on, _) => (Some(("hover", on)), "pointer"),
-            Act::Fill(on, _) | Act::Type(on, _) => (Some(("focus", on)), "field"),
-            Act::Select(on, _) => (Some(("focus", on)), "list"),
-            Act::Press(Key::Enter) => (None, "enter"),
-            Act::Press(_) => (None, "key"),
+            Interaction::Click(on) | Interaction::Check(on, _) => (Some(("hover", on)), "pointer"),
+            Interaction::Fill(on, _) | Interaction::Type(on, _) => (Some(("focus", on)), "field"),
+            Interaction::Select(on, _) => (Some(("focus", on)), "list"),
+            Interaction::Press(KeyboardKey::Enter) => (None, "enter"),
+            Interaction::Press(_) => (None, "key"),
         };
         let mut request = json!({"do": "aim", "at": at});
-        if let Act::Select(_, option) = act {
+        if let Interaction::Select(_, option) = act {
             request["option"] = json!(option);
             // A list that cannot take the focus must not be judged by another that has it.
             self.run(json!(["eval", "document.activeElement?.blur()"])).await?;
@@ -77,43 +79,43 @@ impl Browser for Session {
         self.sight(&request).await?.ok_or_else(unseen)
     }
 
-    async fn act(&mut self, act: &Act) -> Browsing<()> {
+    async fn act(&mut self, act: &Interaction) -> BrowserResult<()> {
         let command = match act {
-            Act::Click(on) => json!(["click", on.to_string()]),
-            Act::Check(on, wanted) => json!([if *wanted { "check" } else { "uncheck" }, on.to_string()]),
-            Act::Fill(on, text) => json!(["fill", on.to_string(), text]),
-            Act::Type(on, text) => json!(["type", on.to_string(), text]),
-            Act::Select(on, option) => json!(["select", on.to_string(), option]),
-            Act::Press(key) => json!(["press", key.to_string()]),
+            Interaction::Click(on) => json!(["click", on.to_string()]),
+            Interaction::Check(on, wanted) => json!([if *wanted { "check" } else { "uncheck" }, on.to_string()]),
+            Interaction::Fill(on, text) => json!(["fill", on.to_string(), text]),
+            Interaction::Type(on, text) => json!(["type", on.to_string(), text]),
+            Interaction::Select(on, option) => json!(["select", on.to_string(), option]),
+            Interaction::Press(key) => json!(["press", key.to_string()]),
         };
         self.run(command).await
     }
 
-    async fn aim_at_login(&mut self) -> Browsing<Option<Sight>> {
+    async fn aim_at_login(&mut self) -> BrowserResult<Option<PressTarget>> {
         self.sight(&json!({"do": "aim", "at": "login"})).await
     }
 
-    async fn sign_in(&mut self, page: &Url, password: &Password) -> Browsing<()> {
+    async fn sign_in(&mut self, page: &Url, password: &Password) -> BrowserResult<()> {
         let request = json!({"do": "sign in", "login": password.login, "secret": password.secret.expose_secret()});
-        let [filled] = self.driver.run([shield::confide(page, &request)]).await?;
+        let [filled] = self.driver.run([shield::ask_origin_only(page, &request)]).await?;
         answer(filled)?.ok_or_else(|| BrowserError::Failed("The page has moved on.".into()))?;
-        self.act(&Act::Press(Key::Enter)).await
+        self.act(&Interaction::Press(KeyboardKey::Enter)).await
     }
 
-    async fn release(&mut self) -> Browsing<()> {
+    async fn release(&mut self) -> BrowserResult<()> {
         self.run(shield::ask(&json!({"do": "release"}))).await
     }
 
-    async fn answer_dialog(&mut self, accept: bool) -> Browsing<()> {
+    async fn answer_dialog(&mut self, accept: bool) -> BrowserResult<()> {
         self.run(json!(["dialog", if accept { "accept" } else { "dismiss" }])).await
     }
 
-    async fn look(&mut self) -> Browsing<Page> {
+    async fn look(&mut self) -> BrowserResult<BrowserPage> {
         let (began, mut alerts) = (Instant::now(), Vec::new());
-        while began.elapsed() < self.driver.patience() {
+        while began.elapsed() < self.driver.timeout() {
             sleep(GLANCE).await;
             match self.glance(began.elapsed() > LONGEST_SETTLING).await {
-                Ok(Some(page)) => return Ok(Page { alerts, ..page }),
+                Ok(Some(page)) => return Ok(BrowserPage { alerts, ..page }),
                 Ok(None) => {}
                 // A dialog is in the way, or the page went away under the script.
                 Err(BrowserError::Failed(_)) => {
@@ -122,7 +124,11 @@ impl Browser for Session {
                         Some("alert") => alerts.push(text(&dialog["message"])),
                         Some("beforeunload") => {}
                         Some(_) => {
-                            return Ok(Page { dialog: Some(text(&dialog["message"])), alerts, ..Page::default() });
+                            return Ok(BrowserPage {
+                                dialog: Some(text(&dialog["message"])),
+                                alerts,
+                                ..BrowserPage::default()
+                            });
                         }
                         None => continue,
                     }
@@ -134,12 +140,12 @@ impl Browser for Session {
         Err(BrowserError::Broken("the page never became ready".into()))
     }
 
-    async fn screenshot(&mut self) -> Browsing<Vec<u8>> {
+    async fn screenshot(&mut self) -> BrowserResult<Vec<u8>> {
         self.run(json!(["screenshot", "/tmp/screenshot.jpg"])).await?;
         self.with_scratch(|scratch| scratch.read("screenshot.jpg")).await
     }
 
-    async fn keep_downloads(&mut self) -> Browsing<Vec<PathBuf>> {
+    async fn keep_downloads(&mut self) -> BrowserResult<Vec<PathBuf>> {
         let (workspace, scope) = (self.workspace.clone(), self.scope);
         self.with_scratch(move |scratch| {
             let mut kept = Vec::new();
@@ -148,7 +154,7 @@ impl Browser for Session {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 if entry.file_type()?.is_file() && !name.starts_with('.') && !name.ends_with(".crdownload") {
                     let view = workspace.view(scope)?;
-                    let arriving = Arriving::create(&view, "download")?;
+                    let arriving = PartialFile::create(&view, "download")?;
                     io::copy(&mut entry.open()?, &mut arriving.file()?)?;
                     kept.push(arriving.keep(&view, &safe_name(&name))?);
                     entry.remove_file()?;
@@ -159,7 +165,7 @@ impl Browser for Session {
         .await
     }
 
-    async fn save(&mut self) -> Browsing<()> {
+    async fn save(&mut self) -> BrowserResult<()> {
         self.run(json!(["state", "save", "/tmp/state.json"])).await?;
         let file = self.cookies.clone();
         self.with_scratch(move |scratch| {
@@ -171,18 +177,18 @@ impl Browser for Session {
         .await
     }
 
-    async fn close(&mut self) -> Browsing<()> {
+    async fn close(&mut self) -> BrowserResult<()> {
         self.run(json!(["close"])).await
     }
 }
 
 impl Session {
-    async fn run(&mut self, command: Value) -> Browsing<()> {
+    async fn run(&mut self, command: Value) -> BrowserResult<()> {
         self.driver.run([command]).await.map(drop)
     }
 
     /// The tab's address comes from the browser, since a page can say what it likes.
-    async fn sight(&mut self, request: &Value) -> Browsing<Option<Sight>> {
+    async fn sight(&mut self, request: &Value) -> BrowserResult<Option<PressTarget>> {
         let [said, tab] = self.driver.run([shield::ask(request), json!(["get", "url"])]).await?;
         let mut sight = answer(said)?.and_then(|answer| answer.sight);
         if let Some(sight) = &mut sight {
@@ -192,7 +198,7 @@ impl Session {
     }
 
     /// The page, if it is at rest or `anyway`.
-    async fn glance(&mut self, anyway: bool) -> Browsing<Option<Page>> {
+    async fn glance(&mut self, anyway: bool) -> BrowserResult<Option<BrowserPage>> {
         let [said] = self.driver.run([shield::ask(&json!({"do": "settle", "force": anyway}))]).await?;
         let answer = answer(said)?;
         if answer.as_ref().is_some_and(|answer| answer.busy) {
@@ -211,20 +217,20 @@ impl Session {
         });
         let (title, tree) = (text(&document["result"][1]), text(&snapshot["snapshot"]));
         let held = answer.and_then(|answer| answer.sight);
-        Ok(Some(Page { url, title, tree, failure, is_popup: active > 0, held, ..Page::default() }))
+        Ok(Some(BrowserPage { url, title, tree, failure, is_popup: active > 0, held, ..BrowserPage::default() }))
     }
 
     async fn with_scratch<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Dir) -> io::Result<T> + Send + 'static,
-    ) -> Browsing<T> {
+    ) -> BrowserResult<T> {
         let scratch = self.scratch.clone();
         blocking(move || work(&scratch)).await.map_err(|error| BrowserError::Failed(error.to_string()))
     }
 }
 
 /// `None` where there is no shield, as on an error page.
-fn answer(mut said: Value) -> Browsing<Option<Answer>> {
+fn answer(mut said: Value) -> BrowserResult<Option<Answer>> {
     match serde_json::from_value(said["result"].take()) {
         Ok(Some(Answer { refusal: Some(why), .. })) => Err(BrowserError::Failed(why)),
         read => read.map_err(|_| BrowserError::Failed("The page could not be inspected.".into())),

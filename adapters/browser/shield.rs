@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use u1z_core::errands::{Sight, checkout_paths};
+use u1z_core::errands::{PressTarget, checkout_paths};
 use url::Url;
 
-use crate::sandbox::Walls;
+use crate::sandbox::SandboxMounts;
 
 /// Chromium writes its index of the rules there.
 pub const FOLDER: &str = "/tmp/shield";
@@ -22,15 +22,15 @@ const FILES: [(&str, &str); 6] = [
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Answer {
-    pub sight: Option<Sight>,
+    pub sight: Option<PressTarget>,
     pub refusal: Option<String>,
     /// The network is not at rest.
     pub busy: bool,
 }
 
-pub fn install(walls: &mut Walls) {
+pub fn install(sandbox_mounts: &mut SandboxMounts) {
     for (name, content) in FILES.into_iter().chain([("checkouts.json", checkout_rules().as_str())]) {
-        walls.file(&format!("{FOLDER}/{name}"), content);
+        sandbox_mounts.file(&format!("{FOLDER}/{name}"), content);
     }
 }
 
@@ -40,7 +40,7 @@ pub fn ask(request: &Value) -> Value {
 }
 
 /// The same, for a page of one origin alone. No page can fake its origin, so no other sees the request.
-pub fn confide(page: &Url, request: &Value) -> Value {
+pub fn ask_origin_only(page: &Url, request: &Value) -> Value {
     let origin = json!(page.origin().ascii_serialization());
     json!(["eval", format!("location.origin !== {origin} ? null : {}", script(request))])
 }

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use secrecy::{ExposeSecret, SecretString};
-use u1z_core::calendar::{Feed, Filing, Shelf, read_feed};
+use u1z_core::calendar::{EventOwner, EventToStore, Feed, read_feed};
 
 use super::dav::{TIMEOUT, bytes};
 use crate::blocking;
@@ -23,13 +23,13 @@ impl IcsFeed {
 
 #[async_trait]
 impl Feed for IcsFeed {
-    async fn fetch(&self, shelf: Shelf, zone: Tz, now: DateTime<Utc>) -> Result<Vec<Filing>, String> {
+    async fn fetch(&self, owner: EventOwner, zone: Tz, now: DateTime<Utc>) -> Result<Vec<EventToStore>, String> {
         let request = async { self.http.client()?.get(self.url.expose_secret()).timeout(TIMEOUT).send().await };
         let response = request.await.map_err(|error| cause(&error.without_url()))?;
         if !response.status().is_success() {
             return Err(format!("HTTP {}", response.status()));
         }
         let file = bytes(response).await?;
-        blocking(move || read_feed(&file, &shelf, zone, now)).await.map_err(|error| error.to_string())
+        blocking(move || read_feed(&file, &owner, zone, now)).await.map_err(|error| error.to_string())
     }
 }

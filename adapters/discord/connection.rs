@@ -20,16 +20,16 @@ const TRUSTED_DRIFT: TimeDelta = TimeDelta::seconds(3);
 
 /// Where u1z stands in Discord's time. The local clock may be years off, and may jump.
 #[derive(Clone, Copy, Default)]
-pub struct Horizon {
+pub struct DiscordTime {
     /// The first start or the last restore. Nothing older is u1z's business.
-    pub floor: DateTime<Utc>,
+    pub catch_up_from: DateTime<Utc>,
     /// Discord's time when the uptime was zero.
     started: DateTime<Utc>,
 }
 
 impl Discord {
     pub(super) fn now(&self) -> DateTime<Utc> {
-        lock(&self.horizon).started + self.clock.uptime()
+        lock(&self.time).started + self.clock.uptime()
     }
 
     pub(super) async fn stay_connected(&self, events: UnboundedSender<Event>) -> Fatal {
@@ -78,7 +78,7 @@ impl Discord {
         let (api::Gateway { url, .. }, date) = self.rest.get_dated(Route::Gateway).await?;
         let local = self.clock.now();
         let now = date.filter(|date| (*date - local).abs() > TRUSTED_DRIFT).unwrap_or(local);
-        lock(&self.horizon).started = now - self.clock.uptime();
+        lock(&self.time).started = now - self.clock.uptime();
         Ok(url)
     }
 
@@ -101,7 +101,7 @@ impl Discord {
         }
         self.store.save_connections(Connections { paid_up_until, ..before }).await?;
         let restored = self.store.restored_at().await?.unwrap_or_default();
-        lock(&self.horizon).floor = before.first_at.max(restored).min(now);
+        lock(&self.time).catch_up_from = before.first_at.max(restored).min(now);
         Ok(())
     }
 }

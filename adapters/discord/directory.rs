@@ -15,7 +15,7 @@ use super::{Discord, snowflake};
 #[derive(Default)]
 pub struct Directory {
     me: OnceCell<User>,
-    rooms: Mutex<BTreeMap<ChannelId, Room>>,
+    rooms: Mutex<BTreeMap<ChannelId, ChannelInfo>>,
     dms: Mutex<BTreeMap<UserId, ChannelId>>,
     /// The role that Discord made for the bot in each server.
     own_roles: Mutex<BTreeMap<GuildId, Option<RoleId>>>,
@@ -23,14 +23,14 @@ pub struct Directory {
 
 /// A channel, as far as it decides who sees what.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Room {
+pub struct ChannelInfo {
     pub guild_id: Option<GuildId>,
     #[serde(rename = "type")]
     pub kind: ChannelType,
     pub parent_id: Option<ChannelId>,
 }
 
-impl Room {
+impl ChannelInfo {
     /// A DM or a plain channel, for when nothing more is known.
     pub fn plain(guild_id: Option<GuildId>) -> Self {
         let kind = if guild_id.is_some() { ChannelType::Text } else { ChannelType::Private };
@@ -64,12 +64,12 @@ impl Directory {
     }
 
     pub fn note_channel(&self, channel: &api::GuildChannel, guild: GuildId) {
-        let room = Room { guild_id: Some(guild), kind: channel.kind, parent_id: channel.parent_id };
+        let room = ChannelInfo { guild_id: Some(guild), kind: channel.kind, parent_id: channel.parent_id };
         lock(&self.rooms).insert(channel.id, room);
     }
 
     pub fn note_dm(&self, channel: ChannelId) {
-        lock(&self.rooms).entry(channel).or_insert(Room::plain(None));
+        lock(&self.rooms).entry(channel).or_insert(ChannelInfo::plain(None));
     }
 
     pub fn note_roles<'a>(&self, guild: GuildId, mut roles: impl Iterator<Item = &'a Role>) {
@@ -90,11 +90,11 @@ impl Discord {
     }
 
     /// `None` if the channel is gone or hidden.
-    pub(super) async fn room(&self, channel_id: ChannelId) -> Result<Option<Room>, Failure> {
+    pub(super) async fn room(&self, channel_id: ChannelId) -> Result<Option<ChannelInfo>, Failure> {
         if let Some(room) = lock(&self.directory.rooms).get(&channel_id) {
             return Ok(Some(*room));
         }
-        let room: Option<Room> = unless_refused(self.rest.get(Route::Channel { channel_id }).await)?;
+        let room: Option<ChannelInfo> = unless_refused(self.rest.get(Route::Channel { channel_id }).await)?;
         lock(&self.directory.rooms).extend(room.map(|room| (channel_id, room)));
         Ok(room)
     }

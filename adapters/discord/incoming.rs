@@ -2,9 +2,9 @@
 
 use serenity::all::{self as api, Embed, Message, MessageFlags, MessageType, RoleId, StickerItem, User};
 use u1z_core::base::MessageId;
-use u1z_core::chat::{Attachment, Heard, Incoming, Speaker};
+use u1z_core::chat::{Attachment, Incoming, PastMessage, Speaker};
 
-use super::directory::{Room, member};
+use super::directory::{ChannelInfo, member};
 use super::snowflake;
 
 /// Whether someone wrote it. Discord's own lines about pins, joins and threads bear people's names too.
@@ -37,7 +37,7 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn incoming(&self, message: &Message, room: Room) -> Incoming {
+    pub fn incoming(&self, message: &Message, room: ChannelInfo) -> Incoming {
         let author = member(&message.author);
         let quoted = message.referenced_message.as_deref();
         let addressed = room.is_dm()
@@ -58,7 +58,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn heard(&self, message: &Message) -> Heard {
+    pub fn heard(&self, message: &Message) -> PastMessage {
         let speaker = if message.author.id == self.me.id {
             Speaker::Assistant
         } else if is_by_a_person(message) {
@@ -67,7 +67,7 @@ impl Reader<'_> {
             Speaker::Bot
         };
         let text = with_stickers(self.with_own_name(&message.content), &message.sticker_items);
-        Heard {
+        PastMessage {
             id: MessageId(message.id.get()),
             speaker,
             text,

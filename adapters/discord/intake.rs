@@ -13,7 +13,7 @@ use serenity::all::{ChannelId, ChannelType, GuildChannel, GuildId, Message};
 use u1z_core::base::{Backoff, MessageId, StoreError, lock};
 use u1z_core::chat::{ChatPort, Delivery, Inbound, Incoming, Post};
 
-use super::directory::Room;
+use super::directory::ChannelInfo;
 use super::rest::{Failure, unless_refused};
 use super::{Discord, incoming, snowflake, titles};
 
@@ -43,7 +43,7 @@ impl<'a> Intake<'a> {
         async move {
             let dms = self.discord.members.all().into_iter().map(|member| async move {
                 let open = || async { unless_refused(self.discord.dm(member.id).await.map(Some)) };
-                if let Some(dm) = self.discord.insist("open a DM", open).await {
+                if let Some(dm) = self.discord.retry_forever("open a DM", open).await {
                     self.serve(dm).await;
                 }
             });
@@ -71,7 +71,7 @@ impl<'a> Intake<'a> {
                     let listed = rest.call(rest.http.get_channel_archived_public_threads(parent, None, Some(20))).await;
                     unless_refused(listed.map(|listed| listed.threads))
                 };
-                threads.extend(self.discord.insist("list archived threads", list).await);
+                threads.extend(self.discord.retry_forever("list archived threads", list).await);
             }
             threads.iter().for_each(|thread| self.discord.directory.note_channel(thread, guild));
             self.serve_those_with_news(threads).await;
@@ -128,7 +128,7 @@ impl<'a> Intake<'a> {
         loop {
             // Marked first, so that a session that begins meanwhile has it done again.
             if lock(&self.caught_up).insert(channel) {
-                let missed = self.discord.insist("catch up", || self.missed(channel)).await;
+                let missed = self.discord.retry_forever("catch up", || self.missed(channel)).await;
                 self.queue(channel, missed.into_iter().filter(is_wanted));
                 continue;
             }
@@ -147,24 +147,24 @@ impl<'a> Intake<'a> {
 
     /// The id after which a channel's messages are still owed an answer.
     fn start(&self, bookmark: Option<&MessageId>) -> MessageId {
-        let floor = lock(&self.discord.horizon).floor;
-        let oldest = snowflake::first_at(floor.max(self.discord.now() - OLDEST_ANSWERED));
+        let catch_up_from = lock(&self.discord.time).catch_up_from;
+        let oldest = snowflake::first_at(catch_up_from.max(self.discord.now() - OLDEST_ANSWERED));
         bookmark.map_or(oldest, |bookmark| oldest.max(*bookmark))
     }
 
     async fn bookmarks(&self) -> BTreeMap<ChannelId, MessageId> {
         let read = || async { Ok(self.discord.store.bookmarks().await?) };
-        let bookmarks = self.discord.insist("read the bookmarks", read).await.into_iter();
+        let bookmarks = self.discord.retry_forever("read the bookmarks", read).await.into_iter();
         bookmarks.filter_map(|(channel, bookmark)| Some((snowflake::channel(channel).ok()?, bookmark))).collect()
     }
 
     async fn offer(&self, message: Message) {
-        let incoming = self.discord.insist("read a message", || self.read(&message)).await;
+        let incoming = self.discord.retry_forever("read a message", || self.read(&message)).await;
         let mut backoff = Backoff::default();
         while let Err(error) = self.inbound.message(incoming.clone()).await {
             if backoff.is_fresh() {
                 tracing::error!("cannot store a message, which waits: {error}");
-                self.apologise(&incoming, error).await;
+                self.report_store_error(&incoming, error).await;
             }
             backoff.wait(&*self.discord.clock).await;
         }
@@ -176,7 +176,7 @@ impl<'a> Intake<'a> {
 
     async fn read(&self, message: &Message) -> Result<Incoming, Failure> {
         // A DM is known by now, so a channel that Discord won't describe is not taken for one.
-        let unknown = Room { kind: ChannelType::Text, ..Room::plain(message.guild_id) };
+        let unknown = ChannelInfo { kind: ChannelType::Text, ..ChannelInfo::plain(message.guild_id) };
         let room = self.discord.room(message.channel_id).await?.unwrap_or(unknown);
         if let Some(guild) = room.guild_id.filter(|_| !message.mention_roles.is_empty()) {
             self.discord.learn_roles(guild).await?;
@@ -191,7 +191,7 @@ impl<'a> Intake<'a> {
     }
 
     /// Goes round the outbox, which is in the database that just failed.
-    async fn apologise(&self, incoming: &Incoming, error: StoreError) {
+    async fn report_store_error(&self, incoming: &Incoming, error: StoreError) {
         if self.discord.members.get(incoming.author.id).is_some() {
             let post = Post::text(self.discord.words.cannot_store(error));
             let delivery = Delivery { nonce: incoming.id.to_string(), retry: false, previous: None };

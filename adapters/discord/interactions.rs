@@ -8,7 +8,7 @@ use serenity::all::{
 use u1z_core::base::{Address, Member, MessageId, Place};
 use u1z_core::chat::{Arguments, Inbound, Input, Post, Press, Pressed};
 
-use super::directory::{Room, member};
+use super::directory::{ChannelInfo, member};
 use super::rest::Failure;
 use super::{Discord, render};
 
@@ -17,8 +17,9 @@ pub async fn answer(discord: &Discord, inbound: &dyn Inbound, interaction: Inter
     macro_rules! exchange {
         ($it:ident) => {{
             let (from, guild_id) = (member(&$it.user), $it.guild_id);
-            let described = $it.channel.as_ref().map(|it| Room { guild_id, kind: it.kind, parent_id: it.parent_id });
-            let place = described.unwrap_or(Room::plain(guild_id)).place($it.channel_id, from.id);
+            let described =
+                $it.channel.as_ref().map(|it| ChannelInfo { guild_id, kind: it.kind, parent_id: it.parent_id });
+            let place = described.unwrap_or(ChannelInfo::plain(guild_id)).place($it.channel_id, from.id);
             Exchange {
                 discord,
                 inbound,
@@ -50,7 +51,7 @@ struct Exchange<'a> {
 
 /// How an answer is shown.
 #[derive(Clone, Copy)]
-struct Showing {
+struct ReplyStyle {
     /// Its first part takes the place of "thinking…", or of the post that was pressed.
     replaces: bool,
     private: bool,
@@ -89,7 +90,7 @@ impl Exchange<'_> {
         let thinking = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(private));
         let answer = self.inbound.command(self.from.clone(), self.place, self.at(), name, arguments);
         let ((), post) = join(self.acknowledge(thinking), answer).await;
-        self.show(post, Showing { replaces: true, private }).await;
+        self.show(post, ReplyStyle { replaces: true, private }).await;
     }
 
     async fn press(&self, press: &ComponentInteraction) {
@@ -97,8 +98,8 @@ impl Exchange<'_> {
         let answer = self.inbound.press(self.from.clone(), self.place, self.at(), pressed);
         let private = press.message.flags.is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL));
         match join(self.acknowledge(CreateInteractionResponse::Acknowledge), answer).await.1 {
-            Pressed::Replace(post) => self.show(post, Showing { replaces: true, private }).await,
-            Pressed::Private(text) => self.show(Post::text(text), Showing { replaces: false, private: true }).await,
+            Pressed::Replace(post) => self.show(post, ReplyStyle { replaces: true, private }).await,
+            Pressed::Private(text) => self.show(Post::text(text), ReplyStyle { replaces: false, private: true }).await,
             Pressed::Stale => {}
         }
     }
@@ -114,7 +115,7 @@ impl Exchange<'_> {
         }
     }
 
-    async fn show(&self, post: Post, showing: Showing) {
+    async fn show(&self, post: Post, showing: ReplyStyle) {
         let Discord { rest, outbox, words, members, .. } = self.discord;
         let mut parts = Vec::new();
         for letter in outbox.letters(self.place.address, post) {
@@ -126,7 +127,8 @@ impl Exchange<'_> {
             return deleted.unwrap_or_else(|failure| tracing::warn!("cannot remove an empty answer: {failure}"));
         }
         for (index, part) in parts.into_iter().enumerate() {
-            let Err(failure) = self.write(&part, Showing { replaces: showing.replaces && index == 0, ..showing }).await
+            let Err(failure) =
+                self.write(&part, ReplyStyle { replaces: showing.replaces && index == 0, ..showing }).await
             else {
                 continue;
             };
@@ -141,7 +143,7 @@ impl Exchange<'_> {
         }
     }
 
-    async fn write(&self, post: &Post, showing: Showing) -> Result<api::Message, Failure> {
+    async fn write(&self, post: &Post, showing: ReplyStyle) -> Result<api::Message, Failure> {
         let Self { application_id, token, .. } = *self;
         let mut flags = MessageFlags::empty();
         let request = if showing.replaces {

@@ -84,5 +84,5 @@ async fn register(discord: &Discord, inbound: &dyn Inbound, application_id: Appl
         }
         Ok(())
     };
-    discord.insist("register the commands", put).await;
+    discord.retry_forever("register the commands", put).await;
 }

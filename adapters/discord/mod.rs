@@ -21,9 +21,9 @@ use std::sync::{Arc, Mutex};
 
 use secrecy::SecretString;
 use tokio::sync::{mpsc, watch};
-use u1z_core::base::{Clock, insist};
+use u1z_core::base::{Clock, retry_forever};
 use u1z_core::chat::Inbound;
-use u1z_core::members::{Audience, Members};
+use u1z_core::members::{ListeningChannels, Members};
 use u1z_core::outbox::Outbox;
 use u1z_core::words::Words;
 use url::Url;
@@ -32,7 +32,7 @@ pub use bot::{Bot, Profile, TextChannel};
 pub use settings::DiscordSettings;
 pub use store::{Connections, DiscordStore};
 
-use connection::Horizon;
+use connection::DiscordTime;
 use directory::Directory;
 pub use rest::Failure;
 use rest::Rest;
@@ -63,12 +63,12 @@ pub struct Discord {
     rest: Rest,
     directory: Directory,
     servers: Servers,
-    horizon: Mutex<Horizon>,
+    time: Mutex<DiscordTime>,
     connected: watch::Sender<bool>,
     settings: DiscordSettings,
     store: Arc<dyn DiscordStore>,
     members: Arc<Members>,
-    audience: Audience,
+    audience: ListeningChannels,
     outbox: Outbox,
     clock: Arc<dyn Clock>,
     words: Words,
@@ -89,12 +89,12 @@ impl Discord {
             rest: Rest::new(account, settings.timeout()),
             directory: Directory::default(),
             servers: Servers::default(),
-            horizon: Mutex::default(),
+            time: Mutex::default(),
             connected: watch::Sender::new(false),
             settings,
             store,
             members,
-            audience: Audience::default(),
+            audience: ListeningChannels::default(),
             outbox,
             clock,
             words,
@@ -102,7 +102,7 @@ impl Discord {
     }
 
     /// Its family channels also tell which servers are the family's.
-    pub fn with_audience(self, audience: Audience) -> Self {
+    pub fn with_audience(self, audience: ListeningChannels) -> Self {
         Self { audience, ..self }
     }
 
@@ -124,7 +124,7 @@ impl Discord {
     }
 
     /// Tries until it works, with one line in the log.
-    async fn insist<T, Try>(&self, what: &str, attempt: impl Fn() -> Try) -> T
+    async fn retry_forever<T, Try>(&self, what: &str, attempt: impl Fn() -> Try) -> T
     where
         Try: Future<Output = Result<T, Failure>>,
     {
@@ -133,6 +133,6 @@ impl Discord {
                 tracing::warn!("cannot {what} yet: {failure}");
             }
         };
-        insist(&*self.clock, attempt, failed).await
+        retry_forever(&*self.clock, attempt, failed).await
     }
 }

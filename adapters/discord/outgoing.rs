@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serenity::all::{self as api, LightMethod, Message, MessageFlags, Request, Route};
 use u1z_core::base::text::head;
 use u1z_core::base::{Address, ChannelId, MessageId, Place, UserId, lock};
-use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, Heard, Neighbour, Post, Sent};
+use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, PastMessage, Post, Sent, ServerUser};
 
 use super::incoming::{self, Reader};
 use super::rest::{Failure, PAGE, unless_refused};
@@ -36,8 +36,8 @@ impl ChatPort for Discord {
         Ok(Sent { channel: snowflake::chat(channel), id: MessageId(posted.id.get()) })
     }
 
-    async fn neighbour(&self, person: UserId, seen_at: Place) -> Result<Option<Neighbour>, ChatError> {
-        Ok(self.find_neighbour(person, seen_at).await?)
+    async fn server_user(&self, person: UserId, seen_at: Place) -> Result<Option<ServerUser>, ChatError> {
+        Ok(self.find_server_user(person, seen_at).await?)
     }
 
     async fn history(
@@ -46,7 +46,7 @@ impl ChatPort for Discord {
         after: Option<MessageId>,
         before: MessageId,
         limit: usize,
-    ) -> Result<Vec<Heard>, ChatError> {
+    ) -> Result<Vec<PastMessage>, ChatError> {
         let enough = |messages: &[Message]| messages.len() >= limit;
         let messages = self.rest.messages_before(snowflake::channel(channel)?, Some(before), limit, enough).await?;
         let reader = self.reader().await?;
@@ -94,8 +94,8 @@ impl Discord {
         previous: Option<MessageId>,
     ) -> Result<Vec<Message>, Failure> {
         let me = self.me().await?.id;
-        let floor = snowflake::first_at(lock(&self.horizon).floor);
-        let after = previous.map_or(floor, |previous| previous.max(floor));
+        let catch_up_from = snowflake::first_at(lock(&self.time).catch_up_from);
+        let after = previous.map_or(catch_up_from, |previous| previous.max(catch_up_from));
         let new = |message: &Message| message.id.get() > after.0;
         // Answers to commands come through a webhook, never from the outbox.
         let own = |it: &Message| it.author.id == me && it.webhook_id.is_none() && incoming::is_written(it);

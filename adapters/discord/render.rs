@@ -8,7 +8,7 @@ use serenity::all::{
     CreateModal, InputTextStyle, InstallationContext, InteractionContext, MessageFlags,
 };
 use u1z_core::base::text::preview;
-use u1z_core::chat::{Choice, CommandSpec, Field, File, Input, Post, Tone};
+use u1z_core::chat::{Button, CommandSpec, Field, File, Input, Post, Tone};
 use u1z_core::words::Words;
 
 const FILE_BYTES: usize = 10 << 20;
@@ -24,7 +24,7 @@ pub fn body(post: &Post, flags: MessageFlags) -> Value {
     let pings: BTreeSet<_> = post.pings.iter().map(ToString::to_string).collect();
     json!({
         "content": post.text,
-        "components": buttons(&post.choices),
+        "components": buttons(&post.buttons),
         // Never a role or @everyone, whatever the text says.
         "allowed_mentions": { "parse": [], "users": pings },
         // Previews bury an answer on a phone, and for one Discord would fetch whatever address a model wrote.
@@ -32,15 +32,15 @@ pub fn body(post: &Post, flags: MessageFlags) -> Value {
     })
 }
 
-fn buttons(choices: &[Choice]) -> Vec<CreateActionRow> {
-    let button = |choice: &Choice| {
-        CreateButton::new(&choice.action).label(preview(&choice.label, BUTTON_LABEL)).style(match choice.tone {
+fn buttons(buttons: &[Button]) -> Vec<CreateActionRow> {
+    let button = |button: &Button| {
+        CreateButton::new(&button.action).label(preview(&button.label, BUTTON_LABEL)).style(match button.tone {
             Tone::Approve => ButtonStyle::Success,
             Tone::Refuse => ButtonStyle::Danger,
             Tone::Neutral => ButtonStyle::Secondary,
         })
     };
-    let rows = choices.chunks(BUTTONS_IN_A_ROW).take(ROWS);
+    let rows = buttons.chunks(BUTTONS_IN_A_ROW).take(ROWS);
     rows.map(|row| CreateActionRow::Buttons(row.iter().map(button).collect())).collect()
 }
 
@@ -50,7 +50,7 @@ pub fn messages(post: &Post) -> (Vec<Post>, Vec<String>) {
     let mut files = fitting.into_iter().cloned();
     let first = Post {
         text: post.text.clone(),
-        choices: post.choices.clone(),
+        buttons: post.buttons.clone(),
         pings: post.pings.clone(),
         files: files.next().into_iter().collect(),
         ..Post::default()
@@ -61,7 +61,7 @@ pub fn messages(post: &Post) -> (Vec<Post>, Vec<String>) {
 }
 
 pub fn is_empty(post: &Post) -> bool {
-    post.text.trim().is_empty() && post.files.is_empty() && post.choices.is_empty()
+    post.text.trim().is_empty() && post.files.is_empty() && post.buttons.is_empty()
 }
 
 /// A word about the files that did not go, if there are any.

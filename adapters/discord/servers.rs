@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use serde::Deserialize;
 use serenity::all::{self as api, GuildId, Route, User};
 use u1z_core::base::{Place, UserId, lock};
-use u1z_core::chat::Neighbour;
+use u1z_core::chat::ServerUser;
 
 use super::directory::member;
 use super::rest::{Failure, unless_refused};
@@ -37,7 +37,7 @@ impl Servers {
 }
 
 impl Discord {
-    pub(super) async fn find_neighbour(&self, person: UserId, seen_at: Place) -> Result<Option<Neighbour>, Failure> {
+    pub(super) async fn find_server_user(&self, person: UserId, seen_at: Place) -> Result<Option<ServerUser>, Failure> {
         let Ok(user_id) = snowflake::checked(person.0) else { return Ok(None) };
         let mut servers = self.family_servers().await?;
         if seen_at.scope.member().is_none() {
@@ -48,7 +48,7 @@ impl Discord {
             let found: Option<Presence> =
                 unless_refused(self.rest.get(Route::GuildMember { guild_id, user_id }).await)?;
             if let Some(Presence { user }) = found.filter(|found| !found.user.bot) {
-                return Ok(Some(Neighbour { person: member(&user), account: user.tag() }));
+                return Ok(Some(ServerUser { person: member(&user), account: user.tag() }));
             }
         }
         Ok(None)

@@ -6,17 +6,17 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use u1z_core::base::{StoreError, Stored};
+use u1z_core::base::{StoreError, StoreResult};
 
 const FOLDER: &str = "run";
 
 /// Blocks until the lock is free.
-pub fn wait_for(state: &Path, name: &str) -> Stored<File> {
+pub fn wait_for(state: &Path, name: &str) -> StoreResult<File> {
     open(state, name, |file| file.lock().map(|()| file))
 }
 
 /// `None` if another has it.
-pub fn try_take(state: &Path, name: &str) -> Stored<Option<File>> {
+pub fn try_take(state: &Path, name: &str) -> StoreResult<Option<File>> {
     open(state, name, unless_taken)
 }
 
@@ -35,7 +35,7 @@ fn unless_taken(file: File) -> io::Result<Option<File>> {
     }
 }
 
-fn open<T>(state: &Path, name: &str, lock: impl FnOnce(File) -> io::Result<T>) -> Stored<T> {
+fn open<T>(state: &Path, name: &str, lock: impl FnOnce(File) -> io::Result<T>) -> StoreResult<T> {
     let folder = state.join(FOLDER);
     let path = folder.join(format!("{name}.lock"));
     let file = fs::create_dir_all(folder).and_then(|()| File::options().create(true).append(true).open(&path));

@@ -4,13 +4,13 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use u1z_core::base::{StoreError, Stored, text};
+use u1z_core::base::{StoreError, StoreResult, text};
 
 /// The file as if it had been saved cleanly, or `None` if there is none.
 ///
 /// # Errors
 /// It is unreadable or not UTF-8. The error names it.
-pub fn read_text(path: &Path) -> Stored<Option<String>> {
+pub fn read_text(path: &Path) -> StoreResult<Option<String>> {
     let cause = match fs::read_to_string(path) {
         // UTF-16 of plain letters is valid UTF-8, with a NUL beside each.
         Ok(content) if !content.contains('\0') => return Ok(Some(text::clean(&content))),
@@ -22,7 +22,7 @@ pub fn read_text(path: &Path) -> Stored<Option<String>> {
 }
 
 /// After a crash the file is whole, old or new. Only its owner can read a new one.
-pub fn write_atomically(path: &Path, content: &[u8]) -> Stored<()> {
+pub fn write_atomically(path: &Path, content: &[u8]) -> StoreResult<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
         fs::create_dir_all(folder)?;
@@ -39,6 +39,6 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Stored<()> {
 }
 
 /// Like [`write_atomically`], but a file that its owner has linked elsewhere stays linked.
-pub fn write_through_link(path: &Path, content: &[u8]) -> Stored<()> {
+pub fn write_through_link(path: &Path, content: &[u8]) -> StoreResult<()> {
     write_atomically(path.canonicalize().as_deref().unwrap_or(path), content)
 }

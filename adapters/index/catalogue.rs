@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Connection, OptionalExtension, Result};
 use u1z_core::attachments::Unreadable;
 use u1z_core::base::{ConversationId, Scope};
-use u1z_core::search::{Shelf, Source, sections};
+use u1z_core::search::{Collection, Source, sections};
 
 use super::postings;
 use crate::sqlite::columns::{Json, Time};
@@ -29,62 +29,62 @@ pub struct Content {
     pub text: Result<String, Unreadable>,
 }
 
-pub fn shelf_name(shelf: &Shelf) -> String {
-    match shelf {
-        Shelf::Folder(path) => path.display().to_string(),
-        Shelf::HouseholdMemory => "memory".into(),
-        Shelf::Memory(scope) => format!("memory/{scope}"),
-        Shelf::Conversations(scope) => format!("conversations/{scope}"),
+pub fn collection_name(collection: &Collection) -> String {
+    match collection {
+        Collection::Folder(path) => path.display().to_string(),
+        Collection::HouseholdMemory => "memory".into(),
+        Collection::Memory(scope) => format!("memory/{scope}"),
+        Collection::Conversations(scope) => format!("conversations/{scope}"),
     }
 }
 
 pub fn conversation_scopes(index: &Connection) -> Result<Vec<Scope>> {
     let mut query = index.prepare("SELECT DISTINCT shelf FROM documents")?;
-    let shelves: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
-    Ok(shelves.iter().filter_map(|shelf| shelf.strip_prefix("conversations/")?.parse().ok()).collect())
+    let collections: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
+    Ok(collections.iter().filter_map(|collection| collection.strip_prefix("conversations/")?.parse().ok()).collect())
 }
 
-pub fn source(shelf: &Shelf, key: &[u8]) -> Source {
+pub fn source(collection: &Collection, key: &[u8]) -> Source {
     let path = || PathBuf::from(OsStr::from_bytes(key));
-    match shelf {
-        Shelf::Folder(_) => Source::File(path()),
-        Shelf::HouseholdMemory | Shelf::Memory(_) => Source::Memory(path()),
-        Shelf::Conversations(scope) => {
+    match collection {
+        Collection::Folder(_) => Source::File(path()),
+        Collection::HouseholdMemory | Collection::Memory(_) => Source::Memory(path()),
+        Collection::Conversations(scope) => {
             Source::Conversation(*scope, ConversationId(key.try_into().map_or(0, i64::from_be_bytes)))
         }
     }
 }
 
 /// Stale documents are never found, so nothing outdated shows while they wait.
-pub fn mark_stale(index: &Connection, shelf: &Shelf, listed: &Listed) -> Result<()> {
+pub fn mark_stale(index: &Connection, collection: &Collection, listed: &Listed) -> Result<()> {
     let mut upsert = index.prepare_cached(
         "INSERT INTO documents (shelf, key, stamp, time, stale) VALUES (?1, ?2, ?3, ?4, 1)
          ON CONFLICT DO UPDATE SET stamp = ?3, time = ?4, stale = 1, problem = NULL",
     )?;
-    upsert.execute((shelf_name(shelf), &listed.key, &listed.stamp, Time(listed.time))).map(drop)
+    upsert.execute((collection_name(collection), &listed.key, &listed.stamp, Time(listed.time))).map(drop)
 }
 
 /// The documents of one part of a shelf, to be ticked off against the originals.
-pub struct Known(HashMap<Vec<u8>, (i64, String)>);
+pub struct IndexedDocuments(HashMap<Vec<u8>, (i64, String)>);
 
-impl Known {
+impl IndexedDocuments {
     /// At `path` or below it.
-    pub fn under(index: &Connection, shelf: &Shelf, path: &Path) -> Result<Self> {
+    pub fn under(index: &Connection, collection: &Collection, path: &Path) -> Result<Self> {
         let key = path.as_os_str().as_bytes();
         // `0` is the character after `/`.
-        let mut known = Self::between(index, shelf, key, &[key, b"0"].concat())?;
+        let mut known = Self::between(index, collection, key, &[key, b"0"].concat())?;
         known.0.retain(|key, _| Path::new(OsStr::from_bytes(key)).starts_with(path));
         Ok(known)
     }
 
-    pub fn all(index: &Connection, shelf: &Shelf) -> Result<Self> {
-        Self::between(index, shelf, &[0], &[u8::MAX])
+    pub fn all(index: &Connection, collection: &Collection) -> Result<Self> {
+        Self::between(index, collection, &[0], &[u8::MAX])
     }
 
-    fn between(index: &Connection, shelf: &Shelf, from: &[u8], to: &[u8]) -> Result<Self> {
+    fn between(index: &Connection, collection: &Collection, from: &[u8], to: &[u8]) -> Result<Self> {
         let mut query = index
             .prepare_cached("SELECT key, id, stamp, problem FROM documents WHERE shelf = ? AND key >= ? AND key < ?")?;
-        let rows = query.query_map((shelf_name(shelf), from, to), |row| {
+        let rows = query.query_map((collection_name(collection), from, to), |row| {
             let (key, id, stamp, problem): (_, _, _, Option<Json<Unreadable>>) = row.try_into()?;
             Ok((key, (id, if problem.is_some_and(|why| why.0.may_pass()) { String::new() } else { stamp })))
         })?;
@@ -105,26 +105,26 @@ impl Known {
     }
 }
 
-pub fn next_stale(index: &Connection, shelf: &Shelf, except: &[u8]) -> Result<Option<(i64, Source)>> {
+pub fn next_stale(index: &Connection, collection: &Collection, except: &[u8]) -> Result<Option<(i64, Source)>> {
     let mut query = index.prepare_cached(
         "SELECT id, key FROM documents INDEXED BY stale_documents WHERE shelf = ? AND stale AND key != ? LIMIT 1",
     )?;
-    let first = |row: &rusqlite::Row| Ok((row.get(0)?, source(shelf, &row.get::<_, Vec<u8>>(1)?)));
-    query.query_row((shelf_name(shelf), except), first).optional()
+    let first = |row: &rusqlite::Row| Ok((row.get(0)?, source(collection, &row.get::<_, Vec<u8>>(1)?)));
+    query.query_row((collection_name(collection), except), first).optional()
 }
 
-pub fn count_stale(index: &Connection, shelf: &Shelf, except: &[u8]) -> Result<u32> {
+pub fn count_stale(index: &Connection, collection: &Collection, except: &[u8]) -> Result<u32> {
     let count = "SELECT count(*) FROM documents INDEXED BY stale_documents WHERE shelf = ? AND stale AND key != ?";
-    index.prepare_cached(count)?.query_row((shelf_name(shelf), except), |row| row.get(0))
+    index.prepare_cached(count)?.query_row((collection_name(collection), except), |row| row.get(0))
 }
 
-pub fn unreadable(index: &Connection, shelf: &Shelf) -> Result<Vec<(Source, Unreadable)>> {
+pub fn unreadable(index: &Connection, collection: &Collection) -> Result<Vec<(Source, Unreadable)>> {
     let mut query = index.prepare_cached(
         "SELECT key, problem FROM documents INDEXED BY unreadable_documents
          WHERE shelf = ? AND problem IS NOT NULL ORDER BY time DESC",
     )?;
-    let file = |row: &rusqlite::Row| Ok((source(shelf, &row.get::<_, Vec<u8>>(0)?), row.get::<_, Json<_>>(1)?.0));
-    query.query_map([shelf_name(shelf)], file)?.collect()
+    let file = |row: &rusqlite::Row| Ok((source(collection, &row.get::<_, Vec<u8>>(0)?), row.get::<_, Json<_>>(1)?.0));
+    query.query_map([collection_name(collection)], file)?.collect()
 }
 
 /// Replaces a document's text, or removes the document if it has no content.
@@ -142,9 +142,9 @@ pub fn store(index: &Connection, document: i64, content: Option<Content>) -> Res
 }
 
 /// Removes the text of a shelf's documents, which then wait to be read again.
-pub fn empty(index: &Connection, shelf: &Shelf) -> Result<()> {
+pub fn empty(index: &Connection, collection: &Collection) -> Result<()> {
     let mut query = index.prepare("UPDATE documents SET stale = 1, problem = NULL WHERE shelf = ? RETURNING id")?;
-    let mut ids: Vec<i64> = query.query_map([shelf_name(shelf)], |row| row.get(0))?.collect::<Result<_>>()?;
+    let mut ids: Vec<i64> = query.query_map([collection_name(collection)], |row| row.get(0))?.collect::<Result<_>>()?;
     ids.sort_unstable();
     ids.into_iter().try_for_each(|id| remove_sections(index, id))
 }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, Params, Row};
-use u1z_core::base::{ChannelId, ConversationId, Scope, StoreError, Stored, UserId};
-use u1z_core::search::{Shelf, spoken};
+use u1z_core::base::{ChannelId, ConversationId, Scope, StoreError, StoreResult, UserId};
+use u1z_core::search::{Collection, spoken};
 use u1z_core::transcript::Entry;
 
 use super::Indexed;
-use super::catalogue::{self, Content, Known, Listed};
+use super::catalogue::{self, Content, IndexedDocuments, Listed};
 use crate::sqlite::columns::{Json, Text, Time};
 
 const LISTING: &str = "SELECT id, scope, last_message_at,
@@ -25,7 +25,7 @@ pub struct Conversations {
 }
 
 impl Conversations {
-    pub fn open(path: &Path) -> Stored<Self> {
+    pub fn open(path: &Path) -> StoreResult<Self> {
         let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(failed)?;
         database.execute_batch("PRAGMA cache_size = -128").map_err(failed)?;
         Ok(Self { database, seen: None })
@@ -47,26 +47,26 @@ impl Conversations {
         Ok(())
     }
 
-    pub fn read(&self, scope: Scope, id: ConversationId) -> Stored<Content> {
+    pub fn read(&self, scope: Scope, id: ConversationId) -> StoreResult<Content> {
         let lines: Vec<_> = self.said(scope, id)?.iter().filter_map(|entry| spoken(scope, entry)).collect();
         Ok(Content { title: String::new(), text: Ok(lines.join("\n")) })
     }
 
     fn compare_all(&self, index: &Connection) -> Indexed<()> {
-        let mut shelves = HashMap::new();
+        let mut collections = HashMap::new();
         for scope in catalogue::conversation_scopes(index)? {
-            shelves.insert(scope, Known::all(index, &Shelf::Conversations(scope))?);
+            collections.insert(scope, IndexedDocuments::all(index, &Collection::Conversations(scope))?);
         }
         for (scope, id, listed) in self.rows(LISTING, [], listed)? {
-            if !shelves.get_mut(&scope).is_some_and(|known| known.is_current(&listed)) {
+            if !collections.get_mut(&scope).is_some_and(|known| known.is_current(&listed)) {
                 self.mark_stale(index, scope, id, &listed)?;
             }
         }
-        Ok(shelves.into_values().try_for_each(|known| known.remove_rest(index))?)
+        Ok(collections.into_values().try_for_each(|known| known.remove_rest(index))?)
     }
 
     fn mark_stale(&self, index: &Connection, scope: Scope, id: ConversationId, listed: &Listed) -> Indexed<()> {
-        catalogue::mark_stale(index, &Shelf::Conversations(scope), listed)?;
+        catalogue::mark_stale(index, &Collection::Conversations(scope), listed)?;
         if let Scope::Channel(channel) = scope {
             let mut insert = index.prepare_cached("INSERT OR IGNORE INTO speakers VALUES (?, ?)")?;
             for entry in self.said(scope, id)? {
@@ -79,19 +79,19 @@ impl Conversations {
     }
 
     /// The scope is checked again in case the database was replaced, and the id is now another's.
-    fn said(&self, scope: Scope, id: ConversationId) -> Stored<Vec<Entry>> {
+    fn said(&self, scope: Scope, id: ConversationId) -> StoreResult<Vec<Entry>> {
         let query = "SELECT content FROM conversation_messages JOIN conversations ON conversations.id = conversation_id
                      WHERE conversation_id = ? AND scope = ? AND role IN ('user', 'assistant')
                      ORDER BY conversation_messages.id";
         self.rows(query, (id.0, Text(scope)), |row| Ok(row.get::<_, Json<_>>(0)?.0))
     }
 
-    fn newest_up_to(&self, id: i64) -> Stored<Option<(i64, i64)>> {
+    fn newest_up_to(&self, id: i64) -> StoreResult<Option<(i64, i64)>> {
         let query = "SELECT id, created_at FROM conversation_messages WHERE id <= ? ORDER BY id DESC LIMIT 1";
         Ok(self.rows(query, [id], |row| row.try_into())?.pop())
     }
 
-    fn rows<T>(&self, query: &str, params: impl Params, row: fn(&Row) -> rusqlite::Result<T>) -> Stored<Vec<T>> {
+    fn rows<T>(&self, query: &str, params: impl Params, row: fn(&Row) -> rusqlite::Result<T>) -> StoreResult<Vec<T>> {
         let query = self.database.prepare_cached(query);
         query.and_then(|mut query| query.query_map(params, row)?.collect()).map_err(failed)
     }

@@ -7,9 +7,9 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::PathBuf;
 
 use rusqlite::{Connection, ErrorCode};
-use u1z_core::base::{Scope, StoreError, Stored};
+use u1z_core::base::{Scope, StoreError, StoreResult};
 use u1z_core::files::Folders;
-use u1z_core::search::{Shelf, TERMS_VERSION};
+use u1z_core::search::{Collection, TERMS_VERSION};
 
 use super::{Failure, Indexed, catalogue};
 
@@ -35,7 +35,7 @@ impl IndexFile {
     /// Runs `work` while nobody else uses the index. If the index proves damaged, it is removed and `work` runs again.
     ///
     /// Originals are read under this lock too, so no text that was read before a purge is stored after it.
-    pub fn locked<T>(&self, mut work: impl FnMut() -> Indexed<T>) -> Stored<T> {
+    pub fn locked<T>(&self, mut work: impl FnMut() -> Indexed<T>) -> StoreResult<T> {
         let mut attempt = || {
             let lock = File::create(self.beside("-lock"))?;
             lock.lock()?;
@@ -76,14 +76,14 @@ impl IndexFile {
         Ok(index)
     }
 
-    pub fn purge(&self, scope: Scope) -> Stored<()> {
+    pub fn purge(&self, scope: Scope) -> StoreResult<()> {
         self.locked(|| {
             if !self.path.exists() {
                 return Ok(self.remove()?);
             }
             let mut index = self.open()?;
             let tx = index.transaction()?;
-            Shelf::remembered_in(scope).iter().try_for_each(|shelf| catalogue::empty(&tx, shelf))?;
+            Collection::remembered_in(scope).iter().try_for_each(|collection| catalogue::empty(&tx, collection))?;
             // Until its segments are merged, FTS5 only marks terms as deleted.
             tx.execute("INSERT INTO terms (terms) VALUES ('optimize')", [])?;
             tx.commit()?;

@@ -10,10 +10,10 @@ use chrono::DateTime;
 use rusqlite::Connection;
 use u1z_core::attachments::Unreadable;
 use u1z_core::base::text;
-use u1z_core::search::Shelf;
+use u1z_core::search::Collection;
 use walkdir::{DirEntry, WalkDir};
 
-use super::catalogue::{self, Content, Known, Listed};
+use super::catalogue::{self, Content, IndexedDocuments, Listed};
 use super::watcher::Watcher;
 use crate::extract::{Extractor, Format, plain_text};
 use crate::workspace::View;
@@ -23,7 +23,7 @@ pub fn note_changes(
     index: &Connection,
     watcher: &mut Watcher,
     view: &View,
-    shelf: &Shelf,
+    collection: &Collection,
     root: &Path,
 ) -> rusqlite::Result<()> {
     let identity = |metadata: Metadata| (metadata.dev(), metadata.ino());
@@ -36,7 +36,7 @@ pub fn note_changes(
         entry.path() == root || !is_hidden
     };
     for changed in watcher.take_changed(root) {
-        let mut known = Known::under(index, shelf, &changed)?;
+        let mut known = IndexedDocuments::under(index, collection, &changed)?;
         if changed == root && root.is_dir() {
             watcher.watch(root, root);
         }
@@ -49,7 +49,7 @@ pub fn note_changes(
                 // An event counts for more than the stamp, which on FAT can hold for two seconds.
                 let was_named = entry.depth() == 0 && changed != root;
                 if !known.is_current(&listed) || was_named {
-                    catalogue::mark_stale(index, shelf, &listed)?;
+                    catalogue::mark_stale(index, collection, &listed)?;
                 }
             }
         }

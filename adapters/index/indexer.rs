@@ -5,19 +5,19 @@ use std::time::Instant;
 use rusqlite::Connection;
 use tokio::runtime::Runtime;
 use u1z_core::base::StoreError;
-use u1z_core::search::{Findings, Query, Reach, Shelf, Source};
+use u1z_core::search::{Collection, Findings, Query, SearchScope, Source};
 
 use super::conversations::{self, Conversations};
 use super::file::IndexFile;
 use super::watcher::Watcher;
-use super::{Indexed, Library, catalogue, folders, matching};
+use super::{IndexSources, Indexed, catalogue, folders, matching};
 use crate::workspace::{View, downloads};
 
 /// What it knows of changes holds only while every step succeeds, so it is dropped after a failure.
 pub struct Indexer {
     pub identity: Option<u64>,
     index: Connection,
-    library: Library,
+    library: IndexSources,
     watcher: Watcher,
     conversations: Conversations,
     /// For the parsers' processes.
@@ -25,15 +25,15 @@ pub struct Indexer {
 }
 
 /// What one search covers.
-pub struct Survey {
+pub struct SearchCoverage {
     view: View,
-    shelves: Vec<Shelf>,
+    collections: Vec<Collection>,
     /// The key of the conversation that asks, which is neither read nor found.
     except: Vec<u8>,
 }
 
 impl Indexer {
-    pub fn open(file: &IndexFile, library: &Library) -> Indexed<Self> {
+    pub fn open(file: &IndexFile, library: &IndexSources) -> Indexed<Self> {
         Ok(Self {
             index: file.open()?,
             identity: file.identity(),
@@ -45,36 +45,36 @@ impl Indexer {
     }
 
     /// Notes what has changed within reach.
-    pub fn survey(&mut self, reach: Reach) -> Indexed<Survey> {
+    pub fn survey(&mut self, reach: SearchScope) -> Indexed<SearchCoverage> {
         let view = self.library.workspace.view(reach.folder_scope()).map_err(|error| StoreError(error.to_string()))?;
         let tx = self.index.transaction()?;
         if reach.scope.is_some() {
             self.conversations.note_changes(&tx)?;
         }
         let spoken_in = reach.member().map(|member| conversations::spoken_in(&tx, member)).transpose()?;
-        let shelves = reach.shelves(&view.layout().shown, &spoken_in.unwrap_or_default());
+        let collections = reach.collections(&view.layout().shown, &spoken_in.unwrap_or_default());
         self.watcher.catch_up();
-        for shelf in &shelves {
-            let root = match shelf {
-                Shelf::Folder(path) => path.components().collect(),
-                Shelf::HouseholdMemory => self.library.memory.join("MEMORY.txt"),
-                Shelf::Memory(scope) => self.library.memory.join(scope.to_string()),
-                Shelf::Conversations(_) => continue,
+        for collection in &collections {
+            let root = match collection {
+                Collection::Folder(path) => path.components().collect(),
+                Collection::HouseholdMemory => self.library.memory.join("MEMORY.txt"),
+                Collection::Memory(scope) => self.library.memory.join(scope.to_string()),
+                Collection::Conversations(_) => continue,
             };
-            folders::note_changes(&tx, &mut self.watcher, &view, shelf, &root)?;
+            folders::note_changes(&tx, &mut self.watcher, &view, collection, &root)?;
         }
         tx.commit()?;
-        Ok(Survey { view, shelves, except: reach.except.map(conversations::key).unwrap_or_default() })
+        Ok(SearchCoverage { view, collections, except: reach.except.map(conversations::key).unwrap_or_default() })
     }
 
     /// Reads stale documents until the time is up, and says whether that was all of them.
-    pub fn read_some(&mut self, survey: &Survey, until: Instant) -> Indexed<bool> {
+    pub fn read_some(&mut self, survey: &SearchCoverage, until: Instant) -> Indexed<bool> {
         let tx = self.index.unchecked_transaction()?;
         // Memory and conversations are last in the list, and should not wait for a disk full of files.
-        for shelf in survey.shelves.iter().rev() {
-            while let Some((id, source)) = catalogue::next_stale(&tx, shelf, &survey.except)? {
-                let content = match (source, shelf) {
-                    (Source::File(path), Shelf::Folder(root)) => {
+        for collection in survey.collections.iter().rev() {
+            while let Some((id, source)) = catalogue::next_stale(&tx, collection, &survey.except)? {
+                let content = match (source, collection) {
+                    (Source::File(path), Collection::Folder(root)) => {
                         self.runtime.block_on(folders::read_file(&survey.view, self.library.extractor, root, &path))
                     }
                     (Source::File(_), _) => None,
@@ -90,15 +90,15 @@ impl Indexer {
         Ok(tx.commit().map(|()| true)?)
     }
 
-    pub fn find(&mut self, survey: &Survey, query: &Query, limit: usize) -> Indexed<Findings> {
+    pub fn find(&mut self, survey: &SearchCoverage, query: &Query, limit: usize) -> Indexed<Findings> {
         let tx = self.index.transaction()?;
-        let hits = matching::hits(&tx, &survey.shelves, &survey.except, query, limit)?;
+        let hits = matching::hits(&tx, &survey.collections, &survey.except, query, limit)?;
         let layout = survey.view.layout();
         let (missing, downloads) = (layout.missing.clone(), downloads::seen_in(layout)?);
         let mut findings = Findings { hits, missing, downloads, ..Findings::default() };
-        for shelf in &survey.shelves {
-            findings.unreadable.extend(catalogue::unreadable(&tx, shelf)?);
-            findings.unread += catalogue::count_stale(&tx, shelf, &survey.except)?;
+        for collection in &survey.collections {
+            findings.unreadable.extend(catalogue::unreadable(&tx, collection)?);
+            findings.unread += catalogue::count_stale(&tx, collection, &survey.except)?;
         }
         Ok(findings)
     }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use rusqlite::{Connection, OptionalExtension, Result};
-use u1z_core::search::{Candidate, Hit, Query, Shelf, rank, rough_scores};
+use u1z_core::search::{Candidate, Collection, Hit, Query, rank, rough_scores};
 
-use super::catalogue::{SECTIONS_PER_DOCUMENT, shelf_name, source};
+use super::catalogue::{SECTIONS_PER_DOCUMENT, collection_name, source};
 use super::postings;
 use crate::sqlite::columns::Time;
 
@@ -14,22 +14,29 @@ use crate::sqlite::columns::Time;
 const SHORTLIST: usize = 20;
 const SECTIONS_OF_ONE: usize = 3;
 
-pub fn hits(index: &Connection, shelves: &[Shelf], except: &[u8], query: &Query, limit: usize) -> Result<Vec<Hit>> {
-    let census = postings::census(index, query)?;
-    let (terms, rare) = census.rarest_first();
-    let shelves: HashMap<_, _> = shelves.iter().map(|shelf| (shelf_name(shelf), shelf)).collect();
+pub fn hits(
+    index: &Connection,
+    collections: &[Collection],
+    except: &[u8],
+    query: &Query,
+    limit: usize,
+) -> Result<Vec<Hit>> {
+    let term_stats = postings::term_stats(index, query)?;
+    let (terms, rare) = term_stats.rarest_first();
+    let collections: HashMap<_, _> =
+        collections.iter().map(|collection| (collection_name(collection), collection)).collect();
     let time_of = |document: i64| {
         let mut query =
             index.prepare_cached("SELECT time, shelf FROM documents WHERE id = ? AND NOT stale AND key != ?")?;
         let found: Option<(i64, String)> = query.query_row((document, except), |row| row.try_into()).optional()?;
-        Ok(found.filter(|(_, shelf)| shelves.contains_key(shelf)).map(|(time, _)| time))
+        Ok(found.filter(|(_, collection)| collections.contains_key(collection)).map(|(time, _)| time))
     };
     let ranked = |terms: &[usize]| {
         let lists = terms.iter().map(|&term| Ok((term, postings::of(index, &query.terms()[term])?)));
-        let scores = rough_scores(query, &census, &lists.collect::<Result<Vec<_>>>()?);
+        let scores = rough_scores(query, &term_stats, &lists.collect::<Result<Vec<_>>>()?);
         let shortlist = shortlist(&scores, limit.max(SHORTLIST), time_of)?;
-        let candidates = shortlist.into_iter().map(|section| candidate(index, &shelves, section));
-        Ok(rank(query, &census, candidates.collect::<Result<_>>()?, limit))
+        let candidates = shortlist.into_iter().map(|section| candidate(index, &collections, section));
+        Ok(rank(query, &term_stats, candidates.collect::<Result<_>>()?, limit))
     };
     match ranked(&terms[..rare])? {
         hits if hits.len() < limit && rare < terms.len() => ranked(&terms),
@@ -64,13 +71,13 @@ fn shortlist(
     Ok(shortlist)
 }
 
-fn candidate(index: &Connection, shelves: &HashMap<String, &Shelf>, section: i64) -> Result<Candidate> {
+fn candidate(index: &Connection, collections: &HashMap<String, &Collection>, section: i64) -> Result<Candidate> {
     let mut query = index.prepare_cached(
         "SELECT shelf, key, time, title, text FROM sections, documents WHERE sections.id = ? AND documents.id = ?",
     )?;
     query.query_row((section, section / SECTIONS_PER_DOCUMENT), |row| {
-        let (shelf, key, Time(time), title, text): (String, Vec<u8>, _, _, _) = row.try_into()?;
-        let shelf = shelves.get(&shelf).ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-        Ok(Candidate { source: source(shelf, &key), time, title, text })
+        let (collection, key, Time(time), title, text): (String, Vec<u8>, _, _, _) = row.try_into()?;
+        let collection = collections.get(&collection).ok_or(rusqlite::Error::QueryReturnedNoRows)?;
+        Ok(Candidate { source: source(collection, &key), time, title, text })
     })
 }

@@ -20,9 +20,9 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use tokio::sync::oneshot;
-use u1z_core::base::{Scope, StoreError, Stored};
+use u1z_core::base::{Scope, StoreError, StoreResult};
 use u1z_core::files::Folders;
-use u1z_core::search::{Findings, Index, Purge, Query, Reach};
+use u1z_core::search::{Findings, Index, Purge, Query, SearchScope};
 
 use crate::blocking;
 use crate::extract::Extractor;
@@ -32,7 +32,7 @@ use worker::Request;
 
 /// Where the originals are.
 #[derive(Clone)]
-pub struct Library {
+pub struct IndexSources {
     pub workspace: Workspace,
     /// The folder of all memory.
     pub memory: PathBuf,
@@ -44,24 +44,24 @@ pub struct Library {
 /// It opens nothing until the first search, and works only while or after one is asked for.
 pub struct SearchIndex {
     file: IndexFile,
-    library: Library,
-    patience: Option<Duration>,
-    worker: OnceLock<Stored<mpsc::Sender<Request>>>,
+    library: IndexSources,
+    timeout: Option<Duration>,
+    worker: OnceLock<StoreResult<mpsc::Sender<Request>>>,
 }
 
 impl SearchIndex {
-    /// A search that has waited `patience` for indexing makes do with what is indexed, and the rest goes on.
-    pub fn new(path: PathBuf, folders: &Folders, library: Library, patience: Option<Duration>) -> Self {
-        Self { file: IndexFile::new(path, folders), library, patience, worker: OnceLock::new() }
+    /// A search that has waited `timeout` for indexing makes do with what is indexed, and the rest goes on.
+    pub fn new(path: PathBuf, folders: &Folders, library: IndexSources, timeout: Option<Duration>) -> Self {
+        Self { file: IndexFile::new(path, folders), library, timeout, worker: OnceLock::new() }
     }
 }
 
 #[async_trait]
 impl Index for SearchIndex {
-    async fn search(&self, reach: Reach, query: Query, limit: usize) -> Stored<Findings> {
+    async fn search(&self, reach: SearchScope, query: Query, limit: usize) -> StoreResult<Findings> {
         let worker = self.worker.get_or_init(|| worker::start(self.file.clone(), self.library.clone())).clone()?;
         let (reply, answer) = oneshot::channel();
-        let deadline = self.patience.map(|patience| Instant::now() + patience);
+        let deadline = self.timeout.map(|timeout| Instant::now() + timeout);
         // If the thread is gone, so is `reply`, which is reported below.
         let _ = worker.send(Request { reach, query, limit, deadline, reply });
         answer.await.map_err(|_| StoreError("the search thread has stopped".into()))?
@@ -70,7 +70,7 @@ impl Index for SearchIndex {
 
 #[async_trait]
 impl Purge for SearchIndex {
-    async fn purge(&self, scope: Scope) -> Stored<()> {
+    async fn purge(&self, scope: Scope) -> StoreResult<()> {
         let file = self.file.clone();
         blocking(move || file.purge(scope)).await
     }

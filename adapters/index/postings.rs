@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use rusqlite::{Connection, Result, Row};
-use u1z_core::search::{Census, Count, Posting, Query, SECTION_BYTES, terms};
+use u1z_core::search::{Count, Posting, Query, SECTION_BYTES, TermStats, terms};
 
 /// How many lengths an id tells apart.
 const LENGTHS: i64 = 256;
@@ -23,7 +23,7 @@ pub fn remove(index: &Connection, section: i64, title: &str, text: &str) -> Resu
     delete.execute((id(section, text), counted(title, text))).map(drop)
 }
 
-pub fn census(index: &Connection, query: &Query) -> Result<Census> {
+pub fn term_stats(index: &Connection, query: &Query) -> Result<TermStats> {
     let count = |term: &String| {
         let mut query = index.prepare_cached("SELECT term, doc FROM vocabulary WHERE term > ? AND term < ?")?;
         let mut rows = query.query_map(bounds(term), |row| Ok((mentions(row)?, row.get::<_, u32>(1)?)))?;
@@ -32,7 +32,7 @@ pub fn census(index: &Connection, query: &Query) -> Result<Census> {
             Ok(Count { sections: sum.sections + sections, mentions: sum.mentions + sections * each })
         })
     };
-    Ok(Census {
+    Ok(TermStats {
         counts: query.terms().iter().map(count).collect::<Result<_>>()?,
         // FTS5 keeps a small row there for each section.
         sections: index.prepare_cached("SELECT count(*) FROM terms_docsize")?.query_row([], |row| row.get(0))?,

@@ -11,7 +11,7 @@ async fn a_search_that_cannot_wait_says_what_is_left_and_the_rest_is_indexed_beh
     ["doc/a.md", "doc/b.md", "doc/c.md"].iter().for_each(|name| fs::write(path(name), "우유").unwrap());
     let _database = Database::open(&path("u1z.db")).unwrap();
     let folders = Folders { home: home.path().into(), extra: Vec::new(), hidden: Vec::new() };
-    let library = Library {
+    let library = IndexSources {
         workspace: Workspace::new(folders.clone(), []),
         memory: path("memory"),
         database: path("u1z.db"),
@@ -19,7 +19,7 @@ async fn a_search_that_cannot_wait_says_what_is_left_and_the_rest_is_indexed_beh
     };
     let index = SearchIndex::new(path("index.db"), &folders, library, Some(Duration::ZERO));
     let search = async || {
-        let findings = index.search(Reach::of_member(None), Query::new("우유"), 5).await.unwrap();
+        let findings = index.search(SearchScope::of_member(None), Query::new("우유"), 5).await.unwrap();
         (findings.hits.len(), findings.unread)
     };
     assert_eq!(search().await, (1, 2));

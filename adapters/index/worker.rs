@@ -5,12 +5,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
-use u1z_core::base::{StoreError, Stored};
-use u1z_core::search::{Findings, Query, Reach};
+use u1z_core::base::{StoreError, StoreResult};
+use u1z_core::search::{Findings, Query, SearchScope};
 
 use super::file::IndexFile;
-use super::indexer::{Indexer, Survey};
-use super::{Indexed, Library};
+use super::indexer::{Indexer, SearchCoverage};
+use super::{IndexSources, Indexed};
 
 /// How long the index is held for reading documents, before others get a turn.
 const BATCH: Duration = Duration::from_millis(500);
@@ -18,26 +18,26 @@ const BATCH: Duration = Duration::from_millis(500);
 const BREATHER: Duration = Duration::from_millis(5);
 
 pub struct Request {
-    pub reach: Reach,
+    pub reach: SearchScope,
     pub query: Query,
     pub limit: usize,
     pub deadline: Option<Instant>,
-    pub reply: oneshot::Sender<Stored<Findings>>,
+    pub reply: oneshot::Sender<StoreResult<Findings>>,
 }
 
 struct Worker {
     file: IndexFile,
-    library: Library,
+    library: IndexSources,
     indexer: Option<Indexer>,
 }
 
 /// The indexing that one search needs.
 struct Job {
-    reach: Reach,
-    survey: Option<Survey>,
+    reach: SearchScope,
+    survey: Option<SearchCoverage>,
 }
 
-pub fn start(file: IndexFile, library: Library) -> Stored<Sender<Request>> {
+pub fn start(file: IndexFile, library: IndexSources) -> StoreResult<Sender<Request>> {
     let (sender, requests) = mpsc::channel();
     let spawned = thread::Builder::new().name("index".into()).spawn(move || {
         Worker { file, library, indexer: None }.serve(&requests);
@@ -86,7 +86,7 @@ impl Worker {
         (finished.inspect_err(|error| tracing::warn!("{error}")) == Ok(false)).then_some(job)
     }
 
-    fn step<T>(&mut self, job: &mut Job, work: impl Fn(&mut Indexer, &Survey) -> Indexed<T>) -> Stored<T> {
+    fn step<T>(&mut self, job: &mut Job, work: impl Fn(&mut Indexer, &SearchCoverage) -> Indexed<T>) -> StoreResult<T> {
         self.file.locked(|| {
             // Both are put back only on success. The file may also have been deleted, or rebuilt by another process.
             let open = self.indexer.take().filter(|indexer| indexer.identity == self.file.identity());

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use u1z_core::models::{Completion, Effort, Model, Provider, Request, Stop, Usage};
+use u1z_core::models::{Completion, Effort, FinishReason, Model, Provider, Request, Usage};
 use u1z_core::tool::ToolSpec;
 use u1z_core::transcript::{Call, MediaKind, Raw, Reply};
 
@@ -115,14 +115,14 @@ pub fn read(model: &Model, response: Value) -> Result<Completion, Failure> {
     let (message, finish) = (&choice["message"], string(&choice["finish_reason"]));
     let refusal = string(&message["refusal"]);
     let stop = match finish {
-        "length" => Stop::CutOff,
-        _ if choice.is_null() || finish.starts_with("content_filter") || !refusal.is_empty() => Stop::Refused,
-        _ => Stop::Done,
+        "length" => FinishReason::CutOff,
+        _ if choice.is_null() || finish.starts_with("content_filter") || !refusal.is_empty() => FinishReason::Refused,
+        _ => FinishReason::Done,
     };
     let made = list(&message["tool_calls"]);
     let mut used = HashSet::new();
     let mut calls: Vec<_> = made.iter().map(|made| call(made, &mut used)).collect();
-    if stop != Stop::Done {
+    if stop != FinishReason::Done {
         calls.retain(|call| serde_json::from_str::<Map<_, _>>(&call.arguments).is_ok());
     }
     let extras: Vec<_> = made.iter().map(|made| &made["extra_content"]).collect();

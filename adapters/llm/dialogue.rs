@@ -61,7 +61,7 @@ impl<'a> Dialogue<'a> {
                 Entry::Note { text } => Item::Note(text),
                 Entry::Context { text } => Item::User(text.as_str().into()),
                 Entry::Message(message) => Item::User(message.text.as_str().into()),
-                Entry::Enclosure { text, media } => Item::User(Content::load(text, media, store).await),
+                Entry::OutsideContent { text, media } => Item::User(Content::load(text, media, store).await),
                 Entry::Reply(reply) => {
                     let said = Said::new(model, reply, &mut used);
                     open = reply.calls.iter().zip(&said.calls).map(|(own, sent)| (&*own.id, sent.id.clone())).collect();

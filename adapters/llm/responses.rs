@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use u1z_core::models::{Completion, Model, Provider, Request, Stop, Usage};
+use u1z_core::models::{Completion, FinishReason, Model, Provider, Request, Usage};
 use u1z_core::tool::ToolSpec;
 use u1z_core::transcript::{Call, MediaKind, Raw, Reply};
 
@@ -96,20 +96,20 @@ pub fn read(model: &Model, response: Value) -> Result<Completion, Failure> {
     let refused = items.iter().flat_map(|item| list(&item["content"])).any(|part| part["type"] == "refusal");
     let usage = &response["usage"];
     let stop = match string(&response["incomplete_details"]["reason"]) {
-        "content_filter" => Stop::Refused,
-        _ if refused => Stop::Refused,
-        _ if response["status"] == "incomplete" => Stop::CutOff,
+        "content_filter" => FinishReason::Refused,
+        _ if refused => FinishReason::Refused,
+        _ if response["status"] == "incomplete" => FinishReason::CutOff,
         // llama.cpp calls every response completed.
-        _ if count(&usage["output_tokens"]) == model.max_output => Stop::CutOff,
-        _ => Stop::Done,
+        _ if count(&usage["output_tokens"]) == model.max_output => FinishReason::CutOff,
+        _ => FinishReason::Done,
     };
     let mut calls = calls(items);
-    if stop != Stop::Done && items.last().is_some_and(|item| item["type"] == "function_call") {
+    if stop != FinishReason::Done && items.last().is_some_and(|item| item["type"] == "function_call") {
         calls.pop();
     }
     // Nothing is stored at the provider, so reasoning can only be replayed whole, and with what followed it.
     let is_reasoning = |item: &Value| item["type"] == "reasoning";
-    let replayable = stop == Stop::Done
+    let replayable = stop == FinishReason::Done
         && items.last().is_some_and(|item| !is_reasoning(item))
         && items.iter().all(|item| !is_reasoning(item) || !string(&item["encrypted_content"]).is_empty());
     let raw = replayable.then(|| Raw { model: model.name.clone(), json: response["output"].to_string() });

@@ -3,8 +3,8 @@
 use futures::executor::block_on;
 use reqwest::StatusCode;
 use serde_json::{Value, json};
-use u1z_core::base::{ConversationId, Stored};
-use u1z_core::models::{Lineup, ModelSettings, Role, Stop};
+use u1z_core::base::{ConversationId, StoreResult};
+use u1z_core::models::{FinishReason, ModelRoles, ModelSettings, Role};
 use u1z_core::transcript::{Call, CallResult, Entry, Media, MediaKind, Reply};
 
 use super::*;
@@ -13,19 +13,19 @@ struct NothingKept;
 
 #[async_trait]
 impl MediaStore for NothingKept {
-    async fn keep(&self, _: ConversationId, _: &str, _: MediaKind, _: Vec<u8>) -> Stored<Media> {
+    async fn keep(&self, _: ConversationId, _: &str, _: MediaKind, _: Vec<u8>) -> StoreResult<Media> {
         unimplemented!("a request keeps nothing")
     }
 
-    async fn bytes(&self, _: &Media) -> Stored<Option<Vec<u8>>> {
+    async fn bytes(&self, _: &Media) -> StoreResult<Option<Vec<u8>>> {
         Ok(None)
     }
 }
 
 /// gpt-5.2, Gemini or Luna.
 fn model(role: Role) -> Model {
-    let lineup = Lineup::new(&ModelSettings::default(), &|name| name.ends_with("_KEY").then_some("key"));
-    lineup.unwrap().chain(role)[0].clone()
+    let model_roles = ModelRoles::new(&ModelSettings::default(), &|name| name.ends_with("_KEY").then_some("key"));
+    model_roles.unwrap().chain(role)[0].clone()
 }
 
 fn sent(role: Role, entries: &[Entry]) -> Value {
@@ -79,7 +79,7 @@ fn what_cannot_be_replayed_or_run_is_not_kept() {
     let half =
         json!({"type": "function_call", "call_id": "c", "name": "bash", "arguments": "{\"command\": \"rm -r do"});
     let cut = response("incomplete", json!([reasoning(), half]));
-    assert_eq!((cut.stop, cut.reply), (Stop::CutOff, Reply::default()));
+    assert_eq!((cut.stop, cut.reply), (FinishReason::CutOff, Reply::default()));
     let bare = json!({"type": "reasoning", "id": "rs_1", "summary": []});
     for output in [json!([bare, message(None, "네")]), json!([message(None, "네"), reasoning()])] {
         assert_eq!(response("completed", output).reply.raw, None);
@@ -90,7 +90,7 @@ fn what_cannot_be_replayed_or_run_is_not_kept() {
 fn an_answer_that_took_every_token_was_cut_off_whatever_its_status() {
     let model = model(Role::Main);
     let body = json!({"status": "completed", "output": [], "usage": {"output_tokens": model.max_output}});
-    assert_eq!(responses::read(&model, body).unwrap().stop, Stop::CutOff);
+    assert_eq!(responses::read(&model, body).unwrap().stop, FinishReason::CutOff);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn any_models_calls_are_made_fit_for_any_other() {
 fn a_file_that_is_gone_is_said_to_be() {
     let media = vec![Media { id: "1".into(), name: "영수증.jpg".into(), kind: MediaKind::Jpeg }];
     let expected = json!([{"role": "user", "content": "사진\n(영수증.jpg is no longer available.)"}]);
-    assert_eq!(sent(Role::Light, &[Entry::Enclosure { text: "사진".into(), media }]), expected);
+    assert_eq!(sent(Role::Light, &[Entry::OutsideContent { text: "사진".into(), media }]), expected);
 }
 
 #[test]

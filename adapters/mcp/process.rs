@@ -15,26 +15,26 @@ const LAST_BYTES: usize = 600;
 const LAST_WORDS_WAIT: Duration = Duration::from_secs(3);
 
 pub struct Process {
-    keeper: Child,
+    browser_slot: Child,
     errors: JoinHandle<String>,
 }
 
 impl Process {
     pub fn start(mut command: Command) -> io::Result<(Self, (ChildStdout, ChildStdin))> {
-        let mut keeper = Command::new("/bin/sh");
-        keeper.args(["-c", KEEPER]).env_clear().process_group(0);
-        let keeper = keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        command.process_group(keeper.id().ok_or(io::ErrorKind::BrokenPipe)?.cast_signed());
+        let mut browser_slot = Command::new("/bin/sh");
+        browser_slot.args(["-c", KEEPER]).env_clear().process_group(0);
+        let browser_slot = browser_slot.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        command.process_group(browser_slot.id().ok_or(io::ErrorKind::BrokenPipe)?.cast_signed());
         let server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let Child { stdin: Some(stdin), stdout: Some(stdout), stderr: Some(stderr), .. } = server else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        Ok((Self { keeper, errors: tokio::spawn(tail(stderr)) }, (stdout, stdin)))
+        Ok((Self { browser_slot, errors: tokio::spawn(tail(stderr)) }, (stdout, stdin)))
     }
 
     /// Ends it, and gives the last of its standard error.
     pub async fn last_words(self) -> String {
-        drop(self.keeper);
+        drop(self.browser_slot);
         timeout(LAST_WORDS_WAIT, self.errors).await.ok().and_then(Result::ok).unwrap_or_default()
     }
 }

@@ -12,7 +12,7 @@ use u1z_core::base::{Scope, lock};
 use u1z_core::secrets::Redactor;
 
 use super::connection::{Broken, Connection};
-use super::settings::{ServerSettings, Variable, Way};
+use super::settings::{ServerSettings, Transport, Variable};
 
 /// All that a program gets of u1z's variables, beside its own secrets.
 const PASSED_ON: [&str; 4] = ["HOME", "LANG", "PATH", "TZ"];
@@ -79,11 +79,11 @@ impl Server {
             return Err(Broken(format!("{name} is not set; add it to .u1z/.env and start u1z again")));
         }
         match way {
-            Way::Http { url, token } => {
+            Transport::Http { url, token } => {
                 let token = token.as_ref().map(|Variable(name)| self.variables[name].expose_secret());
                 Connection::by_http(url, token, *timeout).await
             }
-            Way::Stdio { program, arguments, env, .. } => {
+            Transport::Stdio { program, arguments, env, .. } => {
                 let variables = self.variables.iter().map(|(name, value)| (name, value.expose_secret()));
                 let mut command = Command::new(program);
                 command.args(arguments).current_dir(&self.folder).env_clear().envs(variables).envs(env);

@@ -18,7 +18,7 @@ pub type McpSettings = BTreeMap<String, ServerSettings>;
 #[serde(try_from = "Written")]
 pub struct ServerSettings {
     pub(super) about: Option<String>,
-    pub(super) way: Way,
+    pub(super) way: Transport,
     pub(super) trust: Trust,
     /// Only this member's DM and terminal are given it.
     pub(super) member: Option<UserId>,
@@ -27,7 +27,7 @@ pub struct ServerSettings {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Way {
+pub(super) enum Transport {
     Http { url: Url, token: Option<Variable> },
     Stdio { program: String, arguments: Vec<String>, env: BTreeMap<String, String>, secrets: Vec<Variable> },
 }
@@ -68,10 +68,10 @@ impl TryFrom<Written> for ServerSettings {
         let Written { about, url, token, command, env, secrets, trust, member, timeout_seconds, idle_seconds } =
             written;
         let way = match (url, command.as_deref()) {
-            (Some(url), None) if env.is_empty() && secrets.is_empty() => Way::Http { url: address(&url)?, token },
+            (Some(url), None) if env.is_empty() && secrets.is_empty() => Transport::Http { url: address(&url)?, token },
             (Some(_), None) => return Err("env and secrets go with a command; a url takes a token"),
             (None, Some([program, arguments @ ..])) if token.is_none() => {
-                Way::Stdio { program: program.clone(), arguments: arguments.into(), env, secrets }
+                Transport::Stdio { program: program.clone(), arguments: arguments.into(), env, secrets }
             }
             (None, Some([_, ..])) => return Err("a token goes with a url; a command takes secrets"),
             _ => return Err(r#"give an MCP server either url = "http://…" or command = ["program", "argument"]"#),
@@ -109,7 +109,7 @@ impl TryFrom<String> for Variable {
     }
 }
 
-impl Way {
+impl Transport {
     pub fn secrets(&self) -> &[Variable] {
         match self {
             Self::Http { token, .. } => token.as_slice(),

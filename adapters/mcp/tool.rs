@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use u1z_core::attachments::Viewer;
 use u1z_core::base::{Caller, Place, is_web};
-use u1z_core::tool::{Deed, Effect, Output, Permit, Plan, Tool, ToolError, ToolPort, ToolResult, ToolSpec};
+use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolPort, ToolResult, ToolSpec};
 use url::Url;
 
 use super::connection::Broken;
@@ -124,7 +124,7 @@ impl Tool for Servers {
             (Action::List, _) => Ok(shown::listing(&tools, connection.instructions())),
             (_, None) => Err(ToolError::new("`tool` names none of this server's tools. List them first.")),
             (Action::Describe, Some(tool)) => Ok(shown::description(tool)),
-            (Action::Call, Some(tool)) => match permit.ask(deed(server, tool, &arguments)).await {
+            (Action::Call, Some(tool)) => match permit.ask(proposed(server, tool, &arguments)).await {
                 Err(refusal) => Err(refusal.into()),
                 Ok(()) => match connection.call(&tool.name, arguments).await {
                     Ok(Ok(result)) => Ok(shown::result(result, &*self.viewer, caller).await),
@@ -148,13 +148,16 @@ fn object(arguments: Option<Value>) -> Result<JsonObject, ToolError> {
     parsed.map_err(|error| ToolError(format!("`arguments` must be a JSON object: {error}")))
 }
 
-fn deed(server: &Server, tool: &rmcp::model::Tool, arguments: &JsonObject) -> Deed {
+fn proposed(server: &Server, tool: &rmcp::model::Tool, arguments: &JsonObject) -> ProposedAction {
     let only_reads = tool.annotations.as_ref().is_some_and(|hints| hints.read_only_hint == Some(true));
     let needs_approval = !only_reads && !server.settings.trust.covers(&tool.name);
     let operate = needs_approval.then(|| Effect::Operate(server.name.clone()));
     // Even a tool that only reads could carry something out in an address that it fetches.
     let opened = arguments.values().flat_map(addresses).map(Effect::Open);
-    Deed::new(operate.into_iter().chain(opened), format!("{} {:#}", tool.name, Value::Object(arguments.clone())))
+    ProposedAction::new(
+        operate.into_iter().chain(opened),
+        format!("{} {:#}", tool.name, Value::Object(arguments.clone())),
+    )
 }
 
 fn addresses(value: &Value) -> Vec<Url> {

@@ -12,14 +12,14 @@ use u1z_core::attachments::{INBOX, numbered_names};
 use crate::workspace::View;
 
 /// A file under a hidden name, which is removed unless it is kept.
-pub struct Arriving {
+pub struct PartialFile {
     folder: PathBuf,
     dir: Dir,
     hidden_name: String,
     file: File,
 }
 
-impl Arriving {
+impl PartialFile {
     /// `key` should be the same after a crash, so that the next try clears what that left.
     pub fn create(view: &View, key: &str) -> io::Result<Self> {
         let (folder, dir) = view.make_folder(INBOX)?;
@@ -52,7 +52,7 @@ impl Arriving {
     }
 }
 
-impl Drop for Arriving {
+impl Drop for PartialFile {
     fn drop(&mut self) {
         // It is gone already if it was kept.
         let _ = self.dir.remove_file(&self.hidden_name);

@@ -12,7 +12,7 @@ use std::num::NonZeroU16;
 use serde::Deserialize;
 
 pub use download::Downloader;
-pub use inbox::Arriving;
+pub use inbox::PartialFile;
 pub use receiver::Receiver;
 pub use send_file::SendFile;
 pub use store::MediaFiles;

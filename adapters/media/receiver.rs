@@ -9,12 +9,12 @@ use async_trait::async_trait;
 use u1z_core::attachments::{Attachments, Opened, Unreadable, safe_name};
 use u1z_core::base::{Caller, text};
 use u1z_core::chat::Attachment;
-use u1z_core::models::{Ask, Purpose, Recording};
+use u1z_core::models::{ModelGateway, Purpose, Recording};
 use u1z_core::tool::Output;
 use u1z_core::transcript::{Entry, Message};
 use u1z_core::words::Words;
 
-use super::inbox::Arriving;
+use super::inbox::PartialFile;
 use super::viewer::whole;
 use super::{Downloader, FileViewer};
 use crate::blocking;
@@ -28,7 +28,7 @@ pub struct Receiver {
     pub downloader: Downloader,
     pub workspace: Workspace,
     pub viewer: FileViewer,
-    pub models: Arc<dyn Ask>,
+    pub models: Arc<dyn ModelGateway>,
     pub words: Words,
 }
 
@@ -53,7 +53,7 @@ impl Attachments for Receiver {
                 let text = format!("(voice message) {}", speech.text);
                 Entry::Message(Message { id: attachment.message, author: caller.member.clone(), text })
             }
-            Ok(output) => enclosure(&path, output),
+            Ok(output) => outside_content(&path, output),
             Err(why) => return self.failed(Some(&path), |words| words.attachment_not_read(&name, why.explain(words))),
         };
         Opened { entries: vec![entry], notice: None }
@@ -64,7 +64,7 @@ impl Receiver {
     async fn save(&self, caller: &Caller, attachment: &Attachment, name: &str) -> io::Result<(PathBuf, File)> {
         let (workspace, scope) = (self.workspace.clone(), caller.place.scope);
         let key = format!("{}-{}", attachment.channel, attachment.message);
-        let create = move || workspace.view(scope).and_then(|view| Ok((Arriving::create(&view, &key)?, view)));
+        let create = move || workspace.view(scope).and_then(|view| Ok((PartialFile::create(&view, &key)?, view)));
         let (arriving, view) = blocking(create).await?;
         let (file, name) = (arriving.file()?, name.to_owned());
         self.downloader.download(attachment, &mut arriving.file()?.into()).await?;
@@ -84,7 +84,7 @@ impl Receiver {
     fn failed(&self, saved: Option<&Path>, sentence: impl Fn(Words) -> String) -> Opened {
         let place = saved.map(|path| format!(" It is at {}.", path.display())).unwrap_or_default();
         let text = format!("A file was sent.{place} The sender has been told: {}", sentence(Words::English));
-        Opened { entries: vec![Entry::Enclosure { text, media: Vec::new() }], notice: Some(sentence(self.words)) }
+        Opened { entries: vec![Entry::OutsideContent { text, media: Vec::new() }], notice: Some(sentence(self.words)) }
     }
 }
 
@@ -105,12 +105,12 @@ impl Unread {
     }
 }
 
-fn enclosure(path: &Path, output: Output) -> Entry {
+fn outside_content(path: &Path, output: Output) -> Entry {
     let shown = text::head(&output.text, SHOWN_BYTES);
     let mut text = format!("A file was sent, and saved as {}\n{shown}", path.display());
     if shown.len() < output.text.len() {
         text +=
             &format!("\n[This is {} of its {} bytes of text. View the file for more.]", shown.len(), output.text.len());
     }
-    Entry::Enclosure { text, media: output.media }
+    Entry::OutsideContent { text, media: output.media }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
-use u1z_core::base::{ConversationId, Ending, Lifecycle, Place, StoreError, Stored};
+use u1z_core::base::{ConversationId, Ending, Lifecycle, Place, StoreError, StoreResult};
 use u1z_core::files::RunningConversations;
 use u1z_core::transcript::{Media, MediaKind, MediaStore};
 
@@ -48,7 +48,13 @@ impl MediaFiles {
 
 #[async_trait]
 impl MediaStore for MediaFiles {
-    async fn keep(&self, conversation: ConversationId, name: &str, kind: MediaKind, bytes: Vec<u8>) -> Stored<Media> {
+    async fn keep(
+        &self,
+        conversation: ConversationId,
+        name: &str,
+        kind: MediaKind,
+        bytes: Vec<u8>,
+    ) -> StoreResult<Media> {
         let folder = self.folder.clone();
         let write = blocking(move || {
             let id = format!("{conversation}/{}", BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&bytes)));
@@ -58,7 +64,7 @@ impl MediaStore for MediaFiles {
         Ok(Media { id, name: name.into(), kind })
     }
 
-    async fn bytes(&self, media: &Media) -> Stored<Option<Vec<u8>>> {
+    async fn bytes(&self, media: &Media) -> StoreResult<Option<Vec<u8>>> {
         let path = self.folder.join(&media.id);
         match tokio::fs::read(&path).await {
             Ok(bytes) => Ok(Some(bytes)),

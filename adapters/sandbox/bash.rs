@@ -16,15 +16,15 @@ use u1z_core::attachments::INBOX;
 use u1z_core::base::{Caller, Lifecycle, Place, TurnOutcome, lock};
 use u1z_core::secrets::Vault;
 use u1z_core::shell::NetworkRules;
-use u1z_core::tool::{Deed, Effect, Output, Permit, Plan, Tool, ToolError, ToolResult};
+use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 
 use super::capture::Capture;
 use super::inside::Program;
 use super::limits::Allowance;
-use super::walls::SHELL_PATH;
-use super::{Bubblewrap, Limits, Proxy, Sandbox, Traffic, Walls};
+use super::sandbox_mounts::SHELL_PATH;
+use super::{Bubblewrap, Limits, Proxy, Sandbox, SandboxMounts, Traffic};
 use crate::blocking;
-use crate::workspace::{Layout, Lookout, Workspace};
+use crate::workspace::{Layout, TaintWatcher, Workspace};
 
 const LONGEST_TIMEOUT: u64 = 6 * 60 * 60;
 /// Linux's limit on one argument.
@@ -42,7 +42,7 @@ pub struct Bash {
     vault: Arc<Vault>,
     zone: Tz,
     /// Set up while the model thinks, for a next command with the same walls. Nothing has run in it.
-    spare: Mutex<Option<(Walls, Sandbox)>>,
+    spare: Mutex<Option<(SandboxMounts, Sandbox)>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -72,7 +72,7 @@ impl Tool for Bash {
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
         let secrets = (!args.secrets.is_empty()).then(|| Effect::UseSecrets(args.secrets.clone()));
-        Plan::of(Deed::new([Effect::Write].into_iter().chain(secrets), &args.command))
+        Plan::of(ProposedAction::new([Effect::Write].into_iter().chain(secrets), &args.command))
             .within(self.timeout(args) + MARGIN)
     }
 
@@ -84,7 +84,7 @@ impl Tool for Bash {
         }
         let secrets = self.secrets(caller, &args.secrets).await?;
         let failed = |error| ToolError(format!("The command was not run: {error}"));
-        let (layout, walls, allowance, lookout) = self.survey(caller).await.map_err(failed)?;
+        let (layout, sandbox_mounts, allowance, taint_watcher) = self.survey(caller).await.map_err(failed)?;
         let mut program = self.program(&args.command, &layout, secrets);
         allowance.bind(&mut program);
         let mut notes = layout.warnings_for(&args.command);
@@ -94,12 +94,13 @@ impl Tool for Bash {
                     .into(),
             );
         }
-        let ran = self.run(&walls, &program, allowance, permit, &args).await.map_err(failed)?;
-        *lock(&self.spare) = self.bubblewrap.start(&walls, Stdio::null()).ok().map(|sandbox| (walls, sandbox));
+        let ran = self.run(&sandbox_mounts, &program, allowance, permit, &args).await.map_err(failed)?;
+        *lock(&self.spare) =
+            self.bubblewrap.start(&sandbox_mounts, Stdio::null()).ok().map(|sandbox| (sandbox_mounts, sandbox));
         // Strangers choose the names of their files too, which are listed without being opened.
         let lists_sent_files = args.command.contains(INBOX) || ran.stdout.contains(&format!("{INBOX}/"));
         let used_network = ran.traffic.connected;
-        let read_outside = blocking(move || lookout.report(&args.command, used_network)).await;
+        let read_outside = blocking(move || taint_watcher.report(&args.command, used_network)).await;
         Ok(Output { outside: read_outside || lists_sent_files, ..ran.report(notes).into() })
     }
 }
@@ -137,13 +138,13 @@ impl Bash {
         Ok(variables)
     }
 
-    async fn survey(&self, caller: &Caller) -> io::Result<(Layout, Walls, Allowance, Lookout)> {
+    async fn survey(&self, caller: &Caller) -> io::Result<(Layout, SandboxMounts, Allowance, TaintWatcher)> {
         let (workspace, limits, caller) = (self.workspace.clone(), self.limits.clone(), caller.clone());
         blocking(move || {
             let layout = workspace.layout(&caller)?;
-            let (walls, allowance) = (Walls::shell(&layout), limits.allowance(&layout)?);
-            let lookout = Lookout::post(&layout)?;
-            Ok((layout, walls, allowance, lookout))
+            let (sandbox_mounts, allowance) = (SandboxMounts::shell(&layout), limits.allowance(&layout)?);
+            let taint_watcher = TaintWatcher::post(&layout)?;
+            Ok((layout, sandbox_mounts, allowance, taint_watcher))
         })
         .await
     }
@@ -176,14 +177,15 @@ impl Bash {
 
     async fn run(
         &self,
-        walls: &Walls,
+        sandbox_mounts: &SandboxMounts,
         program: &Program,
         allowance: Allowance,
         permit: &dyn Permit,
         args: &Args,
     ) -> io::Result<Ran> {
-        let spare = lock(&self.spare).take().filter(|(built, _)| built == walls);
-        let mut sandbox = spare.map_or_else(|| self.bubblewrap.start(walls, Stdio::null()), |(_, spare)| Ok(spare))?;
+        let spare = lock(&self.spare).take().filter(|(built, _)| built == sandbox_mounts);
+        let mut sandbox =
+            spare.map_or_else(|| self.bubblewrap.start(sandbox_mounts, Stdio::null()), |(_, spare)| Ok(spare))?;
         let windows = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
         let pipes = sandbox.child.stdout.take().zip(sandbox.child.stderr.take());
         let (mut out, mut err) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;

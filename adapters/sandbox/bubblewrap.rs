@@ -18,7 +18,7 @@ use tokio::net::{TcpListener, UnixStream};
 use tokio::process::{Child, Command};
 
 use super::inside::Program;
-use super::walls::{INIT, Piece, Walls};
+use super::sandbox_mounts::{INIT, MountPiece, SandboxMounts};
 use crate::program;
 use crate::workspace::Layout;
 
@@ -37,7 +37,7 @@ pub struct Sandbox {
 }
 
 /// What u1z holds of a running sandbox.
-pub struct Windows {
+pub struct SandboxHandles {
     /// On the sandbox's own loopback, where its programs look for a proxy.
     pub proxy: TcpListener,
     /// Its `/proc`.
@@ -68,8 +68,8 @@ impl Bubblewrap {
 
     /// Starts a sandbox with a shell's walls, as far as its first process.
     async fn probe(&self) -> io::Result<()> {
-        let walls = Walls::shell(&Layout { home: "/".into(), ..Layout::default() });
-        self.start(&walls, Stdio::null())?.windows().await.map(drop)
+        let sandbox_mounts = SandboxMounts::shell(&Layout { home: "/".into(), ..Layout::default() });
+        self.start(&sandbox_mounts, Stdio::null())?.windows().await.map(drop)
     }
 
     /// Has the next start probe again, and so say what is wrong.
@@ -87,15 +87,15 @@ impl Bubblewrap {
 
     /// Begins to set a sandbox up, which then waits for [`Sandbox::run`].
     /// Call it on the runtime's own thread: the sandbox ends with the thread that started it.
-    pub fn start(&self, walls: &Walls, stdin: Stdio) -> io::Result<Sandbox> {
+    pub fn start(&self, sandbox_mounts: &SandboxMounts, stdin: Stdio) -> io::Result<Sandbox> {
         let (control, far_end) = std::os::unix::net::UnixStream::pair()?;
         let far_number = far_end.as_raw_fd().to_string();
         let mut passed = vec![OwnedFd::from(far_end)];
         let mut command = Command::new(&self.bwrap);
-        for piece in &walls.0 {
+        for piece in &sandbox_mounts.0 {
             match piece {
-                Piece::Word(word) => command.arg(word),
-                Piece::Data(bytes) => {
+                MountPiece::Word(word) => command.arg(word),
+                MountPiece::Data(bytes) => {
                     let file = in_memory(bytes)?;
                     let number = file.as_raw_fd().to_string();
                     passed.push(file);
@@ -121,7 +121,7 @@ impl Sandbox {
     ///
     /// # Errors
     /// The sandbox could not be set up, and nothing has run.
-    pub async fn run(&mut self, program: &Program) -> io::Result<Windows> {
+    pub async fn run(&mut self, program: &Program) -> io::Result<SandboxHandles> {
         let windows = self.windows().await?;
         self.control.write_all(&serde_json::to_vec(program)?).await?;
         self.control.shutdown().await?;
@@ -135,7 +135,7 @@ impl Sandbox {
         }
     }
 
-    async fn windows(&mut self) -> io::Result<Windows> {
+    async fn windows(&mut self) -> io::Result<SandboxHandles> {
         let sent = self.control.async_io(Interest::READABLE, || receive(&self.control)).await?;
         let Ok([listener, processes, tmp, shm]) = <[OwnedFd; 4]>::try_from(sent) else {
             let mut said = String::new();
@@ -147,7 +147,7 @@ impl Sandbox {
         };
         let listener = std::net::TcpListener::from(listener);
         listener.set_nonblocking(true)?;
-        Ok(Windows { proxy: TcpListener::from_std(listener)?, processes, scratch: [tmp, shm] })
+        Ok(SandboxHandles { proxy: TcpListener::from_std(listener)?, processes, scratch: [tmp, shm] })
     }
 }
 

@@ -85,7 +85,7 @@ impl Limits {
         Ok(Allowance {
             limits: self.clone(),
             memory: self.settings.memory_mb.map_or(total / 2, |limit| u64::from(limit.get()) * MB),
-            least_available_memory: floor(total / 16, kilobytes(&meminfo, "MemAvailable:") / 2),
+            least_available_memory: least_to_leave(total / 16, kilobytes(&meminfo, "MemAvailable:") / 2),
             disks: disks.into_values().map(|path| Disk::measure(path, reserve)).collect::<io::Result<_>>()?,
         })
     }
@@ -94,7 +94,8 @@ impl Limits {
 impl Disk {
     fn measure(path: PathBuf, reserve: u64) -> io::Result<Self> {
         let stat = statvfs(&path)?;
-        let (least_bytes, least_files) = (floor(reserve, free(&stat)), floor(stat.f_files / 50, stat.f_favail));
+        let (least_bytes, least_files) =
+            (least_to_leave(reserve, free(&stat)), least_to_leave(stat.f_files / 50, stat.f_favail));
         Ok(Self { path, least_bytes, least_files, nearly_full: free(&stat) < reserve / 4 })
     }
 
@@ -180,7 +181,7 @@ impl Drop for Watch {
 }
 
 /// Where less than the reserve is left already, a command may still take a little, so that tidying up works.
-fn floor(reserve: u64, left: u64) -> u64 {
+fn least_to_leave(reserve: u64, left: u64) -> u64 {
     reserve.min(left - left / 50)
 }
 

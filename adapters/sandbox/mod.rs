@@ -7,11 +7,11 @@ pub mod firewall;
 pub mod inside;
 mod limits;
 mod proxy;
+mod sandbox_mounts;
 mod syscalls;
-mod walls;
 
 pub use bash::Bash;
-pub use bubblewrap::{Bubblewrap, Sandbox, Windows};
+pub use bubblewrap::{Bubblewrap, Sandbox, SandboxHandles};
 pub use limits::{Limits, ShellSettings};
 pub use proxy::{Proxy, Traffic};
-pub use walls::Walls;
+pub use sandbox_mounts::SandboxMounts;

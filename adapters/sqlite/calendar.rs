@@ -6,8 +6,10 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use rusqlite::{OptionalExtension, Params, Row, Transaction};
-use u1z_core::base::{Address, Stored, UserId};
-use u1z_core::calendar::{Alerted, Alerting, CalendarStore, Copies, Event, Filing, Record, Remote, Shelf, Span};
+use u1z_core::base::{Address, StoreResult, UserId};
+use u1z_core::calendar::{
+    Alerted, Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote, TimeRange,
+};
 
 use super::columns::{Json, Text, Time};
 use super::{Database, outbox};
@@ -19,7 +21,7 @@ const SELECT: &str =
 /// Hands one member's private events and alerts to another.
 pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()> {
     let changes = [
-        ("shelf", Shelf::Private(from).to_string(), Shelf::Private(to).to_string()),
+        ("shelf", EventOwner::Private(from).to_string(), EventOwner::Private(to).to_string()),
         ("alert_to", Address::Member(from).to_string(), Address::Member(to).to_string()),
         ("alert_member", from.to_string(), to.to_string()),
     ];
@@ -31,24 +33,24 @@ pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()>
 
 #[async_trait]
 impl CalendarStore for Database {
-    async fn during(&self, shelves: Vec<Shelf>, span: Span) -> Stored<Vec<Record>> {
+    async fn during(&self, owners: Vec<EventOwner>, span: TimeRange) -> StoreResult<Vec<Record>> {
         // The plus keeps SQLite from going through a whole shelf.
         let touching = "+shelf IN (SELECT value FROM json_each(?1)) AND id IN (
             SELECT event_id FROM calendar_spans WHERE long = 0 AND ends BETWEEN ?2 AND ?4 AND starts <= ?3 UNION ALL
             SELECT event_id FROM calendar_spans WHERE long = 1 AND ends >= ?2 AND starts <= ?3)";
-        let bounds = (names(&shelves), Time(span.start), Time(span.end), Time(span.end + LONGEST_SHORT_SPAN));
+        let bounds = (names(&owners), Time(span.start), Time(span.end), Time(span.end + LONGEST_SHORT_SPAN));
         self.read(move |tx| records(tx, touching, bounds)).await
     }
 
-    async fn record(&self, id: i64) -> Stored<Option<Record>> {
+    async fn record(&self, id: i64) -> StoreResult<Option<Record>> {
         self.read(move |tx| Ok(records(tx, "id = ?", [id])?.pop())).await
     }
 
-    async fn household(&self, after: i64) -> Stored<Vec<Record>> {
+    async fn household(&self, after: i64) -> StoreResult<Vec<Record>> {
         self.read(move |tx| records(tx, "+shelf = 'household' AND id > ? ORDER BY id LIMIT 500", [after])).await
     }
 
-    async fn built_in(&self) -> Stored<Vec<i64>> {
+    async fn built_in(&self) -> StoreResult<Vec<i64>> {
         self.read(|tx| {
             let mut query = tx.prepare("SELECT id FROM calendar_events WHERE shelf = 'household' AND href IS NULL")?;
             query.query_map([], |row| row.get(0))?.collect()
@@ -56,9 +58,9 @@ impl CalendarStore for Database {
         .await
     }
 
-    async fn file(&self, filings: Vec<Filing>) -> Stored<Vec<i64>> {
+    async fn file(&self, filings: Vec<EventToStore>) -> StoreResult<Vec<i64>> {
         self.write(move |tx| {
-            let file = |filing: &Filing| {
+            let file = |filing: &EventToStore| {
                 filing.id.map(|id| forget_version(tx, id)).transpose()?;
                 let id = store(tx, filing)?;
                 forget_version(tx, id).map(|()| id)
@@ -68,7 +70,7 @@ impl CalendarStore for Database {
         .await
     }
 
-    async fn remove(&self, id: i64) -> Stored<()> {
+    async fn remove(&self, id: i64) -> StoreResult<()> {
         self.write(move |tx| {
             forget_version(tx, id)?;
             tx.execute("DELETE FROM calendar_events WHERE id = ?", [id]).map(drop)
@@ -76,29 +78,29 @@ impl CalendarStore for Database {
         .await
     }
 
-    async fn version(&self, shelf: Shelf) -> Stored<Option<String>> {
+    async fn version(&self, owner: EventOwner) -> StoreResult<Option<String>> {
         let query = "SELECT version FROM calendar_versions WHERE shelf = ?";
-        self.read(move |tx| tx.query_row(query, [Text(shelf)], |row| row.get(0)).optional()).await
+        self.read(move |tx| tx.query_row(query, [Text(owner)], |row| row.get(0)).optional()).await
     }
 
-    async fn copies(&self, shelf: Shelf) -> Stored<Copies> {
+    async fn copies(&self, owner: EventOwner) -> StoreResult<ETags> {
         self.read(move |tx| {
             let mut query =
                 tx.prepare("SELECT href, etag FROM calendar_events WHERE shelf = ? AND href IS NOT NULL")?;
-            query.query_map([Text(shelf)], |row| row.try_into())?.collect()
+            query.query_map([Text(owner)], |row| row.try_into())?.collect()
         })
         .await
     }
 
-    async fn copy(&self, filings: Vec<Filing>, listed: Arc<HashSet<String>>) -> Stored<()> {
+    async fn copy(&self, filings: Vec<EventToStore>, listed: Arc<HashSet<String>>) -> StoreResult<()> {
         self.write(move |tx| {
             for mut filing in filings {
-                let Event { shelf, uid, remote, .. } = &filing.event;
+                let Event { owner, uid, remote, .. } = &filing.event;
                 let href = remote.as_ref().map(|remote| &remote.href);
-                let same = records(tx, "shelf = ? AND href = ?", (Text(shelf), href))?.pop();
+                let same = records(tx, "shelf = ? AND href = ?", (Text(owner), href))?.pop();
                 let is_left = |old: &Record| old.event.remote.as_ref().is_none_or(|at| !listed.contains(&at.href));
                 let old = match same {
-                    None => records(tx, "shelf = ? AND uid = ?", (Text(shelf), uid))?.into_iter().find(is_left),
+                    None => records(tx, "shelf = ? AND uid = ?", (Text(owner), uid))?.into_iter().find(is_left),
                     same => same,
                 };
                 filing.id = old.as_ref().map(|old| old.id);
@@ -112,49 +114,49 @@ impl CalendarStore for Database {
         .await
     }
 
-    async fn finish_copying(&self, shelf: Shelf, gone: Vec<String>, version: Option<String>) -> Stored<()> {
+    async fn finish_copying(&self, owner: EventOwner, gone: Vec<String>, version: Option<String>) -> StoreResult<()> {
         self.write(move |tx| {
             let mut delete = tx.prepare("DELETE FROM calendar_events WHERE shelf = ? AND href = ?")?;
-            gone.iter().try_for_each(|href| delete.execute((Text(&shelf), href)).map(drop))?;
+            gone.iter().try_for_each(|href| delete.execute((Text(&owner), href)).map(drop))?;
             match version {
-                Some(version) => tx.execute("REPLACE INTO calendar_versions VALUES (?, ?)", (Text(shelf), version)),
-                None => tx.execute("DELETE FROM calendar_versions WHERE shelf = ?", [Text(shelf)]),
+                Some(version) => tx.execute("REPLACE INTO calendar_versions VALUES (?, ?)", (Text(owner), version)),
+                None => tx.execute("DELETE FROM calendar_versions WHERE shelf = ?", [Text(owner)]),
             }
             .map(drop)
         })
         .await
     }
 
-    async fn make_built_in(&self) -> Stored<()> {
+    async fn make_built_in(&self) -> StoreResult<()> {
         let update = "UPDATE OR IGNORE calendar_events SET href = NULL, etag = NULL
                       WHERE shelf = 'household' AND href IS NOT NULL;
                       DELETE FROM calendar_versions WHERE shelf = 'household'";
         self.write(move |tx| tx.execute_batch(update)).await
     }
 
-    async fn keep_subscriptions(&self, shelves: Vec<Shelf>) -> Stored<()> {
+    async fn keep_subscriptions(&self, owners: Vec<EventOwner>) -> StoreResult<()> {
         let delete = "DELETE FROM calendar_events
                       WHERE shelf GLOB 'subscription/*' AND shelf NOT IN (SELECT value FROM json_each(?))";
-        self.write(move |tx| tx.execute(delete, [names(&shelves)]).map(drop)).await
+        self.write(move |tx| tx.execute(delete, [names(&owners)]).map(drop)).await
     }
 
-    async fn rewind_alerts(&self, beyond: DateTime<Utc>, now: DateTime<Utc>) -> Stored<()> {
+    async fn rewind_alerts(&self, beyond: DateTime<Utc>, now: DateTime<Utc>) -> StoreResult<()> {
         let update = "UPDATE calendar_events SET alerted_until = ?, alert_due = 0
                       WHERE alert_due IS NOT NULL AND alerted_until > ?";
         self.write(move |tx| tx.execute(update, (Time(now), Time(beyond))).map(drop)).await
     }
 
-    async fn next_alert(&self) -> Stored<Option<DateTime<Utc>>> {
+    async fn next_alert(&self) -> StoreResult<Option<DateTime<Utc>>> {
         let query = "SELECT min(alert_due) FROM calendar_events WHERE alert_due IS NOT NULL";
         let next = self.read(move |tx| tx.query_row(query, [], |row| row.get::<_, Option<Time>>(0)));
         Ok(next.await?.map(|time| time.0))
     }
 
-    async fn alerts_due(&self, now: DateTime<Utc>) -> Stored<Vec<Record>> {
+    async fn alerts_due(&self, now: DateTime<Utc>) -> StoreResult<Vec<Record>> {
         self.read(move |tx| records(tx, "alert_due <= ? ORDER BY alert_due LIMIT 100", [Time(now)])).await
     }
 
-    async fn alerted(&self, looks: Vec<Alerted>) -> Stored<()> {
+    async fn alerted(&self, looks: Vec<Alerted>) -> StoreResult<()> {
         self.write(move |tx| {
             for Alerted { record, done_until, next, letters } in looks {
                 if records(tx, "id = ?", [record.id])?.first() == Some(&record) {
@@ -169,7 +171,7 @@ impl CalendarStore for Database {
     }
 }
 
-fn store(tx: &Transaction, Filing { id, event, spans }: &Filing) -> rusqlite::Result<i64> {
+fn store(tx: &Transaction, EventToStore { id, event, spans }: &EventToStore) -> rusqlite::Result<i64> {
     let (remote, alerting) = (event.remote.as_ref(), event.alerting);
     // An alert that went off since the event was read stays done.
     let mut replace = tx.prepare_cached(
@@ -179,7 +181,7 @@ fn store(tx: &Transaction, Filing { id, event, spans }: &Filing) -> rusqlite::Re
     )?;
     let id = replace.insert((
         id,
-        Text(&event.shelf),
+        Text(&event.owner),
         &event.uid,
         &event.ics,
         remote.map(|remote| &remote.href),
@@ -200,8 +202,8 @@ fn forget_version(tx: &Transaction, event: i64) -> rusqlite::Result<()> {
     tx.prepare_cached(delete)?.execute([event]).map(drop)
 }
 
-fn names(shelves: &[Shelf]) -> Json<Vec<String>> {
-    Json(shelves.iter().map(Shelf::to_string).collect())
+fn names(owners: &[EventOwner]) -> Json<Vec<String>> {
+    Json(owners.iter().map(EventOwner::to_string).collect())
 }
 
 fn records(tx: &Transaction, condition: &str, values: impl Params) -> rusqlite::Result<Vec<Record>> {
@@ -209,11 +211,11 @@ fn records(tx: &Transaction, condition: &str, values: impl Params) -> rusqlite::
 }
 
 fn record(row: &Row) -> rusqlite::Result<Record> {
-    let (id, Text(shelf), uid, ics, href, etag, to, member, until) = row.try_into()?;
+    let (id, Text(owner), uid, ics, href, etag, to, member, until) = row.try_into()?;
     let remote = Option::map(href, |href| Remote { href, etag });
     let alerting = match (to, member, until) {
         (Some(Text(to)), Some(Text(member)), Some(Time(done_until))) => Some(Alerting { to, member, done_until }),
         _ => None,
     };
-    Ok(Record { id, event: Event { shelf, uid, ics, remote, alerting } })
+    Ok(Record { id, event: Event { owner, uid, ics, remote, alerting } })
 }

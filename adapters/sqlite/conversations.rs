@@ -3,12 +3,12 @@
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use rusqlite::{OptionalExtension, Row, Transaction};
-use u1z_core::base::{ChannelId, ConversationId, MessageId, Place, Stored};
-use u1z_core::chat::{Heard, Speaker};
-use u1z_core::conversation::{Beginning, Commit, Conversation, ConversationStore, Surroundings};
+use u1z_core::base::{ChannelId, ConversationId, MessageId, Place, StoreResult};
+use u1z_core::chat::{PastMessage, Speaker};
+use u1z_core::conversation::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation};
 use u1z_core::files::RunningConversations;
 use u1z_core::transcript::Entry;
-use u1z_core::turn::Script;
+use u1z_core::turn::ModelInput;
 
 use super::columns::{Json, Text, Time};
 use super::{Database, outbox};
@@ -24,49 +24,56 @@ pub fn entries(tx: &Transaction, conversation: ConversationId) -> rusqlite::Resu
     query.query_map([conversation.0], |row| Ok(row.get::<_, Json<_>>(0)?.0))?.collect()
 }
 
-/// Keeps the channel's history up to `floor` out of every later conversation.
-pub fn raise_floor(tx: &Transaction, channel: ChannelId, floor: MessageId) -> rusqlite::Result<()> {
+/// Keeps the channel's history up to `history_cutoff` out of every later conversation.
+pub fn raise_history_cutoff(tx: &Transaction, channel: ChannelId, history_cutoff: MessageId) -> rusqlite::Result<()> {
     let raise = "INSERT INTO history_floors (channel_id, message_id) VALUES (?, ?)
                  ON CONFLICT DO UPDATE SET message_id = max(message_id, excluded.message_id)";
-    tx.execute(raise, (Text(channel), Text(floor))).map(drop)
+    tx.execute(raise, (Text(channel), Text(history_cutoff))).map(drop)
 }
 
 #[async_trait]
 impl ConversationStore for Database {
-    async fn running(&self, channel: ChannelId) -> Stored<Option<Conversation>> {
+    async fn running(&self, channel: ChannelId) -> StoreResult<Option<Conversation>> {
         self.read(move |tx| {
             let mut query = tx.prepare_cached(
                 "SELECT id, place, last_message_at, system_prompt, tools FROM conversations WHERE channel_id = ? AND NOT ended",
             )?;
             let running = query.query_row([Text(channel)], |row| {
                 let (Text(id), Json(place), Time(last_message_at), system_prompt, Json(tools)) = row.try_into()?;
-                Ok(Conversation { id, place, last_message_at, script: Script { system_prompt, tools, entries: entries(tx, id)? } })
+                Ok(Conversation { id, place, last_message_at, input: ModelInput { system_prompt, tools, entries: entries(tx, id)? } })
             });
             running.optional()
         })
         .await
     }
 
-    async fn running_id(&self, channel: ChannelId) -> Stored<Option<ConversationId>> {
+    async fn running_id(&self, channel: ChannelId) -> StoreResult<Option<ConversationId>> {
         self.read(move |tx| running_id(tx, channel)).await
     }
 
-    async fn surroundings(&self, channel: ChannelId) -> Stored<Surroundings> {
+    async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext> {
         self.read(move |tx| {
-            let mut floor = tx.prepare_cached("SELECT message_id FROM history_floors WHERE channel_id = ?")?;
-            let floor = floor.query_row([Text(channel)], |row| Ok(row.get::<_, Text<_>>(0)?.0)).optional()?;
+            let mut history_cutoff = tx.prepare_cached("SELECT message_id FROM history_floors WHERE channel_id = ?")?;
+            let history_cutoff =
+                history_cutoff.query_row([Text(channel)], |row| Ok(row.get::<_, Text<_>>(0)?.0)).optional()?;
             let mut asides =
                 tx.prepare_cached("SELECT message_id, text FROM asides WHERE channel_id = ? ORDER BY message_id")?;
             let asides = asides.query_map([Text(channel)], |row| {
                 let (Text(id), text) = row.try_into()?;
-                Ok(Heard { id, speaker: Speaker::Assistant, text, forwarded: Vec::new(), attachments: Vec::new() })
+                Ok(PastMessage {
+                    id,
+                    speaker: Speaker::Assistant,
+                    text,
+                    forwarded: Vec::new(),
+                    attachments: Vec::new(),
+                })
             })?;
-            Ok(Surroundings { floor, asides: asides.collect::<Result<_, _>>()? })
+            Ok(ChannelContext { history_cutoff, asides: asides.collect::<Result<_, _>>()? })
         })
         .await
     }
 
-    async fn unmemorised(&self, place: Place) -> Stored<Vec<Entry>> {
+    async fn unmemorised(&self, place: Place) -> StoreResult<Vec<Entry>> {
         self.read(move |tx| {
             let last = "SELECT id, memorized FROM conversations WHERE channel_id = ? AND scope = ? AND ended ORDER BY id DESC LIMIT 1";
             match tx.query_row(last, (Text(place.channel), Text(place.scope)), |row| row.try_into()).optional()? {
@@ -77,7 +84,10 @@ impl ConversationStore for Database {
         .await
     }
 
-    async fn begin(&self, Beginning { place, model, system_prompt, tools, at }: Beginning) -> Stored<ConversationId> {
+    async fn begin(
+        &self,
+        NewConversation { place, model, system_prompt, tools, at }: NewConversation,
+    ) -> StoreResult<ConversationId> {
         self.write(move |tx| {
             let mut insert = tx.prepare_cached(
                 "INSERT INTO conversations (channel_id, scope, place, model, system_prompt, tools, last_message_at)
@@ -90,7 +100,7 @@ impl ConversationStore for Database {
         .await
     }
 
-    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> Stored<()> {
+    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> StoreResult<()> {
         self.write(move |tx| {
             if let Some(conversation) = running_id(tx, channel)? {
                 append(tx, conversation, &commit.entries, at)?;
@@ -121,15 +131,19 @@ impl ConversationStore for Database {
         .await
     }
 
-    async fn end(&self, channel: ChannelId, floor: Option<MessageId>) -> Stored<Option<(ConversationId, Place)>> {
+    async fn end(
+        &self,
+        channel: ChannelId,
+        history_cutoff: Option<MessageId>,
+    ) -> StoreResult<Option<(ConversationId, Place)>> {
         self.write(move |tx| {
-            floor.map(|floor| raise_floor(tx, channel, floor)).transpose()?;
+            history_cutoff.map(|history_cutoff| raise_history_cutoff(tx, channel, history_cutoff)).transpose()?;
             end(tx, channel)
         })
         .await
     }
 
-    async fn end_silent(&self, since: DateTime<Utc>) -> Stored<Vec<(ConversationId, Place)>> {
+    async fn end_silent(&self, since: DateTime<Utc>) -> StoreResult<Vec<(ConversationId, Place)>> {
         self.write(move |tx| {
             let mut end = tx.prepare_cached(&format!(
                 "UPDATE conversations SET ended = 1 WHERE id IN (SELECT id FROM {IDLE} AND last_message_at <= ?) RETURNING id, place"
@@ -139,7 +153,7 @@ impl ConversationStore for Database {
         .await
     }
 
-    async fn longest_silence(&self) -> Stored<Option<DateTime<Utc>>> {
+    async fn longest_silence(&self) -> StoreResult<Option<DateTime<Utc>>> {
         self.read(|tx| {
             let mut query = tx.prepare_cached(&format!("SELECT min(last_message_at) FROM {IDLE}"))?;
             query.query_row([], |row| Ok(row.get::<_, Option<Time>>(0)?.map(|time| time.0)))
@@ -150,7 +164,7 @@ impl ConversationStore for Database {
 
 #[async_trait]
 impl RunningConversations for Database {
-    async fn is_running(&self, conversation: ConversationId) -> Stored<bool> {
+    async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool> {
         self.read(move |tx| {
             tx.prepare("SELECT 1 FROM conversations WHERE id = ? AND NOT ended")?.exists([conversation.0])
         })
@@ -195,7 +209,7 @@ fn id_and_place(row: &Row) -> rusqlite::Result<(ConversationId, Place)> {
 
 fn role(entry: &Entry) -> &'static str {
     match entry {
-        Entry::Message(_) | Entry::Enclosure { .. } => "user",
+        Entry::Message(_) | Entry::OutsideContent { .. } => "user",
         Entry::Reply(_) => "assistant",
         Entry::Result(_) => "tool",
         Entry::Note { .. } | Entry::Context { .. } | Entry::Started { .. } | Entry::Cut(_) => "system",

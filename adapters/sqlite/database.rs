@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use chrono::{DateTime, Utc};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use tokio::sync::oneshot;
-use u1z_core::base::{Bell, StoreError, Stored, lock};
+use u1z_core::base::{StoreError, StoreResult, Wakeup, lock};
 
 use super::columns::Time;
 use super::migrate;
@@ -24,7 +24,7 @@ type Job = Box<dyn FnOnce(&mut Connection) + Send>;
 pub struct Database {
     jobs: mpsc::Sender<Job>,
     path: Arc<Path>,
-    bells: Arc<Mutex<Vec<Bell>>>,
+    wakeups: Arc<Mutex<Vec<Wakeup>>>,
 }
 
 impl Database {
@@ -32,28 +32,28 @@ impl Database {
     ///
     /// # Errors
     /// It is damaged, unwritable or from a newer u1z, and is left as it was.
-    pub fn open(path: &Path) -> Stored<Self> {
+    pub fn open(path: &Path) -> StoreResult<Self> {
         let connection = connect(path)?;
         let (jobs, queue) = mpsc::channel();
-        let bells = Arc::<Mutex<Vec<Bell>>>::default();
-        let ringers = bells.clone();
+        let wakeups = Arc::<Mutex<Vec<Wakeup>>>::default();
+        let ringers = wakeups.clone();
         let thread = std::thread::Builder::new().name("database".into());
         thread.spawn(move || serve(connection, &queue, &ringers)).map_err(|error| StoreError(error.to_string()))?;
-        Ok(Self { jobs, path: path.into(), bells })
+        Ok(Self { jobs, path: path.into(), wakeups })
     }
 
     /// A bell that also rings when another process has written.
-    pub fn bell(&self) -> Bell {
-        let bell = Bell::default();
-        lock(&self.bells).push(bell.clone());
-        bell
+    pub fn wakeup(&self) -> Wakeup {
+        let wakeup = Wakeup::default();
+        lock(&self.wakeups).push(wakeup.clone());
+        wakeup
     }
 
     /// Runs `query` on one consistent view.
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&Transaction) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Stored<T> {
+    ) -> StoreResult<T> {
         self.transact(TransactionBehavior::Deferred, query).await
     }
 
@@ -62,12 +62,12 @@ impl Database {
     pub async fn write<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Transaction) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Stored<T> {
+    ) -> StoreResult<T> {
         self.transact(TransactionBehavior::Immediate, change).await
     }
 
     /// When this home was last restored from a backup.
-    pub async fn restored_at(&self) -> Stored<Option<DateTime<Utc>>> {
+    pub async fn restored_at(&self) -> StoreResult<Option<DateTime<Utc>>> {
         let last = self
             .read(|tx| tx.query_row("SELECT max(restored_at) FROM restores", [], |row| row.get::<_, Option<Time>>(0)));
         Ok(last.await?.map(|time| time.0))
@@ -77,7 +77,7 @@ impl Database {
     pub async fn with_connection<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Stored<T> {
+    ) -> StoreResult<T> {
         let (reply, answer) = oneshot::channel();
         // If the thread is gone, so is `reply`, which is reported below.
         let _ = self.jobs.send(Box::new(move |connection| drop(reply.send(work(connection)))));
@@ -89,7 +89,7 @@ impl Database {
         &self,
         behavior: TransactionBehavior,
         work: impl FnOnce(&Transaction) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Stored<T> {
+    ) -> StoreResult<T> {
         self.with_connection(move |connection| {
             let tx = connection.transaction_with_behavior(behavior)?;
             let done = work(&tx)?;
@@ -100,7 +100,7 @@ impl Database {
     }
 }
 
-fn connect(path: &Path) -> Stored<Connection> {
+fn connect(path: &Path) -> StoreResult<Connection> {
     let failed = |error| explain(path, &error);
     let mut connection = Connection::open(path).map_err(failed)?;
     connection.busy_timeout(BUSY_TIMEOUT).map_err(failed)?;
@@ -116,7 +116,7 @@ fn connect(path: &Path) -> Stored<Connection> {
     Ok(connection)
 }
 
-pub(super) fn refuse_newer(path: &Path, version: u32) -> Stored<()> {
+pub(super) fn refuse_newer(path: &Path, version: u32) -> StoreResult<()> {
     if version > migrate::FORMAT_VERSION {
         return Err(StoreError(format!(
             "{} is from a newer u1z (format {version}; this one reads up to {}); upgrade u1z",
@@ -127,7 +127,7 @@ pub(super) fn refuse_newer(path: &Path, version: u32) -> Stored<()> {
     Ok(())
 }
 
-fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, bells: &Mutex<Vec<Bell>>) {
+fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, wakeups: &Mutex<Vec<Wakeup>>) {
     let outside_writes = |connection: &Connection| {
         let mut pragma = connection.prepare_cached("PRAGMA data_version").ok()?;
         pragma.query_row([], |row| row.get::<_, i64>(0)).ok()
@@ -144,7 +144,7 @@ fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, bells: &Mutex<
             checked = Instant::now();
             let now = outside_writes(&connection);
             if std::mem::replace(&mut seen, now) != now {
-                lock(bells).iter().for_each(Bell::ring);
+                lock(wakeups).iter().for_each(Wakeup::wake);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use async_trait::async_trait;
 use rusqlite::OptionalExtension;
-use u1z_core::base::{ChannelId, MessageId, Stored};
+use u1z_core::base::{ChannelId, MessageId, StoreResult};
 
 use super::Database;
 use super::columns::{Text, Time};
@@ -16,7 +16,7 @@ const BOOKMARKS: &str = "SELECT channel_id,
 
 #[async_trait]
 impl DiscordStore for Database {
-    async fn connections(&self) -> Stored<Option<Connections>> {
+    async fn connections(&self) -> StoreResult<Option<Connections>> {
         self.read(|tx| {
             let row = tx.query_row("SELECT first_at, paid_up_until FROM discord_connections", [], |row| {
                 let (Time(first_at), Time(paid_up_until)) = row.try_into()?;
@@ -27,16 +27,16 @@ impl DiscordStore for Database {
         .await
     }
 
-    async fn save_connections(&self, connections: Connections) -> Stored<()> {
+    async fn save_connections(&self, connections: Connections) -> StoreResult<()> {
         let row = (Time(connections.first_at), Time(connections.paid_up_until));
         self.write(|tx| tx.execute("REPLACE INTO discord_connections VALUES (1, ?, ?)", row).map(drop)).await
     }
 
-    async fn restored_at(&self) -> Stored<Option<chrono::DateTime<chrono::Utc>>> {
+    async fn restored_at(&self) -> StoreResult<Option<chrono::DateTime<chrono::Utc>>> {
         Database::restored_at(self).await
     }
 
-    async fn bookmarks(&self) -> Stored<BTreeMap<ChannelId, MessageId>> {
+    async fn bookmarks(&self) -> StoreResult<BTreeMap<ChannelId, MessageId>> {
         self.read(|tx| {
             let mut query = tx.prepare_cached(BOOKMARKS)?;
             let bookmarks = query.query_map([], |row| {
@@ -48,7 +48,7 @@ impl DiscordStore for Database {
         .await
     }
 
-    async fn heard(&self, channel: ChannelId, message: MessageId, slack: u64) -> Stored<()> {
+    async fn heard(&self, channel: ChannelId, message: MessageId, slack: u64) -> StoreResult<()> {
         let row = (Text(channel), Text(message), Text(message.0.saturating_sub(slack)));
         self.write(|tx| {
             let mut mark = tx.prepare_cached(

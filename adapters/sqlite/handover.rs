@@ -1,13 +1,13 @@
 //! Giving one person's rows to another.
 
-use u1z_core::base::{Address, Scope, Stored, UserId};
+use u1z_core::base::{Address, Scope, StoreResult, UserId};
 
 use super::columns::Text;
 use super::{Database, calendar, lists, schedule};
 
 impl Database {
     /// Afterwards nothing is left of `from`, who is no longer among the people.
-    pub async fn hand_over(&self, from: UserId, to: UserId) -> Stored<()> {
+    pub async fn hand_over(&self, from: UserId, to: UserId) -> StoreResult<()> {
         self.write(move |tx| {
             lists::adopt(tx, from, to)?;
             schedule::adopt(tx, from, to)?;

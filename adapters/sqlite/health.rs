@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, ffi};
 use rustix::fs::{Access, access};
-use u1z_core::base::{StoreError, Stored};
+use u1z_core::base::{StoreError, StoreResult};
 use url::Url;
 
 use super::database::{explain, refuse_newer};
@@ -13,7 +13,7 @@ use super::database::{explain, refuse_newer};
 ///
 /// # Errors
 /// What would stop u1z from using it, and the fix.
-pub fn examine(path: &Path) -> Stored<()> {
+pub fn examine(path: &Path) -> StoreResult<()> {
     let failed = |error| explain(path, &error);
     let failure = |code, said: String| failed(rusqlite::Error::SqliteFailure(ffi::Error::new(code), Some(said)));
     access(path, Access::WRITE_OK).map_err(|error| failure(ffi::SQLITE_CANTOPEN, error.to_string()))?;

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use rusqlite::Transaction;
-use u1z_core::base::{ChannelId, Stored};
+use u1z_core::base::{ChannelId, StoreResult};
 use u1z_core::chat::Incoming;
 use u1z_core::conversation::{InboxStore, Pending};
 
@@ -22,11 +22,11 @@ pub fn accept(tx: &Transaction, message: &Incoming) -> rusqlite::Result<()> {
 
 #[async_trait]
 impl InboxStore for Database {
-    async fn accept(&self, message: Incoming) -> Stored<()> {
+    async fn accept(&self, message: Incoming) -> StoreResult<()> {
         self.write(move |tx| accept(tx, &message)).await
     }
 
-    async fn channels(&self) -> Stored<Vec<ChannelId>> {
+    async fn channels(&self) -> StoreResult<Vec<ChannelId>> {
         self.read(|tx| {
             let mut query = tx.prepare_cached("SELECT DISTINCT channel_id FROM inbox")?;
             query.query_map([], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect()
@@ -34,7 +34,7 @@ impl InboxStore for Database {
         .await
     }
 
-    async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>> {
+    async fn pending(&self, channel: ChannelId) -> StoreResult<Vec<Pending>> {
         self.read(move |tx| {
             let mut query = tx.prepare_cached(
                 "SELECT message, taken, crashes, paused FROM inbox WHERE channel_id = ? ORDER BY message_id",
@@ -48,16 +48,16 @@ impl InboxStore for Database {
         .await
     }
 
-    async fn pause(&self, channels: Vec<ChannelId>) -> Stored<()> {
+    async fn pause(&self, channels: Vec<ChannelId>) -> StoreResult<()> {
         self.write(|tx| update_each(tx, "UPDATE inbox SET paused = 1 WHERE channel_id = ?", channels)).await
     }
 
-    async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()> {
+    async fn resume(&self, channels: Vec<ChannelId>) -> StoreResult<()> {
         let count = "UPDATE inbox SET crashes = crashes + 1, paused = 1 WHERE channel_id = ? AND NOT paused";
         self.write(|tx| update_each(tx, count, channels)).await
     }
 
-    async fn take_up(&self, channel: ChannelId) -> Stored<()> {
+    async fn begin_work(&self, channel: ChannelId) -> StoreResult<()> {
         self.write(move |tx| update_each(tx, "UPDATE inbox SET paused = 0 WHERE channel_id = ?", vec![channel])).await
     }
 }

@@ -3,9 +3,9 @@
 use async_trait::async_trait;
 use chrono::NaiveDate;
 use rusqlite::{OptionalExtension, Params, Row};
-use u1z_core::base::{ConversationId, Scope, Stored};
-use u1z_core::models::{Charge, LedgerStore, Purpose, Span, Spending, Spent, Totals, Usage, Usd};
-use u1z_core::outbox::Letter;
+use u1z_core::base::{ConversationId, Scope, StoreResult};
+use u1z_core::models::{Charge, LedgerStore, Purpose, Spending, SpendingPeriod, Spent, Totals, Usage, Usd};
+use u1z_core::outbox::Outgoing;
 
 use super::columns::{Text, Time};
 use super::{Database, outbox};
@@ -13,7 +13,7 @@ use super::{Database, outbox};
 impl Database {
     /// Runs `sql` with no sync of its own, and gives the id of the last row inserted.
     /// It survives a crash as it is, and the sync that stores the answer takes it to the disk.
-    async fn write_lightly(&self, sql: &'static str, values: impl Params + Send + 'static) -> Stored<i64> {
+    async fn write_lightly(&self, sql: &'static str, values: impl Params + Send + 'static) -> StoreResult<i64> {
         self.with_connection(move |connection| {
             connection.pragma_update(None, "synchronous", "NORMAL")?;
             let written = connection.prepare_cached(sql).and_then(|mut statement| statement.execute(values));
@@ -26,7 +26,7 @@ impl Database {
 
 #[async_trait]
 impl LedgerStore for Database {
-    async fn record(&self, Charge { at, day, purpose, model, cost, priced }: Charge) -> Stored<i64> {
+    async fn record(&self, Charge { at, day, purpose, model, cost, priced }: Charge) -> StoreResult<i64> {
         let conversation = match purpose {
             Purpose::Conversation(id) => Some(id.0),
             Purpose::Background => None,
@@ -36,7 +36,7 @@ impl LedgerStore for Database {
         self.write_lightly(insert, (Time(at), Text(day), conversation, model, cost.0, priced)).await
     }
 
-    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> Stored<()> {
+    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> StoreResult<()> {
         let Some((usage, cost)) = used else {
             return self.write_lightly("DELETE FROM ledger WHERE id = ?", [id]).await.map(drop);
         };
@@ -45,7 +45,7 @@ impl LedgerStore for Database {
         self.write_lightly(update, [input, cached, output, cost.0, id]).await.map(drop)
     }
 
-    async fn last_day(&self) -> Stored<Option<NaiveDate>> {
+    async fn last_day(&self) -> StoreResult<Option<NaiveDate>> {
         self.read(|tx| {
             let mut query = tx.prepare_cached("SELECT day FROM ledger ORDER BY id DESC LIMIT 1")?;
             query.query_row([], |row| Ok(row.get::<_, Text<_>>(0)?.0)).optional()
@@ -53,7 +53,7 @@ impl LedgerStore for Database {
         .await
     }
 
-    async fn spent(&self, day: NaiveDate) -> Stored<Spent> {
+    async fn spent(&self, day: NaiveDate) -> StoreResult<Spent> {
         self.read(move |tx| {
             let mut query = tx.prepare_cached(
                 "SELECT ifnull(sum(cost), 0), ifnull(sum(cost * (conversation_id IS NULL)), 0),
@@ -66,7 +66,7 @@ impl LedgerStore for Database {
         .await
     }
 
-    async fn spending(&self, span: Span) -> Stored<Vec<Spending>> {
+    async fn spending(&self, span: SpendingPeriod) -> StoreResult<Vec<Spending>> {
         self.read(move |tx| {
             let query = |rows| {
                 tx.prepare(&format!(
@@ -75,8 +75,8 @@ impl LedgerStore for Database {
                 ))
             };
             match span {
-                Span::Conversation(id) => query("conversation_id = ?")?.query_map([id.0], spending)?.collect(),
-                Span::Days(first, last) => {
+                SpendingPeriod::Conversation(id) => query("conversation_id = ?")?.query_map([id.0], spending)?.collect(),
+                SpendingPeriod::Days(first, last) => {
                     query("day BETWEEN ? AND ?")?.query_map([Text(first), Text(last)], spending)?.collect()
                 }
             }
@@ -84,13 +84,13 @@ impl LedgerStore for Database {
         .await
     }
 
-    async fn extend(&self, day: NaiveDate, limit: Usd) -> Stored<()> {
+    async fn extend(&self, day: NaiveDate, limit: Usd) -> StoreResult<()> {
         let raise = "INSERT INTO budget_extensions (day, raised_to) VALUES (?, ?)
                      ON CONFLICT DO UPDATE SET raised_to = max(raised_to, excluded.raised_to)";
         self.write(move |tx| tx.execute(raise, (Text(day), limit.0)).map(drop)).await
     }
 
-    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Letter>) -> Stored<()> {
+    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| {
             match tx.execute("INSERT OR IGNORE INTO budget_notices (day, name) VALUES (?, ?)", (Text(day), name))? {
                 0 => Ok(()),
@@ -100,7 +100,7 @@ impl LedgerStore for Database {
         .await
     }
 
-    async fn scope_of(&self, conversation: ConversationId) -> Stored<Option<Scope>> {
+    async fn scope_of(&self, conversation: ConversationId) -> StoreResult<Option<Scope>> {
         let query = "SELECT scope FROM conversations WHERE id = ?";
         self.read(move |tx| tx.query_row(query, [conversation.0], |row| Ok(row.get::<_, Text<_>>(0)?.0)).optional())
             .await

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use async_trait::async_trait;
 use rusqlite::Transaction;
-use u1z_core::base::{Stored, UserId};
-use u1z_core::lists::{Change, Item, Key, List, ListStore, Title};
+use u1z_core::base::{StoreResult, UserId};
+use u1z_core::lists::{Change, Item, List, ListStore, MatchKey, Title};
 
 use super::Database;
 use super::columns::{Text, Time};
@@ -24,7 +24,7 @@ pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()>
 
 #[async_trait]
 impl ListStore for Database {
-    async fn lists(&self, member: Option<UserId>) -> Stored<Vec<List>> {
+    async fn lists(&self, member: Option<UserId>) -> StoreResult<Vec<List>> {
         self.read(move |tx| {
             let mut query = tx.prepare_cached(
                 "SELECT id, name, key, owner,
@@ -33,7 +33,7 @@ impl ListStore for Database {
             )?;
             let lists = query.query_map([member.map(Text)], |row| {
                 let (id, name, key, owner, open): (i64, String, String, Option<Text<UserId>>, u32) = row.try_into()?;
-                let title = Title { name, key: Key(key), owner: owner.map(|id| id.0) };
+                let title = Title { name, key: MatchKey(key), owner: owner.map(|id| id.0) };
                 Ok(List { id, title, open: open as usize })
             })?;
             lists.collect()
@@ -41,7 +41,7 @@ impl ListStore for Database {
         .await
     }
 
-    async fn items(&self, list: i64) -> Stored<Vec<Item>> {
+    async fn items(&self, list: i64) -> StoreResult<Vec<Item>> {
         self.read(move |tx| {
             let mut query =
                 tx.prepare_cached("SELECT id, text, added_by, done_at FROM list_items WHERE list_id = ? ORDER BY id")?;
@@ -54,7 +54,7 @@ impl ListStore for Database {
         .await
     }
 
-    async fn open_items(&self, list: i64, limit: usize) -> Stored<Vec<String>> {
+    async fn open_items(&self, list: i64, limit: usize) -> StoreResult<Vec<String>> {
         self.read(move |tx| {
             let mut query =
                 tx.prepare_cached("SELECT text FROM list_items WHERE list_id = ? AND done_at IS NULL ORDER BY id")?;
@@ -63,7 +63,13 @@ impl ListStore for Database {
         .await
     }
 
-    async fn add_items(&self, to: Title, texts: Vec<String>, by: UserId, most: usize) -> Stored<Option<Vec<bool>>> {
+    async fn add_items(
+        &self,
+        to: Title,
+        texts: Vec<String>,
+        by: UserId,
+        most: usize,
+    ) -> StoreResult<Option<Vec<bool>>> {
         self.write(move |tx| {
             let list = (&to.key.0, to.owner.map(Text));
             let mut query = tx.prepare(
@@ -71,7 +77,7 @@ impl ListStore for Database {
                  WHERE lists.key = ? AND owner IS ? AND done_at IS NULL",
             )?;
             let mut open: HashSet<String> = query.query_map(list, |row| row.get(0))?.collect::<Result<_, _>>()?;
-            let keys: Vec<_> = texts.iter().map(|text| Key::of(text).0).collect();
+            let keys: Vec<_> = texts.iter().map(|text| MatchKey::of(text).0).collect();
             let new: Vec<_> = keys.iter().map(|key| open.insert(key.clone())).collect();
             if open.len() > most {
                 return Ok(None);
@@ -90,7 +96,7 @@ impl ListStore for Database {
         .await
     }
 
-    async fn change_list(&self, list: i64, changes: Vec<Change>) -> Stored<()> {
+    async fn change_list(&self, list: i64, changes: Vec<Change>) -> StoreResult<()> {
         self.write(move |tx| changes.into_iter().try_for_each(|change| apply(tx, list, change))).await
     }
 }

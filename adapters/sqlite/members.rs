@@ -1,20 +1,21 @@
 //! The people whom u1z has heard of.
 
 use async_trait::async_trait;
-use u1z_core::base::{Member, Stored, UserId};
-use u1z_core::members::{MemberStore, Person, Standing};
-use u1z_core::outbox::Letter;
+use u1z_core::base::{Member, StoreResult, UserId};
+use u1z_core::members::{MemberStore, MembershipStatus, Person};
+use u1z_core::outbox::Outgoing;
 
 use super::columns::{Json, Text};
 use super::{Database, outbox};
 
 #[async_trait]
 impl MemberStore for Database {
-    async fn people(&self) -> Stored<Vec<Person>> {
+    async fn people(&self) -> StoreResult<Vec<Person>> {
         self.read(|tx| {
             let mut query = tx.prepare("SELECT id, name, standing FROM people")?;
             let people = query.query_map([], |row| {
-                let (Text(id), name, Json(standing)): (Text<UserId>, String, Json<Standing>) = row.try_into()?;
+                let (Text(id), name, Json(standing)): (Text<UserId>, String, Json<MembershipStatus>) =
+                    row.try_into()?;
                 Ok(Person { member: Member { id, name }, standing })
             })?;
             people.collect()
@@ -22,7 +23,7 @@ impl MemberStore for Database {
         .await
     }
 
-    async fn save(&self, person: &Person, letters: Vec<Letter>) -> Stored<()> {
+    async fn save(&self, person: &Person, letters: Vec<Outgoing>) -> StoreResult<()> {
         let row = (Text(person.member.id), person.member.name.clone(), Json(person.standing));
         self.write(move |tx| {
             tx.execute("REPLACE INTO people (id, name, standing) VALUES (?, ?, ?)", row)?;

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 use rusqlite::{OptionalExtension, Transaction};
-use u1z_core::base::{ChannelId, ConversationId, MessageId, Scope, Stored};
-use u1z_core::memory::{CompressionLog, Ended, EndedConversations, Erasure, ForgetStore, Shelf};
+use u1z_core::base::{ChannelId, ConversationId, MessageId, Scope, StoreResult};
+use u1z_core::memory::{CompressionLog, EndedConversation, EndedConversations, Erasure, ForgetStore, MemorySource};
 use u1z_core::transcript::Entry;
 
 use super::Database;
 use super::columns::{Json, Text, Time};
-use super::conversations::{entries, raise_floor};
+use super::conversations::{entries, raise_history_cutoff};
 
 #[async_trait]
 impl EndedConversations for Database {
-    async fn unmemorised(&self) -> Stored<Vec<(ConversationId, Scope)>> {
+    async fn unmemorised(&self) -> StoreResult<Vec<(ConversationId, Scope)>> {
         self.read(|tx| {
             tx.prepare_cached("SELECT id, scope FROM conversations WHERE ended AND NOT memorized ORDER BY id")?
                 .query_map([], |row| Ok((ConversationId(row.get(0)?), row.get::<_, Text<Scope>>(1)?.0)))?
@@ -24,7 +24,7 @@ impl EndedConversations for Database {
         .await
     }
 
-    async fn ended(&self, id: ConversationId) -> Stored<Option<Ended>> {
+    async fn ended(&self, id: ConversationId) -> StoreResult<Option<EndedConversation>> {
         self.read(move |tx| {
             let sql = "SELECT channel_id, last_message_at FROM conversations WHERE id = ? AND ended AND NOT memorized";
             let Some((Text(channel), Time(last))) = tx.query_row(sql, [id.0], |row| row.try_into()).optional()? else {
@@ -36,24 +36,28 @@ impl EndedConversations for Database {
                 .collect::<rusqlite::Result<_>>()?;
             let first = rows.iter().find(|(entry, _)| matches!(entry.0, Entry::Message(_)));
             let began = first.map_or(last, |(_, time)| time.0);
-            Ok(Some(Ended { channel, began, entries: rows.into_iter().map(|(entry, _)| entry.0).collect() }))
+            Ok(Some(EndedConversation {
+                channel,
+                began,
+                entries: rows.into_iter().map(|(entry, _)| entry.0).collect(),
+            }))
         })
         .await
     }
 
-    async fn mark_memorised(&self, id: ConversationId) -> Stored<()> {
+    async fn mark_memorised(&self, id: ConversationId) -> StoreResult<()> {
         self.write(move |tx| tx.execute("UPDATE conversations SET memorized = 1 WHERE id = ?", [id.0]).map(drop)).await
     }
 }
 
 #[async_trait]
 impl CompressionLog for Database {
-    async fn last_night(&self) -> Stored<Option<NaiveDate>> {
+    async fn last_night(&self) -> StoreResult<Option<NaiveDate>> {
         let night = self.read(|tx| tx.query_row("SELECT night FROM compression", [], |row| row.get(0)).optional());
         Ok(night.await?.map(|Text(night)| night))
     }
 
-    async fn note_night(&self, night: NaiveDate) -> Stored<()> {
+    async fn note_night(&self, night: NaiveDate) -> StoreResult<()> {
         self.write(move |tx| tx.execute("REPLACE INTO compression VALUES (1, ?)", [Text(night)]).map(drop)).await
     }
 }
@@ -61,7 +65,7 @@ impl CompressionLog for Database {
 /// Each conversation is a transaction of its own, so that other channels' turns go on in between.
 #[async_trait]
 impl ForgetStore for Database {
-    async fn lines_said(&self, erasure: &Erasure, asking: ConversationId) -> Stored<BTreeSet<String>> {
+    async fn lines_said(&self, erasure: &Erasure, asking: ConversationId) -> StoreResult<BTreeSet<String>> {
         let (scope, mut lines) = (erasure.scope, BTreeSet::new());
         for id in self.read(move |tx| ids(tx, "SELECT id FROM conversations WHERE scope = ?", [Text(scope)])).await? {
             let (erasure, id) = (erasure.clone(), ConversationId(id));
@@ -70,12 +74,12 @@ impl ForgetStore for Database {
         Ok(lines)
     }
 
-    async fn erase(&self, erasure: &Erasure) -> Stored<()> {
+    async fn erase(&self, erasure: &Erasure) -> StoreResult<()> {
         let closed = erasure.clone();
         self.write(move |tx| close_history(tx, &closed)).await?;
         let holders = "SELECT id FROM conversations
                        WHERE scope = ?1 OR EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(system_prompt, value))";
-        let wanted = (Text(erasure.scope), Json(erasure.shelves().map(Shelf::opening_tag).collect::<Vec<_>>()));
+        let wanted = (Text(erasure.scope), Json(erasure.shelves().map(MemorySource::opening_tag).collect::<Vec<_>>()));
         for id in self.read(move |tx| ids(tx, holders, wanted)).await? {
             let erasure = erasure.clone();
             self.write(move |tx| strike(tx, id, &erasure)).await?;
@@ -83,7 +87,7 @@ impl ForgetStore for Database {
         Ok(())
     }
 
-    async fn wipe(&self) -> Stored<()> {
+    async fn wipe(&self) -> StoreResult<()> {
         // `secure_delete` has zeroed the old rows in the newest pages. This drops every older page.
         self.with_connection(|connection| connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))).await
     }
@@ -99,10 +103,10 @@ fn close_history(tx: &Transaction, erasure: &Erasure) -> rusqlite::Result<()> {
                       coalesce((SELECT max(message_id) FROM accepted WHERE channel_id = held.channel_id), 0),
                       coalesce((SELECT message_id FROM deliveries WHERE address = held.channel_id), 0))
                   FROM (SELECT DISTINCT channel_id FROM conversations WHERE scope = ?) AS held";
-    let floors: Vec<(Text<ChannelId>, Text<MessageId>)> =
+    let history_cutoffs: Vec<(Text<ChannelId>, Text<MessageId>)> =
         tx.prepare(newest)?.query_map([Text(erasure.scope)], |row| row.try_into())?.collect::<Result<_, _>>()?;
-    for (channel, floor) in floors {
-        raise_floor(tx, channel.0, floor.0)?;
+    for (channel, history_cutoff) in history_cutoffs {
+        raise_history_cutoff(tx, channel.0, history_cutoff.0)?;
         let mut asides = tx.prepare_cached("SELECT message_id, text FROM asides WHERE channel_id = ?")?;
         let asides: Vec<(i64, String)> =
             asides.query_map([&channel], |row| row.try_into())?.collect::<Result<_, _>>()?;

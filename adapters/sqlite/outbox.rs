@@ -2,16 +2,16 @@
 
 use async_trait::async_trait;
 use rusqlite::{OptionalExtension, Transaction};
-use u1z_core::base::{Address, MessageId, Stored};
+use u1z_core::base::{Address, MessageId, StoreResult};
 use u1z_core::chat::{Delivery, File, Post, Sent};
-use u1z_core::outbox::{Letter, OutboxStore, Queued};
+use u1z_core::outbox::{OutboxStore, Outgoing, Queued};
 
 use super::Database;
 use super::columns::{Json, Text};
 
 /// Queues letters as part of another store's transaction.
-pub fn enqueue(tx: &Transaction, letters: &[Letter]) -> rusqlite::Result<()> {
-    for Letter { to, post } in letters {
+pub fn enqueue(tx: &Transaction, letters: &[Outgoing]) -> rusqlite::Result<()> {
+    for Outgoing { to, post } in letters {
         let id =
             tx.prepare_cached("INSERT INTO outbox (address, post) VALUES (?, ?)")?.insert((Text(to), Json(post)))?;
         for file in &post.files {
@@ -26,15 +26,15 @@ pub fn enqueue(tx: &Transaction, letters: &[Letter]) -> rusqlite::Result<()> {
 
 #[async_trait]
 impl OutboxStore for Database {
-    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()> {
+    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| enqueue(tx, &letters)).await
     }
 
-    async fn last_id(&self) -> Stored<Option<i64>> {
+    async fn last_id(&self) -> StoreResult<Option<i64>> {
         self.read(|tx| tx.query_row("SELECT max(id) FROM outbox", [], |row| row.get(0))).await
     }
 
-    async fn addresses(&self) -> Stored<Vec<Address>> {
+    async fn addresses(&self) -> StoreResult<Vec<Address>> {
         self.read(|tx| {
             let mut query = tx.prepare_cached("SELECT DISTINCT address FROM outbox")?;
             query.query_map([], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect()
@@ -42,7 +42,7 @@ impl OutboxStore for Database {
         .await
     }
 
-    async fn next(&self, to: Address) -> Stored<Option<Queued>> {
+    async fn next(&self, to: Address) -> StoreResult<Option<Queued>> {
         self.read(move |tx| {
             let mut query = tx.prepare_cached(
                 "SELECT id, post, nonce, message_id FROM outbox LEFT JOIN deliveries USING (address)
@@ -53,14 +53,14 @@ impl OutboxStore for Database {
                     row.try_into()?;
                 let post = Post { files: files(tx, id)?, ..post };
                 let delivery = Delivery { nonce, retry: false, previous: previous.map(|id| id.0) };
-                Ok(Queued { id, letter: Letter { to, post }, delivery })
+                Ok(Queued { id, letter: Outgoing { to, post }, delivery })
             });
             oldest.optional()
         })
         .await
     }
 
-    async fn delivered(&self, queued: &Queued, sent: Sent) -> Stored<()> {
+    async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()> {
         let (id, to, post) = (queued.id, queued.letter.to, &queued.letter.post);
         let aside = post.aside.then(|| post.text.clone());
         self.write(move |tx| {
@@ -82,7 +82,7 @@ impl OutboxStore for Database {
         .await
     }
 
-    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()> {
+    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| remove(tx, id).and_then(|()| enqueue(tx, &letters))).await
     }
 }

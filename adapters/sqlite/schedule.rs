@@ -3,9 +3,9 @@
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use rusqlite::{OptionalExtension, Params, Row, Transaction};
-use u1z_core::base::{Address, ChannelId, Scope, Stored, UserId};
-use u1z_core::outbox::Letter;
-use u1z_core::schedule::{Act, Coming, Due, Firing, Job, Notice, Repeat, ScheduleStore, Task};
+use u1z_core::base::{Address, ChannelId, Scope, StoreResult, UserId};
+use u1z_core::outbox::Outgoing;
+use u1z_core::schedule::{Coming, CronRule, Due, Firing, FiringAction, Job, Notice, ScheduleStore, Task};
 
 use super::columns::{Text, Time};
 use super::{Database, inbox, outbox};
@@ -29,7 +29,7 @@ pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()>
 
 #[async_trait]
 impl ScheduleStore for Database {
-    async fn add_jobs(&self, jobs: Vec<Job>, most: u32) -> Stored<Option<Vec<i64>>> {
+    async fn add_jobs(&self, jobs: Vec<Job>, most: u32) -> StoreResult<Option<Vec<i64>>> {
         self.write(move |tx| {
             let Some(first) = jobs.first() else { return Ok(Some(Vec::new())) };
             let count = "SELECT count(*) FROM jobs WHERE creator = ? AND (task_scope IS NOT NULL) = ?";
@@ -42,7 +42,7 @@ impl ScheduleStore for Database {
         .await
     }
 
-    async fn job(&self, id: i64) -> Stored<Option<Job>> {
+    async fn job(&self, id: i64) -> StoreResult<Option<Job>> {
         self.read(move |tx| Ok(select(tx, "id = ?", [id])?.pop())).await
     }
 
@@ -52,7 +52,7 @@ impl ScheduleStore for Database {
         before: Option<DateTime<Utc>>,
         skip: usize,
         take: usize,
-    ) -> Stored<Coming> {
+    ) -> StoreResult<Coming> {
         const SEEN: &str = "(audience IS NULL OR audience = ?1 OR creator = ?1) AND due < ?2 AND paused <= ?3";
         let number = |number| i64::try_from(number).unwrap_or(i64::MAX);
         self.read(move |tx| {
@@ -67,11 +67,11 @@ impl ScheduleStore for Database {
         .await
     }
 
-    async fn cancel_job(&self, id: i64) -> Stored<()> {
+    async fn cancel_job(&self, id: i64) -> StoreResult<()> {
         self.write(move |tx| remove(tx, id)).await
     }
 
-    async fn due(&self, now: DateTime<Utc>) -> Stored<Due> {
+    async fn due(&self, now: DateTime<Utc>) -> StoreResult<Due> {
         let due = self.read(move |tx| {
             let jobs = select(tx, "due <= ? AND NOT paused ORDER BY due, id", [Time(now)])?;
             let mut running = Vec::new();
@@ -87,21 +87,21 @@ impl ScheduleStore for Database {
         Ok(if due.jobs.is_empty() { due } else { Due { restored_at: self.restored_at().await?, ..due } })
     }
 
-    async fn repeating(&self, now: DateTime<Utc>) -> Stored<Vec<Job>> {
+    async fn repeating(&self, now: DateTime<Utc>) -> StoreResult<Vec<Job>> {
         self.read(move |tx| select(tx, "due > ? AND cron IS NOT NULL AND NOT paused", [Time(now)])).await
     }
 
-    async fn fire(&self, firings: Vec<Firing>) -> Stored<()> {
+    async fn fire(&self, firings: Vec<Firing>) -> StoreResult<()> {
         self.write(move |tx| firings.iter().try_for_each(|firing| fire(tx, firing))).await
     }
 
-    async fn count_run(&self, id: i64, failed: bool) -> Stored<u32> {
+    async fn count_run(&self, id: i64, failed: bool) -> StoreResult<u32> {
         let count = "UPDATE jobs SET failures = iif(?2, failures + 1, 0) WHERE id = ?1 AND (?2 OR failures)
                      RETURNING failures";
         self.write(move |tx| Ok(tx.query_row(count, (id, failed), |row| row.get(0)).optional()?.unwrap_or(0))).await
     }
 
-    async fn pause(&self, id: i64, letters: Vec<Letter>) -> Stored<()> {
+    async fn pause(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| match tx.execute("UPDATE jobs SET paused = 1 WHERE id = ? AND NOT paused", [id])? {
             0 => Ok(()),
             _ => outbox::enqueue(tx, &letters),
@@ -109,17 +109,17 @@ impl ScheduleStore for Database {
         .await
     }
 
-    async fn resume(&self, id: i64, due: DateTime<Utc>) -> Stored<()> {
+    async fn resume(&self, id: i64, due: DateTime<Utc>) -> StoreResult<()> {
         let resume = "UPDATE jobs SET paused = 0, failures = 0, due = ? WHERE id = ? AND paused";
         self.write(move |tx| tx.execute(resume, (Time(due), id)).map(drop)).await
     }
 
-    async fn posted(&self, id: i64, occurrence: DateTime<Utc>) -> Stored<Option<Notice>> {
+    async fn posted(&self, id: i64, occurrence: DateTime<Utc>) -> StoreResult<Option<Notice>> {
         let posted = "SELECT * FROM posted_reminders WHERE job_id = ? AND due = ?";
         self.read(move |tx| tx.query_row(posted, (id, Time(occurrence)), notice).optional()).await
     }
 
-    async fn answer(&self, id: i64, occurrence: DateTime<Utc>, again: Option<DateTime<Utc>>) -> Stored<bool> {
+    async fn answer(&self, id: i64, occurrence: DateTime<Utc>, again: Option<DateTime<Utc>>) -> StoreResult<bool> {
         self.write(move |tx| {
             if let Some(again) = again {
                 tx.execute(
@@ -141,9 +141,9 @@ fn fire(tx: &Transaction, Firing { id, due, then, act }: &Firing) -> rusqlite::R
         return Ok(());
     }
     match act {
-        Act::Nothing => {}
-        Act::Run(message) => inbox::accept(tx, message)?,
-        Act::Post { occurrence, audience, letters } => {
+        FiringAction::Nothing => {}
+        FiringAction::Run(message) => inbox::accept(tx, message)?,
+        FiringAction::Post { occurrence, audience, letters } => {
             let mut keep = tx.prepare_cached(
                 "REPLACE INTO posted_reminders (job_id, due, text, creator, person, address, audience)
                  SELECT id, ?2, text, creator, person, address, ?3 FROM jobs WHERE id = ?1",
@@ -192,7 +192,7 @@ fn job(row: &Row) -> rusqlite::Result<Job> {
         id: row.get("id")?,
         notice: notice(row)?,
         task: row.get::<_, Option<Text<_>>>("task_scope")?.map(|scope| Task { scope: scope.0, parent }),
-        repeat: row.get::<_, Option<String>>("cron")?.map(Repeat),
+        repeat: row.get::<_, Option<String>>("cron")?.map(CronRule),
         due: row.get::<_, Time>("due")?.0,
         last: row.get::<_, Time>("last")?.0,
         runs: row.get("runs")?,

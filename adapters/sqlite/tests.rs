@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use u1z_core::base::{ChannelId, Member, MessageId, Place, UserId};
 use u1z_core::chat::{File, Incoming, Post};
-use u1z_core::conversation::{Beginning, Commit, ConversationStore, InboxStore};
-use u1z_core::outbox::{Letter, OutboxStore};
+use u1z_core::conversation::{Commit, ConversationStore, InboxStore, NewConversation};
+use u1z_core::outbox::{OutboxStore, Outgoing};
 use u1z_core::transcript::{Call, CallResult, Entry, Message, Reply};
 
 use super::{Database, FORMAT_VERSION};
@@ -27,7 +27,7 @@ async fn round_trip(text: String) {
         Entry::Result(CallResult { call: "a".into(), text: text.clone(), ..CallResult::default() }),
     ];
     let files = vec![File { name: text.clone(), bytes: text.clone().into() }];
-    let letter = Letter { to: place.address, post: Post { files, ..Post::text(&text) } };
+    let letter = Outgoing { to: place.address, post: Post { files, ..Post::text(&text) } };
     let commit = Commit {
         entries: entries.clone(),
         taken: vec![message.id],
@@ -36,13 +36,13 @@ async fn round_trip(text: String) {
         ..Commit::default()
     };
     database
-        .begin(Beginning { place, model: "m".into(), system_prompt: text.clone(), tools: Vec::new(), at })
+        .begin(NewConversation { place, model: "m".into(), system_prompt: text.clone(), tools: Vec::new(), at })
         .await
         .unwrap();
     database.commit(channel, commit, at).await.unwrap();
 
-    let script = database.running(channel).await.unwrap().unwrap().script;
-    assert_eq!((script.system_prompt, script.entries), (text, entries));
+    let input = database.running(channel).await.unwrap().unwrap().input;
+    assert_eq!((input.system_prompt, input.entries), (text, entries));
     assert_eq!(database.next(place.address).await.unwrap().unwrap().letter, letter);
     database.accept(message).await.unwrap();
     assert_eq!(database.pending(channel).await.unwrap(), [], "an answered message is not accepted again");

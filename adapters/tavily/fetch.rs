@@ -9,7 +9,7 @@ use serde_json::json;
 use u1z_core::base::text::head;
 use u1z_core::base::{Caller, is_web};
 use u1z_core::gate::PaymentDomains;
-use u1z_core::tool::{Deed, Effect, Output, Permit, Plan, Tool, ToolError, ToolResult};
+use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 use url::{ParseError, Url};
 
 use super::{Depth, Tavily};
@@ -98,7 +98,7 @@ impl Tool for WebFetch {
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
         let (urls, _) = self.sort(&args.urls);
         let action = urls.iter().map(Url::as_str).collect::<Vec<_>>().join("\n");
-        Plan::of(Deed::new([Effect::Read].into_iter().chain(urls.into_iter().map(Effect::Open)), action))
+        Plan::of(ProposedAction::new([Effect::Read].into_iter().chain(urls.into_iter().map(Effect::Open)), action))
     }
 
     async fn call(&self, _caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {

@@ -9,7 +9,7 @@ use serde_json::json;
 use u1z_core::base::Caller;
 use u1z_core::base::text::head;
 use u1z_core::gate::PaymentDomains;
-use u1z_core::tool::{Deed, Effect, Output, Permit, Plan, Tool, ToolError, ToolResult};
+use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 use url::Url;
 
 use super::{Depth, Tavily};
@@ -71,7 +71,7 @@ impl Tool for WebSearch {
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {
-        Plan::of(Deed::new([Effect::Read, Effect::Browse], ""))
+        Plan::of(ProposedAction::new([Effect::Read, Effect::Browse], ""))
     }
 
     async fn call(&self, _caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {

@@ -24,10 +24,10 @@ pub enum Echo {
     Hidden,
 }
 
-type Ask = (String, Echo, oneshot::Sender<Typed>);
+type LineRequest = (String, Echo, oneshot::Sender<Typed>);
 
 pub struct Keyboard {
-    asks: mpsc::Sender<Ask>,
+    asks: mpsc::Sender<LineRequest>,
     original_mode: Option<Termios>,
 }
 
@@ -36,7 +36,7 @@ impl Keyboard {
     pub fn open() -> io::Result<(Self, Option<Box<dyn ExternalPrinter + Send>>)> {
         let mut editor = DefaultEditor::new().map_err(io::Error::other)?;
         let printer = editor.create_external_printer().ok().map(|printer| Box::new(printer) as _);
-        let (asks, asked) = mpsc::channel::<Ask>();
+        let (asks, asked) = mpsc::channel::<LineRequest>();
         std::thread::Builder::new().name("keyboard".into()).spawn(move || {
             for (prompt, echo, reply) in asked {
                 drop(reply.send(read(&mut editor, &prompt, echo)));

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use tokio::sync::watch;
 use u1z_core::base::{Address, ChannelId, Clock, Lifecycle, MessageId, Place, TurnOutcome, lock};
-use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, File, Heard, Post, Sent, Tone};
+use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, File, PastMessage, Post, Sent, Tone};
 use u1z_core::members::Members;
 use u1z_core::words::Words;
 
@@ -57,15 +57,15 @@ impl Terminal {
         lines.extend(post.files.iter().map(|file| self.save(file)));
         if let Some(keys) = self.how_to_answer(post) {
             lines.push(keys);
-        } else if !post.choices.is_empty() {
-            lines.extend(post.choices.iter().zip(1..).map(|(choice, number)| format!("  [{number}] {}", choice.label)));
+        } else if !post.buttons.is_empty() {
+            lines.extend(post.buttons.iter().zip(1..).map(|(button, number)| format!("  [{number}] {}", button.label)));
             lines.push(format!("-# {}", self.words.type_a_number()));
         }
         let is_answer = !post.silent && question(post).is_none();
         lock(&self.screen).print(lines.join("\n").trim_start_matches('\n'), is_answer);
         self.offers.send_modify(|offers| {
             offers.retain(|offer| question(offer).is_some());
-            offers.extend((!post.choices.is_empty()).then(|| Post { files: Vec::new(), ..post.clone() }));
+            offers.extend((!post.buttons.is_empty()).then(|| Post { files: Vec::new(), ..post.clone() }));
         });
         if post.silent {
             self.show_work();
@@ -73,7 +73,7 @@ impl Terminal {
     }
 
     fn how_to_answer(&self, post: &Post) -> Option<String> {
-        question(post).map(|(yes, no)| self.words.answer_yes_or_no(&post.choices[yes].label, &post.choices[no].label))
+        question(post).map(|(yes, no)| self.words.answer_yes_or_no(&post.buttons[yes].label, &post.buttons[no].label))
     }
 
     /// Says that a question is still open, if one is.
@@ -98,8 +98,8 @@ impl Terminal {
 
 /// Which choices mean yes and no, if the post asks just that.
 fn question(post: &Post) -> Option<(usize, usize)> {
-    let find = |tone| post.choices.iter().position(|choice| choice.tone == tone);
-    find(Tone::Approve).zip(find(Tone::Refuse)).filter(|_| post.choices.len() == 2)
+    let find = |tone| post.buttons.iter().position(|button| button.tone == tone);
+    find(Tone::Approve).zip(find(Tone::Refuse)).filter(|_| post.buttons.len() == 2)
 }
 
 #[async_trait]
@@ -115,7 +115,7 @@ impl ChatPort for Terminal {
         _: Option<MessageId>,
         _: MessageId,
         _: usize,
-    ) -> Result<Vec<Heard>, ChatError> {
+    ) -> Result<Vec<PastMessage>, ChatError> {
         Ok(Vec::new())
     }
 

@@ -62,14 +62,14 @@ fn render(text: &str, styled: bool) -> String {
         match line.strip_prefix(SMALL_PRINT) {
             _ if is_code => format!("{line}\n"),
             Some(small) if styled => format!("{DIM}{small}{PLAIN}\n"),
-            None if styled => format!("{}\n", embolden(line)),
+            None if styled => format!("{}\n", render_bold(line)),
             small => format!("{}\n", small.unwrap_or(line)),
         }
     };
     text.lines().map(line).collect()
 }
 
-fn embolden(mut rest: &str) -> String {
+fn render_bold(mut rest: &str) -> String {
     let mut line = String::new();
     while let Some((before, marked)) = rest.split_once("**")
         && before.matches('`').count() % 2 == 0

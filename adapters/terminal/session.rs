@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
-use u1z_core::base::{Member, Place, Stored, TurnOutcome, lock, text};
+use u1z_core::base::{Member, Place, StoreResult, TurnOutcome, lock, text};
 use u1z_core::chat::{Arguments, Field, Inbound, Incoming, Input, Post, Press, Pressed};
 
 use super::keyboard::{Echo, Keyboard, Typed};
@@ -49,7 +49,7 @@ impl Session {
     }
 
     /// Sends one line, and waits for a turn to end if it began one.
-    pub async fn once(&self, line: &str) -> Stored<TurnOutcome> {
+    pub async fn once(&self, line: &str) -> StoreResult<TurnOutcome> {
         self.enter(line, None).await?;
         Ok(self.turn_end().await)
     }
@@ -86,7 +86,7 @@ impl Session {
         }
     }
 
-    async fn enter(&self, line: &str, keyboard: Option<&Keyboard>) -> Stored<()> {
+    async fn enter(&self, line: &str, keyboard: Option<&Keyboard>) -> StoreResult<()> {
         let line = text::clean(line);
         let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         // A path such as /etc/hosts is a message.
@@ -152,13 +152,13 @@ impl Session {
             // With Hangul input on, the keys y and n type ㅛ and ㅜ.
             (Some((yes, _)), "y" | "ㅛ" | "yes" | "네" | "예" | "응") => Some(yes),
             (Some((_, no)), "n" | "ㅜ" | "no" | "아니요" | "아니오" | "아니") => Some(no),
-            (Some(_), label) => offer.choices.iter().position(|choice| choice.label.to_lowercase() == label),
+            (Some(_), label) => offer.buttons.iter().position(|button| button.label.to_lowercase() == label),
             (None, number) => number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)),
         };
-        let Some(choice) = chosen.and_then(|index| offer.choices.get(index)) else { return false };
+        let Some(button) = chosen.and_then(|index| offer.buttons.get(index)) else { return false };
         let mut earlier = None;
         self.terminal.offers.send_modify(|offers| earlier = offers.pop().and_then(|_| offers.pop()));
-        let press = Press { action: choice.action.clone(), text: offer.text.clone() };
+        let press = Press { action: button.action.clone(), text: offer.text.clone() };
         let answer = match self.inbound.press(self.owner(), self.place(), self.terminal.next_id(), press).await {
             // What the post said is still on the screen.
             Pressed::Replace(post) => {

@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 use u1z_core::attachments::{Viewer, is_sent_in};
 use u1z_core::base::{Caller, Clock, text};
 use u1z_core::files::{Edit, FolderKind, page};
-use u1z_core::tool::{Deed, Effect, Orders, Output, Permit, Plan, Tool, ToolError, ToolResult};
+use u1z_core::tool::{Effect, Instructions, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 
 use super::write::{Draft, read_text};
 use super::{View, Workspace, downloads};
@@ -116,7 +116,9 @@ impl Editor {
         let (path, kind) = self.in_view(caller, try_out).await?;
         let shown = path.display().to_string();
         if kind == FolderKind::Skills {
-            permit.ask(Deed::new([Effect::GiveOrders(Orders::Skill)], edit.describe(&shown))).await?;
+            permit
+                .ask(ProposedAction::new([Effect::WriteInstructions(Instructions::Skill)], edit.describe(&shown)))
+                .await?;
         }
         let today = self.clock.now().with_timezone(&self.zone).date_naive();
         let _alone = self.writing.lock().await;

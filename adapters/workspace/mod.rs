@@ -4,9 +4,9 @@ pub mod downloads;
 mod editor;
 mod extra;
 mod layout;
-mod lookout;
 mod output;
 mod paths;
+mod taint_watcher;
 #[cfg(test)]
 mod tests;
 pub mod trash;
@@ -23,8 +23,8 @@ use u1z_core::files::Folders;
 pub use editor::Editor;
 pub use extra::is_unplugged;
 pub use layout::Layout;
-pub use lookout::Lookout;
 pub use output::KeptOutput;
+pub use taint_watcher::TaintWatcher;
 pub use view::View;
 
 #[derive(Clone, Debug)]

@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
-use u1z_core::base::{Caller, ConversationId, Ending, Lifecycle, Place, StoreError, Stored};
-use u1z_core::files::{Overflow, RunningConversations};
+use u1z_core::base::{Caller, ConversationId, Ending, Lifecycle, Place, StoreError, StoreResult};
+use u1z_core::files::{LongOutputStore, RunningConversations};
 
 use super::Workspace;
 use super::layout::make_folder;
@@ -18,8 +18,8 @@ const MOST_BYTES: u64 = 50 << 20;
 pub struct KeptOutput(pub Workspace);
 
 #[async_trait]
-impl Overflow for KeptOutput {
-    async fn keep(&self, caller: &Caller, text: &str) -> Stored<PathBuf> {
+impl LongOutputStore for KeptOutput {
+    async fn keep(&self, caller: &Caller, text: &str) -> StoreResult<PathBuf> {
         let (folder, text) = (self.0.output(caller.conversation, caller.place.scope), text.to_owned());
         blocking(move || write(&folder, &text))
             .await

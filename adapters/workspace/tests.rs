@@ -6,8 +6,8 @@ use std::path::Path;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 use tempfile::TempDir;
-use u1z_core::base::{ChannelId, Member, Place, Stored, UserId};
-use u1z_core::files::{Edit, Overflow, RunningConversations};
+use u1z_core::base::{ChannelId, Member, Place, StoreResult, UserId};
+use u1z_core::files::{Edit, LongOutputStore, RunningConversations};
 
 use super::write::Draft;
 use super::*;
@@ -201,7 +201,7 @@ struct OnlySecondRuns;
 
 #[async_trait]
 impl RunningConversations for OnlySecondRuns {
-    async fn is_running(&self, conversation: ConversationId) -> Stored<bool> {
+    async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool> {
         Ok(conversation.0 == 2)
     }
 }

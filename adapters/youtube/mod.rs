@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use u1z_core::base::Caller;
 use u1z_core::base::text::head;
-use u1z_core::models::{Answer, Ask, AskError, Purpose, Request, Role, Stop};
+use u1z_core::models::{Answer, FinishReason, ModelError, ModelGateway, Purpose, Request, Role};
 use u1z_core::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 use u1z_core::transcript::Entry;
 use u1z_core::words::Words;
@@ -46,7 +46,7 @@ impl Default for YoutubeSettings {
 
 pub struct AnalyzeYoutube {
     pub yt_dlp: YtDlp,
-    pub models: Arc<dyn Ask>,
+    pub models: Arc<dyn ModelGateway>,
     pub words: Words,
 }
 
@@ -78,7 +78,7 @@ impl Tool for AnalyzeYoutube {
         let mut room = MOST_BYTES.min(self.models.window(Role::Light) as usize * 2);
         let answer = loop {
             match self.ask(caller, &video, subtitles.within(room), args.question.as_deref()).await {
-                Err(AskError::TooLong) if subtitles.within(room).0.len() > 2000 => {
+                Err(ModelError::TooLong) if subtitles.within(room).0.len() > 2000 => {
                     room = subtitles.within(room).0.len() / 2
                 }
                 answered => break answered.map_err(ToolError::new)?,
@@ -86,8 +86,8 @@ impl Tool for AnalyzeYoutube {
         };
         let text = match answer.stop {
             _ if answer.reply.text.is_empty() => format!("The model gave no analysis. Details:\n{video}"),
-            Stop::CutOff => format!("{}\n(The analysis was cut off.)", answer.reply.text),
-            Stop::Done | Stop::Refused => answer.reply.text,
+            FinishReason::CutOff => format!("{}\n(The analysis was cut off.)", answer.reply.text),
+            FinishReason::Done | FinishReason::Refused => answer.reply.text,
         };
         let text = format!("{}\n{}\n\n{text}", video.heading(), subtitles.within(room).1);
         Ok(Output { source: video.to_string(), ..Output::outside(text) })
@@ -115,7 +115,7 @@ impl AnalyzeYoutube {
         video: &Video,
         (subtitles, about): (&str, String),
         question: Option<&str>,
-    ) -> Result<Answer, AskError> {
+    ) -> Result<Answer, ModelError> {
         let language = match self.words {
             Words::Korean => "한국어(Korean)",
             Words::English => "영어(English)",

@@ -48,14 +48,14 @@ impl YtDlp {
         let version = field("yt-dlp version ").and_then(|rest| rest.split(' ').next());
         let runtimes =
             field("JS runtimes: ").filter(|found| !found.starts_with("none") && !found.contains("unsupported"));
-        Ok((version.ok_or_else(|| complaint(&output))?.into(), runtimes.map(Into::into)))
+        Ok((version.ok_or_else(|| error_output(&output))?.into(), runtimes.map(Into::into)))
     }
 
     pub(super) async fn video(&self, id: &VideoId) -> Result<Video, String> {
         let output = self.run(&["-J"], id).await?;
         let read = move || {
             let video = serde_json::from_slice::<Video>(&output.stdout).ok();
-            video.filter(|video| !video.is_blank()).ok_or_else(|| complaint(&output))
+            video.filter(|video| !video.is_blank()).ok_or_else(|| error_output(&output))
         };
         spawn_blocking(read).await.map_err(|error| error.to_string())?
     }
@@ -68,7 +68,7 @@ impl YtDlp {
         let file = folder.path().join(format!("captions.{}.vtt", track.name));
         let read = move || std::fs::read_to_string(file).map(|vtt| transcript(&vtt));
         let text = spawn_blocking(read).await.map_err(io::Error::other).flatten();
-        text.ok().filter(|text| !text.is_empty()).ok_or_else(|| complaint(&output))
+        text.ok().filter(|text| !text.is_empty()).ok_or_else(|| error_output(&output))
     }
 
     async fn run(&self, arguments: &[&str], id: &VideoId) -> Result<Output, String> {
@@ -83,7 +83,7 @@ impl YtDlp {
 }
 
 /// Its error, or else its last warnings.
-fn complaint(output: &Output) -> String {
+fn error_output(output: &Output) -> String {
     let stderr = String::from_utf8_lossy(&output.stderr);
     match stderr.lines().rfind(|line| line.starts_with("ERROR")).unwrap_or(stderr.trim()) {
         "" => "yt-dlp gave nothing.".into(),

@@ -45,7 +45,7 @@ impl Token {
         self.accepts(given.trim(), self.secret.expose_secret())
     }
 
-    pub(super) fn is_borne_by(&self, headers: &HeaderMap) -> bool {
+    pub(super) fn is_in_headers(&self, headers: &HeaderMap) -> bool {
         let given = text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         given.is_some_and(|(scheme, token)| scheme.eq_ignore_ascii_case("bearer") && self.is(token))
     }

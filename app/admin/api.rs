@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use u1z_core::base::{Address, ChannelId, StoreError, text};
 use u1z_core::chat::Post;
-use u1z_core::models::{Span, Totals};
+use u1z_core::models::{SpendingPeriod, Totals};
 
 use super::spending::{DAYS, dollars};
 use super::{Admin, VERSION, errors};
@@ -61,7 +61,7 @@ async fn with_token(State(admin): State<Arc<Admin>>, request: Request, next: Nex
             let fix = "too many wrong tokens were tried; wait a minute";
             return Problem(StatusCode::TOO_MANY_REQUESTS, fix.into()).into_response();
         }
-        Some(token) if token.is_borne_by(request.headers()) => return next.run(request).await,
+        Some(token) if token.is_in_headers(request.headers()) => return next.run(request).await,
         Some(_) => "send the header `Authorization: Bearer <U1Z_ADMIN_TOKEN>`",
         None => "the API is closed, as U1Z_ADMIN_TOKEN is not set; run `u1z init`, and start u1z again",
     };
@@ -97,7 +97,7 @@ async fn usage(
     let days = period.ok().map(|period| period.days.unwrap_or(DAYS)).filter(|days| (1..=MOST_DAYS).contains(days));
     let days = days.ok_or_else(|| bad(format!("the only parameter is `days`, from 1 to {MOST_DAYS}")))?;
     let (from, to) = (admin.today() - Days::new(days - 1), admin.today());
-    let rows = admin.ledger.spending(Span::Days(from, to)).await?;
+    let rows = admin.ledger.spending(SpendingPeriod::Days(from, to)).await?;
     let by_day = rows.iter().map(|row| {
         let mut figures = figures(row.totals);
         (figures["day"], figures["model"]) = (json!(row.day), json!(row.model));

@@ -28,10 +28,10 @@ const SHOWN_TO_THE_COLON: [&str; 3] = ["u1z_adapters::mcp", "u1z_core::calendar"
 const PLAIN_CAUSES: [LlmError; 4] =
     [LlmError::BadKey, LlmError::NoCredit, LlmError::TimedOut, LlmError::Throttled { retry_after: None }];
 
-static RECENT: Mutex<VecDeque<Trouble>> = Mutex::new(VecDeque::new());
+static RECENT: Mutex<VecDeque<LoggedWarning>> = Mutex::new(VecDeque::new());
 
 #[derive(Clone, Serialize)]
-pub struct Trouble {
+pub struct LoggedWarning {
     /// The last time that it happened.
     pub at: DateTime<Utc>,
     pub times: u64,
@@ -43,7 +43,7 @@ pub struct Trouble {
 }
 
 /// Newest first.
-pub fn recent() -> Vec<Trouble> {
+pub fn recent() -> Vec<LoggedWarning> {
     lock(&RECENT).iter().cloned().collect()
 }
 
@@ -67,7 +67,7 @@ impl<S: Subscriber> Layer<S> for Recorder {
         let mut recent = lock(&RECENT);
         let same = recent.iter().position(|earlier| earlier.part == part && earlier.text == text);
         let times = same.and_then(|at| recent.remove(at)).map_or(1, |earlier| earlier.times + 1);
-        recent.push_front(Trouble { at: SystemTime::now().into(), times, part, text, is_whole });
+        recent.push_front(LoggedWarning { at: SystemTime::now().into(), times, part, text, is_whole });
         recent.truncate(KEPT);
     }
 }

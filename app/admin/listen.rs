@@ -9,7 +9,7 @@ use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
-use u1z_core::base::{Clock, insist};
+use u1z_core::base::{Clock, retry_forever};
 
 use super::Admin;
 use crate::settings::Env;
@@ -54,7 +54,7 @@ async fn bind(address: SocketAddr, clock: &dyn Clock) -> TcpListener {
             );
         }
     };
-    let listener = insist(clock, || TcpListener::bind(address), failed).await;
+    let listener = retry_forever(clock, || TcpListener::bind(address), failed).await;
     tracing::info!("the admin page is at http://{}/", listener.local_addr().unwrap_or(address));
     listener
 }

@@ -2,13 +2,13 @@
 
 use askama::Template;
 use chrono::Days;
-use u1z_core::base::Stored;
+use u1z_core::base::StoreResult;
 use u1z_core::calendar::Agenda;
 use u1z_core::schedule::Job;
 use u1z_core::words::Words;
 
 use super::editor::{self, Draft};
-use super::errors::{self, Trouble};
+use super::errors::{self, LoggedWarning};
 use super::spending::{self, Report};
 use super::{Admin, VERSION};
 
@@ -24,13 +24,13 @@ pub struct Overview {
     words: Words,
     is_connected: bool,
     running: String,
-    spending: Stored<Report>,
+    spending: StoreResult<Report>,
     calendar_warnings: Vec<String>,
     events: Cut<String>,
-    reminders: Stored<Cut<Line>>,
-    lists: Stored<Cut<List>>,
+    reminders: StoreResult<Cut<Line>>,
+    lists: StoreResult<Cut<List>>,
     errors: Vec<Line>,
-    memory: Stored<Draft>,
+    memory: StoreResult<Draft>,
     was_saved: bool,
 }
 
@@ -78,7 +78,7 @@ impl<T> Cut<T> {
     }
 }
 
-async fn reminders(admin: &Admin) -> Stored<Cut<Line>> {
+async fn reminders(admin: &Admin) -> StoreResult<Cut<Line>> {
     let words = admin.words;
     let line = |job: Job| {
         let when = if job.paused { words.job_is_paused() } else { words.date_time(admin.local(job.due)) };
@@ -90,7 +90,7 @@ async fn reminders(admin: &Admin) -> Stored<Cut<Line>> {
     Ok(Cut::of(coming.total, coming.jobs.into_iter().map(line)))
 }
 
-async fn lists(admin: &Admin) -> Stored<Cut<List>> {
+async fn lists(admin: &Admin) -> StoreResult<Cut<List>> {
     let mut open = admin.lists.lists(None).await?;
     open.retain(|list| list.open > 0);
     let mut shown = Vec::new();
@@ -101,7 +101,7 @@ async fn lists(admin: &Admin) -> Stored<Cut<List>> {
     Ok(Cut::of(open.len(), shown))
 }
 
-fn error(admin: &Admin, Trouble { at, times, part, text, is_whole }: Trouble) -> Line {
+fn error(admin: &Admin, LoggedWarning { at, times, part, text, is_whole }: LoggedWarning) -> Line {
     let words = admin.words;
     let details =
         [Some(part.into()), Some(words.date_time(admin.local(at))), (times > 1).then(|| words.admin_times(times))];

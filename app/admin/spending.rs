@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use chrono::{Datelike, Days, NaiveDate};
-use u1z_core::base::Stored;
-use u1z_core::models::{LedgerStore, Span, Spending, Totals, Usd};
+use u1z_core::base::StoreResult;
+use u1z_core::models::{LedgerStore, Spending, SpendingPeriod, Totals, Usd};
 
 use super::chart::Chart;
 
@@ -23,9 +23,9 @@ pub struct Report {
 }
 
 impl Report {
-    pub async fn load(ledger: &dyn LedgerStore, today: NaiveDate) -> Stored<Self> {
+    pub async fn load(ledger: &dyn LedgerStore, today: NaiveDate) -> StoreResult<Self> {
         let (first, first_of_month) = (today - Days::new(DAYS - 1), today - Days::new(today.day0().into()));
-        let mut rows = ledger.spending(Span::Days(first.min(first_of_month), today)).await?;
+        let mut rows = ledger.spending(SpendingPeriod::Days(first.min(first_of_month), today)).await?;
         let since = |day| Totals::of(rows.iter().filter(|row| row.day >= day));
         let (on_today, month, all) = (since(today), since(first_of_month), since(first));
         rows.retain(|row| row.day >= first);

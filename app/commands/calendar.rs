@@ -10,13 +10,13 @@ use chrono::{NaiveDate, SecondsFormat, TimeDelta};
 use serde_json::{Value, json};
 use u1z_adapters::account::{as_caller, hand_over};
 use u1z_adapters::home::write_atomically;
-use u1z_core::calendar::{Calendar, Entry, Item, LARGEST_FILE, Shelf, Warning, When};
+use u1z_core::calendar::{AgendaItem, Calendar, EventOwner, LARGEST_FILE, ShownEvent, Warning, When};
 use u1z_core::words::Words;
 
 use crate::wiring::{self, Base};
 
 /// Long enough for the first copy of a large account.
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -99,7 +99,7 @@ async fn import(calendar: &Calendar, words: Words, file: &Path) -> anyhow::Resul
 
 async fn show(calendar: &Calendar, words: Words, from: NaiveDate, to: NaiveDate, json: bool) -> anyhow::Result<()> {
     ensure!(from < to, "--to ({to}) must be after --from ({from}): it is the day after the last one shown");
-    let view = calendar.view(None, from..to, PATIENCE).await?;
+    let view = calendar.view(None, from..to, TIMEOUT).await?;
     let outages: Vec<_> = view.warnings.iter().filter_map(Warning::outage).collect();
     if json {
         print(&format!("{:#}\n", view.items.iter().map(|item| to_json(item, words)).collect::<Value>()))?;
@@ -114,13 +114,13 @@ async fn show(calendar: &Calendar, words: Words, from: NaiveDate, to: NaiveDate,
 }
 
 /// As in iCalendar, `end` is not part of the event.
-fn to_json(item: &Item, words: Words) -> Value {
+fn to_json(item: &AgendaItem, words: Words) -> Value {
     match item {
-        Item::Holiday(holiday) => json!({
+        AgendaItem::Holiday(holiday) => json!({
             "start": holiday.day, "end": holiday.day.succ_opt(), "all_day": true,
             "summary": holiday.name(words), "holiday": true,
         }),
-        Item::Event(Entry { occurrence, about, .. }) => {
+        AgendaItem::Event(ShownEvent { occurrence, about, .. }) => {
             let [start, end] = [occurrence.start, occurrence.end].map(|time| {
                 if occurrence.all_day {
                     time.date_naive().to_string()
@@ -132,7 +132,7 @@ fn to_json(item: &Item, words: Words) -> Value {
                 "start": start, "end": end, "all_day": occurrence.all_day,
                 "summary": occurrence.details.title, "holiday": false,
                 "id": about.id, "location": occurrence.details.location, "repeats": occurrence.slot.is_some(),
-                "subscription": if let Shelf::Subscription(name) = &about.shelf { Some(name) } else { None },
+                "subscription": if let EventOwner::Subscription(name) = &about.owner { Some(name) } else { None },
             })
         }
     }

@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use futures::future::join_all;
 use u1z_adapters::terminal::{Session, Terminal};
-use u1z_core::base::{ChannelId, Desk, TurnOutcome, within};
+use u1z_core::base::{ChannelId, QueueShare, TurnOutcome, within};
 use u1z_core::conversation::Workers;
-use u1z_core::courier::Courier;
 use u1z_core::models::Role;
+use u1z_core::outbox_sender::OutboxSender;
 
 use crate::settings::Settings;
 use crate::wiring::{Assistant, Base, Features};
@@ -30,12 +30,13 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let once = one_message(args)?;
-    let told_to_stop = supervise::told_to_stop()?;
+    let stop_signal = supervise::stop_signal()?;
     let base = Base::open().await?;
     handover::to_owner(&base).await?;
     let settings = &base.settings;
     let (slot, _claim) = free_slot(settings)?;
-    let desk = Desk::Terminal { slot, alone: once.is_none() && settings.env.get("DISCORD_TOKEN").is_none() };
+    let queue_share =
+        QueueShare::Terminal { slot, alone: once.is_none() && settings.env.get("DISCORD_TOKEN").is_none() };
     let terminal = Terminal::new(
         ChannelId::Terminal(slot),
         settings.state("run/files"),
@@ -45,13 +46,13 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     );
     let terminal = Arc::new(terminal);
     let features = Features { listeners: vec![terminal.clone()], ..Features::default() };
-    let Assistant { router, workers, courier, models, services, background, chores, .. } =
-        Assistant::assemble(&base, terminal.clone(), desk, features).await?;
+    let Assistant { router, workers, outbox_sender, models, services, background, chores, .. } =
+        Assistant::assemble(&base, terminal.clone(), queue_share, features).await?;
     let session = Session::new(terminal, router);
 
     let talk = async {
         if let Some(text) = &once {
-            answer_once(&session, &workers, &courier, text).await?;
+            answer_once(&session, &workers, &outbox_sender, text).await?;
             if let Some(_claim) = supervise::claim(settings, "background")? {
                 within(&*base.clock, CHORES_WAIT, join_all(chores)).await;
             }
@@ -71,7 +72,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let ended = tokio::select! {
         talked = talk => talked,
         worked = work => worked,
-        () = told_to_stop => Err(anyhow::anyhow!("interrupted")),
+        () = stop_signal => Err(anyhow::anyhow!("interrupted")),
     };
     // Nobody is left to read the answer, and the next chat should not open with it.
     if !workers.is_idle().await? {
@@ -81,14 +82,19 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     ended
 }
 
-async fn answer_once(session: &Session, workers: &Workers, courier: &Courier, text: &str) -> anyhow::Result<()> {
+async fn answer_once(
+    session: &Session,
+    workers: &Workers,
+    outbox_sender: &OutboxSender,
+    text: &str,
+) -> anyhow::Result<()> {
     let mut outcome = session.once(text).await?;
     // The turn that ended may have been one that an earlier run left unfinished.
     while outcome != TurnOutcome::Failed && !workers.is_idle().await? {
         outcome = session.next_turn().await;
     }
     let printed = async {
-        while !courier.is_idle().await? {}
+        while !outbox_sender.is_idle().await? {}
         anyhow::Ok(())
     };
     tokio::time::timeout(PRINT_WAIT, printed).await.context("the answer could not be stored")??;

@@ -84,8 +84,8 @@ pub async fn run(Args { action, user }: Args) -> anyhow::Result<()> {
 fn hosts_in_settings() -> anyhow::Result<(PaymentDomains, Vec<String>)> {
     let settings = Settings::load()?;
     let domains = settings.env.payment_domains()?;
-    let lineup = wiring::models::lineup(&settings)?;
-    let models = lineup.chain(Role::Main).into_iter().map(|model| model.service.url.clone());
+    let model_roles = wiring::models::model_roles(&settings)?;
+    let models = model_roles.chain(Role::Main).into_iter().map(|model| model.service.url.clone());
     let others = SERVICE_VARIABLES.into_iter().filter_map(|name| Url::parse(settings.env.get(name)?).ok());
     let services = models.chain(others).filter(|url| url.domain().is_none() || domains.check_url(url).is_ok());
     let hosts = services.filter_map(|url| Some(url.host_str()?.trim_matches(['[', ']']).to_owned())).collect();

@@ -6,7 +6,7 @@ use std::num::NonZeroU16;
 use anyhow::ensure;
 use serde::Serialize;
 use u1z_core::base::UserId;
-use u1z_core::search::{Findings, Hit, Index, Query, Reach, Source};
+use u1z_core::search::{Findings, Hit, Index, Query, SearchScope, Source};
 
 use crate::wiring::{self, Base};
 
@@ -44,7 +44,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     }
     let index = wiring::search::index(&base, None);
     let findings =
-        index.search(Reach::of_member(args.member), Query::new(&args.query), args.limit.get().into()).await?;
+        index.search(SearchScope::of_member(args.member), Query::new(&args.query), args.limit.get().into()).await?;
     let hits: Vec<_> = findings.hits.iter().map(|hit| shown(&base, hit, &findings)).collect();
     let mut out = std::io::stdout().lock();
     if args.json {

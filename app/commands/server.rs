@@ -2,21 +2,21 @@
 
 use anyhow::Context;
 use u1z_adapters::discord::Discord;
-use u1z_core::base::Desk;
+use u1z_core::base::QueueShare;
 
 use crate::admin::{self, Admin, Token};
 use crate::wiring::{self, Assistant, Base, Features};
 use crate::{handover, supervise};
 
 pub async fn run() -> anyhow::Result<()> {
-    let told_to_stop = supervise::told_to_stop()?;
+    let stop_signal = supervise::stop_signal()?;
     let base = Base::open().await?;
     let home = base.settings.home.display();
     let _claim = supervise::claim(&base.settings, "server")?
         .with_context(|| format!("another u1z server is already running on {home}; stop it first"))?;
     let discord = wiring::discord::wire(&base)?
         .context("DISCORD_TOKEN is not set; run `u1z init`, or talk without Discord by `u1z chat`")?;
-    let assistant = Assistant::assemble(&base, discord.clone(), Desk::Server, Features::default()).await?;
+    let assistant = Assistant::assemble(&base, discord.clone(), QueueShare::Server, Features::default()).await?;
     tracing::info!("u1z {} is starting on {home}", env!("CARGO_PKG_VERSION"));
 
     match admin::address(&base.settings.env) {
@@ -31,7 +31,7 @@ pub async fn run() -> anyhow::Result<()> {
         supervise::run(&base.settings, assistant.services, assistant.background).await
     };
     let ended = tokio::select! {
-        () = told_to_stop => Ok(()),
+        () = stop_signal => Ok(()),
         listened = discord.listen(assistant.router) => listened.map_err(Into::into),
         worked = work => worked,
     };

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use futures::FutureExt;
-use u1z_core::base::{Desk, Lifecycle};
+use u1z_core::base::{Lifecycle, QueueShare};
 use u1z_core::calendar::Agendas;
 use u1z_core::chat::ChatPort;
 use u1z_core::conversation::{ConversationCommands, Expiry, Intake, Worker, Workers};
-use u1z_core::courier::Courier;
-use u1z_core::members::{Door, Guide, Roster};
-use u1z_core::models::Ask;
+use u1z_core::members::{Guide, Roster, StrangerReply};
+use u1z_core::models::ModelGateway;
+use u1z_core::outbox_sender::OutboxSender;
 use u1z_core::router::Router;
 use u1z_core::turn::Turns;
 
@@ -23,8 +23,8 @@ const DEFAULT_HISTORY_LIMIT: usize = 20;
 pub struct Assistant {
     pub router: Arc<Router>,
     pub workers: Arc<Workers>,
-    pub courier: Arc<Courier>,
-    pub models: Arc<dyn Ask>,
+    pub outbox_sender: Arc<OutboxSender>,
+    pub models: Arc<dyn ModelGateway>,
     pub calendar: Arc<dyn Agendas>,
     /// The workers, the courier, and what features need beside them.
     pub services: Vec<Service>,
@@ -37,7 +37,7 @@ impl Assistant {
     pub async fn assemble(
         base: &Base,
         chat: Arc<dyn ChatPort>,
-        desk: Desk,
+        queue_share: QueueShare,
         mut features: Features,
     ) -> anyhow::Result<Self> {
         let models = models::wire(base, &mut features)?;
@@ -84,14 +84,16 @@ impl Assistant {
             words,
             idle,
         };
-        let workers = Arc::new(Workers::new(worker, desk));
+        let workers = Arc::new(Workers::new(worker, queue_share));
         workers.resume().await?;
         controls.insert(0, Arc::new(ConversationCommands(workers.clone())));
-        let door = Door { members: members.clone(), chat: chat.clone(), outbox: outbox.clone(), words };
+        let door = StrangerReply { members: members.clone(), chat: chat.clone(), outbox: outbox.clone(), words };
         let commands = controls.iter().flat_map(|controls| controls.commands()).collect();
         controls.push(Arc::new(Roster { door: door.clone(), guide: Guide { tools: offered, commands, words } }));
-        let courier = Arc::new(Courier::new(outbox.clone(), chat, desk, members.clone(), clock.clone(), words));
-        let expiry = Expiry { store: database.clone(), listeners, clock: clock.clone(), idle, bell: database.bell() };
+        let outbox_sender =
+            Arc::new(OutboxSender::new(outbox.clone(), chat, queue_share, members.clone(), clock.clone(), words));
+        let expiry =
+            Expiry { store: database.clone(), listeners, clock: clock.clone(), idle, wakeup: database.wakeup() };
         let router = Arc::new(Router {
             members: members.clone(),
             audience,
@@ -103,12 +105,12 @@ impl Assistant {
             words,
         });
 
-        let (working, carrying) = (workers.clone(), courier.clone());
+        let (working, carrying) = (workers.clone(), outbox_sender.clone());
         services.push(async move { working.run().await }.boxed_local());
         services.push(async move { carrying.run().await }.boxed_local());
-        let (following, bell) = (members.clone(), database.bell());
-        services.push(async move { following.follow(bell).await }.boxed_local());
+        let (following, wakeup) = (members.clone(), database.wakeup());
+        services.push(async move { following.follow(wakeup).await }.boxed_local());
         background.push(async move { expiry.run().await }.boxed_local());
-        Ok(Self { router, workers, courier, models, calendar, services, background, chores })
+        Ok(Self { router, workers, outbox_sender, models, calendar, services, background, chores })
     }
 }

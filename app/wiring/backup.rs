@@ -1,6 +1,6 @@
 //! Nightly backups.
 
-use u1z_adapters::backup::{Contents, Nightly};
+use u1z_adapters::backup::{Contents, NightlyBackup};
 
 use super::{Base, Features};
 use crate::settings::Settings;
@@ -10,7 +10,7 @@ pub fn contents(settings: &Settings) -> Contents {
 }
 
 pub fn wire(base: &Base, features: &mut Features) {
-    let nightly = Nightly { contents: contents(&base.settings), settings: base.settings.config.backup.clone() };
+    let nightly = NightlyBackup { contents: contents(&base.settings), settings: base.settings.config.backup.clone() };
     if nightly.settings.keep > 0 {
         let (clock, outbox, members) = (base.clock.clone(), base.outbox.clone(), base.members.clone());
         let (zone, words) = (base.zone, base.words);

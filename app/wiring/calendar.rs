@@ -38,7 +38,7 @@ pub fn open(base: &Base) -> anyhow::Result<Calendar> {
     let subscriptions = feeds.map(|(name, feed)| Subscription::new(name, Arc::new(feed))).collect();
     let sources = Sources { server: server(&base.settings)?, subscriptions, holiday_file };
     let (store, settings) = (base.database.clone(), base.settings.config.calendar.clone());
-    Ok(Calendar::new(store, base.database.bell(), sources, base.clock.clone(), base.zone, base.words, settings))
+    Ok(Calendar::new(store, base.database.wakeup(), sources, base.clock.clone(), base.zone, base.words, settings))
 }
 
 pub fn server(Settings { env, config, .. }: &Settings) -> anyhow::Result<Option<Arc<dyn CalendarServer>>> {

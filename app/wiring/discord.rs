@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use u1z_adapters::discord::{Account, Discord};
 use u1z_core::base::ChannelId;
-use u1z_core::members::Audience;
+use u1z_core::members::ListeningChannels;
 
 use super::Base;
 use crate::settings::Settings;
@@ -28,6 +28,8 @@ pub fn account(Settings { env, .. }: &Settings) -> anyhow::Result<Option<Account
     Ok(Some(Account { token, origin: env.parse("DISCORD_API_BASE")? }))
 }
 
-pub fn audience(settings: &Settings) -> Audience {
-    Audience { family_channels: settings.config.family_channels.iter().copied().map(ChannelId::Chat).collect() }
+pub fn audience(settings: &Settings) -> ListeningChannels {
+    ListeningChannels {
+        family_channels: settings.config.family_channels.iter().copied().map(ChannelId::Chat).collect(),
+    }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use u1z_adapters::browser::{Chromium, Programs};
-use u1z_core::errands::{BrowserTool, Keeper};
+use u1z_core::errands::{BrowserSlot, BrowserTool};
 
 use super::{Base, Features, files, shell};
 use crate::settings::Settings;
@@ -23,7 +23,7 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
         return Ok(());
     };
     let (settings, rules) = (&base.settings.config.browser, shell::network_rules(base)?);
-    let keeper = Arc::new(Keeper::new(base.clock.clone(), settings.idle()));
+    let browser_slot = Arc::new(BrowserSlot::new(base.clock.clone(), settings.idle()));
     features.tools.push(Arc::new(BrowserTool {
         lan: rules.lan_hosts.clone(),
         browsers: Arc::new(Chromium {
@@ -32,10 +32,10 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
             rules,
             workspace: shell::workspace(base),
             state: base.settings.state(""),
-            patience: settings.patience(),
+            timeout: settings.timeout(),
             zone: base.zone,
         }),
-        keeper: keeper.clone(),
+        browser_slot: browser_slot.clone(),
         vault: base.vault.clone(),
         redactor: base.redactor.clone(),
         media: files::media(base),
@@ -43,7 +43,7 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
         clock: base.clock.clone(),
         words: base.words,
     }));
-    features.listeners.push(keeper.clone());
-    features.services.push(Box::pin(async move { keeper.run().await }));
+    features.listeners.push(browser_slot.clone());
+    features.services.push(Box::pin(async move { browser_slot.run().await }));
     Ok(())
 }

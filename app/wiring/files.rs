@@ -5,7 +5,7 @@ use std::sync::Arc;
 use u1z_adapters::media::{Downloader, FileViewer, MediaFiles, Receiver, SendFile};
 use u1z_core::attachments::{Attachments, Viewer};
 use u1z_core::chat::ChatPort;
-use u1z_core::models::Ask;
+use u1z_core::models::ModelGateway;
 use u1z_core::transcript::MediaStore;
 
 use super::shell::workspace;
@@ -21,7 +21,7 @@ pub fn viewer(base: &Base) -> Arc<dyn Viewer> {
 
 pub fn wire(
     base: &Base,
-    models: &Arc<dyn Ask>,
+    models: &Arc<dyn ModelGateway>,
     chat: &Arc<dyn ChatPort>,
     features: &mut Features,
 ) -> Arc<dyn Attachments> {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::anyhow;
 use u1z_adapters::home::SkillFiles;
 use u1z_adapters::pass::Pass;
-use u1z_core::files::Overflow;
-use u1z_core::gate::{Approvals, CutLinks, Gate, Known, OutputLimit, Toolbox};
+use u1z_core::files::LongOutputStore;
+use u1z_core::gate::{Approvals, CutLinks, Gate, KnownHosts, OutputLimit, Toolbox};
 use u1z_core::secrets::{GetPassword, PasswordForm};
 
 use super::{Base, Features};
@@ -24,14 +24,18 @@ pub fn pass_within(settings: &Settings, time_limit: Duration) -> Pass {
 }
 
 /// Comes last, because it takes every tool.
-pub fn wire(base: &Base, overflow: Arc<dyn Overflow>, features: &mut Features) -> anyhow::Result<Arc<dyn Toolbox>> {
+pub fn wire(
+    base: &Base,
+    overflow: Arc<dyn LongOutputStore>,
+    features: &mut Features,
+) -> anyhow::Result<Arc<dyn Toolbox>> {
     let vault = base.vault.clone();
     let approvals = Arc::new(Approvals::new(
         base.outbox.clone(),
         base.redactor.clone(),
         base.clock.clone(),
         base.words,
-        base.settings.config.gate.patience(),
+        base.settings.config.gate.timeout(),
         getrandom::u64().map_err(|error| anyhow!("the system gives no random numbers: {error}"))?,
     ));
     let recalling = vault.clone();
@@ -43,7 +47,7 @@ pub fn wire(base: &Base, overflow: Arc<dyn Overflow>, features: &mut Features) -
     Ok(Arc::new(Gate {
         tools: std::mem::take(&mut features.tools),
         payment: base.settings.env.payment_domains()?,
-        known: Known {
+        known: KnownHosts {
             lan: base.settings.env.list("U1Z_LAN_HOSTS")?,
             approved: base.database.clone(),
             skills: Arc::new(SkillFiles(base.folders.skills())),

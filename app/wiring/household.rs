@@ -19,7 +19,7 @@ pub fn wire(base: &Base, calendar: Arc<dyn Agendas>, features: &mut Features) {
         words: base.words,
         family_channel: config.family_channels.first().copied().map(ChannelId::Chat),
         settings: config.schedule.clone(),
-        bell: base.database.bell(),
+        wakeup: base.database.wakeup(),
     });
     features.tools.push(schedule.clone());
     features.controls.push(schedule.clone());

@@ -4,17 +4,23 @@ use std::sync::Arc;
 
 use u1z_adapters::home::memory::MemoryFiles;
 use u1z_core::memory::{Compressor, Forgetter, Memoriser, MemoryCommand, MemoryTool};
-use u1z_core::models::Ask;
-use u1z_core::prompt::{Prompter, SystemPrompt};
+use u1z_core::models::ModelGateway;
+use u1z_core::prompt::{PromptBuilder, SystemPrompt};
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> Arc<dyn SystemPrompt> {
+pub fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features) -> Arc<dyn SystemPrompt> {
     let files = files(base);
     let (database, clock, zone) = (base.database.clone(), base.clock.clone(), base.zone);
 
-    let memoriser =
-        Arc::new(Memoriser::new(database.clone(), files.clone(), models.clone(), clock.clone(), zone, database.bell()));
+    let memoriser = Arc::new(Memoriser::new(
+        database.clone(),
+        files.clone(),
+        models.clone(),
+        clock.clone(),
+        zone,
+        database.wakeup(),
+    ));
     features.listeners.push(memoriser.clone());
     let once = memoriser.clone();
     features.chores.push(Box::pin(async move { _ = once.catch_up().await }));
@@ -28,8 +34,8 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> Arc<
     let compressor = compressor(base, models);
     features.background.push(Box::pin(async move { compressor.run(&*database, &*clock, zone).await }));
 
-    Arc::new(Prompter {
-        character: files.clone(),
+    Arc::new(PromptBuilder {
+        prompt_files: files.clone(),
         memory: files,
         members: base.members.clone(),
         folders: base.folders.clone(),
@@ -39,7 +45,7 @@ pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> Arc<
     })
 }
 
-pub fn compressor(base: &Base, models: &Arc<dyn Ask>) -> Compressor {
+pub fn compressor(base: &Base, models: &Arc<dyn ModelGateway>) -> Compressor {
     Compressor::new(files(base), models.clone(), &base.settings.config.memory)
 }
 

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use u1z_adapters::llm::CompatibleApi;
-use u1z_core::models::{Ask, Budget, DEFAULT_DAILY_BUDGET, Lineup, Models, UsageControls};
+use u1z_core::models::{Budget, DEFAULT_DAILY_BUDGET, ModelGateway, ModelRoles, Models, UsageControls};
 
 use super::{Base, Features};
 use crate::settings::Settings;
 
-pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Ask>> {
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn ModelGateway>> {
     let budget = Arc::new(Budget::new(
         base.settings.env.parse("U1Z_DAILY_BUDGET_USD")?.unwrap_or(DEFAULT_DAILY_BUDGET),
         base.database.clone(),
@@ -20,9 +20,9 @@ pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Ask>
     ));
     features.controls.push(Arc::new(UsageControls(budget.clone())));
     let api = CompatibleApi::new(base.http.clone(), super::files::media(base));
-    Ok(Arc::new(Models::new(lineup(&base.settings)?, Arc::new(api), budget, base.clock.clone())))
+    Ok(Arc::new(Models::new(model_roles(&base.settings)?, Arc::new(api), budget, base.clock.clone())))
 }
 
-pub fn lineup(settings: &Settings) -> anyhow::Result<Lineup> {
-    Lineup::new(&settings.config.models, &|name| settings.env.get(name)).map_err(anyhow::Error::msg)
+pub fn model_roles(settings: &Settings) -> anyhow::Result<ModelRoles> {
+    ModelRoles::new(&settings.config.models, &|name| settings.env.get(name)).map_err(anyhow::Error::msg)
 }

@@ -3,23 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use u1z_adapters::index::{Library, SearchIndex};
+use u1z_adapters::index::{IndexSources, SearchIndex};
 use u1z_core::search::{Purge, SearchDoc};
 
 use super::{Base, Features};
 
 /// How long a conversation's search waits for indexing, before it makes do with what is indexed.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Without `patience`, a search waits until everything is indexed.
-pub fn index(base: &Base, patience: Option<Duration>) -> SearchIndex {
-    let library = Library {
+/// Without `timeout`, a search waits until everything is indexed.
+pub fn index(base: &Base, timeout: Option<Duration>) -> SearchIndex {
+    let library = IndexSources {
         workspace: super::shell::workspace(base),
         memory: base.settings.state("memory"),
         database: base.settings.state("u1z.db"),
         extractor: base.settings.config.files.extractor(),
     };
-    SearchIndex::new(base.settings.state("index.db"), &base.folders, library, patience)
+    SearchIndex::new(base.settings.state("index.db"), &base.folders, library, timeout)
 }
 
 pub fn purge(base: &Base) -> Arc<dyn Purge> {
@@ -27,5 +27,5 @@ pub fn purge(base: &Base) -> Arc<dyn Purge> {
 }
 
 pub fn wire(base: &Base, features: &mut Features) {
-    features.tools.push(Arc::new(SearchDoc::new(Arc::new(index(base, Some(PATIENCE))), base.zone)));
+    features.tools.push(Arc::new(SearchDoc::new(Arc::new(index(base, Some(TIMEOUT))), base.zone)));
 }

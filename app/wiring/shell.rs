@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use u1z_adapters::sandbox::{Bash, Bubblewrap, Limits};
 use u1z_adapters::workspace::{Editor, KeptOutput, Workspace, trash};
-use u1z_core::files::Overflow;
+use u1z_core::files::LongOutputStore;
 use u1z_core::shell::NetworkRules;
 
 use super::{Base, Features, files};
@@ -32,7 +32,7 @@ pub async fn bubblewrap(base: &Base) -> io::Result<Bubblewrap> {
     Bubblewrap::find(base.settings.env.path(), &base.settings.state("sandbox-ok")).await
 }
 
-pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Overflow>> {
+pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn LongOutputStore>> {
     let (workspace, rules) = (workspace(base), network_rules(base)?);
     match bubblewrap(base).await {
         Ok(bubblewrap) => {

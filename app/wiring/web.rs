@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use u1z_adapters::tavily::{Tavily, WebFetch, WebSearch};
 use u1z_adapters::youtube::{AnalyzeYoutube, YtDlp};
-use u1z_core::models::Ask;
+use u1z_core::models::ModelGateway;
 
 use super::{Base, Features};
 use crate::settings::Settings;
 
-pub fn wire(base: &Base, models: &Arc<dyn Ask>, features: &mut Features) -> anyhow::Result<()> {
+pub fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features) -> anyhow::Result<()> {
     let env = &base.settings.env;
     if let Some(key) = env.secret("TAVILY_API_KEY") {
         let tavily = Arc::new(Tavily::new(env.parse("TAVILY_BASE_URL")?, key, base.http.clone(), base.clock.clone()));

@@ -8,7 +8,7 @@ const FIRST: Duration = Duration::from_millis(500);
 const LONGEST: Duration = Duration::from_secs(60);
 
 /// Tries until it works. `failed` is given each error, and whether that is the first.
-pub async fn insist<T, E, Try: Future<Output = Result<T, E>>>(
+pub async fn retry_forever<T, E, Try: Future<Output = Result<T, E>>>(
     clock: &dyn Clock,
     attempt: impl Fn() -> Try,
     failed: impl Fn(E, bool),

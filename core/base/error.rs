@@ -5,4 +5,4 @@
 #[error("{0}")]
 pub struct StoreError(pub String);
 
-pub type Stored<T> = Result<T, StoreError>;
+pub type StoreResult<T> = Result<T, StoreError>;

@@ -1,7 +1,6 @@
 //! What every other module speaks of: who, where and when.
 
 mod backoff;
-mod bell;
 mod clock;
 mod error;
 mod ids;
@@ -9,16 +8,17 @@ mod lifecycle;
 mod place;
 mod reading;
 pub mod text;
+mod wakeup;
 mod web;
 
-pub use backoff::{Backoff, insist};
-pub use bell::Bell;
+pub use backoff::{Backoff, retry_forever};
 pub use clock::{Clock, within};
-pub use error::{StoreError, Stored};
+pub use error::{StoreError, StoreResult};
 pub use ids::{BadId, ChannelId, ConversationId, MessageId, UserId};
 pub use lifecycle::{Ending, Lifecycle, TurnOutcome};
-pub use place::{Address, Caller, Desk, Member, Place, Scope};
-pub use reading::{LATE, Reading};
+pub use place::{Address, Caller, Member, Place, QueueShare, Scope};
+pub use reading::{ClockReading, LATE};
+pub use wakeup::Wakeup;
 pub use web::{is_web, web_address};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

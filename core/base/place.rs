@@ -118,14 +118,14 @@ pub struct Caller {
 
 /// The share of the inbox and outbox that one process serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Desk {
+pub enum QueueShare {
     /// Everything but the terminals.
     Server,
     /// `alone` says that the home has no chat service, so what is meant for one comes here.
     Terminal { slot: u32, alone: bool },
 }
 
-impl Desk {
+impl QueueShare {
     pub fn serves(self, address: Address) -> bool {
         match (self, address) {
             (Self::Terminal { slot, .. }, Address::Channel(ChannelId::Terminal(at))) => slot == at,

@@ -11,12 +11,12 @@ pub const LATE: TimeDelta = TimeDelta::minutes(1);
 
 /// Both clocks at one moment.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct ClockReading {
     pub wall: DateTime<Utc>,
     uptime: Duration,
 }
 
-impl Reading {
+impl ClockReading {
     /// The start of 2026. A clock that shows less has not been set since the Pi booted.
     pub const EARLIEST: DateTime<Utc> = DateTime::from_timestamp(1_767_225_600, 0).unwrap();
     /// A sleeper is woken by a clock that jumps forward, but has to look for one that went back.

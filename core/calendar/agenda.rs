@@ -5,7 +5,7 @@ use std::ops::Range;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
-use super::{Calendar, CalendarError, Entry, Item, Occurrence, Shelf, View, Warning, When};
+use super::{AgendaItem, Calendar, CalendarError, EventOwner, Occurrence, ShownEvent, View, Warning, When};
 use crate::base::UserId;
 use crate::base::text::{one_line, preview};
 use crate::words::Words;
@@ -30,7 +30,7 @@ pub trait Agendas: Send + Sync {
 #[async_trait]
 impl Agendas for Calendar {
     async fn agenda(&self, viewer: Option<UserId>, days: Range<NaiveDate>) -> Agenda {
-        let failure = match self.view(viewer, days.clone(), self.settings.patience()).await {
+        let failure = match self.view(viewer, days.clone(), self.settings.timeout()).await {
             Ok(view) => return view.agenda(self.words, &days),
             Err(CalendarError::TooMany) => self.words.calendar_too_many(),
             Err(error) => self.words.calendar_failed(error),
@@ -42,12 +42,14 @@ impl Agendas for Calendar {
 impl View {
     pub fn agenda(&self, words: Words, days: &Range<NaiveDate>) -> Agenda {
         let only_day = (days.start.succ_opt() == Some(days.end)).then_some(days.start);
-        let line = |item: &Item| match item {
-            Item::Holiday(holiday) if only_day.is_some() => words.public_holiday(holiday.name(words)),
-            Item::Holiday(holiday) => {
+        let line = |item: &AgendaItem| match item {
+            AgendaItem::Holiday(holiday) if only_day.is_some() => words.public_holiday(holiday.name(words)),
+            AgendaItem::Holiday(holiday) => {
                 format!("{} {}", words.date(holiday.day), words.public_holiday(holiday.name(words)))
             }
-            Item::Event(entry) => format!("{}{}", describe(words, &entry.occurrence, only_day), remarks(words, entry)),
+            AgendaItem::Event(entry) => {
+                format!("{}{}", describe(words, &entry.occurrence, only_day), remarks(words, entry))
+            }
         };
         Agenda {
             lines: self.items.iter().map(line).collect(),
@@ -81,11 +83,11 @@ pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option
     })
 }
 
-fn remarks(words: Words, entry: &Entry) -> String {
-    let whose = match &entry.about.shelf {
-        Shelf::Household => None,
-        Shelf::Private(_) => Some(words.private_event()),
-        Shelf::Subscription(name) => Some(name.clone()),
+fn remarks(words: Words, entry: &ShownEvent) -> String {
+    let whose = match &entry.about.owner {
+        EventOwner::Household => None,
+        EventOwner::Private(_) => Some(words.private_event()),
+        EventOwner::Subscription(name) => Some(name.clone()),
     };
     let remarks: Vec<_> = whose.into_iter().chain(entry.clashes.then(|| words.event_clashes())).collect();
     if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) }

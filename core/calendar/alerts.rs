@@ -4,9 +4,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::agenda::describe;
 use super::ics::{Occurrence, Series, edited_at};
-use super::when::{Span, instant};
+use super::when::{TimeRange, instant};
 use super::{Alerted, Alerting, Calendar, MOST_OCCURRENCES, Warning};
-use crate::base::{Address, Backoff, LATE, Reading, Stored};
+use crate::base::{Address, Backoff, ClockReading, LATE, StoreResult};
 use crate::chat::{Post, literal};
 use crate::members::Members;
 use crate::outbox::Outbox;
@@ -24,9 +24,9 @@ impl Calendar {
     pub async fn alert(&self, outbox: &Outbox, members: &Members, restored_at: Option<DateTime<Utc>>) {
         let (clock, mut backoff, mut checked) = (&*self.clock, Backoff::default(), None);
         loop {
-            let reading = Reading::of(clock);
-            if reading.wall < Reading::EARLIEST {
-                clock.sleep_until(Reading::EARLIEST).await;
+            let reading = ClockReading::of(clock);
+            if reading.wall < ClockReading::EARLIEST {
+                clock.sleep_until(ClockReading::EARLIEST).await;
                 continue;
             }
             let next = async {
@@ -38,13 +38,13 @@ impl Calendar {
                 if next.is_some_and(|due| due <= reading.wall) {
                     self.look(outbox, members, restored_at.filter(|restored| *restored <= reading.wall)).await?;
                 }
-                Stored::Ok(next)
+                StoreResult::Ok(next)
             };
             match next.await {
                 Ok(next) => {
                     backoff = Backoff::default();
                     tokio::select! {
-                        () = self.changed.rung() => {}
+                        () = self.changed.woken() => {}
                         () = clock.sleep_until(next.unwrap_or_default()), if next.is_some() => {}
                         () = reading.gone_back(clock), if next.is_some() => {}
                     }
@@ -57,12 +57,12 @@ impl Calendar {
         }
     }
 
-    async fn look(&self, outbox: &Outbox, members: &Members, restored_at: Option<DateTime<Utc>>) -> Stored<()> {
+    async fn look(&self, outbox: &Outbox, members: &Members, restored_at: Option<DateTime<Utc>>) -> StoreResult<()> {
         let mut due = self.store.alerts_due(self.clock.now()).await?;
         let mut outage = None;
         // A phone may have moved or deleted the event a moment ago.
         if due.iter().any(|record| record.event.remote.is_some()) {
-            outage = self.refresh_server(self.settings.patience()).await;
+            outage = self.refresh_server(self.settings.timeout()).await;
             due = self.store.alerts_due(self.clock.now()).await?;
         }
         let now = self.clock.now();
@@ -117,7 +117,7 @@ impl Calendar {
     }
 
     /// Those after the start of `span`, up to and at its end.
-    fn alarms(&self, series: &Series, span: Span) -> Vec<Alarm> {
+    fn alarms(&self, series: &Series, span: TimeRange) -> Vec<Alarm> {
         let slack = TimeDelta::hours(3) + self.settings.alert_anchor(true);
         let anchor = self.settings.alert_anchor(series.is_all_day());
         let each = series.alarms.iter().flat_map(|&offset| {

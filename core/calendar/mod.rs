@@ -28,13 +28,13 @@ use serde::Deserialize;
 pub use agenda::{Agenda, Agendas};
 pub use ics::{BadFile, LARGEST_FILE, Occurrence};
 pub use sources::{CalendarServer, Feed, HolidayFile, ServerError, Sources, Subscription, read_feed};
-pub use store::{Alerted, Alerting, CalendarStore, Copies, Event, Filing, Record, Remote, Shelf};
+pub use store::{Alerted, Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote};
 pub use tool::CalendarTool;
 pub use transfer::Imported;
-pub use view::{Entry, Item, View, Warning};
-pub use when::{Span, When, instant, parse_time};
+pub use view::{AgendaItem, ShownEvent, View, Warning};
+pub use when::{TimeRange, When, instant, parse_time};
 
-use crate::base::{Bell, Clock, StoreError};
+use crate::base::{Clock, StoreError, Wakeup};
 use crate::words::Words;
 
 /// In the days of one view.
@@ -76,7 +76,7 @@ impl CalendarSettings {
         Duration::from_secs(self.refresh_seconds.get().into())
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(self.wait_seconds.get().into())
     }
 }
@@ -101,28 +101,28 @@ pub struct Calendar {
     words: Words,
     settings: CalendarSettings,
     /// Held from reading an event to storing its change.
-    pen: tokio::sync::Mutex<()>,
+    write_lock: tokio::sync::Mutex<()>,
     /// Held while copying from the server. A copy that a change overtakes is mended by the next.
     pulling: tokio::sync::Mutex<()>,
     /// Wakes the alerts.
-    changed: Bell,
+    changed: Wakeup,
     /// Wakes the loop that finishes what a view couldn't wait for.
-    behind: Bell,
+    behind: Wakeup,
 }
 
 impl Calendar {
     /// `changed` must also ring when another process has written to `store`.
     pub fn new(
         store: Arc<dyn CalendarStore>,
-        changed: Bell,
+        changed: Wakeup,
         sources: Sources,
         clock: Arc<dyn Clock>,
         zone: Tz,
         words: Words,
         settings: CalendarSettings,
     ) -> Self {
-        let (pen, pulling, behind) = Default::default();
-        Self { store, sources, clock, zone, words, settings, pen, pulling, changed, behind }
+        let (write_lock, pulling, behind) = Default::default();
+        Self { store, sources, clock, zone, words, settings, write_lock, pulling, changed, behind }
     }
 
     pub fn today(&self) -> NaiveDate {

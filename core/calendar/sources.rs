@@ -8,8 +8,8 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
 use super::ics::{self, BadFile};
-use super::{Event, Filing, Remote, Shelf};
-use crate::base::Stored;
+use super::{Event, EventOwner, EventToStore, Remote};
+use crate::base::StoreResult;
 
 pub struct Sources {
     /// With one, it is the only truth for the household's events.
@@ -19,7 +19,7 @@ pub struct Sources {
 }
 
 /// Reads the household's amendments to the holidays, if it has any.
-pub type HolidayFile = Box<dyn Fn() -> Stored<Option<String>> + Send + Sync>;
+pub type HolidayFile = Box<dyn Fn() -> StoreResult<Option<String>> + Send + Sync>;
 
 /// No cause holds an address, a password or a server's own words.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,13 +62,13 @@ pub trait Feed: Send + Sync {
     ///
     /// # Errors
     /// The cause, which holds nothing of the secret address or of the file.
-    async fn fetch(&self, shelf: Shelf, zone: Tz, now: DateTime<Utc>) -> Result<Vec<Filing>, String>;
+    async fn fetch(&self, owner: EventOwner, zone: Tz, now: DateTime<Utc>) -> Result<Vec<EventToStore>, String>;
 }
 
-pub fn read_feed(file: &[u8], shelf: &Shelf, zone: Tz, now: DateTime<Utc>) -> Result<Vec<Filing>, BadFile> {
+pub fn read_feed(file: &[u8], owner: &EventOwner, zone: Tz, now: DateTime<Utc>) -> Result<Vec<EventToStore>, BadFile> {
     let filings = ics::split(file)?.map(|object| {
         let remote = Remote { href: object.uid.clone(), etag: None };
-        Filing::new(None, Event::new(shelf.clone(), object.unstamped(), Some(remote)), zone, now)
+        EventToStore::new(None, Event::new(owner.clone(), object.unstamped(), Some(remote)), zone, now)
     });
     Ok(filings.collect())
 }
@@ -85,7 +85,7 @@ impl Subscription {
         Self { name, feed, copied_at: Default::default() }
     }
 
-    pub(super) fn shelf(&self) -> Shelf {
-        Shelf::Subscription(self.name.clone())
+    pub(super) fn owner(&self) -> EventOwner {
+        EventOwner::Subscription(self.name.clone())
     }
 }

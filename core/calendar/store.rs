@@ -10,20 +10,20 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
 use super::ics::{Object, Series};
-use super::when::{Span, all_time};
-use crate::base::{Address, BadId, Stored, UserId};
-use crate::outbox::Letter;
+use super::when::{TimeRange, all_time};
+use crate::base::{Address, BadId, StoreResult, UserId};
+use crate::outbox::Outgoing;
 
 /// Whose an event is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum EventOwner {
     Household,
     Private(UserId),
     /// A read-only copy of the subscription with this name, which the whole household sees.
     Subscription(String),
 }
 
-impl fmt::Display for Shelf {
+impl fmt::Display for EventOwner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Household => f.write_str("household"),
@@ -33,7 +33,7 @@ impl fmt::Display for Shelf {
     }
 }
 
-impl FromStr for Shelf {
+impl FromStr for EventOwner {
     type Err = BadId;
 
     fn from_str(text: &str) -> Result<Self, BadId> {
@@ -54,7 +54,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
-    pub shelf: Shelf,
+    pub owner: EventOwner,
     pub uid: String,
     pub ics: String,
     /// Set if this is a copy.
@@ -81,15 +81,15 @@ pub struct Alerting {
 
 /// An event to store.
 #[derive(Clone, Debug)]
-pub struct Filing {
+pub struct EventToStore {
     /// The record that it replaces.
     pub id: Option<i64>,
     pub event: Event,
     /// It happens at no other time.
-    pub spans: Vec<Span>,
+    pub spans: Vec<TimeRange>,
 }
 
-impl Filing {
+impl EventToStore {
     pub(super) fn new(id: Option<i64>, event: Event, zone: Tz, now: DateTime<Utc>) -> Self {
         // One that can't be read is met by every view, which says so.
         let spans = Series::read(&event.ics, zone).map_or_else(|_| vec![all_time()], |series| series.index(now));
@@ -98,13 +98,13 @@ impl Filing {
 }
 
 impl Event {
-    pub(super) fn new(shelf: Shelf, Object { uid, ics }: Object, remote: Option<Remote>) -> Self {
-        Self { shelf, uid, ics, remote, alerting: None }
+    pub(super) fn new(owner: EventOwner, Object { uid, ics }: Object, remote: Option<Remote>) -> Self {
+        Self { owner, uid, ics, remote, alerting: None }
     }
 }
 
 /// The ETag of each copy on a shelf, by its href.
-pub type Copies = HashMap<String, Option<String>>;
+pub type ETags = HashMap<String, Option<String>>;
 
 /// What came of looking at one event's alerts.
 pub struct Alerted {
@@ -112,55 +112,55 @@ pub struct Alerted {
     pub done_until: DateTime<Utc>,
     /// When to look again.
     pub next: DateTime<Utc>,
-    pub letters: Vec<Letter>,
+    pub letters: Vec<Outgoing>,
 }
 
 /// Storing an event, or a changed copy of it, makes its alerts due for a look.
 #[async_trait]
 pub trait CalendarStore: Send + Sync {
     /// The events on those shelves with a span that touches `span`.
-    async fn during(&self, shelves: Vec<Shelf>, span: Span) -> Stored<Vec<Record>>;
+    async fn during(&self, owners: Vec<EventOwner>, span: TimeRange) -> StoreResult<Vec<Record>>;
 
-    async fn record(&self, id: i64) -> Stored<Option<Record>>;
+    async fn record(&self, id: i64) -> StoreResult<Option<Record>>;
 
     /// The household's next few hundred after the id `after`.
-    async fn household(&self, after: i64) -> Stored<Vec<Record>>;
+    async fn household(&self, after: i64) -> StoreResult<Vec<Record>>;
 
     /// The ids of the household's events that are no copies.
-    async fn built_in(&self) -> Stored<Vec<i64>>;
+    async fn built_in(&self) -> StoreResult<Vec<i64>>;
 
     /// Returns their ids. Like `remove`, it forgets the version of a shelf that it changes.
-    async fn file(&self, filings: Vec<Filing>) -> Stored<Vec<i64>>;
+    async fn file(&self, filings: Vec<EventToStore>) -> StoreResult<Vec<i64>>;
 
-    async fn remove(&self, id: i64) -> Stored<()>;
+    async fn remove(&self, id: i64) -> StoreResult<()>;
 
     /// The version of its source that a shelf is a whole copy of.
-    async fn version(&self, shelf: Shelf) -> Stored<Option<String>>;
+    async fn version(&self, owner: EventOwner) -> StoreResult<Option<String>>;
 
-    async fn copies(&self, shelf: Shelf) -> Stored<Copies>;
+    async fn copies(&self, owner: EventOwner) -> StoreResult<ETags>;
 
     /// Stores copies, writing nothing for one that is unchanged. Each takes the id and alerts of the record with
     /// its href, or else of one with its UID that has no href among the `listed`.
-    async fn copy(&self, filings: Vec<Filing>, listed: Arc<HashSet<String>>) -> Stored<()>;
+    async fn copy(&self, filings: Vec<EventToStore>, listed: Arc<HashSet<String>>) -> StoreResult<()>;
 
     /// Removes the copies whose originals are `gone`, and notes the version that the shelf now has.
-    async fn finish_copying(&self, shelf: Shelf, gone: Vec<String>, version: Option<String>) -> Stored<()>;
+    async fn finish_copying(&self, owner: EventOwner, gone: Vec<String>, version: Option<String>) -> StoreResult<()>;
 
     /// Makes the household's copies built-in events. Of two with one UID, the second stays a copy.
-    async fn make_built_in(&self) -> Stored<()>;
+    async fn make_built_in(&self) -> StoreResult<()>;
 
     /// Removes the copies of every subscription but these.
-    async fn keep_subscriptions(&self, shelves: Vec<Shelf>) -> Stored<()>;
+    async fn keep_subscriptions(&self, owners: Vec<EventOwner>) -> StoreResult<()>;
 
     /// Alerts that count as done until after `beyond` are done only until `now`, and due for a look.
-    async fn rewind_alerts(&self, beyond: DateTime<Utc>, now: DateTime<Utc>) -> Stored<()>;
+    async fn rewind_alerts(&self, beyond: DateTime<Utc>, now: DateTime<Utc>) -> StoreResult<()>;
 
     /// When an event's alerts are next due for a look.
-    async fn next_alert(&self) -> Stored<Option<DateTime<Utc>>>;
+    async fn next_alert(&self) -> StoreResult<Option<DateTime<Utc>>>;
 
     /// Some of the events whose alerts are.
-    async fn alerts_due(&self, now: DateTime<Utc>) -> Stored<Vec<Record>>;
+    async fn alerts_due(&self, now: DateTime<Utc>) -> StoreResult<Vec<Record>>;
 
     /// Notes each, and queues its letters, unless its record has changed meanwhile.
-    async fn alerted(&self, looks: Vec<Alerted>) -> Stored<()>;
+    async fn alerted(&self, looks: Vec<Alerted>) -> StoreResult<()>;
 }

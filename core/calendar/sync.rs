@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use futures::future::{join, join_all};
 
-use super::{Calendar, CalendarError, Event, Filing, Record, ServerError, Shelf, Subscription, Warning, ics};
+use super::{
+    Calendar, CalendarError, Event, EventOwner, EventToStore, Record, ServerError, Subscription, Warning, ics,
+};
 use crate::base::within;
 
 /// Events fetched and stored at a time, so that a large account takes little memory.
@@ -15,7 +17,7 @@ const BATCH: usize = 100;
 impl Calendar {
     /// Runs for ever: follows what phones change, and finishes downloads that took too long for a view.
     pub async fn keep_in_step(&self) {
-        let subscribed = self.sources.subscriptions.iter().map(Subscription::shelf).collect();
+        let subscribed = self.sources.subscriptions.iter().map(Subscription::owner).collect();
         if let Err(error) = self.store.keep_subscriptions(subscribed).await {
             tracing::warn!("cannot remove the events of former subscriptions: {error}");
         }
@@ -28,7 +30,7 @@ impl Calendar {
             failing = synced.is_err();
             tokio::select! {
                 () = self.clock.sleep(self.settings.refresh()), if self.sources.server.is_some() => {}
-                () = self.behind.rung() => {
+                () = self.behind.woken() => {
                     // The next view tries again, and tells of a failure.
                     join_all(self.sources.subscriptions.iter().map(|subscription| self.download(subscription))).await;
                 }
@@ -36,38 +38,38 @@ impl Calendar {
         }
     }
 
-    /// Brings every copy up to date, and says which couldn't be within `patience`.
-    pub(super) async fn refresh(&self, patience: Duration) -> Vec<Warning> {
+    /// Brings every copy up to date, and says which couldn't be within `timeout`.
+    pub(super) async fn refresh(&self, timeout: Duration) -> Vec<Warning> {
         let subscriptions = self.sources.subscriptions.iter().map(|subscription| async move {
-            let cause = self.failure(patience, self.download(subscription)).await?;
+            let cause = self.failure(timeout, self.download(subscription)).await?;
             Some(Warning::SubscriptionDown { name: subscription.name.clone(), cause })
         });
-        let (server, subscriptions) = join(self.refresh_server(patience), join_all(subscriptions)).await;
+        let (server, subscriptions) = join(self.refresh_server(timeout), join_all(subscriptions)).await;
         server.into_iter().chain(subscriptions.into_iter().flatten()).collect()
     }
 
-    pub(super) async fn refresh_server(&self, patience: Duration) -> Option<Warning> {
-        self.failure(patience, self.pull()).await.map(Warning::ServerDown)
+    pub(super) async fn refresh_server(&self, timeout: Duration) -> Option<Warning> {
+        self.failure(timeout, self.pull()).await.map(Warning::ServerDown)
     }
 
     /// Before a change to a family event, which must start from the server's version.
     pub(super) async fn catch_up(&self) -> Result<(), CalendarError> {
-        let failure = self.failure(self.settings.patience(), self.pull()).await;
+        let failure = self.failure(self.settings.timeout(), self.pull()).await;
         failure.map_or(Ok(()), |cause| Err(ServerError::Down(cause).into()))
     }
 
     async fn failure(
         &self,
-        patience: Duration,
+        timeout: Duration,
         work: impl Future<Output = Result<(), CalendarError>>,
     ) -> Option<String> {
-        match within(&*self.clock, patience, work).await {
+        match within(&*self.clock, timeout, work).await {
             Some(Ok(())) => None,
             Some(Err(CalendarError::Server(ServerError::Down(cause)))) => Some(cause),
             Some(Err(error)) => Some(error.to_string()),
             None => {
-                self.behind.ring();
-                Some(format!("no answer within {} s", patience.as_secs()))
+                self.behind.wake();
+                Some(format!("no answer within {} s", timeout.as_secs()))
             }
         }
     }
@@ -83,7 +85,7 @@ impl Calendar {
         self.pull().await?;
         let mut refused = 0;
         for id in self.store.built_in().await? {
-            let _pen = self.pen.lock().await;
+            let _write_lock = self.write_lock.lock().await;
             let record = self.store.record(id).await?;
             let Some(record) = record.filter(|record| record.event.remote.is_none()) else { continue };
             refused += usize::from(!self.is_taken(&record, record.event.clone()).await?);
@@ -107,11 +109,11 @@ impl Calendar {
         let Some(server) = &self.sources.server else { return Ok(()) };
         let _pulling = self.pulling.lock().await;
         let version = server.version().await?;
-        if version.is_some() && version == self.store.version(Shelf::Household).await? {
+        if version.is_some() && version == self.store.version(EventOwner::Household).await? {
             return Ok(());
         }
         // Read before the listing, or an event that another process adds in between would count as gone.
-        let mut copies = self.store.copies(Shelf::Household).await?;
+        let mut copies = self.store.copies(EventOwner::Household).await?;
         let (mut listed, mut stale) = (HashSet::new(), Vec::new());
         for remote in server.list().await? {
             let copied = copies.remove(&remote.href).flatten();
@@ -123,13 +125,13 @@ impl Calendar {
         let listed = Arc::new(listed);
         for hrefs in stale.chunks(BATCH) {
             let filings = server.fetch(hrefs).await?.into_iter().map(|(remote, ics)| {
-                let event = Event::new(Shelf::Household, ics::Object::whole(ics), Some(remote));
-                Filing::new(None, event, self.zone, self.clock.now())
+                let event = Event::new(EventOwner::Household, ics::Object::whole(ics), Some(remote));
+                EventToStore::new(None, event, self.zone, self.clock.now())
             });
             self.store.copy(filings.collect(), listed.clone()).await?;
-            self.changed.ring();
+            self.changed.wake();
         }
-        Ok(self.store.finish_copying(Shelf::Household, copies.into_keys().collect(), version).await?)
+        Ok(self.store.finish_copying(EventOwner::Household, copies.into_keys().collect(), version).await?)
     }
 
     async fn download(&self, subscription: &Subscription) -> Result<(), CalendarError> {
@@ -137,13 +139,13 @@ impl Calendar {
         if copied_at.is_some_and(|then| self.clock.uptime() < then + self.settings.refresh()) {
             return Ok(());
         }
-        let shelf = subscription.shelf();
-        let filings = subscription.feed.fetch(shelf.clone(), self.zone, self.clock.now()).await;
+        let owner = subscription.owner();
+        let filings = subscription.feed.fetch(owner.clone(), self.zone, self.clock.now()).await;
         let filings = filings.map_err(ServerError::Down)?;
         let listed: HashSet<_> = filings.iter().map(|filing| filing.event.uid.clone()).collect();
-        let gone = self.store.copies(shelf.clone()).await?.into_keys().filter(|uid| !listed.contains(uid)).collect();
+        let gone = self.store.copies(owner.clone()).await?.into_keys().filter(|uid| !listed.contains(uid)).collect();
         self.store.copy(filings, Arc::new(listed)).await?;
-        self.store.finish_copying(shelf, gone, None).await?;
+        self.store.finish_copying(owner, gone, None).await?;
         *copied_at = Some(self.clock.uptime());
         Ok(())
     }

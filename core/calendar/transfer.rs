@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::ics::{self, Doubt, Export, Series, Unreadable};
-use super::{Calendar, CalendarError, Event, Filing, Record, Shelf};
+use super::ics::{self, Export, Inconsistency, Series, UnreadableEvent};
+use super::{Calendar, CalendarError, Event, EventOwner, EventToStore, Record};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Imported {
@@ -12,9 +12,9 @@ pub struct Imported {
     pub updated: usize,
     pub unchanged: usize,
     /// The title of each that was left out, and why.
-    pub unreadable: Vec<(String, Unreadable)>,
+    pub unreadable: Vec<(String, UnreadableEvent)>,
     /// The title of each that was taken although it contradicts itself, and how.
-    pub doubtful: Vec<(String, Doubt)>,
+    pub doubtful: Vec<(String, Inconsistency)>,
     /// The title of each whose later version the server refused.
     pub outdated: Vec<String>,
     /// Events that the server refused, which are in the built-in calendar alone.
@@ -26,7 +26,7 @@ impl Calendar {
     /// If the server fails midway, the rest is built in and moves there later.
     pub async fn import(&self, file: &[u8]) -> Result<Imported, CalendarError> {
         let objects = ics::split(file)?;
-        let pen = self.pen.lock().await;
+        let write_lock = self.write_lock.lock().await;
         self.pull().await?;
         let mut known = HashMap::new();
         self.each_of_household(|record| drop(known.insert(record.event.uid.clone(), record))).await?;
@@ -42,11 +42,11 @@ impl Calendar {
             match known.get(&object.uid) {
                 None => {
                     imported.added += 1;
-                    let event = Event::new(Shelf::Household, object, None);
-                    filings.push(Filing::new(None, event, self.zone, self.clock.now()));
+                    let event = Event::new(EventOwner::Household, object, None);
+                    filings.push(EventToStore::new(None, event, self.zone, self.clock.now()));
                 }
                 Some(old) if ics::revision(&object.ics) > ics::revision(&old.event.ics) => {
-                    let (title, event) = (object.label(), Event::new(Shelf::Household, object, None));
+                    let (title, event) = (object.label(), Event::new(EventOwner::Household, object, None));
                     let ics = if old.event.remote.is_some() {
                         ics::for_upload(&event.ics, self.clock.now())
                     } else {
@@ -61,7 +61,7 @@ impl Calendar {
             }
         }
         self.store.file(filings).await?;
-        drop(pen);
+        drop(write_lock);
         imported.refused = self.sync().await?;
         Ok(imported)
     }

@@ -10,31 +10,31 @@ use super::holidays::{Holiday, Holidays};
 use super::ics::{Occurrence, Rule, Series};
 use super::lunar::LunarDate;
 use super::when::{When, span_of};
-use super::{Calendar, CalendarError, MOST_OCCURRENCES, Record, Shelf, Subscription};
+use super::{Calendar, CalendarError, EventOwner, MOST_OCCURRENCES, Record, Subscription};
 use crate::base::UserId;
 
 pub struct View {
     /// By their start; on each day, holidays and all-day events first.
-    pub items: Vec<Item>,
+    pub items: Vec<AgendaItem>,
     pub warnings: Vec<Warning>,
 }
 
-pub enum Item {
+pub enum AgendaItem {
     Holiday(Holiday),
-    Event(Entry),
+    Event(ShownEvent),
 }
 
-pub struct Entry {
+pub struct ShownEvent {
     pub occurrence: Occurrence,
-    pub about: Arc<About>,
+    pub about: Arc<EventFacts>,
     /// It has times, and shares some with another of this view that has.
     pub clashes: bool,
 }
 
 /// What the occurrences of an event have in common.
-pub struct About {
+pub struct EventFacts {
     pub id: i64,
-    pub shelf: Shelf,
+    pub owner: EventOwner,
     pub rule: Option<Rule>,
     pub lunar: Option<LunarDate>,
     /// The alarms that u1z tells of.
@@ -60,22 +60,22 @@ impl Calendar {
         &self,
         viewer: Option<UserId>,
         days: Range<NaiveDate>,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<View, CalendarError> {
-        let mut warnings = self.refresh(patience).await;
+        let mut warnings = self.refresh(timeout).await;
         let span = span_of(self.zone, &days);
-        let subscribed = self.sources.subscriptions.iter().map(Subscription::shelf);
-        let shelves = subscribed.chain([Shelf::Household]).chain(viewer.map(Shelf::Private)).collect();
+        let subscribed = self.sources.subscriptions.iter().map(Subscription::owner);
+        let owners = subscribed.chain([EventOwner::Household]).chain(viewer.map(EventOwner::Private)).collect();
         let (mut entries, mut unreadable) = (Vec::new(), 0);
-        for record in self.store.during(shelves, span.clone()).await? {
+        for record in self.store.during(owners, span.clone()).await? {
             let Ok(series) = Series::read(&record.event.ics, self.zone) else {
                 unreadable += 1;
                 continue;
             };
             let found =
                 series.occurrences(&span, MOST_OCCURRENCES - entries.len()).map_err(|_| CalendarError::TooMany)?;
-            let about = Arc::new(About::new(&record, &series));
-            entries.extend(found.into_iter().map(|occurrence| Entry {
+            let about = Arc::new(EventFacts::new(&record, &series));
+            entries.extend(found.into_iter().map(|occurrence| ShownEvent {
                 occurrence,
                 about: about.clone(),
                 clashes: false,
@@ -84,8 +84,8 @@ impl Calendar {
         warnings.extend((unreadable > 0).then_some(Warning::Unreadable(unreadable)));
         entries.sort_by_key(|entry| (entry.occurrence.start, !entry.occurrence.all_day, entry.about.id));
         mark_clashes(&mut entries);
-        let holidays = self.holidays(days, &mut warnings).into_iter().map(Item::Holiday);
-        let mut items: Vec<_> = holidays.chain(entries.into_iter().map(Item::Event)).collect();
+        let holidays = self.holidays(days, &mut warnings).into_iter().map(AgendaItem::Holiday);
+        let mut items: Vec<_> = holidays.chain(entries.into_iter().map(AgendaItem::Event)).collect();
         items.sort_by_key(|item| item.when().day());
         Ok(View { items, warnings })
     }
@@ -103,8 +103,8 @@ impl Calendar {
     }
 }
 
-fn mark_clashes(entries: &mut [Entry]) {
-    let mut ends_last: Option<&mut Entry> = None;
+fn mark_clashes(entries: &mut [ShownEvent]) {
+    let mut ends_last: Option<&mut ShownEvent> = None;
     for entry in entries.iter_mut().filter(|entry| !entry.occurrence.all_day) {
         if let Some(earlier) = &mut ends_last {
             entry.clashes = entry.occurrence.start < earlier.occurrence.end;
@@ -116,7 +116,7 @@ fn mark_clashes(entries: &mut [Entry]) {
     }
 }
 
-impl Item {
+impl AgendaItem {
     pub fn when(&self) -> When {
         match self {
             Self::Holiday(holiday) => When::Day(holiday.day),
@@ -125,18 +125,18 @@ impl Item {
     }
 }
 
-impl Entry {
+impl ShownEvent {
     /// Strangers may have written it.
     pub fn is_outside(&self) -> bool {
-        matches!(self.about.shelf, Shelf::Subscription(_)) || self.occurrence.details.invitation
+        matches!(self.about.owner, EventOwner::Subscription(_)) || self.occurrence.details.invitation
     }
 }
 
-impl About {
+impl EventFacts {
     pub(super) fn new(Record { id, event }: &Record, series: &Series) -> Self {
         Self {
             id: *id,
-            shelf: event.shelf.clone(),
+            owner: event.owner.clone(),
             rule: series.rule().cloned(),
             lunar: series.lunar.as_ref().map(|(date, _)| *date),
             alerts_by_day: event.alerting.is_some() && series.is_all_day(),

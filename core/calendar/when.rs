@@ -8,7 +8,7 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Offset, TimeDelta, Ti
 use chrono_tz::Tz;
 
 /// A stretch of time, without its end.
-pub type Span = Range<DateTime<Utc>>;
+pub type TimeRange = Range<DateTime<Utc>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum When {
@@ -107,11 +107,11 @@ pub fn parse_time(text: &str, zone: Tz) -> Option<DateTime<Utc>> {
     })
 }
 
-pub fn span_of(zone: Tz, days: &Range<NaiveDate>) -> Span {
+pub fn span_of(zone: Tz, days: &Range<NaiveDate>) -> TimeRange {
     instant(zone, days.start.into())..instant(zone, days.end.into())
 }
 
 /// Every time that iCalendar can write.
-pub fn all_time() -> Span {
+pub fn all_time() -> TimeRange {
     DateTime::UNIX_EPOCH - TimeDelta::days(719_162)..DateTime::UNIX_EPOCH + TimeDelta::days(2_932_896)
 }

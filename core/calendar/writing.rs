@@ -1,7 +1,7 @@
 //! Storing and removing an event, on the server first if it is the household's.
 
 use super::ics::for_upload;
-use super::{Calendar, CalendarError, Event, Filing, Record, Shelf};
+use super::{Calendar, CalendarError, Event, EventOwner, EventToStore, Record};
 
 impl Calendar {
     /// Stores `event` in the place of `old`, and returns its id.
@@ -9,11 +9,11 @@ impl Calendar {
         let (id, was_at) = (old.map(|old| old.id), old.and_then(|old| old.event.remote.as_ref()));
         event.remote = None;
         let Some(server) = &self.sources.server else { return self.file(id, event).await };
-        match (&event.shelf, was_at) {
-            (Shelf::Household, None) => {
+        match (&event.owner, was_at) {
+            (EventOwner::Household, None) => {
                 event.remote = Some(server.create(&event.uid, &for_upload(&event.ics, self.clock.now())).await?)
             }
-            (Shelf::Household, Some(remote)) => {
+            (EventOwner::Household, Some(remote)) => {
                 server.replace(remote, &event.ics).await?;
                 // The old ETag stays, so that the next pull fetches the event as the server stored it.
                 event.remote = Some(remote.clone());
@@ -40,8 +40,8 @@ impl Calendar {
     }
 
     async fn file(&self, id: Option<i64>, event: Event) -> Result<i64, CalendarError> {
-        let ids = self.store.file(vec![Filing::new(id, event, self.zone, self.clock.now())]).await?;
-        self.changed.ring();
+        let ids = self.store.file(vec![EventToStore::new(id, event, self.zone, self.clock.now())]).await?;
+        self.changed.wake();
         Ok(ids[0])
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use async_trait::async_trait;
 
 use super::Post;
-use crate::base::{ConversationId, Member, MessageId, Place, Stored};
+use crate::base::{ConversationId, Member, MessageId, Place, StoreResult};
 
 /// A feature's commands and buttons. Only members reach them, and never through a turn's queue.
 #[async_trait]
@@ -18,19 +18,19 @@ pub trait Controls: Send + Sync {
     }
 
     /// Answers one of its [`Self::commands`].
-    async fn command(&self, _asker: &Asker, _name: &str, _arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, _asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         Ok(Post::default())
     }
 
     /// Answers a press, whose action has lost the prefix. Any member who sees a button can press it.
-    async fn press(&self, _asker: &Asker, _press: &Press) -> Stored<Pressed> {
+    async fn press(&self, _asker: &Invoker, _press: &Press) -> StoreResult<Pressed> {
         Ok(Pressed::Stale)
     }
 }
 
 /// Who gave a command or pressed a button, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Asker {
+pub struct Invoker {
     pub member: Member,
     pub place: Place,
     /// Where it stands in the channel's order of messages.

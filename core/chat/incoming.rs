@@ -15,7 +15,7 @@ pub struct Incoming {
     /// It mentions u1z or its role, or replies to it.
     pub addressed: bool,
     /// The message that it replies to.
-    pub quoted: Option<Heard>,
+    pub quoted: Option<PastMessage>,
     /// The text of forwarded messages, which anyone may have written.
     pub forwarded: Vec<String>,
     pub attachments: Vec<Attachment>,
@@ -40,7 +40,7 @@ impl Incoming {
 
 /// An earlier message, from the history or a quote.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Heard {
+pub struct PastMessage {
     pub id: MessageId,
     pub speaker: Speaker,
     pub text: String,

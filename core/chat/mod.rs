@@ -10,15 +10,15 @@ mod tables;
 
 use async_trait::async_trait;
 
-pub use controls::{Arguments, Asker, CommandSpec, Controls, Field, Input, Press, Pressed};
-pub use incoming::{Attachment, Heard, Incoming, Speaker};
+pub use controls::{Arguments, CommandSpec, Controls, Field, Input, Invoker, Press, Pressed};
+pub use incoming::{Attachment, Incoming, PastMessage, Speaker};
 pub use pages::Pages;
-pub use post::{Choice, File, Post, Tone};
+pub use post::{Button, File, Post, Tone};
 pub use row::literal;
 pub use split::{MESSAGE_LIMIT, split};
 pub use tables::tables_as_lists;
 
-use crate::base::{Address, ChannelId, Member, MessageId, Place, Stored, UserId};
+use crate::base::{Address, ChannelId, Member, MessageId, Place, StoreResult, UserId};
 
 /// The way out. Only the outbox sends.
 #[cfg_attr(test, mockall::automock)]
@@ -40,7 +40,7 @@ pub trait ChatPort: Send + Sync {
         after: Option<MessageId>,
         before: MessageId,
         limit: usize,
-    ) -> Result<Vec<Heard>, ChatError>;
+    ) -> Result<Vec<PastMessage>, ChatError>;
 
     /// A new link to an attachment, whose own may have expired.
     ///
@@ -60,14 +60,14 @@ pub trait ChatPort: Send + Sync {
     ///
     /// # Errors
     /// The service is unreachable.
-    async fn neighbour(&self, _person: UserId, _seen_at: Place) -> Result<Option<Neighbour>, ChatError> {
+    async fn server_user(&self, _person: UserId, _seen_at: Place) -> Result<Option<ServerUser>, ChatError> {
         Ok(None)
     }
 }
 
 /// Someone in the family's server, member or not.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Neighbour {
+pub struct ServerUser {
     pub person: Member,
     /// Unlike the name, nobody else can have it.
     pub account: String,
@@ -109,7 +109,7 @@ pub trait Inbound: Send + Sync {
     ///
     /// # Errors
     /// It could not be stored, and should be offered again later.
-    async fn message(&self, message: Incoming) -> Stored<()>;
+    async fn message(&self, message: Incoming) -> StoreResult<()>;
 
     /// Runs a command. `at` stands in the channel's order of messages.
     async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post;

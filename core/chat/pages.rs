@@ -1,6 +1,6 @@
 //! Turning the pages of a post that has a button for each of its rows.
 
-use super::{Choice, Tone};
+use super::{Button, Tone};
 use crate::words::Words;
 
 pub struct Pages {
@@ -30,8 +30,8 @@ impl Pages {
     }
 
     /// Buttons whose action is `<action>:<page>`.
-    pub fn turns(&self, controls: &str, action: &str, words: Words) -> impl Iterator<Item = Choice> {
-        let turn = |page, label| Choice::new(controls, format!("{action}:{page}"), label, Tone::Neutral);
+    pub fn turns(&self, controls: &str, action: &str, words: Words) -> impl Iterator<Item = Button> {
+        let turn = |page, label| Button::new(controls, format!("{action}:{page}"), label, Tone::Neutral);
         let previous = self.current.checked_sub(1).map(|page| turn(page, words.previous_page()));
         let next = (self.current < self.last).then(|| turn(self.current + 1, words.next_page()));
         previous.into_iter().chain(next)

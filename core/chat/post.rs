@@ -12,7 +12,8 @@ pub struct Post {
     #[serde(skip)]
     pub files: Vec<File>,
     /// At most 25.
-    pub choices: Vec<Choice>,
+    #[serde(rename = "choices")]
+    pub buttons: Vec<Button>,
     /// Who is notified, if the text mentions them as `<@id>`.
     pub pings: Vec<UserId>,
     /// Arrives without a notification.
@@ -30,7 +31,7 @@ impl Post {
 
     /// With `change` made to everything that people read in it.
     pub fn reworded(mut self, change: impl Fn(&str) -> String) -> Self {
-        let labels = self.choices.iter_mut().map(|choice| &mut choice.label);
+        let labels = self.buttons.iter_mut().map(|button| &mut button.label);
         labels.chain([&mut self.text]).for_each(|text| *text = change(text));
         self
     }
@@ -44,14 +45,14 @@ pub struct File {
 
 /// A button.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Choice {
+pub struct Button {
     /// `<name of the controls>:<what they get>`: unique in its post, at most 100 characters.
     pub action: String,
     pub label: String,
     pub tone: Tone,
 }
 
-impl Choice {
+impl Button {
     pub fn new(controls: &str, action: impl std::fmt::Display, label: impl Into<String>, tone: Tone) -> Self {
         Self { action: format!("{controls}:{action}"), label: label.into(), tone }
     }

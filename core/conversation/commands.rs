@@ -5,8 +5,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::Workers;
-use crate::base::Stored;
-use crate::chat::{Arguments, Asker, CommandSpec, Controls, File, Input, Post};
+use crate::base::StoreResult;
+use crate::chat::{Arguments, CommandSpec, Controls, File, Input, Invoker, Post};
 
 pub struct ConversationCommands(pub Arc<Workers>);
 
@@ -26,7 +26,7 @@ impl Controls for ConversationCommands {
         ]
     }
 
-    async fn command(&self, asker: &Asker, name: &str, _arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         let (workers, words) = (&self.0, self.0.worker.words);
         Ok(Post::text(match name {
             "new" if workers.start_afresh(asker.place.channel, asker.at).await? => {
@@ -41,10 +41,10 @@ impl Controls for ConversationCommands {
 }
 
 impl ConversationCommands {
-    async fn system_prompt(&self, asker: &Asker) -> Stored<Post> {
+    async fn system_prompt(&self, asker: &Invoker) -> StoreResult<Post> {
         let worker = &self.0.worker;
         let (text, prompt) = match worker.store.running(asker.place.channel).await? {
-            Some(running) => (worker.words.current_system_prompt(), running.script.system_prompt),
+            Some(running) => (worker.words.current_system_prompt(), running.input.system_prompt),
             None => {
                 (worker.words.next_system_prompt(), worker.redactor.redact(&worker.prompt.build(&asker.place).await?))
             }

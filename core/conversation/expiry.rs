@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::ConversationStore;
-use crate::base::{Backoff, Bell, Clock, Ending, Lifecycle, Stored};
+use crate::base::{Backoff, Clock, Ending, Lifecycle, StoreResult, Wakeup};
 
 pub struct Expiry {
     pub store: Arc<dyn ConversationStore>,
@@ -13,7 +13,7 @@ pub struct Expiry {
     pub clock: Arc<dyn Clock>,
     pub idle: TimeDelta,
     /// Rings when another process has written.
-    pub bell: Bell,
+    pub wakeup: Wakeup,
 }
 
 impl Expiry {
@@ -26,7 +26,7 @@ impl Expiry {
                     () = self.clock.sleep_until(next) => {}
                     // The wall clock may jump back meanwhile.
                     () = self.clock.sleep(self.idle.to_std().unwrap_or_default()) => {}
-                    () = self.bell.rung() => {}
+                    () = self.wakeup.woken() => {}
                 },
                 Err(error) => {
                     tracing::error!("{error}");
@@ -37,7 +37,7 @@ impl Expiry {
     }
 
     /// Ends what is due, and says when the next can be. One that begins later can't be due sooner.
-    pub async fn sweep(&self) -> Stored<DateTime<Utc>> {
+    pub async fn sweep(&self) -> StoreResult<DateTime<Utc>> {
         let now = self.clock.now();
         for (id, place) in self.store.end_silent(now - self.idle).await? {
             self.listeners.conversation_ended(id, &place, Ending::Expired).await;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::base::{Bell, ChannelId, Stored};
+use crate::base::{ChannelId, StoreResult, Wakeup};
 use crate::chat::Incoming;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,37 +21,37 @@ pub struct Pending {
 #[async_trait]
 pub trait InboxStore: Send + Sync {
     /// Does nothing if the message was ever accepted before.
-    async fn accept(&self, message: Incoming) -> Stored<()>;
+    async fn accept(&self, message: Incoming) -> StoreResult<()>;
 
     /// Every channel that has a pending message.
-    async fn channels(&self) -> Stored<Vec<ChannelId>>;
+    async fn channels(&self) -> StoreResult<Vec<ChannelId>>;
 
     /// Oldest first.
-    async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>>;
+    async fn pending(&self, channel: ChannelId) -> StoreResult<Vec<Pending>>;
 
     /// Notes that u1z is stopping cleanly.
-    async fn pause(&self, channels: Vec<ChannelId>) -> Stored<()>;
+    async fn pause(&self, channels: Vec<ChannelId>) -> StoreResult<()>;
 
     /// Counts a crash against each pending message that was not paused, and pauses it.
-    async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()>;
+    async fn resume(&self, channels: Vec<ChannelId>) -> StoreResult<()>;
 
     /// Notes that work on the channel's paused messages begins.
-    async fn take_up(&self, channel: ChannelId) -> Stored<()>;
+    async fn begin_work(&self, channel: ChannelId) -> StoreResult<()>;
 }
 
 #[derive(Clone)]
 pub struct Inbox {
     pub(super) store: Arc<dyn InboxStore>,
-    pub(super) bell: Bell,
+    pub(super) wakeup: Wakeup,
 }
 
 impl Inbox {
-    pub fn new(store: Arc<dyn InboxStore>, bell: Bell) -> Self {
-        Self { store, bell }
+    pub fn new(store: Arc<dyn InboxStore>, wakeup: Wakeup) -> Self {
+        Self { store, wakeup }
     }
 
     /// Once this returns, the message is answered even if u1z is killed.
-    pub async fn submit(&self, message: Incoming) -> Stored<()> {
+    pub async fn submit(&self, message: Incoming) -> StoreResult<()> {
         self.store.accept(message).await?;
         self.wake();
         Ok(())
@@ -59,6 +59,6 @@ impl Inbox {
 
     /// For a store that has accepted a message in a transaction of its own.
     pub fn wake(&self) {
-        self.bell.ring();
+        self.wakeup.wake();
     }
 }

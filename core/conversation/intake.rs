@@ -6,12 +6,12 @@ use std::time::Duration;
 use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use super::{ConversationStore, Surroundings};
+use super::{ChannelContext, ConversationStore};
 use crate::attachments::{Attachments, Opened};
 use crate::base::text::{preview, tail};
-use crate::base::{Caller, ChannelId, Clock, Member, MessageId, Stored, within};
-use crate::chat::{Attachment, ChatPort, Heard, Incoming, Speaker};
-use crate::members::{Audience, Members};
+use crate::base::{Caller, ChannelId, Clock, Member, MessageId, StoreResult, within};
+use crate::chat::{Attachment, ChatPort, Incoming, PastMessage, Speaker};
+use crate::members::{ListeningChannels, Members};
 use crate::transcript::{Entry, Message, dialogue};
 use crate::turn::NOTHING_TO_SAY;
 use crate::words::Words;
@@ -32,7 +32,7 @@ pub struct Intake {
     pub chat: Arc<dyn ChatPort>,
     pub attachments: Arc<dyn Attachments>,
     pub members: Arc<Members>,
-    pub audience: Audience,
+    pub audience: ListeningChannels,
     pub clock: Arc<dyn Clock>,
     pub zone: Tz,
     pub words: Words,
@@ -41,20 +41,20 @@ pub struct Intake {
 
 impl Intake {
     /// What the model should know before `message`, given the entries that it has.
-    pub async fn context(&self, message: &Incoming, entries: &[Entry]) -> Stored<Option<Entry>> {
+    pub async fn context(&self, message: &Incoming, entries: &[Entry]) -> StoreResult<Option<Entry>> {
         let place = message.place;
-        let Surroundings { floor, asides } = self.store.surroundings(place.channel).await?;
+        let ChannelContext { history_cutoff, asides } = self.store.channel_context(place.channel).await?;
         let last = last_message(entries);
         let mut heard = match (place.channel, last) {
-            (ChannelId::Chat(_), None) => self.history(message, floor, self.history_limit).await,
+            (ChannelId::Chat(_), None) => self.history(message, history_cutoff, self.history_limit).await,
             (ChannelId::Chat(_), Some(_)) if !self.audience.hears_all(&place) => {
-                let mut overheard = self.history(message, last.max(floor), OVERHEARD_MESSAGES).await;
+                let mut overheard = self.history(message, last.max(history_cutoff), OVERHEARD_MESSAGES).await;
                 overheard.retain(|heard| heard.speaker != Speaker::Assistant);
                 overheard
             }
             _ => Vec::new(),
         };
-        heard.extend(asides.into_iter().filter(|aside| Some(aside.id) > floor && aside.id < message.id));
+        heard.extend(asides.into_iter().filter(|aside| Some(aside.id) > history_cutoff && aside.id < message.id));
         heard.sort_by_key(|heard| heard.id);
         heard.dedup_by_key(|heard| heard.id);
         let room = |index| if index + WHOLE_MESSAGES < heard.len() { HISTORY_CHARACTERS } else { usize::MAX };
@@ -63,7 +63,7 @@ impl Intake {
         // A terminal has no history to bridge the time until its last conversation is in memory.
         if let (ChannelId::Terminal(_), None) = (place.channel, last) {
             let earlier = self.store.unmemorised(place).await?;
-            if last_message(&earlier) > floor {
+            if last_message(&earlier) > history_cutoff {
                 lines.insert(0, tail(&dialogue(&earlier), UNMEMORISED_BYTES).to_owned());
             }
         }
@@ -104,7 +104,7 @@ impl Intake {
         let mut attachments: Vec<_> = files.map(|file| Attachment { voice: false, ..file.clone() }).collect();
         attachments.extend_from_slice(&message.attachments);
         for text in quoted.flat_map(|quoted| &quoted.forwarded).chain(&message.forwarded) {
-            entries.push(Entry::Enclosure { text: format!("A forwarded message:\n{text}"), media: Vec::new() });
+            entries.push(Entry::OutsideContent { text: format!("A forwarded message:\n{text}"), media: Vec::new() });
         }
         for attachment in &attachments {
             let Opened { entries: opened, notice } = self.attachments.open(caller, attachment).await;
@@ -126,7 +126,7 @@ impl Intake {
         (entries, notices)
     }
 
-    async fn history(&self, message: &Incoming, after: Option<MessageId>, limit: usize) -> Vec<Heard> {
+    async fn history(&self, message: &Incoming, after: Option<MessageId>, limit: usize) -> Vec<PastMessage> {
         if limit == 0 {
             return Vec::new();
         }
@@ -146,7 +146,7 @@ impl Intake {
         }
     }
 
-    fn line(&self, heard: &Heard, characters: usize) -> Option<String> {
+    fn line(&self, heard: &PastMessage, characters: usize) -> Option<String> {
         let speaker = self.name_of(&heard.speaker)?;
         let files: String = heard.attachments.iter().map(|file| format!(" (file {})", file.name)).collect();
         Some(format!("{speaker} {}{files}", preview(&heard.text, characters)))

@@ -3,24 +3,24 @@
 use async_trait::async_trait;
 
 use super::{Commit, Conversation, Worker};
-use crate::base::{Backoff, Caller, Member, Stored};
+use crate::base::{Backoff, Caller, Member, StoreResult};
 use crate::chat::{Incoming, Post};
 use crate::transcript::Entry;
-use crate::turn::{Journal, Script, has_interrupted_call};
+use crate::turn::{Journal, ModelInput, has_interrupted_call};
 
 pub struct OpenJournal<'a> {
     worker: &'a Worker,
     /// The message with which the turn began.
     first: &'a Incoming,
     caller: Caller,
-    script: Script,
+    input: ModelInput,
     unsaved: Commit,
 }
 
 impl<'a> OpenJournal<'a> {
     pub fn new(worker: &'a Worker, first: &'a Incoming, conversation: Conversation, member: Member) -> Self {
         let caller = Caller { member, place: conversation.place, conversation: conversation.id };
-        Self { worker, first, caller, script: conversation.script, unsaved: Commit::default() }
+        Self { worker, first, caller, input: conversation.input, unsaved: Commit::default() }
     }
 
     /// What remains to be stored when the turn is over.
@@ -30,7 +30,7 @@ impl<'a> OpenJournal<'a> {
 
     fn entries_of_turn(&self) -> &[Entry] {
         let is_first = |entry: &Entry| matches!(entry, Entry::Message(message) if message.id == self.first.id);
-        self.script.entries.rsplit(is_first).next().unwrap_or_default()
+        self.input.entries.rsplit(is_first).next().unwrap_or_default()
     }
 
     fn post(&mut self, post: Post) {
@@ -40,8 +40,8 @@ impl<'a> OpenJournal<'a> {
 
 #[async_trait]
 impl Journal for OpenJournal<'_> {
-    fn script(&self) -> &Script {
-        &self.script
+    fn input(&self) -> &ModelInput {
+        &self.input
     }
 
     fn caller(&self) -> &Caller {
@@ -51,7 +51,7 @@ impl Journal for OpenJournal<'_> {
     fn add(&mut self, mut entry: Entry) {
         let redactor = &self.worker.redactor;
         match &mut entry {
-            Entry::Note { text } | Entry::Context { text } | Entry::Enclosure { text, .. } => {
+            Entry::Note { text } | Entry::Context { text } | Entry::OutsideContent { text, .. } => {
                 *text = redactor.redact(text)
             }
             Entry::Message(message) => message.text = redactor.redact(&message.text),
@@ -67,7 +67,7 @@ impl Journal for OpenJournal<'_> {
             // The gate has redacted results, and a summary is made of redacted entries.
             Entry::Result(_) | Entry::Cut(_) | Entry::Started { .. } => {}
         }
-        self.script.entries.push(entry.clone());
+        self.input.entries.push(entry.clone());
         self.unsaved.entries.push(entry);
     }
 
@@ -80,11 +80,11 @@ impl Journal for OpenJournal<'_> {
 
     async fn save(&mut self) {
         if self.unsaved != Commit::default() {
-            self.worker.insist(self.first, std::mem::take(&mut self.unsaved)).await;
+            self.worker.retry_forever(self.first, std::mem::take(&mut self.unsaved)).await;
         }
     }
 
-    async fn outlast_outage(&self) -> bool {
+    async fn wait_for_network(&self) -> bool {
         let mut backoff = Backoff::default();
         while !self.worker.intake.chat.is_reachable().await {
             if backoff.is_fresh() {
@@ -95,7 +95,7 @@ impl Journal for OpenJournal<'_> {
         !backoff.is_fresh()
     }
 
-    async fn listen(&mut self) -> Stored<bool> {
+    async fn listen(&mut self) -> StoreResult<bool> {
         let intake = &self.worker.intake;
         let mut waiting = self.worker.inbox.store.pending(self.caller.place.channel).await?;
         waiting.retain(|pending| !pending.taken && !self.unsaved.taken.contains(&pending.message.id));
@@ -103,7 +103,7 @@ impl Journal for OpenJournal<'_> {
         for message in waiting.iter().map(|pending| &pending.message) {
             is_shared |= message.author.id != self.caller.member.id;
             self.caller.member = message.author.clone();
-            let context = intake.context(message, &self.script.entries).await?;
+            let context = intake.context(message, &self.input.entries).await?;
             let time = intake.time(message, previous.replace(message.sent_at));
             let (entries, notices) = intake.read(&self.caller, message).await;
             context.into_iter().chain(time).chain(entries).for_each(|entry| self.add(entry));
@@ -120,10 +120,10 @@ impl Journal for OpenJournal<'_> {
         Ok(!waiting.is_empty())
     }
 
-    async fn reload(&mut self) -> Stored<()> {
+    async fn reload(&mut self) -> StoreResult<()> {
         if let Some(stored) = self.worker.store.running(self.caller.place.channel).await? {
-            self.script = stored.script;
-            self.script.entries.extend_from_slice(&self.unsaved.entries);
+            self.input = stored.input;
+            self.input.entries.extend_from_slice(&self.unsaved.entries);
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ pub use commands::ConversationCommands;
 pub use expiry::Expiry;
 pub use inbox::{Inbox, InboxStore, Pending};
 pub use intake::Intake;
-pub use store::{Beginning, Commit, Conversation, ConversationStore, Surroundings};
+pub use store::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation};
 pub use worker::Worker;
 pub use workers::Workers;
 

@@ -3,24 +3,24 @@
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use crate::base::{ChannelId, ConversationId, MessageId, Place, Stored};
-use crate::chat::Heard;
-use crate::outbox::Letter;
+use crate::base::{ChannelId, ConversationId, MessageId, Place, StoreResult};
+use crate::chat::PastMessage;
+use crate::outbox::Outgoing;
 use crate::tool::ToolSpec;
 use crate::transcript::Entry;
-use crate::turn::Script;
+use crate::turn::ModelInput;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conversation {
     pub id: ConversationId,
     pub place: Place,
     pub last_message_at: DateTime<Utc>,
-    pub script: Script,
+    pub input: ModelInput,
 }
 
 /// What is fixed when a conversation begins, so that each request extends the one before.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Beginning {
+pub struct NewConversation {
     pub place: Place,
     pub model: String,
     pub system_prompt: String,
@@ -36,7 +36,7 @@ pub struct Commit {
     pub taken: Vec<MessageId>,
     /// Taken messages that go back to waiting, for a turn of their own.
     pub returned: Vec<MessageId>,
-    pub letters: Vec<Letter>,
+    pub letters: Vec<Outgoing>,
     /// The turn has got further, so the crashes before were not its messages' doing.
     pub advances: bool,
     /// The turn is over, and the messages that it took leave the inbox.
@@ -47,35 +47,39 @@ pub struct Commit {
 
 /// What is known of a channel beyond its running conversation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Surroundings {
+pub struct ChannelContext {
     /// Nothing up to this message is loaded as context.
-    pub floor: Option<MessageId>,
+    pub history_cutoff: Option<MessageId>,
     /// What u1z posted there outside a turn, oldest first.
-    pub asides: Vec<Heard>,
+    pub asides: Vec<PastMessage>,
 }
 
 #[async_trait]
 pub trait ConversationStore: Send + Sync {
-    async fn running(&self, channel: ChannelId) -> Stored<Option<Conversation>>;
+    async fn running(&self, channel: ChannelId) -> StoreResult<Option<Conversation>>;
 
-    async fn running_id(&self, channel: ChannelId) -> Stored<Option<ConversationId>>;
+    async fn running_id(&self, channel: ChannelId) -> StoreResult<Option<ConversationId>>;
 
-    async fn surroundings(&self, channel: ChannelId) -> Stored<Surroundings>;
+    async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext>;
 
     /// The entries of the last conversation to end in `place`, unless it is memorised.
-    async fn unmemorised(&self, place: Place) -> Stored<Vec<Entry>>;
+    async fn unmemorised(&self, place: Place) -> StoreResult<Vec<Entry>>;
 
-    async fn begin(&self, beginning: Beginning) -> Stored<ConversationId>;
+    async fn begin(&self, beginning: NewConversation) -> StoreResult<ConversationId>;
 
     /// The entries go to the channel's running conversation, and nowhere if there is none.
-    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> Stored<()>;
+    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> StoreResult<()>;
 
     /// Ends the channel's running conversation, if any, and raises its floor, if given.
-    async fn end(&self, channel: ChannelId, floor: Option<MessageId>) -> Stored<Option<(ConversationId, Place)>>;
+    async fn end(
+        &self,
+        channel: ChannelId,
+        history_cutoff: Option<MessageId>,
+    ) -> StoreResult<Option<(ConversationId, Place)>>;
 
     /// Ends those that have been silent since `since` and whose channel has no pending message.
-    async fn end_silent(&self, since: DateTime<Utc>) -> Stored<Vec<(ConversationId, Place)>>;
+    async fn end_silent(&self, since: DateTime<Utc>) -> StoreResult<Vec<(ConversationId, Place)>>;
 
     /// The earliest last message among those that [`Self::end_silent`] could end.
-    async fn longest_silence(&self) -> Stored<Option<DateTime<Utc>>>;
+    async fn longest_silence(&self) -> StoreResult<Option<DateTime<Utc>>>;
 }

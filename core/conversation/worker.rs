@@ -5,18 +5,18 @@ use std::sync::Arc;
 use chrono::TimeDelta;
 
 use super::journal::OpenJournal;
-use super::{Beginning, Commit, Conversation, ConversationStore, Inbox, Intake, Pending};
+use super::{Commit, Conversation, ConversationStore, Inbox, Intake, NewConversation, Pending};
 use crate::base::{
-    Backoff, ChannelId, Clock, ConversationId, Ending, Lifecycle, Member, MessageId, Place, StoreError, Stored,
+    Backoff, ChannelId, Clock, ConversationId, Ending, Lifecycle, Member, MessageId, Place, StoreError, StoreResult,
     TurnOutcome,
 };
 use crate::chat::{Delivery, Incoming, Post, tables_as_lists};
 use crate::models::Role;
-use crate::outbox::{Letter, Outbox};
+use crate::outbox::{Outbox, Outgoing};
 use crate::prompt::SystemPrompt;
 use crate::secrets::Redactor;
 use crate::transcript::Entry;
-use crate::turn::{Conclusion, Script, Turns, abandoned_calls};
+use crate::turn::{Conclusion, ModelInput, Turns, abandoned_calls};
 use crate::words::Words;
 
 pub(super) const CRASHES_TO_SET_ASIDE: u32 = 3;
@@ -41,11 +41,13 @@ pub struct Worker {
 
 impl Worker {
     /// Takes one turn on a channel's pending messages. Dropped at any point, it can be taken up again.
-    pub(super) async fn answer(&self, pending: &[Pending]) -> Stored<()> {
-        let cursed: Vec<_> = pending.iter().filter(|pending| pending.crashes >= CRASHES_TO_SET_ASIDE).collect();
-        if !cursed.is_empty() {
+    pub(super) async fn answer(&self, pending: &[Pending]) -> StoreResult<()> {
+        let crashing: Vec<_> = pending.iter().filter(|pending| pending.crashes >= CRASHES_TO_SET_ASIDE).collect();
+        if !crashing.is_empty() {
             let text = self.words.message_set_aside();
-            return self.abandon(pending, &cursed, SET_ASIDE, Conclusion { text, outcome: TurnOutcome::Failed }).await;
+            return self
+                .abandon(pending, &crashing, SET_ASIDE, Conclusion { text, outcome: TurnOutcome::Failed })
+                .await;
         }
         let Some(first) = pending.first() else { return Ok(()) };
         let speaker = pending.iter().rfind(|pending| pending.taken).unwrap_or(first);
@@ -65,13 +67,13 @@ impl Worker {
         let mut journal = OpenJournal::new(self, &first.message, conversation, member);
         let Conclusion { text, outcome } = self.turns.run(&mut journal).await?;
         let (member, commit) = journal.close();
-        self.insist(&first.message, self.last_commit(&place, &member, commit, text)).await;
+        self.retry_forever(&first.message, self.last_commit(&place, &member, commit, text)).await;
         self.announce(&place, Some(id), outcome).await;
         Ok(())
     }
 
     /// Ends the turn under way, and drops the messages before `at`. Says whether there was anything to stop.
-    pub(super) async fn stop(&self, channel: ChannelId, at: MessageId) -> Stored<bool> {
+    pub(super) async fn stop(&self, channel: ChannelId, at: MessageId) -> StoreResult<bool> {
         let pending = self.inbox.store.pending(channel).await?;
         let stopped = |pending: &&Pending| pending.taken || pending.message.id < at || pending.message.place.is_job();
         let stopped: Vec<_> = pending.iter().filter(stopped).collect();
@@ -81,15 +83,20 @@ impl Worker {
     }
 
     /// Ends the channel's conversation, and returns once its listeners have dealt with that.
-    pub(super) async fn end(&self, channel: ChannelId, floor: Option<MessageId>, ending: Ending) -> Stored<()> {
-        if let Some((id, place)) = self.store.end(channel, floor).await? {
+    pub(super) async fn end(
+        &self,
+        channel: ChannelId,
+        history_cutoff: Option<MessageId>,
+        ending: Ending,
+    ) -> StoreResult<()> {
+        if let Some((id, place)) = self.store.end(channel, history_cutoff).await? {
             self.listeners.conversation_ended(id, &place, ending).await;
         }
         Ok(())
     }
 
     /// The running conversation, unless it is over. One with a turn under way never is.
-    async fn continued(&self, place: Place, mid_turn: bool) -> Stored<Option<Conversation>> {
+    async fn continued(&self, place: Place, mid_turn: bool) -> StoreResult<Option<Conversation>> {
         let Some(running) = self.store.running(place.channel).await? else { return Ok(None) };
         let silent = self.clock.now() - running.last_message_at >= self.idle;
         if mid_turn || !(silent || running.place != place) {
@@ -99,13 +106,13 @@ impl Worker {
         Ok(None)
     }
 
-    async fn begin(&self, place: Place, system_prompt: &str) -> Stored<Conversation> {
+    async fn begin(&self, place: Place, system_prompt: &str) -> StoreResult<Conversation> {
         let (system_prompt, tools, at) =
             (self.redactor.redact(system_prompt), self.turns.tools.specs(&place), self.clock.now());
-        let script = Script { system_prompt: system_prompt.clone(), tools: tools.clone(), entries: Vec::new() };
+        let input = ModelInput { system_prompt: system_prompt.clone(), tools: tools.clone(), entries: Vec::new() };
         let model = self.turns.models.model(Role::Main).unwrap_or_default();
-        let id = self.store.begin(Beginning { place, model, system_prompt, tools, at }).await?;
-        Ok(Conversation { id, place, last_message_at: at, script })
+        let id = self.store.begin(NewConversation { place, model, system_prompt, tools, at }).await?;
+        Ok(Conversation { id, place, last_message_at: at, input })
     }
 
     /// Finishes with `dropped` unanswered, leaving the transcript fit for the next turn, which takes the rest.
@@ -115,7 +122,7 @@ impl Worker {
         dropped: &[&Pending],
         note: &str,
         conclusion: Conclusion,
-    ) -> Stored<()> {
+    ) -> StoreResult<()> {
         let Some(Pending { message, .. }) = dropped.last() else { return Ok(()) };
         let place = message.place;
         let taken: Vec<_> = dropped.iter().map(|pending| pending.message.id).collect();
@@ -124,7 +131,7 @@ impl Worker {
         let mut commit = Commit { taken, returned, ..Commit::default() };
         let running = self.store.running(place.channel).await?;
         if let Some(running) = running.as_ref().filter(|_| pending.iter().any(|pending| pending.taken)) {
-            commit.entries = abandoned_calls(&running.script.entries);
+            commit.entries = abandoned_calls(&running.input.entries);
             commit.entries.push(Entry::note(note));
         }
         self.commit(place.channel, self.last_commit(&place, &message.author, commit, conclusion.text)).await?;
@@ -145,7 +152,7 @@ impl Worker {
     }
 
     /// Tries until the store takes the commit. The sender of `message` hears why they have to wait.
-    pub(super) async fn insist(&self, message: &Incoming, commit: Commit) {
+    pub(super) async fn retry_forever(&self, message: &Incoming, commit: Commit) {
         let mut backoff = Backoff::default();
         while let Err(error) = self.commit(message.place.channel, commit.clone()).await {
             tracing::error!("{error}");
@@ -168,14 +175,14 @@ impl Worker {
         }
     }
 
-    async fn commit(&self, channel: ChannelId, commit: Commit) -> Stored<()> {
+    async fn commit(&self, channel: ChannelId, commit: Commit) -> StoreResult<()> {
         // Also if this is dropped, when the commit may go through all the same.
         let _wake = (!commit.letters.is_empty()).then(|| WakeOnDrop(&self.outbox));
         self.store.commit(channel, commit, self.clock.now()).await
     }
 
     /// The model's words, made fit for a phone. They can ping members, and nobody else.
-    pub(super) fn letters(&self, place: &Place, member: &Member, post: Post) -> Vec<Letter> {
+    pub(super) fn letters(&self, place: &Place, member: &Member, post: Post) -> Vec<Outgoing> {
         let members = self.intake.members.all().into_iter().map(|member| member.id);
         let post = Post {
             pings: members.filter(|id| post.text.contains(&format!("<@{id}>"))).collect(),

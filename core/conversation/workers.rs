@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 
 use super::worker::CRASHES_TO_SET_ASIDE;
 use super::{Pending, Worker};
-use crate::base::{Address, Backoff, ChannelId, Desk, Ending, MessageId, Place, Stored, lock, within};
+use crate::base::{Address, Backoff, ChannelId, Ending, MessageId, Place, QueueShare, StoreResult, lock, within};
 
 /// A little less than the sign lasts.
 const TYPING_EVERY: Duration = Duration::from_secs(8);
@@ -20,55 +20,55 @@ const TIME_ALONE: Duration = Duration::from_secs(30);
 
 pub struct Workers {
     pub(super) worker: Worker,
-    desk: Desk,
-    lanes: Mutex<BTreeMap<ChannelId, Arc<Lane>>>,
+    queue_share: QueueShare,
+    channel_workers: Mutex<BTreeMap<ChannelId, Arc<ChannelWorker>>>,
     /// Turns that one more crash would set aside go one at a time, so that it counts against its cause alone.
     last_try: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
-struct Lane {
+struct ChannelWorker {
     /// Held for a turn. It is fair, so an interrupter that waits for it comes before the next turn.
-    floor: tokio::sync::Mutex<()>,
+    turn_lock: tokio::sync::Mutex<()>,
     interrupt: Notify,
     /// Where the turn under way posts.
     address: Mutex<Option<Address>>,
 }
 
 impl Workers {
-    pub fn new(worker: Worker, desk: Desk) -> Self {
-        Self { worker, desk, lanes: Mutex::default(), last_try: tokio::sync::Mutex::default() }
+    pub fn new(worker: Worker, queue_share: QueueShare) -> Self {
+        Self { worker, queue_share, channel_workers: Mutex::default(), last_try: tokio::sync::Mutex::default() }
     }
 
     /// Call it once at the start, before any message is accepted.
-    pub async fn resume(&self) -> Stored<()> {
+    pub async fn resume(&self) -> StoreResult<()> {
         self.worker.inbox.store.resume(self.channels().await?).await
     }
 
     /// Call it once [`Self::run`] is dropped, so that this stop doesn't count as a crash.
-    pub async fn pause(&self) -> Stored<()> {
+    pub async fn pause(&self) -> StoreResult<()> {
         self.worker.inbox.store.pause(self.channels().await?).await
     }
 
     pub async fn run(&self) {
-        self.worker.inbox.bell.serve(&*self.worker.clock, || self.channels(), |channel| self.serve(channel)).await;
+        self.worker.inbox.wakeup.serve(&*self.worker.clock, || self.channels(), |channel| self.serve(channel)).await;
     }
 
     /// Whether every message of this desk is answered.
-    pub async fn is_idle(&self) -> Stored<bool> {
+    pub async fn is_idle(&self) -> StoreResult<bool> {
         Ok(self.channels().await?.is_empty())
     }
 
     /// Stops the turn in `place`, and any scheduled task that is posting there. Says whether there was one.
-    pub(super) async fn stop(&self, place: &Place, at: MessageId) -> Stored<bool> {
-        let here = |(channel, lane): &(&ChannelId, &Arc<Lane>)| {
-            **channel != place.channel && *lock(&lane.address) == Some(place.address)
+    pub(super) async fn stop(&self, place: &Place, at: MessageId) -> StoreResult<bool> {
+        let here = |(channel, channel_worker): &(&ChannelId, &Arc<ChannelWorker>)| {
+            **channel != place.channel && *lock(&channel_worker.address) == Some(place.address)
         };
-        let tasks: Vec<_> = lock(&self.lanes).iter().filter(here).map(|(channel, _)| *channel).collect();
+        let tasks: Vec<_> = lock(&self.channel_workers).iter().filter(here).map(|(channel, _)| *channel).collect();
         let mut stopped = false;
         for channel in tasks.into_iter().chain([place.channel]) {
-            let lane = self.lane(channel);
-            let _floor = lane.seize().await;
+            let channel_worker = self.channel_worker(channel);
+            let _floor = channel_worker.interrupt_and_lock().await;
             stopped |= self.worker.stop(channel, at).await?;
         }
         Ok(stopped)
@@ -76,11 +76,11 @@ impl Workers {
 
     /// Ends the conversation in `channel`, and holds back the next until it is memorised.
     /// Says whether a turn had to be stopped for it.
-    pub(super) async fn start_afresh(&self, channel: ChannelId, at: MessageId) -> Stored<bool> {
-        let lane = self.lane(channel);
-        let _floor = match within(&*self.worker.clock, GRACE, self.after_messages(&lane, channel, at)).await {
-            Some(floor) => floor?,
-            None => lane.seize().await,
+    pub(super) async fn start_afresh(&self, channel: ChannelId, at: MessageId) -> StoreResult<bool> {
+        let channel_worker = self.channel_worker(channel);
+        let _floor = match within(&*self.worker.clock, GRACE, self.after_messages(&channel_worker, channel, at)).await {
+            Some(turn_lock) => turn_lock?,
+            None => channel_worker.interrupt_and_lock().await,
         };
         let stopped = self.worker.stop(channel, at).await?;
         self.worker.end(channel, Some(at), Ending::Asked).await?;
@@ -90,44 +90,44 @@ impl Workers {
     /// The floor, once the messages before `at` are answered.
     async fn after_messages<'a>(
         &self,
-        lane: &'a Lane,
+        channel_worker: &'a ChannelWorker,
         channel: ChannelId,
         at: MessageId,
-    ) -> Stored<tokio::sync::MutexGuard<'a, ()>> {
+    ) -> StoreResult<tokio::sync::MutexGuard<'a, ()>> {
         loop {
-            let floor = lane.floor.lock().await;
+            let turn_lock = channel_worker.turn_lock.lock().await;
             if self.worker.inbox.store.pending(channel).await?.iter().all(|pending| pending.message.id > at) {
-                return Ok(floor);
+                return Ok(turn_lock);
             }
-            drop(floor);
+            drop(turn_lock);
             // Their worker may not have started yet.
             self.worker.clock.sleep(Duration::from_millis(20)).await;
         }
     }
 
-    async fn channels(&self) -> Stored<Vec<ChannelId>> {
+    async fn channels(&self) -> StoreResult<Vec<ChannelId>> {
         let all = self.worker.inbox.store.channels().await?;
-        Ok(all.into_iter().filter(|&channel| self.desk.serves(Address::Channel(channel))).collect())
+        Ok(all.into_iter().filter(|&channel| self.queue_share.serves(Address::Channel(channel))).collect())
     }
 
-    fn lane(&self, channel: ChannelId) -> Arc<Lane> {
-        lock(&self.lanes).entry(channel).or_default().clone()
+    fn channel_worker(&self, channel: ChannelId) -> Arc<ChannelWorker> {
+        lock(&self.channel_workers).entry(channel).or_default().clone()
     }
 
     /// Takes turns until nothing is pending. While the store fails, the messages wait.
     async fn serve(&self, channel: ChannelId) {
-        let lane = self.lane(channel);
+        let channel_worker = self.channel_worker(channel);
         let mut backoff = Backoff::default();
         loop {
             // Before the wait for the floor, or an interrupter that came meanwhile would sit out the whole turn.
-            let interrupted = lane.interrupt.notified();
-            let floor = lane.floor.lock().await;
+            let interrupted = channel_worker.interrupt.notified();
+            let turn_lock = channel_worker.turn_lock.lock().await;
             let mut asked = None;
             let turn = async {
                 let pending = self.worker.inbox.store.pending(channel).await?;
                 let Some(first) = pending.first() else { return Ok(false) };
                 let place = asked.insert(first.message.clone()).place;
-                *lock(&lane.address) = Some(place.address);
+                *lock(&channel_worker.address) = Some(place.address);
                 tokio::select! {
                     biased;
                     done = self.take_turn(channel, &pending) => done.map(|()| true),
@@ -139,8 +139,8 @@ impl Workers {
                 () = interrupted => Ok(true),
                 more = turn => more,
             };
-            *lock(&lane.address) = None;
-            drop(floor);
+            *lock(&channel_worker.address) = None;
+            drop(turn_lock);
             match more {
                 Ok(true) => backoff = Backoff::default(),
                 Ok(false) => return,
@@ -155,11 +155,11 @@ impl Workers {
         }
     }
 
-    async fn take_turn(&self, channel: ChannelId, pending: &[Pending]) -> Stored<()> {
+    async fn take_turn(&self, channel: ChannelId, pending: &[Pending]) -> StoreResult<()> {
         let is_last_try = pending.iter().map(|pending| pending.crashes + 1).max() == Some(CRASHES_TO_SET_ASIDE);
         let mut turn = pin!(async {
             if pending.iter().any(|pending| pending.paused) {
-                self.worker.inbox.store.take_up(channel).await?;
+                self.worker.inbox.store.begin_work(channel).await?;
             }
             self.worker.answer(pending).await
         });
@@ -180,10 +180,10 @@ impl Workers {
     }
 }
 
-impl Lane {
+impl ChannelWorker {
     /// The floor, taken from the turn that holds it.
-    async fn seize(&self) -> tokio::sync::MutexGuard<'_, ()> {
+    async fn interrupt_and_lock(&self) -> tokio::sync::MutexGuard<'_, ()> {
         self.interrupt.notify_waiters();
-        self.floor.lock().await
+        self.turn_lock.lock().await
     }
 }

@@ -17,8 +17,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    Go(Move),
-    Act(Act),
+    Go(Navigation),
+    Act(Interaction),
     Snapshot { part: usize },
     Screenshot { send: bool },
     Dialog { accept: bool },
@@ -28,7 +28,7 @@ pub enum Command {
 
 /// It presses nothing on a page.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum Navigation {
     Open(Url),
     Back,
     Scroll { down: bool },
@@ -39,13 +39,13 @@ pub enum Move {
 
 /// It may set something off, so the guard sees it first.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Act {
+pub enum Interaction {
     Click(Reference),
     Check(Reference, bool),
     Fill(Reference, String),
     Type(Reference, String),
     Select(Reference, String),
-    Press(Key),
+    Press(KeyboardKey),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub struct Reference(u32);
 
 /// Named as browsers name them. There are no chords, which would copy and paste.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum KeyboardKey {
     Enter,
     Space,
     Tab,
@@ -67,12 +67,12 @@ impl Command {
     /// What the log may say of it.
     pub fn verb(&self) -> &'static str {
         match self {
-            Self::Go(Move::Open(_)) => "open",
+            Self::Go(Navigation::Open(_)) => "open",
             Self::Go(_) => "move",
-            Self::Act(Act::Click(_) | Act::Check(..)) => "click",
-            Self::Act(Act::Fill(..) | Act::Type(..)) => "type",
-            Self::Act(Act::Select(..)) => "select",
-            Self::Act(Act::Press(_)) => "press",
+            Self::Act(Interaction::Click(_) | Interaction::Check(..)) => "click",
+            Self::Act(Interaction::Fill(..) | Interaction::Type(..)) => "type",
+            Self::Act(Interaction::Select(..)) => "select",
+            Self::Act(Interaction::Press(_)) => "press",
             Self::Snapshot { .. } => "snapshot",
             Self::Screenshot { .. } => "screenshot",
             Self::Dialog { .. } => "dialog",
@@ -93,30 +93,30 @@ impl FromStr for Command {
         }
         let unknown = || ToolError::new(COMMANDS);
         let (verb, rest) = first_word(line.strip_prefix("agent-browser ").unwrap_or(line));
-        let with_text = |act: fn(Reference, String) -> Act| {
+        let with_text = |act: fn(Reference, String) -> Interaction| {
             let (reference, text) = first_word(rest);
             reference.parse().map(|reference| Self::Act(act(reference, unquoted(text).into())))
         };
         Ok(match (verb, rest) {
-            ("open", _) => Self::Go(Move::Open(address(unquoted(rest))?)),
-            ("back", "") => Self::Go(Move::Back),
+            ("open", _) => Self::Go(Navigation::Open(address(unquoted(rest))?)),
+            ("back", "") => Self::Go(Navigation::Back),
             ("scroll", _) => match first_word(rest).0 {
-                "" | "down" => Self::Go(Move::Scroll { down: true }),
-                "up" => Self::Go(Move::Scroll { down: false }),
+                "" | "down" => Self::Go(Navigation::Scroll { down: true }),
+                "up" => Self::Go(Navigation::Scroll { down: false }),
                 _ => return Err(unknown()),
             },
-            ("hover" | "scrollintoview", _) => Self::Go(Move::Hover(rest.parse()?)),
-            ("wait", "") => Self::Go(Move::Wait(Duration::from_secs(2))),
-            ("wait", _) => {
-                Self::Go(Move::Wait(Duration::from_millis(rest.parse().map_err(|_| unknown())?).min(LONGEST_WAIT)))
-            }
-            ("tab", "close") => Self::Go(Move::CloseTab),
-            ("click", _) => Self::Act(Act::Click(rest.parse()?)),
-            ("check" | "uncheck", _) => Self::Act(Act::Check(rest.parse()?, verb == "check")),
-            ("fill", _) => with_text(Act::Fill)?,
-            ("type", _) => with_text(Act::Type)?,
-            ("select", _) => with_text(Act::Select)?,
-            ("press", _) => Self::Act(Act::Press(unquoted(rest).parse()?)),
+            ("hover" | "scrollintoview", _) => Self::Go(Navigation::Hover(rest.parse()?)),
+            ("wait", "") => Self::Go(Navigation::Wait(Duration::from_secs(2))),
+            ("wait", _) => Self::Go(Navigation::Wait(
+                Duration::from_millis(rest.parse().map_err(|_| unknown())?).min(LONGEST_WAIT),
+            )),
+            ("tab", "close") => Self::Go(Navigation::CloseTab),
+            ("click", _) => Self::Act(Interaction::Click(rest.parse()?)),
+            ("check" | "uncheck", _) => Self::Act(Interaction::Check(rest.parse()?, verb == "check")),
+            ("fill", _) => with_text(Interaction::Fill)?,
+            ("type", _) => with_text(Interaction::Type)?,
+            ("select", _) => with_text(Interaction::Select)?,
+            ("press", _) => Self::Act(Interaction::Press(unquoted(rest).parse()?)),
             // Models that know agent-browser add its flags from habit.
             ("snapshot", "" | "-i" | "-c") | ("get", "url" | "title" | "text body") => Self::Snapshot { part: 1 },
             ("snapshot", _) => Self::Snapshot { part: rest.parse().map_err(|_| unknown())? },
@@ -144,7 +144,7 @@ impl fmt::Display for Reference {
     }
 }
 
-impl FromStr for Key {
+impl FromStr for KeyboardKey {
     type Err = ToolError;
 
     fn from_str(name: &str) -> Result<Self, ToolError> {
@@ -154,7 +154,7 @@ impl FromStr for Key {
     }
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for KeyboardKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
     }

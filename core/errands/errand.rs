@@ -5,13 +5,13 @@ use std::sync::Arc;
 use url::Url;
 
 use super::outline::Outline;
-use super::{Act, Browser, BrowserError, Key, Move, Page, Sight, guard, login};
+use super::{Browser, BrowserError, BrowserPage, Interaction, KeyboardKey, Navigation, PressTarget, guard, login};
 use crate::base::text::preview;
 use crate::base::web_address;
 use crate::chat::File;
 use crate::gate::HostName;
 use crate::secrets::{Password, Redactor};
-use crate::tool::{Deed, Effect, Output, Permit, Refusal};
+use crate::tool::{Effect, Output, Permit, ProposedAction, Refusal};
 
 /// Redirects and scripted presses that one look deals with.
 const MOST_HELD: usize = 8;
@@ -21,13 +21,13 @@ const BRIEF: usize = 600;
 pub struct Errand {
     browser: Box<dyn Browser>,
     redactor: Arc<Redactor>,
-    page: Page,
+    page: BrowserPage,
     /// The address that the model opened, until something is pressed there.
     opened: Option<Url>,
     /// What the model was last shown, and of which address.
     shown: (Option<Url>, Outline),
     /// The last press, and whether a member approved it. A dialog that follows belongs to it.
-    pressed: (Sight, bool),
+    pressed: (PressTarget, bool),
     /// The page just before that press, where a dialog may come to hide it.
     before_press: Option<File>,
     /// What the next result must tell.
@@ -37,35 +37,35 @@ pub struct Errand {
 }
 
 /// Why a step was not done.
-pub enum Stop {
+pub enum StepError {
     Refused(String),
     /// Refused, at an address that `back` must not lead to again.
     Astray(String),
     Browser(BrowserError),
 }
 
-pub type Step<T = ()> = Result<T, Stop>;
+pub type StepResult<T = ()> = Result<T, StepError>;
 
-impl From<BrowserError> for Stop {
+impl From<BrowserError> for StepError {
     fn from(error: BrowserError) -> Self {
         Self::Browser(error)
     }
 }
 
-impl From<Refusal> for Stop {
+impl From<Refusal> for StepError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal.0)
     }
 }
 
-fn refuse<T>(why: &str) -> Step<T> {
-    Err(Stop::Refused(why.into()))
+fn refuse<T>(why: &str) -> StepResult<T> {
+    Err(StepError::Refused(why.into()))
 }
 
 /// What opening an address would do.
-pub fn opening(url: &Url) -> Deed {
-    let risk = guard::judge(&Sight { targets: vec![url.clone()], ..Sight::default() });
-    Deed::new([Effect::Write, Effect::Open(url.clone())].into_iter().chain(risk), url.as_str())
+pub fn opening(url: &Url) -> ProposedAction {
+    let risk = guard::judge(&PressTarget { targets: vec![url.clone()], ..PressTarget::default() });
+    ProposedAction::new([Effect::Write, Effect::Open(url.clone())].into_iter().chain(risk), url.as_str())
 }
 
 impl Errand {
@@ -78,22 +78,22 @@ impl Errand {
         self.page.url.as_ref().and_then(Url::host_str).unwrap_or_default()
     }
 
-    pub async fn go(&mut self, to: &Move, permit: &dyn Permit) -> Step {
+    pub async fn go(&mut self, to: &Navigation, permit: &dyn Permit) -> StepResult {
         if self.page.dialog.take().is_some() {
             self.browser.answer_dialog(false).await?;
         }
         (self.pressed, self.before_press) = Default::default();
         match to {
-            Move::Open(url) => self.opened = Some(url.clone()),
-            Move::Back | Move::CloseTab => self.opened = None,
-            Move::Scroll { .. } | Move::Hover(_) | Move::Wait(_) => {}
+            Navigation::Open(url) => self.opened = Some(url.clone()),
+            Navigation::Back | Navigation::CloseTab => self.opened = None,
+            Navigation::Scroll { .. } | Navigation::Hover(_) | Navigation::Wait(_) => {}
         }
         self.browser.go(to).await?;
         self.look(permit).await
     }
 
-    pub async fn act(&mut self, act: &Act, permit: &dyn Permit) -> Step {
-        if !matches!(act, Act::Press(Key::Tab | Key::Escape)) {
+    pub async fn act(&mut self, act: &Interaction, permit: &dyn Permit) -> StepResult {
+        if !matches!(act, Interaction::Press(KeyboardKey::Tab | KeyboardKey::Escape)) {
             let sight = self.browser.aim(act).await?;
             self.opened = None;
             // With one letter changed, a password would no longer be redacted.
@@ -107,8 +107,9 @@ impl Errand {
             if approved && !is_same_deal(&sight, &self.browser.aim(act).await?) {
                 return refuse("The page changed while the member was deciding, so nothing was pressed.");
             }
-            let may_ask =
-                !approved && !matches!(act, Act::Fill(..) | Act::Type(..)) && guard::may_ask_to_commit(&sight);
+            let may_ask = !approved
+                && !matches!(act, Interaction::Fill(..) | Interaction::Type(..))
+                && guard::may_ask_to_commit(&sight);
             self.before_press = if may_ask { self.picture().await? } else { None };
             self.pressed = (sight, approved);
         }
@@ -116,11 +117,11 @@ impl Errand {
         self.look(permit).await
     }
 
-    pub async fn answer_dialog(&mut self, accept: bool, permit: &dyn Permit) -> Step {
+    pub async fn answer_dialog(&mut self, accept: bool, permit: &dyn Permit) -> StepResult {
         // One that opened since the last look must be read before it is answered.
         let Some(question) = self.page.dialog.clone() else { return self.look(permit).await };
         let (pressed, approved) = self.pressed.clone();
-        let sight = Sight { labels: vec![question], ..pressed };
+        let sight = PressTarget { labels: vec![question], ..pressed };
         if accept && !(approved && guard::judge(&sight) == Some(Effect::Commit)) {
             self.clear(&sight, Vec::new(), permit).await?;
         }
@@ -129,7 +130,7 @@ impl Errand {
     }
 
     /// Uses the form on this page if it is the entry's, as after a CAPTCHA or a shop's "sign in with Naver".
-    pub async fn sign_in(&mut self, password: &Password, lan: &[HostName], permit: &dyn Permit) -> Step {
+    pub async fn sign_in(&mut self, password: &Password, lan: &[HostName], permit: &dyn Permit) -> StepResult {
         let Some(site) = password.url.as_deref().and_then(web_address) else {
             return refuse("That entry has no address. A member can add its login page with /password.");
         };
@@ -141,7 +142,7 @@ impl Errand {
             if self.page.url.as_ref().is_some_and(is_own) { self.browser.aim_at_login().await? } else { None };
         if form.is_none() {
             permit.ask(opening(&site)).await?;
-            self.go(&Move::Open(site.clone()), permit).await?;
+            self.go(&Navigation::Open(site.clone()), permit).await?;
             form = self.browser.aim_at_login().await?;
         }
         let Some((form, page)) = form.and_then(|form| form.pages.first().cloned().map(|page| (form, page))) else {
@@ -163,14 +164,14 @@ impl Errand {
     }
 
     /// Reads the page anew, judging whatever the browser held back meanwhile.
-    pub async fn look(&mut self, permit: &dyn Permit) -> Step {
+    pub async fn look(&mut self, permit: &dyn Permit) -> StepResult {
         for _ in 0..MOST_HELD {
             self.page = self.browser.look().await?;
             self.notes.extend(self.page.alerts.iter().map(|alert| format!("The page said: {alert}")));
             if let Some(next) = self.redirect() {
                 // It can pass on what the model wrote into the address.
-                permit.ask(opening(&next)).await.map_err(|refusal| Stop::Astray(refusal.0))?;
-                self.browser.go(&Move::Open(next.clone())).await?;
+                permit.ask(opening(&next)).await.map_err(|refusal| StepError::Astray(refusal.0))?;
+                self.browser.go(&Navigation::Open(next.clone())).await?;
                 self.opened = Some(next);
             } else if let Some(held) = self.page.held.take() {
                 let approved = self.clear(&held, Vec::new(), permit).await?;
@@ -185,14 +186,14 @@ impl Errand {
         Ok(())
     }
 
-    pub async fn screenshot(&mut self) -> Step<File> {
+    pub async fn screenshot(&mut self) -> StepResult<File> {
         self.why_no_screenshot().map_or(Ok(()), refuse)?;
         Ok(File { name: "screenshot.jpg".into(), bytes: self.browser.screenshot().await? })
     }
 
     /// The page for the model: the part that it asked for, or else what has changed.
     pub fn report(&mut self, part: Option<usize>) -> Output {
-        let Page { url, title, tree, failure, is_popup, dialog, .. } = &self.page;
+        let BrowserPage { url, title, tree, failure, is_popup, dialog, .. } = &self.page;
         let mut text = String::new();
         if let Some(question) = dialog {
             self.notes.push(format!("A dialog asks: {question} Answer with dialog accept or dialog dismiss."));
@@ -229,7 +230,7 @@ impl Errand {
     }
 
     /// Puts a press to the gate. It is true if that took a member's approval of a commitment.
-    async fn clear(&mut self, sight: &Sight, mut effects: Vec<Effect>, permit: &dyn Permit) -> Step<bool> {
+    async fn clear(&mut self, sight: &PressTarget, mut effects: Vec<Effect>, permit: &dyn Permit) -> StepResult<bool> {
         effects.extend(guard::judge(sight));
         let commits = effects.contains(&Effect::Commit);
         let picture = if commits { self.picture().await? } else { None };
@@ -238,12 +239,12 @@ impl Errand {
         let lines = place.iter().chain(sight.entries.iter().take(12)).chain(&label);
         let action =
             lines.map(|line| preview(&self.redactor.redact(line), 120).into_owned()).collect::<Vec<_>>().join("\n");
-        permit.ask(Deed { effects, action, picture }).await?;
+        permit.ask(ProposedAction { effects, action, picture }).await?;
         Ok(commits)
     }
 
     /// What a member is shown with a request for approval.
-    async fn picture(&mut self) -> Step<Option<File>> {
+    async fn picture(&mut self) -> StepResult<Option<File>> {
         if self.page.dialog.is_some() {
             return Ok(self.before_press.clone());
         }
@@ -271,7 +272,8 @@ impl Errand {
 }
 
 /// The rest of a page may move on, as a countdown does.
-fn is_same_deal(approved: &Sight, now: &Sight) -> bool {
-    let deal = |sight: &Sight| (guard::judge(sight), sight.pages.clone(), sight.labels.clone(), sight.entries.clone());
+fn is_same_deal(approved: &PressTarget, now: &PressTarget) -> bool {
+    let deal =
+        |sight: &PressTarget| (guard::judge(sight), sight.pages.clone(), sight.labels.clone(), sight.entries.clone());
     deal(approved) == deal(now)
 }

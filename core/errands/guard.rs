@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
-use super::Sight;
+use super::PressTarget;
 use crate::tool::Effect;
 
 const LISTS: &str = include_str!("guard.txt");
@@ -12,11 +12,11 @@ const LISTS: &str = include_str!("guard.txt");
 const LOOK_ALIKES: [&str; 2] = ["авсеһікморѕтухԁαβεικμνορτυχ", "abcehikmopstyxdabeikmnoptyx"];
 
 /// [`Effect::Pay`], [`Effect::Commit`], or nothing for an everyday press.
-pub fn judge(sight: &Sight) -> Option<Effect> {
+pub fn judge(sight: &PressTarget) -> Option<Effect> {
     let labels: Vec<_> = sight.labels.iter().map(|label| meaningful(label)).collect();
     let labelled = |name| labels.iter().any(|label| matches(name, label));
-    let (surroundings, declines) = (letters(&sight.surroundings), labelled("declines"));
-    let asked = |name| labelled(name) || !declines && matches(name, &surroundings);
+    let (channel_context, declines) = (letters(&sight.channel_context), labelled("declines"));
+    let asked = |name| labelled(name) || !declines && matches(name, &channel_context);
     let leads_to = |name| sight.targets.iter().any(|target| is_at(name, target));
 
     let at_checkout = sight.pages.iter().chain(&sight.targets).any(|url| is_at("checkout addresses", url));
@@ -30,7 +30,7 @@ pub fn judge(sight: &Sight) -> Option<Effect> {
 }
 
 /// Whether the page may answer a press by asking to confirm a commitment.
-pub fn may_ask_to_commit(sight: &Sight) -> bool {
+pub fn may_ask_to_commit(sight: &PressTarget) -> bool {
     !sight.is_link && matches("may commit", &letters(&sight.page_text))
 }
 

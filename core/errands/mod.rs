@@ -1,9 +1,9 @@
 //! Shopping and booking in a browser, up to the payment.
 
+mod browser_slot;
 mod command;
 mod errand;
 mod guard;
-mod keeper;
 mod login;
 mod outline;
 mod port;
@@ -11,8 +11,8 @@ mod port;
 mod tests;
 mod tool;
 
-pub use command::{Act, Key, Move};
+pub use browser_slot::BrowserSlot;
+pub use command::{Interaction, KeyboardKey, Navigation};
 pub use guard::checkout_paths;
-pub use keeper::Keeper;
-pub use port::{Browser, BrowserError, Browsers, Browsing, Page, Sight};
+pub use port::{Browser, BrowserError, BrowserPage, BrowserResult, Browsers, PressTarget};
 pub use tool::BrowserTool;

@@ -6,11 +6,11 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use url::Url;
 
-use super::{Act, Move};
+use super::{Interaction, Navigation};
 use crate::base::Scope;
 use crate::secrets::Password;
 
-pub type Browsing<T> = Result<T, BrowserError>;
+pub type BrowserResult<T> = Result<T, BrowserError>;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BrowserError {
@@ -25,7 +25,7 @@ pub enum BrowserError {
 #[async_trait]
 pub trait Browsers: Send + Sync {
     /// Starts one with the member's profile, or in a channel the household's. `None` while another is running.
-    async fn start(&self, scope: Scope) -> Browsing<Option<Box<dyn Browser>>>;
+    async fn start(&self, scope: Scope) -> BrowserResult<Option<Box<dyn Browser>>>;
 }
 
 /// A page takes clicks and keys only on what was last aimed at, and only while that reads the same.
@@ -34,41 +34,41 @@ pub trait Browsers: Send + Sync {
 #[async_trait]
 pub trait Browser: Send {
     /// Opening an address fails at a redirect out of its host and its subdomains, and shows where that led.
-    async fn go(&mut self, to: &Move) -> Browsing<()>;
+    async fn go(&mut self, to: &Navigation) -> BrowserResult<()>;
 
     /// What `act` would land on.
-    async fn aim(&mut self, act: &Act) -> Browsing<Sight>;
+    async fn aim(&mut self, act: &Interaction) -> BrowserResult<PressTarget>;
 
-    async fn act(&mut self, act: &Act) -> Browsing<()>;
+    async fn act(&mut self, act: &Interaction) -> BrowserResult<()>;
 
     /// What signing in on this page would press, if it has one password field.
-    async fn aim_at_login(&mut self) -> Browsing<Option<Sight>>;
+    async fn aim_at_login(&mut self) -> BrowserResult<Option<PressTarget>>;
 
     /// Fills and sends the form, unless the page has left the origin of `page`. The next look empties the field.
-    async fn sign_in(&mut self, page: &Url, password: &Password) -> Browsing<()>;
+    async fn sign_in(&mut self, page: &Url, password: &Password) -> BrowserResult<()>;
 
-    /// Lets the press of [`Page::held`] happen. Otherwise the next look drops it.
-    async fn release(&mut self) -> Browsing<()>;
+    /// Lets the press of [`BrowserPage::held`] happen. Otherwise the next look drops it.
+    async fn release(&mut self) -> BrowserResult<()>;
 
-    async fn answer_dialog(&mut self, accept: bool) -> Browsing<()>;
+    async fn answer_dialog(&mut self, accept: bool) -> BrowserResult<()>;
 
     /// The page, once it has settled.
-    async fn look(&mut self) -> Browsing<Page>;
+    async fn look(&mut self) -> BrowserResult<BrowserPage>;
 
     /// A JPEG. There is none while a dialog is open.
-    async fn screenshot(&mut self) -> Browsing<Vec<u8>>;
+    async fn screenshot(&mut self) -> BrowserResult<Vec<u8>>;
 
     /// Moves finished downloads to the scope's `inbox/`.
-    async fn keep_downloads(&mut self) -> Browsing<Vec<PathBuf>>;
+    async fn keep_downloads(&mut self) -> BrowserResult<Vec<PathBuf>>;
 
     /// Stores the cookies, so that logins outlive a kill.
-    async fn save(&mut self) -> Browsing<()>;
+    async fn save(&mut self) -> BrowserResult<()>;
 
-    async fn close(&mut self) -> Browsing<()>;
+    async fn close(&mut self) -> BrowserResult<()>;
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Page {
+pub struct BrowserPage {
     pub url: Option<Url>,
     pub title: String,
     /// The accessibility tree, as agent-browser writes it.
@@ -81,13 +81,13 @@ pub struct Page {
     /// The question of a `confirm()`, behind which nothing else can be seen.
     pub dialog: Option<String>,
     /// A control that was pressed without being aimed at, as by the page's script.
-    pub held: Option<Sight>,
+    pub held: Option<PressTarget>,
 }
 
 /// What is under the pointer or has the focus, read from the live page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
-pub struct Sight {
+pub struct PressTarget {
     /// The tab's address, and then the frame's.
     pub pages: Vec<Url>,
     /// All that names it or a control around it, the most telling first.
@@ -96,7 +96,7 @@ pub struct Sight {
     pub targets: Vec<Url>,
     pub is_link: bool,
     /// The text of the dialog or small box that it is in.
-    pub surroundings: String,
+    pub channel_context: String,
     pub page_text: String,
     /// What its form holds, as `name: value`.
     pub entries: Vec<String>,

@@ -7,10 +7,10 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::browser_slot::Lease;
 use super::command::Command;
-use super::errand::{Errand, Step, Stop, opening};
-use super::keeper::Lease;
-use super::{BrowserError, Browsers, Keeper, Move};
+use super::errand::{Errand, StepError, StepResult, opening};
+use super::{BrowserError, BrowserSlot, Browsers, Navigation};
 use crate::base::{Caller, Clock};
 use crate::chat::Post;
 use crate::gate::HostName;
@@ -27,7 +27,7 @@ const RETRY: Duration = Duration::from_secs(2);
 
 pub struct BrowserTool {
     pub browsers: Arc<dyn Browsers>,
-    pub keeper: Arc<Keeper>,
+    pub browser_slot: Arc<BrowserSlot>,
     pub vault: Arc<Vault>,
     pub redactor: Arc<Redactor>,
     pub lan: Vec<HostName>,
@@ -53,7 +53,7 @@ impl Tool for BrowserTool {
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
         let plan = match args.command.parse() {
-            Ok(Command::Go(Move::Open(url))) => Plan::of(opening(&url)),
+            Ok(Command::Go(Navigation::Open(url))) => Plan::of(opening(&url)),
             _ => Plan::write(),
         };
         plan.within(TIME_LIMIT)
@@ -62,14 +62,14 @@ impl Tool for BrowserTool {
     async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
         let command: Command = args.command.parse()?;
         let mut untold = true;
-        if self.keeper.is_taken(caller.place.channel) {
+        if self.browser_slot.is_taken(caller.place.channel) {
             self.say_waiting(caller, &mut untold).await?;
         }
-        let mut lease = self.keeper.claim(caller.place.channel).await;
+        let mut lease = self.browser_slot.claim(caller.place.channel).await;
         // Out of the lease, it ends if this call is dropped halfway.
         let mut errand = match (lease.errand.take(), &command) {
             (Some(errand), _) => errand,
-            (None, Command::Go(Move::Open(_)) | Command::Login(_)) => self.start(caller, &mut untold).await?,
+            (None, Command::Go(Navigation::Open(_)) | Command::Login(_)) => self.start(caller, &mut untold).await?,
             (None, _) => return Ok("No page is open: the browser stops when idle. Begin with open or login.".into()),
         };
         errand.handed_over = false;
@@ -107,7 +107,13 @@ impl BrowserTool {
         Ok(())
     }
 
-    async fn run(&self, errand: &mut Errand, command: &Command, caller: &Caller, permit: &dyn Permit) -> Step<Output> {
+    async fn run(
+        &self,
+        errand: &mut Errand,
+        command: &Command,
+        caller: &Caller,
+        permit: &dyn Permit,
+    ) -> StepResult<Output> {
         match command {
             Command::Go(to) => errand.go(to, permit).await?,
             Command::Act(act) => errand.act(act, permit).await?,
@@ -125,12 +131,12 @@ impl BrowserTool {
         }
         Ok(errand.report(match command {
             Command::Snapshot { part } => Some(*part),
-            Command::Go(Move::Open(_)) => Some(1),
+            Command::Go(Navigation::Open(_)) => Some(1),
             _ => None,
         }))
     }
 
-    async fn show(&self, errand: &mut Errand, send: bool, caller: &Caller) -> Step<Output> {
+    async fn show(&self, errand: &mut Errand, send: bool, caller: &Caller) -> StepResult<Output> {
         let picture = errand.screenshot().await?;
         if send {
             let post = Post { files: vec![picture], fallback: Some(caller.member.id), ..Post::default() };
@@ -144,19 +150,19 @@ impl BrowserTool {
     }
 }
 
-fn refused(cause: impl ToString) -> Stop {
-    Stop::Refused(cause.to_string())
+fn refused(cause: impl ToString) -> StepError {
+    StepError::Refused(cause.to_string())
 }
 
-async fn explain(stop: Stop, mut lease: Lease<'_>) -> ToolResult {
+async fn explain(stop: StepError, mut lease: Lease<'_>) -> ToolResult {
     match stop {
-        Stop::Refused(why) => Err(ToolError(why)),
-        Stop::Astray(why) => {
+        StepError::Refused(why) => Err(ToolError(why)),
+        StepError::Astray(why) => {
             lease.close().await;
             Err(ToolError(format!("The address redirects elsewhere, so the browser was closed. {why}")))
         }
-        Stop::Browser(BrowserError::Failed(why)) => Ok(Output::outside(format!("Error: {why}"))),
-        Stop::Browser(BrowserError::Broken(why)) => {
+        StepError::Browser(BrowserError::Failed(why)) => Ok(Output::outside(format!("Error: {why}"))),
+        StepError::Browser(BrowserError::Broken(why)) => {
             tracing::warn!("the browser was ended: {why}");
             lease.errand = None;
             Err(ToolError(format!(

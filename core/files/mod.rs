@@ -8,7 +8,7 @@ use async_trait::async_trait;
 
 pub use edit::{Edit, page};
 
-use crate::base::{Caller, ConversationId, Scope, Stored};
+use crate::base::{Caller, ConversationId, Scope, StoreResult};
 
 /// The folder that `u1z init` makes for backups on a disk.
 pub const BACKUPS_ON_A_DISK: &str = "u1z-backups";
@@ -89,13 +89,13 @@ impl Folders {
 /// Keeps a tool's whole output, when the model is given only its start and end.
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
-pub trait Overflow: Send + Sync {
+pub trait LongOutputStore: Send + Sync {
     /// The path at which the caller's scope, and no other, can read `text` until the conversation ends.
-    async fn keep(&self, caller: &Caller, text: &str) -> Stored<PathBuf>;
+    async fn keep(&self, caller: &Caller, text: &str) -> StoreResult<PathBuf>;
 }
 
 /// Tells whose kept output is still needed, since a crash can skip the news that a conversation ended.
 #[async_trait]
 pub trait RunningConversations: Send + Sync {
-    async fn is_running(&self, conversation: ConversationId) -> Stored<bool>;
+    async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool>;
 }

@@ -11,11 +11,11 @@ use tokio::sync::oneshot;
 use super::policy::Question;
 use super::prompt;
 use crate::base::text::preview;
-use crate::base::{Address, Caller, Clock, Place, Scope, Stored, lock, within};
-use crate::chat::{Asker, Choice, Controls, Post, Press, Pressed, Tone};
+use crate::base::{Address, Caller, Clock, Place, Scope, StoreResult, lock, within};
+use crate::chat::{Button, Controls, Invoker, Post, Press, Pressed, Tone};
 use crate::outbox::Outbox;
 use crate::secrets::Redactor;
-use crate::tool::{Deed, Refusal};
+use crate::tool::{ProposedAction, Refusal};
 use crate::words::Words;
 
 const NAME: &str = "approval";
@@ -29,12 +29,12 @@ pub struct Approvals {
     redactor: Arc<Redactor>,
     clock: Arc<dyn Clock>,
     words: Words,
-    patience: Duration,
+    timeout: Duration,
     next_id: AtomicU64,
-    open: Mutex<BTreeMap<String, Open>>,
+    open: Mutex<BTreeMap<String, OpenQuestion>>,
 }
 
-struct Open {
+struct OpenQuestion {
     place: Place,
     /// Closed once the call has stopped waiting.
     answer: oneshot::Sender<bool>,
@@ -47,24 +47,29 @@ impl Approvals {
         redactor: Arc<Redactor>,
         clock: Arc<dyn Clock>,
         words: Words,
-        patience: Duration,
+        timeout: Duration,
         first_id: u64,
     ) -> Self {
-        Self { outbox, redactor, clock, words, patience, next_id: first_id.into(), open: Mutex::default() }
+        Self { outbox, redactor, clock, words, timeout, next_id: first_id.into(), open: Mutex::default() }
     }
 
-    pub(super) async fn ask(&self, caller: &Caller, questions: &[Question], deed: &Deed) -> Result<(), Refusal> {
+    pub(super) async fn ask(
+        &self,
+        caller: &Caller,
+        questions: &[Question],
+        proposed: &ProposedAction,
+    ) -> Result<(), Refusal> {
         let id = format!("{:x}", self.next_id.fetch_add(1, Ordering::Relaxed));
-        let mut post = prompt::write(self.words, questions, &self.redactor.redact(&deed.action))?;
-        post.files.extend(deed.picture.clone());
-        post.choices = vec![
-            Choice::new(NAME, format!("{id}:{YES}"), self.words.approve(), Tone::Approve),
-            Choice::new(NAME, format!("{id}:{NO}"), self.words.refuse(), Tone::Refuse),
+        let mut post = prompt::write(self.words, questions, &self.redactor.redact(&proposed.action))?;
+        post.files.extend(proposed.picture.clone());
+        post.buttons = vec![
+            Button::new(NAME, format!("{id}:{YES}"), self.words.approve(), Tone::Approve),
+            Button::new(NAME, format!("{id}:{NO}"), self.words.refuse(), Tone::Refuse),
         ];
         let answer = self.open(id, caller.place);
         let posted = self.outbox.post(address(&caller.place), post).await;
         posted.map_err(|error| Refusal(format!("It needs approval, but nobody could be asked: {error}")))?;
-        let why = match within(&*self.clock, self.patience, answer).await {
+        let why = match within(&*self.clock, self.timeout, answer).await {
             Some(Ok(true)) => return Ok(()),
             Some(_) => "A member refused this, so it was not done. Don't try again or another way.",
             None => "Nobody approved this in time, so it was not done. Say so, and wait for a member.",
@@ -76,7 +81,7 @@ impl Approvals {
         let (answer, answered) = oneshot::channel();
         let mut open = lock(&self.open);
         open.retain(|_, question| !question.answer.is_closed());
-        open.insert(id, Open { place, answer });
+        open.insert(id, OpenQuestion { place, answer });
         answered
     }
 }
@@ -87,13 +92,13 @@ impl Controls for Approvals {
         NAME
     }
 
-    async fn press(&self, asker: &Asker, press: &Press) -> Stored<Pressed> {
-        let Some((id, choice @ (YES | NO))) = press.action.split_once(':') else { return Ok(Pressed::Stale) };
+    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
+        let Some((id, button @ (YES | NO))) = press.action.split_once(':') else { return Ok(Pressed::Stale) };
         let mut open = lock(&self.open);
         if open.get(id).is_some_and(|question| !takes_part(asker, &question.place)) {
             return Ok(Pressed::Private(self.words.not_yours_to_approve()));
         }
-        let approved = choice == YES;
+        let approved = button == YES;
         if open.remove(id).is_none_or(|question| question.answer.send(approved).is_err()) {
             return Ok(Pressed::Stale);
         }
@@ -113,7 +118,7 @@ fn address(place: &Place) -> Address {
     place.scope.member().filter(|_| place.is_job()).map_or(place.address, Address::Member)
 }
 
-fn takes_part(asker: &Asker, place: &Place) -> bool {
+fn takes_part(asker: &Invoker, place: &Place) -> bool {
     let there = match address(place) {
         Address::Channel(channel) => asker.place.channel == channel,
         Address::Member(member) => asker.place.scope == Scope::Member(member),

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::host::names_in;
 use super::{HostName, links};
-use crate::base::{Scope, Stored, UserId};
+use crate::base::{Scope, StoreResult, UserId};
 use crate::secrets::Vault;
 
 const SHOPS: &str = include_str!("shops.txt");
@@ -16,10 +16,10 @@ const SHOPS: &str = include_str!("shops.txt");
 #[async_trait]
 pub trait ApprovedHosts: Send + Sync {
     /// Whether it was approved for the household or for `member`.
-    async fn is_approved(&self, member: Option<UserId>, host: &HostName) -> Stored<bool>;
+    async fn is_approved(&self, member: Option<UserId>, host: &HostName) -> StoreResult<bool>;
 
     /// Without a member, they are approved for the household.
-    async fn approve(&self, member: Option<UserId>, hosts: &[HostName]) -> Stored<()>;
+    async fn approve(&self, member: Option<UserId>, hosts: &[HostName]) -> StoreResult<()>;
 }
 
 #[cfg_attr(test, mockall::automock)]
@@ -29,16 +29,16 @@ pub trait SkillTexts: Send + Sync {
     async fn texts(&self) -> Vec<String>;
 }
 
-pub struct Known {
+pub struct KnownHosts {
     pub lan: Vec<HostName>,
     pub approved: Arc<dyn ApprovedHosts>,
     pub skills: Arc<dyn SkillTexts>,
     pub vault: Arc<Vault>,
 }
 
-impl Known {
+impl KnownHosts {
     /// Only the shops' subdomains are known with them: on many sites anyone can have a subdomain.
-    pub(super) async fn host(&self, scope: Scope, host: &HostName) -> Stored<bool> {
+    pub(super) async fn host(&self, scope: Scope, host: &HostName) -> StoreResult<bool> {
         let same_site = |site: &Url| HostName::of(site).is_some_and(|site| site.is_same_site(host));
         Ok(self.lan.contains(host)
             || names_in(SHOPS).any(|shop| host.is_within(shop))

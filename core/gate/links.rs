@@ -20,7 +20,7 @@ pub fn was_given(url: &Url, entries: &[Entry], recall: impl Fn(&Call) -> (Vec<Ef
     entries.iter().any(|entry| match entry {
         Entry::Message(message) => is_typed(&message.text, url),
         Entry::Context { text } => !composed && is_typed(text, url),
-        Entry::Enclosure { text, .. } => !composed && is_linked(text, url),
+        Entry::OutsideContent { text, .. } => !composed && is_linked(text, url),
         Entry::Reply(reply) => {
             calls = &reply.calls;
             composed |= is_written(&reply.text, url) || calls.iter().any(|call| is_among_arguments(call, url));

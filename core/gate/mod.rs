@@ -24,7 +24,7 @@ use serde::Deserialize;
 pub use approvals::Approvals;
 pub use cut_links::CutLinks;
 pub use host::{BadHost, HostName};
-pub use known::{ApprovedHosts, Known, SkillTexts};
+pub use known::{ApprovedHosts, KnownHosts, SkillTexts};
 pub use output::OutputLimit;
 pub use payment::PaymentDomains;
 
@@ -32,7 +32,7 @@ use crate::base::{Caller, Clock, Place};
 use crate::secrets::Vault;
 use crate::tool::{Effect, Output, Permit, Plan, ToolError, ToolPort, ToolResult, ToolSpec};
 use crate::transcript::{Call, Entry};
-use running::Running;
+use running::RunningCall;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -48,7 +48,7 @@ impl Default for GateSettings {
 
 impl GateSettings {
     /// How long a member has to answer.
-    pub fn patience(&self) -> Duration {
+    pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.approval_seconds.get().into())
     }
 }
@@ -69,7 +69,7 @@ pub trait Toolbox: Send + Sync {
 pub struct Gate {
     pub tools: Vec<Arc<dyn ToolPort>>,
     pub payment: PaymentDomains,
-    pub known: Known,
+    pub known: KnownHosts,
     pub cut_links: CutLinks,
     pub vault: Arc<Vault>,
     pub approvals: Arc<Approvals>,
@@ -86,12 +86,12 @@ impl Gate {
 
     /// What a call sets out to do. One that cannot run does nothing.
     fn effects(&self, caller: &Caller, call: &Call) -> Vec<Effect> {
-        self.plan(caller, call).map(|(_, plan)| plan.deed.effects).unwrap_or_default()
+        self.plan(caller, call).map(|(_, plan)| plan.proposed.effects).unwrap_or_default()
     }
 
     async fn attempt(&self, caller: &Caller, permit: &dyn Permit, call: &Call) -> ToolResult {
-        let (tool, Plan { deed, time_limit }) = self.plan(caller, call)?;
-        permit.ask(deed).await?;
+        let (tool, Plan { proposed, time_limit }) = self.plan(caller, call)?;
+        permit.ask(proposed).await?;
         tokio::select! {
             biased;
             done = tool.call(caller, permit, &call.arguments) => done,
@@ -116,7 +116,7 @@ impl Toolbox for Gate {
 
     async fn run(&self, caller: &Caller, entries: &[Entry], call: &Call) -> Output {
         self.vault.recall().await;
-        let running = Running::start(self, caller, entries);
+        let running = RunningCall::start(self, caller, entries);
         let done = self.attempt(caller, &running, call).await;
         let mut output = done.unwrap_or_else(|error| format!("Error: {error}").into());
         output.outside |= running.has_reached_out();

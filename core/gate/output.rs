@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::Caller;
 use crate::base::text::{head, tail};
-use crate::files::Overflow;
+use crate::files::LongOutputStore;
 use crate::secrets::Redactor;
 
 pub const MOST_SHOWN: usize = 16_000;
@@ -12,7 +12,7 @@ const MOST_KEPT: usize = 10_000_000;
 
 pub struct OutputLimit {
     pub redactor: Arc<Redactor>,
-    pub overflow: Arc<dyn Overflow>,
+    pub overflow: Arc<dyn LongOutputStore>,
 }
 
 impl OutputLimit {

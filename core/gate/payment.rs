@@ -73,7 +73,7 @@ mod tests {
     }
 
     #[test]
-    fn its_neighbours_are_not() {
+    fn its_server_users_are_not() {
         for url in ["https://notpaypal.com", "https://naver.com", "https://www.coupang.com/?from=pay.coupang.com"] {
             assert!(!blocked(url), "{url}");
         }

@@ -4,10 +4,10 @@ use url::Url;
 
 use super::{HostName, PaymentDomains};
 use crate::base::{Place, is_web};
-use crate::tool::{Effect, Orders, Refusal};
+use crate::tool::{Effect, Instructions, Refusal};
 
 #[derive(Clone, Copy)]
-pub struct Situation {
+pub struct PolicyContext {
     pub place: Place,
     /// The conversation or the running call has read what strangers wrote, and may be obeying them.
     pub outside: bool,
@@ -25,7 +25,7 @@ pub enum Verdict<'a> {
 pub enum Question {
     Reach(Vec<HostName>),
     UseSecrets(Vec<String>),
-    GiveOrders(Orders),
+    WriteInstructions(Instructions),
     Forget,
     Commit,
     Operate(String),
@@ -33,8 +33,12 @@ pub enum Question {
 
 /// # Errors
 /// No approval would allow it.
-pub fn judge<'a>(effect: &'a Effect, situation: Situation, payment: &PaymentDomains) -> Result<Verdict<'a>, Refusal> {
-    let Situation { place, outside } = situation;
+pub fn judge<'a>(
+    effect: &'a Effect,
+    situation: PolicyContext,
+    payment: &PaymentDomains,
+) -> Result<Verdict<'a>, Refusal> {
+    let PolicyContext { place, outside } = situation;
     let reach = |host, url| if outside { Verdict::AllowIfKnown(host, url) } else { Verdict::Allow };
     let refuse = |why: &str| Err(Refusal(why.into()));
     Ok(match effect {
@@ -47,13 +51,13 @@ pub fn judge<'a>(effect: &'a Effect, situation: Situation, payment: &PaymentDoma
             payment.check(&host)?;
             reach(host, None)
         }
-        Effect::GiveOrders(Orders::Task) if place.is_job() => {
+        Effect::WriteInstructions(Instructions::Task) if place.is_job() => {
             return refuse("A scheduled task cannot schedule another.");
         }
-        Effect::GiveOrders(orders) => {
+        Effect::WriteInstructions(orders) => {
             // Everyone reads skills and the household's memory, so from a DM they would publish what is private.
-            let publishes = *orders != Orders::Task && place.scope.member().is_some();
-            if outside || publishes { Verdict::Ask(Question::GiveOrders(*orders)) } else { Verdict::Allow }
+            let publishes = *orders != Instructions::Task && place.scope.member().is_some();
+            if outside || publishes { Verdict::Ask(Question::WriteInstructions(*orders)) } else { Verdict::Allow }
         }
         Effect::UseSecrets(names) if names.is_empty() => Verdict::Allow,
         Effect::UseSecrets(names) => Verdict::Ask(Question::UseSecrets(names.clone())),
@@ -72,7 +76,7 @@ mod tests {
     /// A word for a channel, a DM and a channel's task, before and after outside content.
     fn verdicts(effect: &Effect) -> String {
         let places = [family_channel(), dm(&mum()), Place { channel: ChannelId::Job(1), ..family_channel() }];
-        let word = |place, outside| match judge(effect, Situation { place, outside }, &PaymentDomains::default()) {
+        let word = |place, outside| match judge(effect, PolicyContext { place, outside }, &PaymentDomains::default()) {
             Ok(Verdict::Allow) => "yes",
             Ok(Verdict::AllowIfKnown(..)) => "known",
             Ok(Verdict::Ask(_)) => "ask",
@@ -90,9 +94,9 @@ mod tests {
             (Effect::Browse, "yes yes yes | yes yes yes"),
             (open("https://blog.test/a"), "yes yes yes | known known known"),
             (Effect::Connect("blog.test".into()), "yes yes yes | known known known"),
-            (Effect::GiveOrders(Orders::Skill), "yes ask yes | ask ask ask"),
-            (Effect::GiveOrders(Orders::HouseholdMemory), "yes ask yes | ask ask ask"),
-            (Effect::GiveOrders(Orders::Task), "yes yes no | ask ask no"),
+            (Effect::WriteInstructions(Instructions::Skill), "yes ask yes | ask ask ask"),
+            (Effect::WriteInstructions(Instructions::HouseholdMemory), "yes ask yes | ask ask ask"),
+            (Effect::WriteInstructions(Instructions::Task), "yes yes no | ask ask no"),
             (Effect::UseSecrets(vec![]), "yes yes yes | yes yes yes"),
             (Effect::UseSecrets(vec!["shop".into()]), "ask ask ask | ask ask ask"),
             (Effect::Forget, "ask ask ask | ask ask ask"),

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::policy::Question;
 use crate::base::text::fitting;
 use crate::chat::{File, MESSAGE_LIMIT, Post};
-use crate::tool::{Orders, Refusal};
+use crate::tool::{Instructions, Refusal};
 use crate::words::Words;
 
 /// The whole request is one message, with room left for who answered.
@@ -47,9 +47,9 @@ fn sentence(words: Words, question: &Question) -> String {
     match question {
         Question::Reach(hosts) => words.may_reach(listed(hosts)),
         Question::UseSecrets(names) => words.may_use_secrets(listed(names)),
-        Question::GiveOrders(Orders::Skill) => words.may_change_skill(),
-        Question::GiveOrders(Orders::HouseholdMemory) => words.may_write_household_memory(),
-        Question::GiveOrders(Orders::Task) => words.may_schedule_task(),
+        Question::WriteInstructions(Instructions::Skill) => words.may_change_skill(),
+        Question::WriteInstructions(Instructions::HouseholdMemory) => words.may_write_household_memory(),
+        Question::WriteInstructions(Instructions::Task) => words.may_schedule_task(),
         Question::Forget => words.may_forget(),
         Question::Commit => words.may_commit(),
         Question::Operate(service) => words.may_operate(listed(&[service])),

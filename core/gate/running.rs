@@ -7,20 +7,20 @@ use std::time::Duration;
 use async_trait::async_trait;
 use url::Url;
 
-use super::policy::{Question, Situation, Verdict, judge};
+use super::policy::{PolicyContext, Question, Verdict, judge};
 use super::stopwatch::Stopwatch;
 use super::{Gate, HostName, links};
-use crate::base::{Caller, Stored, lock};
-use crate::tool::{Deed, Effect, Permit, Refusal};
+use crate::base::{Caller, StoreResult, lock};
+use crate::tool::{Effect, Permit, ProposedAction, Refusal};
 use crate::transcript::{Call, Entry};
 
-pub struct Running<'a> {
+pub struct RunningCall<'a> {
     gate: &'a Gate,
     caller: &'a Caller,
     entries: &'a [Entry],
     stopwatch: Stopwatch<'a>,
     /// What it was let out to. From the first on, it may be acting on what came back.
-    reached: Mutex<Reached>,
+    reached: Mutex<ReachedHosts>,
     /// A member sees one question of a call at a time.
     asking: tokio::sync::Mutex<()>,
     /// After one refusal the call asks nothing more, so that it cannot wear a member down.
@@ -28,12 +28,12 @@ pub struct Running<'a> {
 }
 
 #[derive(Default)]
-struct Reached {
+struct ReachedHosts {
     anything: bool,
     connected: BTreeSet<HostName>,
 }
 
-impl<'a> Running<'a> {
+impl<'a> RunningCall<'a> {
     pub fn start(gate: &'a Gate, caller: &'a Caller, entries: &'a [Entry]) -> Self {
         let stopwatch = Stopwatch::start(&*gate.clock);
         let (reached, asking, refused) = Default::default();
@@ -44,12 +44,12 @@ impl<'a> Running<'a> {
         lock(&self.reached).anything
     }
 
-    async fn questions(&self, deed: &Deed) -> Result<Vec<Question>, Refusal> {
+    async fn questions(&self, proposed: &ProposedAction) -> Result<Vec<Question>, Refusal> {
         let outside = self.has_reached_out() || self.entries.iter().any(Entry::is_outside);
-        let situation = Situation { place: self.caller.place, outside };
+        let situation = PolicyContext { place: self.caller.place, outside };
         let mut questions = Vec::new();
         let mut unknown = BTreeSet::new();
-        for effect in &deed.effects {
+        for effect in &proposed.effects {
             match judge(effect, situation, &self.gate.payment)? {
                 Verdict::Allow => {}
                 Verdict::Ask(question) => questions.push(question),
@@ -64,7 +64,7 @@ impl<'a> Running<'a> {
         Ok(questions)
     }
 
-    async fn knows(&self, host: &HostName, url: Option<&Url>) -> Stored<bool> {
+    async fn knows(&self, host: &HostName, url: Option<&Url>) -> StoreResult<bool> {
         let (Gate { cut_links, known, .. }, caller) = (self.gate, self.caller);
         let recall = |call: &Call| (self.gate.effects(caller, call), cut_links.of(caller.conversation, call));
         let given = match url {
@@ -74,20 +74,20 @@ impl<'a> Running<'a> {
         Ok(given || known.host(caller.place.scope, host).await?)
     }
 
-    async fn consult(&self, deed: &Deed) -> Result<(), Refusal> {
+    async fn consult(&self, proposed: &ProposedAction) -> Result<(), Refusal> {
         let _turn = self.asking.lock().await;
         // The answer to an earlier question may have settled this one.
-        let questions = self.questions(deed).await?;
+        let questions = self.questions(proposed).await?;
         if questions.is_empty() {
             return Ok(());
         }
         self.refused.get().cloned().map_or(Ok(()), Err)?;
         let _pause = self.stopwatch.pause();
-        let answer = self.put(&questions, deed).await;
+        let answer = self.put(&questions, proposed).await;
         answer.map_err(|refusal| self.refused.get_or_init(|| refusal).clone())
     }
 
-    async fn put(&self, questions: &[Question], deed: &Deed) -> Result<(), Refusal> {
+    async fn put(&self, questions: &[Question], proposed: &ProposedAction) -> Result<(), Refusal> {
         let Gate { vault, approvals, known, .. } = self.gate;
         let scope = self.caller.place.scope;
         for question in questions {
@@ -100,7 +100,7 @@ impl<'a> Running<'a> {
         }
         // The action may hold a password that nothing has read yet.
         vault.teach_redactor(scope).await;
-        approvals.ask(self.caller, questions, deed).await?;
+        approvals.ask(self.caller, questions, proposed).await?;
         for question in questions {
             if let Question::Reach(hosts) = question {
                 known.approved.approve(scope.member(), hosts).await.map_err(refusal)?;
@@ -111,13 +111,13 @@ impl<'a> Running<'a> {
 }
 
 #[async_trait]
-impl Permit for Running<'_> {
-    async fn ask(&self, deed: Deed) -> Result<(), Refusal> {
-        if !self.questions(&deed).await?.is_empty() {
-            self.consult(&deed).await?;
+impl Permit for RunningCall<'_> {
+    async fn ask(&self, proposed: ProposedAction) -> Result<(), Refusal> {
+        if !self.questions(&proposed).await?.is_empty() {
+            self.consult(&proposed).await?;
         }
         let mut reached = lock(&self.reached);
-        for effect in &deed.effects {
+        for effect in &proposed.effects {
             reached.anything |= matches!(effect, Effect::Open(_) | Effect::Connect(_));
             if let Effect::Connect(host) = effect {
                 reached.connected.extend(host.parse::<HostName>());

@@ -2,11 +2,11 @@
 
 use async_trait::async_trait;
 
-use super::{Change, Item, Key, List, Lists, Title};
-use crate::base::Stored;
+use super::{Change, Item, List, Lists, MatchKey, Title};
+use crate::base::StoreResult;
 use crate::base::text::preview;
 use crate::chat::{
-    Arguments, Asker, Choice, CommandSpec, Controls, Field, Input, Pages, Post, Press, Pressed, Tone, literal,
+    Arguments, Button, CommandSpec, Controls, Field, Input, Invoker, Pages, Post, Press, Pressed, Tone, literal,
 };
 
 const CONTROLS: &str = "list";
@@ -29,13 +29,13 @@ impl Controls for Lists {
         vec![CommandSpec { name: "list", description: self.words.list_command(), private: false, input }]
     }
 
-    async fn command(&self, asker: &Asker, _name: &str, arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, _name: &str, arguments: &Arguments) -> StoreResult<Post> {
         let seen = self.seen_from(asker.place.scope).await?;
         let title = self.title(arguments.get("name").map(String::as_str), asker.place.scope, &seen);
         if let Some(list) = title.among(&seen) {
             return self.board(list, &seen, None).await;
         }
-        let mut lines = match title.key == Key::shopping() {
+        let mut lines = match title.key == MatchKey::shopping() {
             true => vec![self.words.list_title(&title.name, title.whose(self.words), 0), self.words.list_is_empty()],
             false => vec![self.words.no_such_list(literal(&title.name, ITEM_WIDTH))],
         };
@@ -44,7 +44,7 @@ impl Controls for Lists {
     }
 
     /// An action is `<list>:<verb>:<page>` or `<list>:<verb>:<page>:<item>`.
-    async fn press(&self, asker: &Asker, press: &Press) -> Stored<Pressed> {
+    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let seen = self.seen_from(asker.place.scope).await?;
         let parts: Vec<_> = press.action.split(':').collect();
         let [list, verb, page, item @ ..] = parts.as_slice() else { return Ok(Pressed::Stale) };
@@ -64,7 +64,7 @@ impl Controls for Lists {
 impl Lists {
     /// Ticked items keep their place, so that no button moves under the thumb.
     /// Without a page, it opens at the first item that is left.
-    async fn board(&self, list: &List, seen: &[List], page: Option<usize>) -> Stored<Post> {
+    async fn board(&self, list: &List, seen: &[List], page: Option<usize>) -> StoreResult<Post> {
         let (words, title) = (self.words, &list.title);
         let items = self.items_in_sight(list).await?;
         let is_open = |item: &Item| item.done_at.is_none();
@@ -72,28 +72,28 @@ impl Lists {
         let first_open = items.iter().position(is_open).unwrap_or_default();
         let pages = Pages::new(items.len(), PAGE, page.unwrap_or(first_open / PAGE));
         let page = pages.current;
-        let button = |action: String, label| Choice::new(CONTROLS, action, label, Tone::Neutral);
+        let button = |action: String, label| Button::new(CONTROLS, action, label, Tone::Neutral);
 
         let heading = words.list_title(literal(&title.name, ITEM_WIDTH), title.whose(words), open);
         let mut lines = vec![pages.heading(heading, words)];
-        let mut choices = Vec::new();
+        let mut buttons = Vec::new();
         for item in items.iter().skip(pages.first_row()).take(PAGE) {
             let (mark, verb) = if is_open(item) { ("⬜", "tick") } else { ("✅", "untick") };
             let added_by = literal(&self.members.named(item.added_by).name, MEMBER_WIDTH);
             lines.push(format!("{mark} {} · {added_by}", literal(&item.text, ITEM_WIDTH)));
             let label = format!("{mark} {}", preview(&item.text, ITEM_WIDTH));
-            choices.push(button(format!("{}:{verb}:{page}:{}", list.id, item.id), label));
+            buttons.push(button(format!("{}:{verb}:{page}:{}", list.id, item.id), label));
         }
         lines.extend(items.is_empty().then(|| words.list_is_empty()));
         lines.extend(self.other_lists(title, seen));
 
-        choices.extend(pages.turns(CONTROLS, &format!("{}:show", list.id), words));
-        choices.push(button(format!("{}:show:{page}", list.id), words.refresh_list()));
-        choices.extend((open < items.len()).then(|| button(format!("{}:clear:0", list.id), words.clear_ticked())));
+        buttons.extend(pages.turns(CONTROLS, &format!("{}:show", list.id), words));
+        buttons.push(button(format!("{}:show:{page}", list.id), words.refresh_list()));
+        buttons.extend((open < items.len()).then(|| button(format!("{}:clear:0", list.id), words.clear_ticked())));
         if let Some(List { id, title, .. }) = title.namesake(seen) {
-            choices.push(button(format!("{id}:show:0"), format!("{} ({})", title.name, title.whose(words))));
+            buttons.push(button(format!("{id}:show:0"), format!("{} ({})", title.name, title.whose(words))));
         }
-        Ok(Post { choices, ..Post::text(lines.join("\n")) })
+        Ok(Post { buttons, ..Post::text(lines.join("\n")) })
     }
 
     fn other_lists(&self, shown: &Title, seen: &[List]) -> Option<String> {

@@ -4,9 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 /// A text without its letter case, spacing and Unicode form.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Key(pub String);
+pub struct MatchKey(pub String);
 
-impl Key {
+impl MatchKey {
     pub fn of(text: &str) -> Self {
         let seen = text.nfkc().filter(|&c| !c.is_whitespace() && !is_invisible(c));
         // Through upper case, or ß and SS would differ.
@@ -44,16 +44,16 @@ mod tests {
             ("두부", "\u{feff}두\u{200b}부"),
         ];
         for (one, other) in same {
-            assert_eq!(Key::of(one), Key::of(other));
+            assert_eq!(MatchKey::of(one), MatchKey::of(other));
         }
-        assert_ne!(Key::of("우유 1.5L"), Key::of("우유 15L"));
+        assert_ne!(MatchKey::of("우유 1.5L"), MatchKey::of("우유 15L"));
     }
 
     #[test]
     fn an_amount_is_a_number_after_the_whole_name() {
         let cases = [("우유 2개", "우유", true), ("우유 식빵", "우유", false), ("비타민 B12", "비타민 B1", false)];
         for (item, thing, expected) in cases {
-            assert_eq!(Key::of(item).is_amount_of(&Key::of(thing)), expected, "{item}");
+            assert_eq!(MatchKey::of(item).is_amount_of(&MatchKey::of(thing)), expected, "{item}");
         }
     }
 }

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
-pub use key::Key;
+pub use key::MatchKey;
 
 use crate::base::text::one_line;
-use crate::base::{Clock, Scope, Stored, UserId};
+use crate::base::{Clock, Scope, StoreResult, UserId};
 use crate::members::Members;
 use crate::words::Words;
 
@@ -23,7 +23,7 @@ const TICKED_FOR: TimeDelta = TimeDelta::hours(24);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Title {
     pub name: String,
-    pub key: Key,
+    pub key: MatchKey,
     /// `None` for the household's.
     pub owner: Option<UserId>,
 }
@@ -59,19 +59,20 @@ pub enum Change {
 #[async_trait]
 pub trait ListStore: Send + Sync {
     /// The household's lists and those of `member`, oldest first.
-    async fn lists(&self, member: Option<UserId>) -> Stored<Vec<List>>;
+    async fn lists(&self, member: Option<UserId>) -> StoreResult<Vec<List>>;
 
     /// Oldest first.
-    async fn items(&self, list: i64) -> Stored<Vec<Item>>;
+    async fn items(&self, list: i64) -> StoreResult<Vec<Item>>;
 
     /// The first `limit` items that are not ticked.
-    async fn open_items(&self, list: i64, limit: usize) -> Stored<Vec<String>>;
+    async fn open_items(&self, list: i64, limit: usize) -> StoreResult<Vec<String>>;
 
     /// Makes the list if need be, and says of each text whether it was new. A ticked item comes back as a new one.
     /// `None`, with nothing changed, if more than `most` would be open.
-    async fn add_items(&self, to: Title, texts: Vec<String>, by: UserId, most: usize) -> Stored<Option<Vec<bool>>>;
+    async fn add_items(&self, to: Title, texts: Vec<String>, by: UserId, most: usize)
+    -> StoreResult<Option<Vec<bool>>>;
 
-    async fn change_list(&self, list: i64, changes: Vec<Change>) -> Stored<()>;
+    async fn change_list(&self, list: i64, changes: Vec<Change>) -> StoreResult<()>;
 }
 
 /// The `list` tool and the `/list` command.
@@ -87,18 +88,18 @@ impl Lists {
         Self { store, members, clock, words }
     }
 
-    async fn seen_from(&self, scope: Scope) -> Stored<Vec<List>> {
+    async fn seen_from(&self, scope: Scope) -> StoreResult<Vec<List>> {
         self.store.lists(scope.member()).await
     }
 
     /// The list that `name` means there, which may not exist yet. No name means the shopping list.
     fn title(&self, name: Option<&str>, scope: Scope, seen: &[List]) -> Title {
         let name = one_line(name.unwrap_or_default());
-        let key = Key::of(&name);
+        let key = MatchKey::of(&name);
         let shopping = self.words.shopping_list();
         let spellings = ["", &shopping, "장보기", "장보기 목록", "장보기 리스트", &format!("{shopping} list")];
-        if spellings.into_iter().any(|spelling| Key::of(spelling) == key) {
-            return Title { name: shopping, key: Key::shopping(), owner: None };
+        if spellings.into_iter().any(|spelling| MatchKey::of(spelling) == key) {
+            return Title { name: shopping, key: MatchKey::shopping(), owner: None };
         }
         let exists = |owner| seen.iter().any(|list| list.title.key == key && list.title.owner == owner);
         // One's own comes first: a family list of the same name must not catch a surprise.
@@ -106,14 +107,14 @@ impl Lists {
         Title { name, key, owner }
     }
 
-    async fn items_in_sight(&self, list: &List) -> Stored<Vec<Item>> {
+    async fn items_in_sight(&self, list: &List) -> StoreResult<Vec<Item>> {
         let mut items = self.store.items(list.id).await?;
         let cleared = self.clock.now() - TICKED_FOR;
         items.retain(|item| item.done_at.is_none_or(|ticked| ticked > cleared));
         Ok(items)
     }
 
-    async fn change(&self, list: &List, change: Change) -> Stored<()> {
+    async fn change(&self, list: &List, change: Change) -> StoreResult<()> {
         self.store.change_list(list.id, vec![Change::ClearTicked(self.clock.now() - TICKED_FOR), change]).await
     }
 }

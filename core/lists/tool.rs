@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Change, Item, Key, List, Lists, Title};
+use super::{Change, Item, List, Lists, MatchKey, Title};
 use crate::base::Caller;
 use crate::base::text::one_line;
 use crate::tool::{Permit, Plan, Tool, ToolError, ToolResult};
@@ -59,7 +59,7 @@ impl Tool for Lists {
             (Action::Add, _) => self.add(caller, &title, texts, in_sight).await?,
             _ if !in_sight => return Err(ToolError::new("Private lists can be read and changed only in a DM.")),
             (Action::Show, Some(list)) => self.show(list).await? + &others(&title, &seen),
-            (_, None) if title.key == Key::shopping() => {
+            (_, None) if title.key == MatchKey::shopping() => {
                 format!("{} is empty.{}", label(&title), others(&title, &seen))
             }
             (_, None) => {
@@ -78,7 +78,7 @@ impl Lists {
     async fn add(&self, caller: &Caller, title: &Title, texts: Vec<String>, in_sight: bool) -> Said {
         let mut siblings = self.store.lists(title.owner).await?;
         siblings.retain(|list| list.title.owner == title.owner);
-        if siblings.len() >= MOST_LISTS && title.among(&siblings).is_none() && title.key != Key::shopping() {
+        if siblings.len() >= MOST_LISTS && title.among(&siblings).is_none() && title.key != MatchKey::shopping() {
             return Err(ToolError(format!("There are {MOST_LISTS} lists already. Remove one first.")));
         }
         let list = label(title);
@@ -104,10 +104,10 @@ impl Lists {
     /// Ticks or removes the items that `texts` name.
     async fn strike(&self, list: &List, action: Action, texts: &[String]) -> Said {
         let items = self.items_in_sight(list).await?;
-        let keyed: Vec<_> = items.iter().map(|item| (Key::of(&item.text), item)).collect();
+        let keyed: Vec<_> = items.iter().map(|item| (MatchKey::of(&item.text), item)).collect();
         let (mut found, mut missing) = (Vec::new(), Vec::new());
         for text in texts {
-            match named(&keyed, &Key::of(text)) {
+            match named(&keyed, &MatchKey::of(text)) {
                 Some(item) => found.push(item),
                 None => missing.push(text.as_str()),
             }
@@ -145,7 +145,7 @@ fn checked(args: &Args) -> Result<Vec<String>, ToolError> {
         return Err(ToolError(format!("A list's name has at most {LONGEST_NAME} characters.")));
     }
     let texts = args.items.iter().map(|text| one_line(text));
-    let texts: Vec<_> = texts.filter(|text| !Key::of(text).0.is_empty()).collect();
+    let texts: Vec<_> = texts.filter(|text| !MatchKey::of(text).0.is_empty()).collect();
     if texts.iter().any(|text| longer(text, LONGEST_ITEM)) {
         return Err(ToolError(format!("Nothing changed: an item has at most {LONGEST_ITEM} characters.")));
     }
@@ -156,7 +156,7 @@ fn checked(args: &Args) -> Result<Vec<String>, ToolError> {
 }
 
 /// The item with that text, or else the only one that is an amount of it. An open one comes before a ticked one.
-fn named<'a>(items: &[(Key, &'a Item)], wanted: &Key) -> Option<&'a Item> {
+fn named<'a>(items: &[(MatchKey, &'a Item)], wanted: &MatchKey) -> Option<&'a Item> {
     let open = items.iter().any(|(key, item)| item.done_at.is_none() && (key == wanted || key.is_amount_of(wanted)));
     let items = items.iter().filter(|(_, item)| item.done_at.is_none() == open);
     let mut amounts = items.clone().filter(|(key, _)| key.is_amount_of(wanted));

@@ -2,48 +2,48 @@
 
 use std::sync::Arc;
 
-use super::{Members, Standing, roster};
+use super::{Members, MembershipStatus, roster};
 use crate::base::text::preview;
-use crate::base::{Address, Member, Place, Stored, UserId};
-use crate::chat::{ChatPort, Neighbour, Post, Tone};
+use crate::base::{Address, Member, Place, StoreResult, UserId};
+use crate::chat::{ChatPort, Post, ServerUser, Tone};
 use crate::outbox::Outbox;
 use crate::words::Words;
 
 const LONGEST_NAME: usize = 32;
 
 #[derive(Clone)]
-pub struct Door {
+pub struct StrangerReply {
     pub members: Arc<Members>,
     pub chat: Arc<dyn ChatPort>,
     pub outbox: Outbox,
     pub words: Words,
 }
 
-impl Door {
+impl StrangerReply {
     /// The first time, someone in the family's server gets a fixed reply, and the owner a button to add them.
     /// What they wrote goes nowhere.
-    pub async fn knock(&self, stranger: UserId, place: Place) -> Stored<()> {
+    pub async fn answer_stranger(&self, stranger: UserId, place: Place) -> StoreResult<()> {
         let Self { members, chat, outbox, words } = self;
-        if members.standing(Standing::Outside).contains(&stranger) {
+        if members.standing(MembershipStatus::Outside).contains(&stranger) {
             return Ok(());
         }
         // Members' messages wait behind this one, so a failure is left to the stranger's next message.
-        let found = chat.neighbour(stranger, place).await;
+        let found = chat.server_user(stranger, place).await;
         let found = found.inspect_err(|error| tracing::warn!("cannot look up {stranger}: {error}"));
-        let Ok(Some(neighbour)) = found else { return Ok(()) };
-        let choices = vec![roster::add_button(stranger, words.add_member(), Tone::Approve)];
-        let question = Post { choices, ..Post::text(words.stranger_wrote(introduction(&neighbour, *words))) };
+        let Ok(Some(server_user)) = found else { return Ok(()) };
+        let buttons = vec![roster::add_button(stranger, words.add_member(), Tone::Approve)];
+        let question = Post { buttons, ..Post::text(words.stranger_wrote(introduction(&server_user, *words))) };
         let mut letters = outbox.letters(place.address, Post::text(words.reply_to_stranger()));
         letters.extend(outbox.letters(Address::Member(members.owner().id), question));
-        let next = |standing| if standing == Standing::Added { standing } else { Standing::Outside };
-        members.change(&neighbour.person, next, letters).await?;
+        let next = |standing| if standing == MembershipStatus::Added { standing } else { MembershipStatus::Outside };
+        members.change(&server_user.person, next, letters).await?;
         outbox.wake();
         Ok(())
     }
 }
 
 /// What cannot be copied from someone else comes first.
-pub fn introduction(Neighbour { person, account }: &Neighbour, words: Words) -> String {
+pub fn introduction(ServerUser { person, account }: &ServerUser, words: Words) -> String {
     words.account_and_name(plain(account), person.id, plain(&person.name))
 }
 

@@ -9,23 +9,23 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-pub use door::Door;
+pub use door::StrangerReply;
 pub use guide::Guide;
 pub use roster::Roster;
 
-use crate::base::{Bell, ChannelId, Member, Place, Stored, UserId, lock};
-use crate::outbox::Letter;
+use crate::base::{ChannelId, Member, Place, StoreResult, UserId, Wakeup, lock};
+use crate::outbox::Outgoing;
 
 /// A person whom u1z has heard of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Person {
     pub member: Member,
-    pub standing: Standing,
+    pub standing: MembershipStatus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Standing {
+pub enum MembershipStatus {
     /// Only the name is known. The settings decide whether they are a member.
     Known,
     /// Owns the bot's application, and so the household if the settings name nobody.
@@ -38,19 +38,19 @@ pub enum Standing {
 
 #[async_trait]
 pub trait MemberStore: Send + Sync {
-    async fn people(&self) -> Stored<Vec<Person>>;
+    async fn people(&self) -> StoreResult<Vec<Person>>;
 
     /// Adds or replaces the person with that id, and queues the letters that say so.
-    async fn save(&self, person: &Person, letters: Vec<Letter>) -> Stored<()>;
+    async fn save(&self, person: &Person, letters: Vec<Outgoing>) -> StoreResult<()>;
 }
 
 /// Where every message of a member is meant for u1z.
 #[derive(Clone, Debug, Default)]
-pub struct Audience {
+pub struct ListeningChannels {
     pub family_channels: Vec<ChannelId>,
 }
 
-impl Audience {
+impl ListeningChannels {
     /// DMs, family channels and their threads need no mention.
     pub fn hears_all(&self, place: &Place) -> bool {
         let family = |channel| self.family_channels.contains(&channel);
@@ -68,15 +68,15 @@ pub struct Members {
 }
 
 impl Members {
-    pub async fn load(configured: Vec<UserId>, store: Arc<dyn MemberStore>) -> Stored<Self> {
+    pub async fn load(configured: Vec<UserId>, store: Arc<dyn MemberStore>) -> StoreResult<Self> {
         let people = Mutex::new(store.people().await?);
         Ok(Self { configured, people, changing: Default::default(), store })
     }
 
-    /// For ever takes up what other processes change, which `bell` tells of.
-    pub async fn follow(&self, bell: Bell) {
+    /// For ever takes up what other processes change, which `wakeup` tells of.
+    pub async fn follow(&self, wakeup: Wakeup) {
         loop {
-            bell.rung().await;
+            wakeup.woken().await;
             let _changing = self.changing.lock().await;
             match self.store.people().await {
                 Ok(people) => *lock(&self.people) = people,
@@ -87,14 +87,14 @@ impl Members {
 
     pub fn owner(&self) -> Member {
         let named = self.configured.first().copied();
-        let id = named.or_else(|| self.standing(Standing::ApplicationOwner).first().copied());
+        let id = named.or_else(|| self.standing(MembershipStatus::ApplicationOwner).first().copied());
         self.named(id.unwrap_or(UserId::LOCAL))
     }
 
     /// The owner first, in an order that stays the same.
     pub fn all(&self) -> Vec<Member> {
         let mut all = vec![self.owner()];
-        for id in self.configured.iter().copied().chain(self.standing(Standing::Added)) {
+        for id in self.configured.iter().copied().chain(self.standing(MembershipStatus::Added)) {
             if all.iter().all(|member| member.id != id) {
                 all.push(self.named(id));
             }
@@ -117,19 +117,19 @@ impl Members {
     }
 
     /// Notes someone's name. Nothing is written unless it changed.
-    pub async fn meet(&self, member: &Member) -> Stored<()> {
+    pub async fn meet(&self, member: &Member) -> StoreResult<()> {
         self.change(member, |standing| standing, Vec::new()).await
     }
 
-    pub async fn meet_application_owner(&self, owner: &Member) -> Stored<()> {
-        for former in self.standing(Standing::ApplicationOwner) {
+    pub async fn meet_application_owner(&self, owner: &Member) -> StoreResult<()> {
+        for former in self.standing(MembershipStatus::ApplicationOwner) {
             if former != owner.id {
-                self.change(&self.named(former), |_| Standing::Known, Vec::new()).await?;
+                self.change(&self.named(former), |_| MembershipStatus::Known, Vec::new()).await?;
             }
         }
         let next = |standing| match standing {
-            Standing::Added | Standing::Outside if !self.configured.is_empty() => standing,
-            _ => Standing::ApplicationOwner,
+            MembershipStatus::Added | MembershipStatus::Outside if !self.configured.is_empty() => standing,
+            _ => MembershipStatus::ApplicationOwner,
         };
         self.change(owner, next, Vec::new()).await
     }
@@ -143,12 +143,12 @@ impl Members {
     async fn change(
         &self,
         member: &Member,
-        next: impl FnOnce(Standing) -> Standing,
-        mut letters: Vec<Letter>,
-    ) -> Stored<()> {
+        next: impl FnOnce(MembershipStatus) -> MembershipStatus,
+        mut letters: Vec<Outgoing>,
+    ) -> StoreResult<()> {
         let _changing = self.changing.lock().await;
         let before = self.person(member.id);
-        let standing = before.as_ref().map_or(Standing::Known, |person| person.standing);
+        let standing = before.as_ref().map_or(MembershipStatus::Known, |person| person.standing);
         let person = Person { member: member.clone(), standing: next(standing) };
         letters.retain(|_| person.standing != standing);
         if before.as_ref() != Some(&person) {
@@ -164,7 +164,7 @@ impl Members {
         lock(&self.people).iter().find(|person| person.member.id == id).cloned()
     }
 
-    fn standing(&self, standing: Standing) -> Vec<UserId> {
+    fn standing(&self, standing: MembershipStatus) -> Vec<UserId> {
         let people = lock(&self.people);
         let mut ids: Vec<_> =
             people.iter().filter(|person| person.standing == standing).map(|person| person.member.id).collect();

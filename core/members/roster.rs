@@ -3,20 +3,20 @@
 use async_trait::async_trait;
 
 use super::door::{introduction, label};
-use super::{Door, Guide, Standing};
-use crate::base::{Address, Member, Stored, UserId};
-use crate::chat::{Arguments, Asker, Choice, CommandSpec, Controls, Field, Input, Post, Press, Pressed, Tone};
+use super::{Guide, MembershipStatus, StrangerReply};
+use crate::base::{Address, Member, StoreResult, UserId};
+use crate::chat::{Arguments, Button, CommandSpec, Controls, Field, Input, Invoker, Post, Press, Pressed, Tone};
 
 const NAME: &str = "members";
 const MOST_BUTTONS: usize = 25;
 
 pub struct Roster {
-    pub door: Door,
+    pub door: StrangerReply,
     pub guide: Guide,
 }
 
-pub fn add_button(person: UserId, label: String, tone: Tone) -> Choice {
-    Choice::new(NAME, format!("add:{person}"), label, tone)
+pub fn add_button(person: UserId, label: String, tone: Tone) -> Button {
+    Button::new(NAME, format!("add:{person}"), label, tone)
 }
 
 #[async_trait]
@@ -33,7 +33,7 @@ impl Controls for Roster {
         vec![self.help_command(), members]
     }
 
-    async fn command(&self, asker: &Asker, name: &str, arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, name: &str, arguments: &Arguments) -> StoreResult<Post> {
         match (name, self.is_owner(asker), arguments.get("add")) {
             ("help", true, _) => Ok(Post::text(self.guide.text(&self.commands()))),
             ("help", false, _) => Ok(self.welcome()),
@@ -43,7 +43,7 @@ impl Controls for Roster {
         }
     }
 
-    async fn press(&self, asker: &Asker, press: &Press) -> Stored<Pressed> {
+    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         if !self.is_owner(asker) {
             return Ok(Pressed::Private(self.door.words.only_owner_changes_members()));
         }
@@ -68,47 +68,47 @@ impl Roster {
         Post::text(self.guide.text(&[self.help_command()]))
     }
 
-    fn is_owner(&self, asker: &Asker) -> bool {
+    fn is_owner(&self, asker: &Invoker) -> bool {
         asker.member.id == self.door.members.owner().id
     }
 
     /// A mistyped id must not let an unknown person in, so only someone in the family's server is taken.
-    async fn add_typed(&self, asker: &Asker, typed: &str) -> Stored<Post> {
-        let Door { chat, words, .. } = &self.door;
+    async fn add_typed(&self, asker: &Invoker, typed: &str) -> StoreResult<Post> {
+        let StrangerReply { chat, words, .. } = &self.door;
         let Ok(id) = typed.trim().trim_start_matches(['<', '@', '!']).trim_end_matches('>').parse() else {
             return Ok(Post::text(words.not_a_person()));
         };
-        match chat.neighbour(id, asker.place).await {
-            Ok(Some(neighbour)) => self.add(&neighbour.person, introduction(&neighbour, *words)).await,
+        match chat.server_user(id, asker.place).await {
+            Ok(Some(server_user)) => self.add(&server_user.person, introduction(&server_user, *words)).await,
             Ok(None) => Ok(Post::text(words.not_in_the_server(id))),
             Err(error) => Ok(Post::text(words.command_failed(error))),
         }
     }
 
-    async fn add(&self, person: &Member, shown_as: String) -> Stored<Post> {
-        let Door { members, outbox, words, .. } = &self.door;
+    async fn add(&self, person: &Member, shown_as: String) -> StoreResult<Post> {
+        let StrangerReply { members, outbox, words, .. } = &self.door;
         if members.get(person.id).is_some() {
             return Ok(Post::text(words.already_a_member(shown_as)));
         }
         let welcome = outbox.letters(Address::Member(person.id), self.welcome());
-        members.change(person, |_| Standing::Added, welcome).await?;
+        members.change(person, |_| MembershipStatus::Added, welcome).await?;
         outbox.wake();
         Ok(Post::text(words.member_added(shown_as)))
     }
 
-    async fn remove(&self, person: &Member) -> Stored<Post> {
-        let Door { members, words, .. } = &self.door;
+    async fn remove(&self, person: &Member) -> StoreResult<Post> {
+        let StrangerReply { members, words, .. } = &self.door;
         if members.is_fixed(person.id) {
             return Ok(Post::text(words.member_by_settings(label(person))));
         }
-        members.change(person, |_| Standing::Outside, Vec::new()).await?;
+        members.change(person, |_| MembershipStatus::Outside, Vec::new()).await?;
         Ok(Post::text(words.member_removed(label(person))))
     }
 
     /// Buttons bear a line's number and not a name, which anyone can copy.
     fn listing(&self) -> Post {
-        let Door { members, words, .. } = &self.door;
-        let (mut lines, mut choices) = (vec![words.members_title()], Vec::new());
+        let StrangerReply { members, words, .. } = &self.door;
+        let (mut lines, mut buttons) = (vec![words.members_title()], Vec::new());
         let inside = members.all();
         for (number, member) in (1..).zip(&inside) {
             let line = format!("{number}. {}", label(member));
@@ -117,20 +117,20 @@ impl Roster {
                 _ if members.is_fixed(member.id) => words.marked_as_configured(line),
                 _ => {
                     let action = format!("remove:{}", member.id);
-                    choices.push(Choice::new(NAME, action, words.remove_number(number), Tone::Neutral));
+                    buttons.push(Button::new(NAME, action, words.remove_number(number), Tone::Neutral));
                     line
                 }
             });
         }
-        let outside = members.standing(Standing::Outside).into_iter().filter(|id| members.get(*id).is_none());
-        let outside: Vec<_> = outside.take(MOST_BUTTONS.saturating_sub(choices.len())).collect();
+        let outside = members.standing(MembershipStatus::Outside).into_iter().filter(|id| members.get(*id).is_none());
+        let outside: Vec<_> = outside.take(MOST_BUTTONS.saturating_sub(buttons.len())).collect();
         lines.extend(outside.first().map(|_| words.others_title()));
         for (number, id) in (inside.len() + 1..).zip(outside) {
             lines.push(format!("{number}. {}", label(&members.named(id))));
-            choices.push(add_button(id, words.add_number(number), Tone::Neutral));
+            buttons.push(add_button(id, words.add_number(number), Tone::Neutral));
         }
         lines.push(words.how_to_add_members());
-        choices.truncate(MOST_BUTTONS);
-        Post { choices, ..Post::text(lines.join("\n")) }
+        buttons.truncate(MOST_BUTTONS);
+        Post { buttons, ..Post::text(lines.join("\n")) }
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::memoriser::is_conversation_heading;
-use super::{MemoryStore, Shelf};
-use crate::base::{Stored, text};
-use crate::chat::{Arguments, Asker, CommandSpec, Controls, File, Input, MESSAGE_LIMIT, Post};
+use super::{MemorySource, MemoryStore};
+use crate::base::{StoreResult, text};
+use crate::chat::{Arguments, CommandSpec, Controls, File, Input, Invoker, MESSAGE_LIMIT, Post};
 use crate::words::Words;
 
 const NAME: &str = "memory";
@@ -35,13 +35,13 @@ impl Controls for MemoryCommand {
         vec![CommandSpec { name: NAME, description: self.words.memory_command(), private: true, input: Input::None }]
     }
 
-    async fn command(&self, asker: &Asker, _name: &str, _arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         let mut all = String::new();
-        for shelf in [Shelf::Household].into_iter().chain(Shelf::scoped(&asker.place)) {
+        for shelf in [MemorySource::Household].into_iter().chain(MemorySource::scoped(&asker.place)) {
             let heading = match shelf {
-                Shelf::Household => self.words.household_memory(),
-                Shelf::Scope(scope) if scope == asker.place.scope => self.words.own_memory(),
-                Shelf::Scope(_) => self.words.parent_memory(),
+                MemorySource::Household => self.words.household_memory(),
+                MemorySource::Scope(scope) if scope == asker.place.scope => self.words.own_memory(),
+                MemorySource::Scope(_) => self.words.parent_memory(),
             };
             let notes = for_a_phone(&shelf.read(&*self.files).await?);
             if !notes.is_empty() {

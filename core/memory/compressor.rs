@@ -6,10 +6,10 @@ use async_trait::async_trait;
 use chrono::NaiveDate;
 use chrono_tz::Tz;
 
-use super::summariser::{Brief, summarise};
-use super::{Hold, MemorySettings, MemoryStore, Nights, Page, Span, Summary, SummaryError};
-use crate::base::{Clock, Scope, Stored};
-use crate::models::Ask;
+use super::summariser::{SummaryKind, summarise};
+use super::{DayRange, MemoryLock, MemoryPage, MemorySettings, MemoryStore, NightlyTime, Summary, SummaryError};
+use crate::base::{Clock, Scope, StoreResult};
+use crate::models::ModelGateway;
 
 const HOUR: u8 = 3;
 /// Enough for thirty times the limit. It stops a model that barely shortens from spending the budget.
@@ -18,9 +18,9 @@ const MAX_ROUNDS: usize = 12;
 /// Keeps a restart from repeating the night's work.
 #[async_trait]
 pub trait CompressionLog: Send + Sync {
-    async fn last_night(&self) -> Stored<Option<NaiveDate>>;
+    async fn last_night(&self) -> StoreResult<Option<NaiveDate>>;
 
-    async fn note_night(&self, night: NaiveDate) -> Stored<()>;
+    async fn note_night(&self, night: NaiveDate) -> StoreResult<()>;
 }
 
 /// What became of a scope that was over the limit. Sizes are bytes.
@@ -33,18 +33,18 @@ pub struct Compressed {
 
 pub struct Compressor {
     files: Arc<dyn MemoryStore>,
-    models: Arc<dyn Ask>,
+    models: Arc<dyn ModelGateway>,
     limit: usize,
 }
 
 impl Compressor {
-    pub fn new(files: Arc<dyn MemoryStore>, models: Arc<dyn Ask>, settings: &MemorySettings) -> Self {
+    pub fn new(files: Arc<dyn MemoryStore>, models: Arc<dyn ModelGateway>, settings: &MemorySettings) -> Self {
         Self { files, models, limit: settings.limit_kb.get() as usize * 1024 }
     }
 
     /// Compresses each night, and at once if last night was missed.
     pub async fn run(&self, log: &dyn CompressionLog, clock: &dyn Clock, zone: Tz) {
-        let nights = Nights { zone, hour: HOUR };
+        let nights = NightlyTime { zone, hour: HOUR };
         loop {
             let night = nights.latest(clock.now());
             if let Err(error) = self.once_in(night, log).await {
@@ -54,7 +54,7 @@ impl Compressor {
         }
     }
 
-    async fn once_in(&self, night: NaiveDate, log: &dyn CompressionLog) -> Stored<()> {
+    async fn once_in(&self, night: NaiveDate, log: &dyn CompressionLog) -> StoreResult<()> {
         if log.last_night().await? == Some(night) {
             return Ok(());
         }
@@ -69,7 +69,7 @@ impl Compressor {
     }
 
     /// One scope's failure doesn't hold up the others.
-    pub async fn compress_all(&self) -> Stored<Vec<Compressed>> {
+    pub async fn compress_all(&self) -> StoreResult<Vec<Compressed>> {
         let mut done = Vec::new();
         for (scope, before) in self.files.sizes().await? {
             if before > self.limit as u64 {
@@ -80,11 +80,11 @@ impl Compressor {
     }
 
     async fn compress(&self, scope: Scope) -> Result<usize, SummaryError> {
-        let _compressing = self.files.hold(Hold::Compressing).await?;
+        let _compressing = self.files.hold(MemoryLock::Compressing).await?;
         for _ in 0..MAX_ROUNDS {
             let pages = self.files.pages(scope).await?;
             let old = oldest_half(&pages);
-            match Span::covering(old) {
+            match DayRange::covering(old) {
                 Some(span) if size(&pages) > self.limit => self.halve(scope, old, span).await?,
                 _ => return Ok(size(&pages)),
             }
@@ -92,28 +92,28 @@ impl Compressor {
         Err(SummaryError::Unusable("was too long, round after round"))
     }
 
-    async fn halve(&self, scope: Scope, old: &[Page], span: Span) -> Result<(), SummaryError> {
+    async fn halve(&self, scope: Scope, old: &[MemoryPage], span: DayRange) -> Result<(), SummaryError> {
         let instructions = self.files.instructions(Summary::OldMemory).await?;
-        let text = summarise(&*self.models, &instructions, &Half, &Page::join(old)).await? + "\n";
+        let text = summarise(&*self.models, &instructions, &HalfSummary, &MemoryPage::join(old)).await? + "\n";
         if text.len() >= size(old) {
             return Err(SummaryError::Unusable("was no shorter than the original"));
         }
-        let _writing = self.files.hold(Hold::Writing).await?;
+        let _writing = self.files.hold(MemoryLock::Writing).await?;
         // If something was added or forgotten meanwhile, the next round starts from that.
         if self.files.pages(scope).await?.starts_with(old) {
             let originals: Vec<_> = old.iter().map(|page| page.span).collect();
-            self.files.archive(scope, &originals, &Page { span, text }).await?;
+            self.files.archive(scope, &originals, &MemoryPage { span, text }).await?;
         }
         Ok(())
     }
 }
 
-fn size(pages: &[Page]) -> usize {
+fn size(pages: &[MemoryPage]) -> usize {
     pages.iter().map(|page| page.text.len()).sum()
 }
 
 /// The fewest oldest pages that make up half the size.
-fn oldest_half(pages: &[Page]) -> &[Page] {
+fn oldest_half(pages: &[MemoryPage]) -> &[MemoryPage] {
     let (total, mut taken) = (size(pages), 0);
     let last = pages.iter().position(|page| {
         taken += page.text.len();
@@ -121,15 +121,15 @@ fn oldest_half(pages: &[Page]) -> &[Page] {
     });
     let mut count = last.map_or(0, |last| last + 1);
     // A page that already has the summary's name goes into it, or it would be overwritten.
-    while let Some(at) = pages[count..].iter().position(|page| Some(page.span) == Span::covering(&pages[..count])) {
+    while let Some(at) = pages[count..].iter().position(|page| Some(page.span) == DayRange::covering(&pages[..count])) {
         count += at + 1;
     }
     &pages[..count]
 }
 
-struct Half;
+struct HalfSummary;
 
-impl Brief for Half {
+impl SummaryKind for HalfSummary {
     fn preface(&self, piece: &str) -> String {
         format!("Rewrite these notes in about {} characters, half their length.", piece.chars().count() / 2)
     }

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::Shelf;
+use super::MemorySource;
 use super::shelf::CLOSING_TAG;
-use super::wording::Wording;
+use super::wording::ForgetWords;
 use crate::base::Scope;
 use crate::transcript::{Call, CallResult, Cut, Entry, GAP, Message, Reply};
 use crate::turn::waiting_calls;
@@ -12,7 +12,7 @@ use crate::turn::waiting_calls;
 /// Every line that holds one of some wordings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Erasure {
-    wordings: Vec<Wording>,
+    wordings: Vec<ForgetWords>,
     pub scope: Scope,
     /// Whether it also goes from MEMORY.txt.
     pub household: bool,
@@ -22,21 +22,22 @@ impl Erasure {
     /// A `|` or a new line parts the wordings in `text`. `None` if none is long enough to single anything out.
     pub fn of(text: &str, scope: Scope, household: bool) -> Option<Self> {
         let parts = || text.split(['|', '\n']);
-        let wordings: Vec<_> = parts().filter_map(Wording::of).chain(parts().flat_map(Wording::codes)).collect();
+        let wordings: Vec<_> =
+            parts().filter_map(ForgetWords::of).chain(parts().flat_map(ForgetWords::codes)).collect();
         (!wordings.is_empty()).then_some(Self { wordings, scope, household })
     }
 
     /// A note is a summary, so the conversation that it came from has other words, but the same numbers.
     pub(super) fn add_codes_of(&mut self, note: &str) {
-        self.wordings.extend(Wording::codes(note));
+        self.wordings.extend(ForgetWords::codes(note));
     }
 
-    pub fn shelves(&self) -> impl Iterator<Item = Shelf> + use<> {
-        [Shelf::Scope(self.scope)].into_iter().chain(self.household.then_some(Shelf::Household))
+    pub fn shelves(&self) -> impl Iterator<Item = MemorySource> + use<> {
+        [MemorySource::Scope(self.scope)].into_iter().chain(self.household.then_some(MemorySource::Household))
     }
 
     pub fn matches(&self, line: &str) -> bool {
-        Wording::is_any_in(&self.wordings, line)
+        ForgetWords::is_any_in(&self.wordings, line)
     }
 
     /// Takes its lines out of a memory file's text, and returns them.
@@ -63,7 +64,7 @@ impl Erasure {
 
     /// Takes its lines out of the memory in a stored prompt, leaving the instructions and other shelves whole.
     fn strike_prompt(&self, prompt: &mut String) -> Vec<String> {
-        let tags: Vec<_> = self.shelves().map(Shelf::opening_tag).collect();
+        let tags: Vec<_> = self.shelves().map(MemorySource::opening_tag).collect();
         let mut inside = false;
         strike(prompt, "", |line| {
             let opens = tags.iter().any(|tag| tag == line);
@@ -122,7 +123,7 @@ impl Erasure {
                     struck.extend(lines);
                 }
                 Entry::Note { text }
-                | Entry::Enclosure { text, .. }
+                | Entry::OutsideContent { text, .. }
                 | Entry::Result(CallResult { text, .. })
                 | Entry::Cut(Cut::Summarise { summary: text, .. }) => struck.extend(self.strike_said(text)),
                 Entry::Started { .. } | Entry::Cut(_) => {}

@@ -7,19 +7,23 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
-use super::{CompressionLog, Ended, EndedConversations, Held, Hold, MemoryFile, MemoryStore, Page, Span, Summary};
-use crate::base::{ConversationId, Scope, StoreError, Stored, lock};
+use super::{
+    CompressionLog, DayRange, EndedConversation, EndedConversations, MemoryFile, MemoryLock, MemoryLockGuard,
+    MemoryPage, MemoryStore, Summary,
+};
+use crate::base::{ConversationId, Scope, StoreError, StoreResult, lock};
 
 #[derive(Default)]
 pub struct FakeMemory {
     files: Mutex<BTreeMap<MemoryFile, String>>,
-    holds: Mutex<BTreeMap<Hold, Arc<tokio::sync::Mutex<()>>>>,
+    holds: Mutex<BTreeMap<MemoryLock, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 impl FakeMemory {
     /// `name` is a page's, or a path such as `archive/270305.md`.
     pub fn put(&self, scope: Scope, name: &str, text: &str) {
-        let file = Span::of_file(name).map_or(MemoryFile::Other(scope, name.into()), |at| MemoryFile::Page(scope, at));
+        let file =
+            DayRange::of_file(name).map_or(MemoryFile::Other(scope, name.into()), |at| MemoryFile::Page(scope, at));
         lock(&self.files).insert(file, text.into());
     }
 
@@ -41,34 +45,34 @@ impl FakeMemory {
 
 #[async_trait]
 impl MemoryStore for FakeMemory {
-    async fn hold(&self, hold: Hold) -> Stored<Held> {
+    async fn hold(&self, hold: MemoryLock) -> StoreResult<MemoryLockGuard> {
         let mutex = lock(&self.holds).entry(hold).or_default().clone();
         Ok(Box::new(mutex.lock_owned().await))
     }
 
-    async fn instructions(&self, summary: Summary) -> Stored<String> {
+    async fn instructions(&self, summary: Summary) -> StoreResult<String> {
         Ok(format!("{summary:?}"))
     }
 
-    async fn read(&self, file: &MemoryFile) -> Stored<String> {
+    async fn read(&self, file: &MemoryFile) -> StoreResult<String> {
         Ok(lock(&self.files).get(file).cloned().unwrap_or_default())
     }
 
-    async fn write(&self, file: &MemoryFile, text: &str) -> Stored<()> {
+    async fn write(&self, file: &MemoryFile, text: &str) -> StoreResult<()> {
         lock(&self.files).insert(file.clone(), text.into());
         Ok(())
     }
 
-    async fn pages(&self, scope: Scope) -> Stored<Vec<Page>> {
-        let page = |(name, text): (String, _)| Some(Page { span: Span::of_file(&name)?, text });
+    async fn pages(&self, scope: Scope) -> StoreResult<Vec<MemoryPage>> {
+        let page = |(name, text): (String, _)| Some(MemoryPage { span: DayRange::of_file(&name)?, text });
         Ok(self.of(scope).into_iter().filter_map(page).collect())
     }
 
-    async fn everything(&self, scope: Scope) -> Stored<Vec<(MemoryFile, String)>> {
+    async fn everything(&self, scope: Scope) -> StoreResult<Vec<(MemoryFile, String)>> {
         Ok(self.files_of(scope))
     }
 
-    async fn sizes(&self) -> Stored<Vec<(Scope, u64)>> {
+    async fn sizes(&self) -> StoreResult<Vec<(Scope, u64)>> {
         let mut sizes = BTreeMap::new();
         for (file, text) in &*lock(&self.files) {
             if let MemoryFile::Page(scope, _) = file {
@@ -78,7 +82,7 @@ impl MemoryStore for FakeMemory {
         Ok(sizes.into_iter().collect())
     }
 
-    async fn archive(&self, scope: Scope, originals: &[Span], summary: &Page) -> Stored<()> {
+    async fn archive(&self, scope: Scope, originals: &[DayRange], summary: &MemoryPage) -> StoreResult<()> {
         for span in originals {
             let text = lock(&self.files).remove(&MemoryFile::Page(scope, *span)).unwrap();
             self.put(scope, &format!("archive/{}", span.file_name()), &text);
@@ -90,22 +94,22 @@ impl MemoryStore for FakeMemory {
 /// The database's part.
 #[derive(Default)]
 pub struct FakePast {
-    pub unmemorised: Mutex<BTreeMap<ConversationId, (Scope, Ended)>>,
+    pub unmemorised: Mutex<BTreeMap<ConversationId, (Scope, EndedConversation)>>,
     pub fail_next_mark: AtomicBool,
     night: Mutex<Option<NaiveDate>>,
 }
 
 #[async_trait]
 impl EndedConversations for FakePast {
-    async fn unmemorised(&self) -> Stored<Vec<(ConversationId, Scope)>> {
+    async fn unmemorised(&self) -> StoreResult<Vec<(ConversationId, Scope)>> {
         Ok(lock(&self.unmemorised).iter().map(|(id, (scope, _))| (*id, *scope)).collect())
     }
 
-    async fn ended(&self, id: ConversationId) -> Stored<Option<Ended>> {
+    async fn ended(&self, id: ConversationId) -> StoreResult<Option<EndedConversation>> {
         Ok(lock(&self.unmemorised).get(&id).map(|(_, ended)| ended.clone()))
     }
 
-    async fn mark_memorised(&self, id: ConversationId) -> Stored<()> {
+    async fn mark_memorised(&self, id: ConversationId) -> StoreResult<()> {
         if self.fail_next_mark.swap(false, Ordering::Relaxed) {
             return Err(StoreError("the disk is full".into()));
         }
@@ -116,11 +120,11 @@ impl EndedConversations for FakePast {
 
 #[async_trait]
 impl CompressionLog for FakePast {
-    async fn last_night(&self) -> Stored<Option<NaiveDate>> {
+    async fn last_night(&self) -> StoreResult<Option<NaiveDate>> {
         Ok(*lock(&self.night))
     }
 
-    async fn note_night(&self, night: NaiveDate) -> Stored<()> {
+    async fn note_night(&self, night: NaiveDate) -> StoreResult<()> {
         *lock(&self.night) = Some(night);
         Ok(())
     }

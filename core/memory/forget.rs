@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 
-use super::{Erasure, Hold, MemoryFile, MemoryStore, Shelf};
+use super::{Erasure, MemoryFile, MemoryLock, MemorySource, MemoryStore};
 use crate::base::text::preview;
-use crate::base::{Caller, ChannelId, ConversationId, Lifecycle, Place, Stored, TurnOutcome, lock};
+use crate::base::{Caller, ChannelId, ConversationId, Lifecycle, Place, StoreResult, TurnOutcome, lock};
 use crate::search::Purge;
-use crate::tool::{Deed, Effect, Output, Permit, ToolResult};
+use crate::tool::{Effect, Output, Permit, ProposedAction, ToolResult};
 use crate::words::Words;
 
 /// Enough to know a line by.
@@ -19,13 +19,13 @@ const SHOWN_WIDTH: usize = 110;
 #[async_trait]
 pub trait ForgetStore: Send + Sync {
     /// What [`Erasure::lines_in`] finds in the scope's conversations.
-    async fn lines_said(&self, erasure: &Erasure, asking: ConversationId) -> Stored<BTreeSet<String>>;
+    async fn lines_said(&self, erasure: &Erasure, asking: ConversationId) -> StoreResult<BTreeSet<String>>;
 
     /// Rewrites conversations and prompts, and closes the history of the scope's channels up to now.
-    async fn erase(&self, erasure: &Erasure) -> Stored<()>;
+    async fn erase(&self, erasure: &Erasure) -> StoreResult<()>;
 
     /// Overwrites what the database's files still hold of old rows.
-    async fn wipe(&self) -> Stored<()>;
+    async fn wipe(&self) -> StoreResult<()>;
 }
 
 pub struct Forgetter {
@@ -64,7 +64,7 @@ impl Forgetter {
             show(&self.words.found_in_memory(notes.len()), &notes),
             show(&self.words.found_in_conversations(said.len()), &said),
         ];
-        permit.ask(Deed::new([Effect::Forget], found.concat().trim_end())).await?;
+        permit.ask(ProposedAction::new([Effect::Forget], found.concat().trim_end())).await?;
         lock(&self.wipe_after).insert(place.channel);
         self.erase(erasure).await?;
         let text = format!(
@@ -76,9 +76,9 @@ impl Forgetter {
         Ok(Output { text, rewrote_history: true, ..Output::default() })
     }
 
-    async fn erase(&self, erasure: &Erasure) -> Stored<()> {
+    async fn erase(&self, erasure: &Erasure) -> StoreResult<()> {
         // A summary that is under way checks its sources under this hold, and starts over.
-        let _writing = self.files.hold(Hold::Writing).await?;
+        let _writing = self.files.hold(MemoryLock::Writing).await?;
         for (file, mut text) in self.notes(erasure).await? {
             if !erasure.strike_notes(&mut text).is_empty() {
                 self.files.write(&file, &text).await?;
@@ -89,11 +89,11 @@ impl Forgetter {
         self.conversations.wipe().await
     }
 
-    async fn lines_noted(&self, erasure: &Erasure) -> Stored<BTreeSet<String>> {
+    async fn lines_noted(&self, erasure: &Erasure) -> StoreResult<BTreeSet<String>> {
         Ok(self.notes(erasure).await?.into_iter().flat_map(|(_, mut text)| erasure.strike_notes(&mut text)).collect())
     }
 
-    async fn notes(&self, erasure: &Erasure) -> Stored<Vec<(MemoryFile, String)>> {
+    async fn notes(&self, erasure: &Erasure) -> StoreResult<Vec<(MemoryFile, String)>> {
         let mut notes = self.files.everything(erasure.scope).await?;
         if erasure.household {
             notes.push((MemoryFile::Household, self.files.read(&MemoryFile::Household).await?));
@@ -102,14 +102,18 @@ impl Forgetter {
     }
 
     /// Tells the model where this place still reads it.
-    async fn elsewhere(&self, erasure: &Erasure, place: &Place) -> Stored<String> {
+    async fn elsewhere(&self, erasure: &Erasure, place: &Place) -> StoreResult<String> {
         let mut notice = String::new();
-        for shelf in Shelf::scoped(place).chain([Shelf::Household]) {
+        for shelf in MemorySource::scoped(place).chain([MemorySource::Household]) {
             let spared = erasure.shelves().all(|erased| erased != shelf);
             if spared && shelf.read(&*self.files).await?.lines().any(|line| erasure.matches(line)) {
                 notice += match shelf {
-                    Shelf::Household => " It is still in the household's memory: to erase that, add household: true.",
-                    Shelf::Scope(_) => " It is still in the parent channel's memory, and can only be erased there.",
+                    MemorySource::Household => {
+                        " It is still in the household's memory: to erase that, add household: true."
+                    }
+                    MemorySource::Scope(_) => {
+                        " It is still in the parent channel's memory, and can only be erased there."
+                    }
                 };
             }
         }

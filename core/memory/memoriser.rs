@@ -9,14 +9,16 @@ use chrono::{DateTime, NaiveDateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
 
 use super::store::{append_once, has_line};
-use super::summariser::{Brief, summarise};
-use super::{Hold, MemoryFile, MemoryStore, Span, Summary, SummaryError};
-use crate::base::{Bell, ChannelId, Clock, ConversationId, Ending, Lifecycle, Place, Scope, Stored, lock, within};
-use crate::models::Ask;
+use super::summariser::{SummaryKind, summarise};
+use super::{DayRange, MemoryFile, MemoryLock, MemoryStore, Summary, SummaryError};
+use crate::base::{
+    ChannelId, Clock, ConversationId, Ending, Lifecycle, Place, Scope, StoreResult, Wakeup, lock, within,
+};
+use crate::models::ModelGateway;
 use crate::transcript::{Entry, dialogue};
 
 /// How long `/new` waits for the summary.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const FIRST_RETRY: Duration = Duration::from_mins(10);
 const LATER_RETRIES: Duration = Duration::from_hours(6);
 /// What a model answers when nothing is worth keeping.
@@ -24,7 +26,7 @@ const NOTHING: [&str; 3] = ["", "none", "없음"];
 
 /// A conversation that has ended and is not memorised yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ended {
+pub struct EndedConversation {
     pub channel: ChannelId,
     /// The time of its first message.
     pub began: DateTime<Utc>,
@@ -34,21 +36,21 @@ pub struct Ended {
 #[async_trait]
 pub trait EndedConversations: Send + Sync {
     /// Oldest first.
-    async fn unmemorised(&self) -> Stored<Vec<(ConversationId, Scope)>>;
+    async fn unmemorised(&self) -> StoreResult<Vec<(ConversationId, Scope)>>;
 
     /// `None` if it is running or memorised.
-    async fn ended(&self, id: ConversationId) -> Stored<Option<Ended>>;
+    async fn ended(&self, id: ConversationId) -> StoreResult<Option<EndedConversation>>;
 
-    async fn mark_memorised(&self, id: ConversationId) -> Stored<()>;
+    async fn mark_memorised(&self, id: ConversationId) -> StoreResult<()>;
 }
 
 pub struct Memoriser {
     conversations: Arc<dyn EndedConversations>,
     files: Arc<dyn MemoryStore>,
-    models: Arc<dyn Ask>,
+    models: Arc<dyn ModelGateway>,
     clock: Arc<dyn Clock>,
     zone: Tz,
-    bell: Bell,
+    wakeup: Wakeup,
     /// The uptime at which each one that failed is tried again.
     retries: Mutex<BTreeMap<ConversationId, Duration>>,
 }
@@ -57,19 +59,19 @@ impl Memoriser {
     pub fn new(
         conversations: Arc<dyn EndedConversations>,
         files: Arc<dyn MemoryStore>,
-        models: Arc<dyn Ask>,
+        models: Arc<dyn ModelGateway>,
         clock: Arc<dyn Clock>,
         zone: Tz,
-        bell: Bell,
+        wakeup: Wakeup,
     ) -> Self {
-        Self { conversations, files, models, clock, zone, bell, retries: Mutex::default() }
+        Self { conversations, files, models, clock, zone, wakeup, retries: Mutex::default() }
     }
 
     /// Memorises conversations as they end, for ever.
     pub async fn run(&self) {
         loop {
             let wait = self.catch_up().await;
-            within(&*self.clock, wait, self.bell.rung()).await;
+            within(&*self.clock, wait, self.wakeup.woken()).await;
         }
     }
 
@@ -102,16 +104,18 @@ impl Memoriser {
     }
 
     async fn memorise(&self, id: ConversationId, scope: Scope) -> Result<(), SummaryError> {
-        let _memorising = self.files.hold(Hold::Memorising(scope)).await?;
+        let _memorising = self.files.hold(MemoryLock::Memorising(scope)).await?;
         while let Some(ended) = self.conversations.ended(id).await? {
             let began = ended.began.with_timezone(&self.zone).naive_local();
-            let page = MemoryFile::Page(scope, Span::day(began.date()));
+            let page = MemoryFile::Page(scope, DayRange::day(began.date()));
             // After a crash between the file and the database, this heading shows that the work is done.
             let heading = conversation_heading(id, began);
             if ended.is_with_a_member() && !has_line(&self.files.read(&page).await?, &heading) {
                 let instructions = self.files.instructions(Summary::Conversation).await?;
-                let summary = summarise(&*self.models, &instructions, &Began(began), &dialogue(&ended.entries)).await?;
-                let _writing = self.files.hold(Hold::Writing).await?;
+                let summary =
+                    summarise(&*self.models, &instructions, &ConversationSummary(began), &dialogue(&ended.entries))
+                        .await?;
+                let _writing = self.files.hold(MemoryLock::Writing).await?;
                 if self.conversations.ended(id).await? != Some(ended) {
                     // Something was forgotten meanwhile, and the summary may hold it.
                     continue;
@@ -130,13 +134,13 @@ impl Memoriser {
 impl Lifecycle for Memoriser {
     async fn conversation_ended(&self, id: ConversationId, place: &Place, ending: Ending) {
         if ending == Ending::Asked {
-            within(&*self.clock, PATIENCE, self.attempt(id, place.scope)).await;
+            within(&*self.clock, TIMEOUT, self.attempt(id, place.scope)).await;
         }
-        self.bell.ring();
+        self.wakeup.wake();
     }
 }
 
-impl Ended {
+impl EndedConversation {
     fn is_with_a_member(&self) -> bool {
         !matches!(self.channel, ChannelId::Job(_))
             && self.entries.iter().any(|entry| matches!(entry, Entry::Message(_)))
@@ -153,9 +157,9 @@ pub(super) fn is_conversation_heading(line: &str) -> bool {
 }
 
 /// The summary of a conversation that began at this local time.
-struct Began(NaiveDateTime);
+struct ConversationSummary(NaiveDateTime);
 
-impl Brief for Began {
+impl SummaryKind for ConversationSummary {
     fn preface(&self, _piece: &str) -> String {
         // A household's own MEMORIZE.md may not say how to keep nothing.
         let began = self.0.format("%A %Y-%m-%d at %H:%M");

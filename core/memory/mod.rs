@@ -25,11 +25,11 @@ pub use command::MemoryCommand;
 pub use compressor::{Compressed, CompressionLog, Compressor};
 pub use erasure::Erasure;
 pub use forget::{ForgetStore, Forgetter};
-pub use memoriser::{Ended, EndedConversations, Memoriser};
-pub use night::Nights;
-pub use page::{Page, Span};
-pub use shelf::Shelf;
-pub use store::{Held, Hold, MemoryFile, MemoryStore, Summary};
+pub use memoriser::{EndedConversation, EndedConversations, Memoriser};
+pub use night::NightlyTime;
+pub use page::{DayRange, MemoryPage};
+pub use shelf::MemorySource;
+pub use store::{MemoryFile, MemoryLock, MemoryLockGuard, MemoryStore, Summary};
 pub use summariser::SummaryError;
 pub use tool::MemoryTool;
 

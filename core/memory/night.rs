@@ -11,12 +11,12 @@ use crate::base::{Clock, within};
 const RECHECK: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Nights {
+pub struct NightlyTime {
     pub zone: Tz,
     pub hour: u8,
 }
 
-impl Nights {
+impl NightlyTime {
     /// The last local day whose hour had come by `time`.
     pub fn latest(self, time: DateTime<Utc>) -> NaiveDate {
         (time.with_timezone(&self.zone).naive_local() - TimeDelta::hours(self.hour.into())).date()
@@ -42,7 +42,7 @@ mod tests {
     #[test]
     fn every_night_comes_once_across_daylight_saving() {
         // Helsinki skips 03:00 in March and repeats it in October.
-        let nights = Nights { zone: chrono_tz::Europe::Helsinki, hour: 3 };
+        let nights = NightlyTime { zone: chrono_tz::Europe::Helsinki, hour: 3 };
         let clock = FakeClock::at("2027-01-01T12:00:00Z".parse().unwrap());
         for night in nights.latest(clock.now()).iter_days().take(365) {
             assert_eq!(nights.latest(clock.now()), night);

@@ -7,12 +7,12 @@ use chrono::NaiveDate;
 const NAME_FORMAT: &str = "%y%m%d";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Page {
-    pub span: Span,
+pub struct MemoryPage {
+    pub span: DayRange,
     pub text: String,
 }
 
-impl Page {
+impl MemoryPage {
     /// The pages as one text, each under its date.
     pub fn join(pages: &[Self]) -> String {
         let written = pages.iter().filter(|page| !page.text.trim().is_empty());
@@ -22,19 +22,19 @@ impl Page {
 
 /// Orders oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Span {
+pub struct DayRange {
     pub first: NaiveDate,
     /// Only a compressed page has one.
     pub last: Option<NaiveDate>,
 }
 
-impl Span {
+impl DayRange {
     pub fn day(day: NaiveDate) -> Self {
         Self { first: day, last: None }
     }
 
     /// The span of the page that `pages` are compressed into.
-    pub fn covering(pages: &[Page]) -> Option<Self> {
+    pub fn covering(pages: &[MemoryPage]) -> Option<Self> {
         let first = pages.iter().map(|page| page.span.first).min()?;
         Some(Self { first, last: pages.iter().map(|page| page.span.last.unwrap_or(page.span.first)).max() })
     }
@@ -57,7 +57,7 @@ impl Span {
     }
 }
 
-impl fmt::Display for Span {
+impl fmt::Display for DayRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.last {
             Some(last) => write!(f, "{} ~ {last}", self.first),
@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn only_dated_names_are_pages() {
-        let read = |name| Span::of_file(name).map(|span| span.to_string());
+        let read = |name| DayRange::of_file(name).map(|span| span.to_string());
         assert_eq!(read("270305.md").unwrap(), "2027-03-05");
         assert_eq!(read("261201~270305.md").unwrap(), "2026-12-01 ~ 2027-03-05");
         for stray in [".DS_Store", "._270305.md", "270305.md~", "270305 (1).md", "271345.md", "27035.md", "메모.md"] {

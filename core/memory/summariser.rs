@@ -1,7 +1,7 @@
 //! Having the light model summarise a text of any length.
 
 use crate::base::{StoreError, text};
-use crate::models::{Ask, AskError, Purpose, Request, Role, Stop};
+use crate::models::{FinishReason, ModelError, ModelGateway, Purpose, Request, Role};
 use crate::transcript::Entry;
 
 /// Half of the largest piece is still an answer that a model can finish.
@@ -13,13 +13,13 @@ pub enum SummaryError {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
-    Model(#[from] AskError),
+    Model(#[from] ModelError),
     #[error("the model's summary {0}")]
     Unusable(&'static str),
 }
 
 /// One kind of summary.
-pub(super) trait Brief: Sync {
+pub(super) trait SummaryKind: Sync {
     /// What the model is told before a piece.
     fn preface(&self, piece: &str) -> String;
 
@@ -29,9 +29,9 @@ pub(super) trait Brief: Sync {
 
 /// Summarises `text` in as few pieces as fit the model, and joins what is kept of the answers.
 pub(super) async fn summarise(
-    models: &dyn Ask,
+    models: &dyn ModelGateway,
     instructions: &str,
-    brief: &impl Brief,
+    brief: &impl SummaryKind,
     mut text: &str,
 ) -> Result<String, SummaryError> {
     // A token is about three bytes, so half of such a piece fits in the eighth of the context that an answer may take.
@@ -43,16 +43,16 @@ pub(super) async fn summarise(
         let entry = Entry::Context { text: format!("{}\n\n{piece}", brief.preface(piece)) };
         let request = Request { system: instructions, tools: &[], entries: vec![&entry], cache_key: "memory" };
         let answer = match models.ask(Role::Light, Purpose::Background, &request).await {
-            Err(AskError::TooLong) if piece.len() > SMALLEST_PIECE => {
+            Err(ModelError::TooLong) if piece.len() > SMALLEST_PIECE => {
                 room = piece.len() / 2;
                 continue;
             }
             answer => answer?,
         };
         match answer.stop {
-            Stop::Done => kept.extend(brief.accept(piece, answer.reply.text.trim())?.map(text::clean)),
-            Stop::CutOff => return Err(SummaryError::Unusable("was cut off at the token limit")),
-            Stop::Refused => return Err(SummaryError::Unusable("was a refusal")),
+            FinishReason::Done => kept.extend(brief.accept(piece, answer.reply.text.trim())?.map(text::clean)),
+            FinishReason::CutOff => return Err(SummaryError::Unusable("was cut off at the token limit")),
+            FinishReason::Refused => return Err(SummaryError::Unusable("was a refusal")),
         }
         text = &text[piece.len()..];
     }

@@ -9,9 +9,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::store::append_once;
-use super::{Erasure, Forgetter, Hold, MemoryFile, MemoryStore, Span};
+use super::{DayRange, Erasure, Forgetter, MemoryFile, MemoryLock, MemoryStore};
 use crate::base::{Caller, Clock, Scope, text};
-use crate::tool::{Deed, Effect, Orders, Permit, Plan, Tool, ToolError, ToolResult};
+use crate::tool::{Effect, Instructions, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 
 /// Every later request pays for a note, and a member who approves one must see all of it.
 const LONGEST_NOTE: usize = 1000;
@@ -81,16 +81,18 @@ impl MemoryTool {
                 "A note takes 1 to {LONGEST_NOTE} characters. Keep a longer text in a file."
             )));
         }
-        let today = MemoryFile::Page(scope, Span::day(self.clock.now().with_timezone(&self.zone).date_naive()));
+        let today = MemoryFile::Page(scope, DayRange::day(self.clock.now().with_timezone(&self.zone).date_naive()));
         let (file, whose) = match scope {
             _ if args.household => {
-                permit.ask(Deed::new([Effect::GiveOrders(Orders::HouseholdMemory)], &note)).await?;
+                permit
+                    .ask(ProposedAction::new([Effect::WriteInstructions(Instructions::HouseholdMemory)], &note))
+                    .await?;
                 (MemoryFile::Household, "for the whole family")
             }
             Scope::Member(_) => (today, "privately, for this member's DM"),
             Scope::Channel(_) => (today, "for this channel"),
         };
-        let _writing = self.files.hold(Hold::Writing).await?;
+        let _writing = self.files.hold(MemoryLock::Writing).await?;
         append_once(&*self.files, &file, &format!("- {}", note.trim_start_matches("- "))).await?;
         Ok(format!("Remembered {whose}.").into())
     }

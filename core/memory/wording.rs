@@ -33,9 +33,9 @@ const COMPOUND: usize = 4;
 
 /// Words that a line must all hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Wording(Vec<String>);
+pub struct ForgetWords(Vec<String>);
 
-impl Wording {
+impl ForgetWords {
     /// `None` if `text` is too short to single anything out.
     pub fn of(text: &str) -> Option<Self> {
         let words: Vec<_> = fold(text).split_whitespace().map(stem).filter(|word| !word.is_empty()).collect();

@@ -54,7 +54,7 @@ impl Request<'_> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answer {
     pub reply: Reply,
-    pub stop: Stop,
+    pub stop: FinishReason,
     /// The size of the request and the reply together, as the provider counted it.
     pub tokens: u64,
     /// If another model stood in for the role's own: a line that tells members which, and why.
@@ -83,7 +83,7 @@ impl Recording {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stop {
+pub enum FinishReason {
     #[default]
     Done,
     /// It reached the token limit. A call that was cut off is not in the reply.
@@ -93,7 +93,7 @@ pub enum Stop {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum AskError {
+pub enum ModelError {
     /// Send less.
     #[error("the request is too long for the model")]
     TooLong,
@@ -107,12 +107,12 @@ pub enum AskError {
 
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
-pub trait Ask: Send + Sync {
+pub trait ModelGateway: Send + Sync {
     /// Checks the budget, retries, lets other roles stand in, and keeps the ledger.
-    async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, AskError>;
+    async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, ModelError>;
 
-    /// What is said in a recording, under the same budget and ledger. It fails only with [`AskError::Failed`].
-    async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, AskError>;
+    /// What is said in a recording, under the same budget and ledger. It fails only with [`ModelError::Failed`].
+    async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, ModelError>;
 
     /// The name of the model that fills `role`, if any does.
     fn model(&self, role: Role) -> Option<String>;

@@ -9,8 +9,8 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use super::{
-    Answer, Ask, AskError, BYTES_PER_TOKEN, Budget, Lineup, LlmError, LlmPort, Model, Purpose, Recording, Request,
-    Role, Service, Usage,
+    Answer, BYTES_PER_TOKEN, Budget, LlmError, LlmPort, Model, ModelError, ModelGateway, ModelRoles, Purpose,
+    Recording, Request, Role, Service, Usage,
 };
 use crate::base::text::preview;
 use crate::base::{Clock, lock, within};
@@ -18,9 +18,9 @@ use crate::words::Words;
 
 const TRIES: u32 = 3;
 /// All the waiting between tries, when another model could answer instead.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 /// The same when none could, and the provider names the wait.
-const LAST_PATIENCE: Duration = Duration::from_secs(30);
+const LAST_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long a model that never answered is passed over, so that each step of a turn doesn't wait for it anew.
 const REST: Duration = Duration::from_secs(300);
 /// Summaries are long, and nobody waits for them.
@@ -29,7 +29,7 @@ const BACKGROUND_SLACK: u32 = 3;
 const SPEECH_TOKENS_PER_SECOND: u64 = 32;
 
 pub struct Models {
-    lineup: Lineup,
+    model_roles: ModelRoles,
     port: Arc<dyn LlmPort>,
     budget: Arc<Budget>,
     clock: Arc<dyn Clock>,
@@ -38,14 +38,14 @@ pub struct Models {
     resting: Mutex<BTreeMap<String, Duration>>,
 }
 
-type Try<'a, T> = BoxFuture<'a, Result<(T, Usage), LlmError>>;
+type Attempt<'a, T> = BoxFuture<'a, Result<(T, Usage), LlmError>>;
 
 /// One thing to get from whichever model will give it.
-struct Errand<'a, T> {
+struct ModelJob<'a, T> {
     purpose: Purpose,
     /// Its size, less the answer's.
     estimate: Usage,
-    attempt: &'a (dyn Fn(Model) -> Try<'a, T> + Sync),
+    attempt: &'a (dyn Fn(Model) -> Attempt<'a, T> + Sync),
 }
 
 enum Failure {
@@ -55,16 +55,16 @@ enum Failure {
 }
 
 impl Models {
-    pub fn new(lineup: Lineup, port: Arc<dyn LlmPort>, budget: Arc<Budget>, clock: Arc<dyn Clock>) -> Self {
-        Self { lineup, port, words: budget.words, budget, clock, resting: Mutex::default() }
+    pub fn new(model_roles: ModelRoles, port: Arc<dyn LlmPort>, budget: Arc<Budget>, clock: Arc<dyn Clock>) -> Self {
+        Self { model_roles, port, words: budget.words, budget, clock, resting: Mutex::default() }
     }
 
     /// What the first model that can gives, and the line to say if that was a stand-in.
     async fn first_of<T>(
         &self,
         chain: &[&Model],
-        errand: &Errand<'_, T>,
-    ) -> Result<(T, Usage, Option<String>), AskError> {
+        errand: &ModelJob<'_, T>,
+    ) -> Result<(T, Usage, Option<String>), ModelError> {
         let mut troubles: Vec<String> = Vec::new();
         let mut closed: Vec<&Service> = Vec::new();
         for (index, model) in chain.iter().enumerate() {
@@ -77,8 +77,8 @@ impl Models {
                     return Ok((done, usage, troubles.first().map(|why| self.words.stood_in_for(why, &model.name))));
                 }
                 Err(Failure::NotAdmitted(why)) => why,
-                Err(Failure::Model(LlmError::TooLong)) => return Err(AskError::TooLong),
-                Err(Failure::Model(LlmError::BadMedia)) => return Err(AskError::BadMedia),
+                Err(Failure::Model(LlmError::TooLong)) => return Err(ModelError::TooLong),
+                Err(Failure::Model(LlmError::BadMedia)) => return Err(ModelError::BadMedia),
                 Err(Failure::Model(error)) => {
                     let trouble = self.explain(model, &error);
                     if matches!(error, LlmError::BadKey | LlmError::NoCredit) {
@@ -95,14 +95,14 @@ impl Models {
         }
         // With no stand-in that works, the next request should try them all.
         lock(&self.resting).clear();
-        Err(AskError::Failed(troubles.join("\n")))
+        Err(ModelError::Failed(troubles.join("\n")))
     }
 
-    async fn tries<T>(&self, model: &Model, errand: &Errand<'_, T>, last: bool) -> Result<(T, Usage), Failure> {
+    async fn tries<T>(&self, model: &Model, errand: &ModelJob<'_, T>, last: bool) -> Result<(T, Usage), Failure> {
         if !last && lock(&self.resting).get(&model.name).is_some_and(|until| self.clock.uptime() < *until) {
             return Err(Failure::Model(LlmError::TimedOut));
         }
-        let mut patience = if last { LAST_PATIENCE } else { PATIENCE.max(self.lineup.retry_wait * TRIES) };
+        let mut timeout = if last { LAST_TIMEOUT } else { TIMEOUT.max(self.model_roles.retry_wait * TRIES) };
         let mut tried = 0;
         loop {
             let error = match self.try_once(model, errand).await {
@@ -116,19 +116,19 @@ impl Models {
                 LlmError::Unavailable(_) | LlmError::TimedOut => Duration::ZERO,
                 _ => return Err(Failure::Model(error)),
             };
-            let wait = wait.max(self.lineup.retry_wait * tried);
-            if tried == TRIES || wait > patience {
+            let wait = wait.max(self.model_roles.retry_wait * tried);
+            if tried == TRIES || wait > timeout {
                 if error == LlmError::TimedOut {
                     lock(&self.resting).insert(model.name.clone(), self.clock.uptime() + REST);
                 }
                 return Err(Failure::Model(error));
             }
-            patience -= wait;
+            timeout -= wait;
             self.clock.sleep(wait).await;
         }
     }
 
-    async fn try_once<T>(&self, model: &Model, errand: &Errand<'_, T>) -> Result<(T, Usage), Failure> {
+    async fn try_once<T>(&self, model: &Model, errand: &ModelJob<'_, T>) -> Result<(T, Usage), Failure> {
         let admission =
             self.budget.admit(model, errand.purpose, errand.estimate).await.map_err(Failure::NotAdmitted)?;
         let limit = model.timeout * if errand.purpose == Purpose::Background { BACKGROUND_SLACK } else { 1 };
@@ -156,11 +156,11 @@ impl Models {
 }
 
 #[async_trait]
-impl Ask for Models {
-    async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, AskError> {
-        let chain = self.lineup.chain(role);
+impl ModelGateway for Models {
+    async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, ModelError> {
+        let chain = self.model_roles.chain(role);
         if chain.is_empty() {
-            return Err(AskError::Failed(self.words.no_model()));
+            return Err(ModelError::Failed(self.words.no_model()));
         }
         let estimate = Usage { input: request.tokens() as u64, ..Usage::default() };
         let attempt = |model| {
@@ -173,14 +173,14 @@ impl Ask for Models {
             completed.boxed()
         };
         let ((reply, stop), usage, stand_in) =
-            self.first_of(&chain, &Errand { purpose, estimate, attempt: &attempt }).await?;
+            self.first_of(&chain, &ModelJob { purpose, estimate, attempt: &attempt }).await?;
         Ok(Answer { reply, stop, tokens: usage.input + usage.output, stand_in })
     }
 
-    async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, AskError> {
-        let chain: Vec<_> = self.lineup.listeners.iter().collect();
+    async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, ModelError> {
+        let chain: Vec<_> = self.model_roles.listeners.iter().collect();
         if chain.is_empty() {
-            return Err(AskError::Failed(self.words.no_voice_model()));
+            return Err(ModelError::Failed(self.words.no_voice_model()));
         }
         let seconds = recording.seconds();
         let estimate = Usage { seconds, input: seconds * SPEECH_TOKENS_PER_SECOND, ..Usage::default() };
@@ -196,19 +196,19 @@ impl Ask for Models {
             };
             heard.boxed()
         };
-        match self.first_of(&chain, &Errand { purpose, estimate, attempt: &attempt }).await {
+        match self.first_of(&chain, &ModelJob { purpose, estimate, attempt: &attempt }).await {
             Ok((text, ..)) => Ok(text),
-            Err(AskError::TooLong | AskError::BadMedia) => Err(AskError::Failed(self.words.recording_rejected())),
+            Err(ModelError::TooLong | ModelError::BadMedia) => Err(ModelError::Failed(self.words.recording_rejected())),
             Err(failed) => Err(failed),
         }
     }
 
     fn model(&self, role: Role) -> Option<String> {
-        self.lineup.chain(role).first().map(|model| model.name.clone())
+        self.model_roles.chain(role).first().map(|model| model.name.clone())
     }
 
     fn window(&self, role: Role) -> u64 {
         // With no model, nothing is too long: `ask` says what is missing.
-        self.lineup.chain(role).first().map_or(u32::MAX.into(), |model| model.window)
+        self.model_roles.chain(role).first().map_or(u32::MAX.into(), |model| model.window)
     }
 }

@@ -7,8 +7,8 @@ use chrono_tz::Tz;
 use tokio::sync::watch;
 
 use super::{Charge, LedgerStore, Model, Price, Purpose, Spent, Usage, Usd};
-use crate::base::{Address, Clock, Reading, Scope, StoreError, Stored, UserId, lock};
-use crate::chat::{Choice, Post, Tone};
+use crate::base::{Address, Clock, ClockReading, Scope, StoreError, StoreResult, UserId, lock};
+use crate::chat::{Button, Post, Tone};
 use crate::members::Members;
 use crate::outbox::Outbox;
 use crate::words::Words;
@@ -45,23 +45,23 @@ pub struct Budget {
 type Settlement = (i64, Option<(Usage, Usd)>);
 
 /// Leave to make one call. Unless it is settled, as when the call is cut off, the ledger keeps an estimate.
-pub(super) struct Admission<'a> {
+pub(super) struct BudgetPermit<'a> {
     /// As many tokens as the model may write, and the budget can pay for.
     pub max_output: u64,
     entry: i64,
     price: Price,
-    _hold: Hold<'a>,
+    _hold: BudgetReservation<'a>,
 }
 
 /// Where today's budget stands.
-pub(super) struct Today {
+pub(super) struct BudgetToday {
     pub day: NaiveDate,
     pub limit: Usd,
     pub spent: Spent,
 }
 
 /// Keeps a call's share of the budget from other calls, until it is dropped.
-struct Hold<'a>(&'a watch::Sender<Spent>, Spent);
+struct BudgetReservation<'a>(&'a watch::Sender<Spent>, Spent);
 
 impl Budget {
     pub fn new(
@@ -82,7 +82,12 @@ impl Budget {
     ///
     /// # Errors
     /// Why not, for members.
-    pub(super) async fn admit(&self, model: &Model, purpose: Purpose, request: Usage) -> Result<Admission<'_>, String> {
+    pub(super) async fn admit(
+        &self,
+        model: &Model,
+        purpose: Purpose,
+        request: Usage,
+    ) -> Result<BudgetPermit<'_>, String> {
         let broken = |error: StoreError| self.words.ledger_failed(error);
         let mut under_way = self.held.subscribe();
         loop {
@@ -91,7 +96,7 @@ impl Budget {
             let held = *under_way.borrow_and_update();
             self.flush().await.map_err(broken)?;
             let today = self.today().await.map_err(broken)?;
-            let Today { day, limit, spent } = today;
+            let BudgetToday { day, limit, spent } = today;
             let share = limit.percent(BACKGROUND_PERCENT);
             let mut left = limit - spent.all - held.all;
             if purpose == Purpose::Background {
@@ -122,20 +127,20 @@ impl Budget {
         request: Usage,
         day: NaiveDate,
         left: Usd,
-    ) -> Stored<Admission<'_>> {
+    ) -> StoreResult<BudgetPermit<'_>> {
         let price = model.price.unwrap_or(Price::ASSUMED);
         let max_output = price.output_for(left - price.of(request)).max(SHORT_OUTPUT).min(model.max_output);
         let [cost, most] =
             [UNSEEN_OUTPUT.min(max_output), max_output].map(|output| price.of(Usage { output, ..request }));
         let background = if purpose == Purpose::Background { most } else { Usd(0) };
-        let hold = Hold::new(&self.held, Spent { all: most, background, extended_to: None });
+        let hold = BudgetReservation::new(&self.held, Spent { all: most, background, extended_to: None });
         let (at, priced) = (self.clock.now(), model.price.is_some());
         let entry = self.store.record(Charge { at, day, purpose, model: model.name.clone(), cost, priced }).await?;
-        Ok(Admission { max_output, entry, price, _hold: hold })
+        Ok(BudgetPermit { max_output, entry, price, _hold: hold })
     }
 
     /// Enters what a call used, or `None` if it was turned down. A failure here must not cost the answer.
-    pub(super) async fn settle(&self, admission: Admission<'_>, usage: Option<Usage>) {
+    pub(super) async fn settle(&self, admission: BudgetPermit<'_>, usage: Option<Usage>) {
         let used = usage.map(|usage| (usage, admission.price.of(usage)));
         lock(&self.unrecorded).push((admission.entry, used));
         let entered = async {
@@ -148,7 +153,7 @@ impl Budget {
     }
 
     /// Tells the owner, once a day, of trouble that they didn't see for themselves.
-    pub(super) async fn report(&self, purpose: Purpose, trouble: &str) -> Stored<()> {
+    pub(super) async fn report(&self, purpose: Purpose, trouble: &str) -> StoreResult<()> {
         if let Purpose::Conversation(id) = purpose
             && self.store.scope_of(id).await? == Some(Scope::Member(self.owner()))
         {
@@ -157,41 +162,41 @@ impl Budget {
         self.tell_owner(self.day().await?, trouble.into(), Post::text(trouble)).await
     }
 
-    pub(super) async fn today(&self) -> Stored<Today> {
+    pub(super) async fn today(&self) -> StoreResult<BudgetToday> {
         let day = self.day().await?;
         let spent = self.store.spent(day).await?;
-        Ok(Today { day, limit: self.daily.max(spent.extended_to.unwrap_or_default()), spent })
+        Ok(BudgetToday { day, limit: self.daily.max(spent.extended_to.unwrap_or_default()), spent })
     }
 
     /// The owner's button, once the limit is near. It names the new limit, so a second press adds nothing.
-    pub(super) fn extension(&self, today: &Today) -> Option<Choice> {
+    pub(super) fn extension(&self, today: &BudgetToday) -> Option<Button> {
         let step = if self.daily > Usd(0) { self.daily } else { Usd::dollars(1.0) };
         let action = format!("{} {}", today.day, (today.limit.max(today.spent.all) + step).0);
         (today.spent.all >= today.limit.percent(WARNING_PERCENT))
-            .then(|| Choice::new(CONTROLS, action, self.words.extend_budget(step.short()), Tone::Approve))
+            .then(|| Button::new(CONTROLS, action, self.words.extend_budget(step.short()), Tone::Approve))
     }
 
     pub(super) fn owner(&self) -> UserId {
         self.members.owner().id
     }
 
-    async fn warn(&self, today: &Today) -> Stored<()> {
+    async fn warn(&self, today: &BudgetToday) -> StoreResult<()> {
         let Some(button) = self.extension(today) else { return Ok(()) };
         let (spent, limit) = (today.spent.all, today.limit.short());
         let (name, text) = match spent >= today.limit {
             true => (format!("reached {limit}"), self.words.budget_reached(spent, limit)),
             false => (format!("near {limit}"), self.words.budget_near(WARNING_PERCENT, spent, limit)),
         };
-        self.tell_owner(today.day, name, Post { choices: vec![button], ..Post::text(text) }).await
+        self.tell_owner(today.day, name, Post { buttons: vec![button], ..Post::text(text) }).await
     }
 
-    async fn tell_owner(&self, day: NaiveDate, name: String, post: Post) -> Stored<()> {
+    async fn tell_owner(&self, day: NaiveDate, name: String, post: Post) -> StoreResult<()> {
         self.store.notify_once(day, name, self.outbox.letters(Address::Member(self.owner()), post)).await?;
         self.outbox.wake();
         Ok(())
     }
 
-    async fn flush(&self) -> Stored<()> {
+    async fn flush(&self) -> StoreResult<()> {
         loop {
             let Some((entry, used)) = lock(&self.unrecorded).pop() else { return Ok(()) };
             self.store.settle(entry, used).await.inspect_err(|_| lock(&self.unrecorded).push((entry, used)))?;
@@ -199,22 +204,22 @@ impl Budget {
     }
 
     /// A Pi boots with the wrong time, which must not open another day's budget.
-    async fn day(&self) -> Stored<NaiveDate> {
+    async fn day(&self) -> StoreResult<NaiveDate> {
         let now = self.clock.now();
         let day = now.with_timezone(&self.zone).date_naive();
-        let ahead = |last: &NaiveDate| now < Reading::EARLIEST || (*last - day).num_days() <= SETBACK_DAYS;
+        let ahead = |last: &NaiveDate| now < ClockReading::EARLIEST || (*last - day).num_days() <= SETBACK_DAYS;
         Ok(self.store.last_day().await?.filter(ahead).map_or(day, |last| last.max(day)))
     }
 }
 
-impl<'a> Hold<'a> {
+impl<'a> BudgetReservation<'a> {
     fn new(held: &'a watch::Sender<Spent>, hold: Spent) -> Self {
         held.send_modify(|held| (held.all, held.background) = (held.all + hold.all, held.background + hold.background));
         Self(held, hold)
     }
 }
 
-impl Drop for Hold<'_> {
+impl Drop for BudgetReservation<'_> {
     fn drop(&mut self) {
         let Self(held, hold) = self;
         held.send_modify(|held| (held.all, held.background) = (held.all - hold.all, held.background - hold.background));

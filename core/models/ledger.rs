@@ -4,32 +4,32 @@ use async_trait::async_trait;
 use chrono::{DateTime, NaiveDate, Utc};
 
 use super::{Purpose, Usage, Usd};
-use crate::base::{ConversationId, Scope, Stored};
-use crate::outbox::Letter;
+use crate::base::{ConversationId, Scope, StoreResult};
+use crate::outbox::Outgoing;
 
 #[async_trait]
 pub trait LedgerStore: Send + Sync {
     /// Enters a call that is about to be made, and gives the entry's id.
-    async fn record(&self, charge: Charge) -> Stored<i64>;
+    async fn record(&self, charge: Charge) -> StoreResult<i64>;
 
     /// Puts right an entry whose call has ended, or removes it if that cost nothing.
-    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> Stored<()>;
+    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> StoreResult<()>;
 
     /// The day of the charge that was recorded last.
-    async fn last_day(&self) -> Stored<Option<NaiveDate>>;
+    async fn last_day(&self) -> StoreResult<Option<NaiveDate>>;
 
-    async fn spent(&self, day: NaiveDate) -> Stored<Spent>;
+    async fn spent(&self, day: NaiveDate) -> StoreResult<Spent>;
 
     /// A row for each day and model, oldest first.
-    async fn spending(&self, span: Span) -> Stored<Vec<Spending>>;
+    async fn spending(&self, span: SpendingPeriod) -> StoreResult<Vec<Spending>>;
 
     /// Raises that day's limit to `limit`, unless it is that high already.
-    async fn extend(&self, day: NaiveDate, limit: Usd) -> Stored<()>;
+    async fn extend(&self, day: NaiveDate, limit: Usd) -> StoreResult<()>;
 
     /// Queues the letters, unless a notice of that name was given that day.
-    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Letter>) -> Stored<()>;
+    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Outgoing>) -> StoreResult<()>;
 
-    async fn scope_of(&self, conversation: ConversationId) -> Stored<Option<Scope>>;
+    async fn scope_of(&self, conversation: ConversationId) -> StoreResult<Option<Scope>>;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub struct Spent {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Span {
+pub enum SpendingPeriod {
     Conversation(ConversationId),
     /// The first and the last.
     Days(NaiveDate, NaiveDate),

@@ -4,7 +4,7 @@ mod ask;
 mod asking;
 mod budget;
 mod ledger;
-mod lineup;
+mod model_roles;
 mod money;
 mod port;
 mod settings;
@@ -13,12 +13,12 @@ mod tests;
 mod usage;
 
 #[cfg(test)]
-pub use ask::MockAsk;
-pub use ask::{Answer, Ask, AskError, BYTES_PER_TOKEN, Purpose, Recording, Request, Role, Stop};
+pub use ask::MockModelGateway;
+pub use ask::{Answer, BYTES_PER_TOKEN, FinishReason, ModelError, ModelGateway, Purpose, Recording, Request, Role};
 pub use asking::Models;
 pub use budget::{Budget, DEFAULT_DAILY_BUDGET};
-pub use ledger::{Charge, LedgerStore, Span, Spending, Spent, Totals};
-pub use lineup::{Lineup, Model, Provider, Service};
+pub use ledger::{Charge, LedgerStore, Spending, SpendingPeriod, Spent, Totals};
+pub use model_roles::{Model, ModelRoles, Provider, Service};
 pub use money::{Price, Usage, Usd};
 pub use port::{Completion, LlmError, LlmPort, Transcription};
 pub use settings::{Api, Effort, ModelSettings};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::{Model, Recording, Request, Stop, Usage};
+use super::{FinishReason, Model, Recording, Request, Usage};
 use crate::transcript::Reply;
 
 /// It neither retries nor gives up waiting: [`super::Models`] does both.
@@ -23,7 +23,7 @@ pub trait LlmPort: Send + Sync {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Completion {
     pub reply: Reply,
-    pub stop: Stop,
+    pub stop: FinishReason,
     /// `None` if the server didn't say.
     pub usage: Option<Usage>,
 }

@@ -14,10 +14,10 @@ const SMALLEST_CONTEXT: u64 = 2048;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelSettings {
-    pub(super) main: Option<Named>,
-    pub(super) light: Option<Named>,
-    pub(super) tiny: Option<Named>,
-    pub(super) voice: Option<Named>,
+    pub(super) main: Option<ModelEntry>,
+    pub(super) light: Option<ModelEntry>,
+    pub(super) tiny: Option<ModelEntry>,
+    pub(super) voice: Option<ModelEntry>,
     /// How long one try may take.
     pub(super) timeout_seconds: Option<NonZeroU32>,
     /// The wait before the second try. That before the third is twice as long.
@@ -34,7 +34,7 @@ impl ModelSettings {
 /// A model as the owner names it. What is left out comes from what u1z knows of that name.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Named {
+pub(super) struct ModelEntry {
     #[serde(deserialize_with = "name")]
     pub name: String,
     /// Of a server other than OpenAI's and Gemini's.

@@ -6,9 +6,9 @@ use async_trait::async_trait;
 use chrono::{Datelike, NaiveDate};
 
 use super::budget::CONTROLS;
-use super::{Budget, Span, Totals, Usd};
-use crate::base::Stored;
-use crate::chat::{Arguments, Asker, CommandSpec, Controls, Input, Post, Press, Pressed};
+use super::{Budget, SpendingPeriod, Totals, Usd};
+use crate::base::StoreResult;
+use crate::chat::{Arguments, CommandSpec, Controls, Input, Invoker, Post, Press, Pressed};
 use crate::words::Words;
 
 pub struct UsageControls(pub Arc<Budget>);
@@ -23,15 +23,16 @@ impl Controls for UsageControls {
         vec![CommandSpec { name: "usage", description: self.0.words.usage_help(), private: true, input: Input::None }]
     }
 
-    async fn command(&self, asker: &Asker, _name: &str, _arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         let Self(budget) = self;
         let words = budget.words;
         let conversation = match asker.conversation {
-            Some(id) => Totals::of(&budget.store.spending(Span::Conversation(id)).await?),
+            Some(id) => Totals::of(&budget.store.spending(SpendingPeriod::Conversation(id)).await?),
             None => Totals::default(),
         };
         let today = budget.today().await?;
-        let month = budget.store.spending(Span::Days(today.day.with_day(1).unwrap_or(today.day), today.day)).await?;
+        let month =
+            budget.store.spending(SpendingPeriod::Days(today.day.with_day(1).unwrap_or(today.day), today.day)).await?;
         let day = Totals::of(month.iter().filter(|row| row.day == today.day));
         let mut lines = vec![
             describe(words, &conversation),
@@ -40,10 +41,10 @@ impl Controls for UsageControls {
         ];
         lines.extend((day.unpriced > 0).then(|| words.usage_assumed(today.spent.all)));
         let button = budget.extension(&today).filter(|_| asker.member.id == budget.owner());
-        Ok(Post { choices: button.into_iter().collect(), ..Post::text(lines.join("\n")) })
+        Ok(Post { buttons: button.into_iter().collect(), ..Post::text(lines.join("\n")) })
     }
 
-    async fn press(&self, asker: &Asker, press: &Press) -> Stored<Pressed> {
+    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let Self(budget) = self;
         if asker.member.id != budget.owner() {
             return Ok(Pressed::Private(budget.words.only_owner_extends()));

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::base::{Address, Bell, ChannelId, Stored};
+use crate::base::{Address, ChannelId, StoreResult, Wakeup};
 use crate::chat::{Delivery, MESSAGE_LIMIT, Post, Sent, split};
 use crate::secrets::Redactor;
 
 /// One message's worth of a post, and where it goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Letter {
+pub struct Outgoing {
     pub to: Address,
     pub post: Post,
 }
@@ -18,44 +18,44 @@ pub struct Letter {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Queued {
     pub id: i64,
-    pub letter: Letter,
+    pub letter: Outgoing,
     pub delivery: Delivery,
 }
 
 #[async_trait]
 pub trait OutboxStore: Send + Sync {
-    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()>;
+    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()>;
 
     /// The id of the newest letter that is waiting.
-    async fn last_id(&self) -> Stored<Option<i64>>;
+    async fn last_id(&self) -> StoreResult<Option<i64>>;
 
     /// Every address that has a letter waiting.
-    async fn addresses(&self) -> Stored<Vec<Address>>;
+    async fn addresses(&self) -> StoreResult<Vec<Address>>;
 
     /// The oldest letter to `to`.
-    async fn next(&self, to: Address) -> Stored<Option<Queued>>;
+    async fn next(&self, to: Address) -> StoreResult<Option<Queued>>;
 
     /// Removes a letter that arrived, keeping an aside for its channel's next turn.
-    async fn delivered(&self, queued: &Queued, sent: Sent) -> Stored<()>;
+    async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()>;
 
     /// Removes a letter that never will, and queues others in its place.
-    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()>;
+    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()>;
 }
 
 #[derive(Clone)]
 pub struct Outbox {
     pub(crate) store: Arc<dyn OutboxStore>,
     redactor: Arc<Redactor>,
-    pub(crate) bell: Bell,
+    pub(crate) wakeup: Wakeup,
 }
 
 impl Outbox {
-    pub fn new(store: Arc<dyn OutboxStore>, redactor: Arc<Redactor>, bell: Bell) -> Self {
-        Self { store, redactor, bell }
+    pub fn new(store: Arc<dyn OutboxStore>, redactor: Arc<Redactor>, wakeup: Wakeup) -> Self {
+        Self { store, redactor, wakeup }
     }
 
     /// Once this returns, the post arrives even if u1z is killed.
-    pub async fn post(&self, to: Address, post: Post) -> Stored<()> {
+    pub async fn post(&self, to: Address, post: Post) -> StoreResult<()> {
         self.store.enqueue(self.letters(to, post)).await?;
         self.wake();
         Ok(())
@@ -63,7 +63,7 @@ impl Outbox {
 
     /// The post, redacted and split, for a store that queues it in a transaction of its own.
     /// Call [`Self::wake`] after that.
-    pub fn letters(&self, to: Address, post: Post) -> Vec<Letter> {
+    pub fn letters(&self, to: Address, post: Post) -> Vec<Outgoing> {
         let mut post = post.reworded(|text| self.redactor.redact(text));
         let text = std::mem::take(&mut post.text);
         let mut parts = match to {
@@ -71,20 +71,20 @@ impl Outbox {
             _ => split(&text, MESSAGE_LIMIT),
         };
         let files = std::mem::take(&mut post.files);
-        let choices = std::mem::take(&mut post.choices);
-        if parts.is_empty() && !(files.is_empty() && choices.is_empty()) {
+        let buttons = std::mem::take(&mut post.buttons);
+        if parts.is_empty() && !(files.is_empty() && buttons.is_empty()) {
             parts.push(String::new());
         }
-        let letter = |text| Letter { to, post: Post { text, ..post.clone() } };
+        let letter = |text| Outgoing { to, post: Post { text, ..post.clone() } };
         let mut letters: Vec<_> = parts.into_iter().map(letter).collect();
         if let Some(last) = letters.last_mut() {
             last.post.files = files;
-            last.post.choices = choices;
+            last.post.buttons = buttons;
         }
         letters
     }
 
     pub fn wake(&self) {
-        self.bell.ring();
+        self.wakeup.wake();
     }
 }

@@ -12,10 +12,10 @@ use chrono_tz::Tz;
 
 pub use skills::Skill;
 
-use crate::base::{Clock, Member, Place, Scope, StoreError, Stored};
+use crate::base::{Clock, Member, Place, Scope, StoreError, StoreResult};
 use crate::files::Folders;
 use crate::members::Members;
-use crate::memory::{MemoryStore, Shelf};
+use crate::memory::{MemorySource, MemoryStore};
 use crate::words::Words;
 
 #[cfg_attr(test, mockall::automock)]
@@ -23,12 +23,12 @@ use crate::words::Words;
 pub trait SystemPrompt: Send + Sync {
     /// # Errors
     /// A file that it is made of is broken or unreadable, which the error names.
-    async fn build(&self, place: &Place) -> Stored<String>;
+    async fn build(&self, place: &Place) -> StoreResult<String>;
 }
 
 /// What every prompt begins with.
 #[derive(Clone, Debug, Default)]
-pub struct Character {
+pub struct PromptFiles {
     /// BASE.md
     pub template: String,
     /// SKILLS.md
@@ -39,15 +39,15 @@ pub struct Character {
 
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
-pub trait CharacterStore: Send + Sync {
+pub trait PromptFileStore: Send + Sync {
     /// # Errors
     /// BASE.md or SKILLS.md is unreadable. An unreadable skill is only left out.
-    async fn character(&self) -> Stored<Character>;
+    async fn prompt_files(&self) -> StoreResult<PromptFiles>;
 }
 
 /// Puts what all scopes share first and the newest memory last, so that a provider's cache holds most of it.
-pub struct Prompter {
-    pub character: Arc<dyn CharacterStore>,
+pub struct PromptBuilder {
+    pub prompt_files: Arc<dyn PromptFileStore>,
     pub memory: Arc<dyn MemoryStore>,
     pub members: Arc<Members>,
     pub folders: Folders,
@@ -57,11 +57,11 @@ pub struct Prompter {
 }
 
 #[async_trait]
-impl SystemPrompt for Prompter {
-    async fn build(&self, place: &Place) -> Stored<String> {
-        let character = self.character.character().await?;
+impl SystemPrompt for PromptBuilder {
+    async fn build(&self, place: &Place) -> StoreResult<String> {
+        let prompt_files = self.prompt_files.prompt_files().await?;
         let now = self.clock.now().with_timezone(&self.zone).naive_local();
-        let base = template::render(&character.template, now).map_err(|cause| {
+        let base = template::render(&prompt_files.template, now).map_err(|cause| {
             let file = self.folders.home.join(".u1z/prompt/BASE.md");
             StoreError(self.words.broken_template(file.display(), cause))
         })?;
@@ -69,19 +69,19 @@ impl SystemPrompt for Prompter {
             "{}\n\n<skills folder=\"{}\">\n{}\n</skills>\n{}",
             base.trim(),
             self.folders.skills().display(),
-            skills::index(&character.skill_index, &character.skills),
+            skills::index(&prompt_files.skill_index, &prompt_files.skills),
             self.household()
         );
-        prompt += &Shelf::Household.section(&*self.memory).await?;
-        prompt += &self.whereabouts(place.scope);
-        for shelf in Shelf::scoped(place) {
+        prompt += &MemorySource::Household.section(&*self.memory).await?;
+        prompt += &self.describe_place(place.scope);
+        for shelf in MemorySource::scoped(place) {
             prompt += &shelf.section(&*self.memory).await?;
         }
         Ok(prompt)
     }
 }
 
-impl Prompter {
+impl PromptBuilder {
     fn household(&self) -> String {
         let members: Vec<_> = self.members.all().iter().map(introduce).collect();
         let folders = [self.folders.documents()].into_iter().chain(self.folders.extra.iter().cloned());
@@ -89,7 +89,7 @@ impl Prompter {
         format!("Members: {}\nLanguage: {:?}\nFamily files: {}\n", members.join(", "), self.words, folders.join(", "))
     }
 
-    fn whereabouts(&self, scope: Scope) -> String {
+    fn describe_place(&self, scope: Scope) -> String {
         let here = match scope {
             Scope::Member(id) => format!("a private DM with {}", introduce(&self.members.named(id))),
             Scope::Channel(_) => "a shared channel, not a DM".into(),

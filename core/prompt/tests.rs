@@ -4,7 +4,7 @@ use crate::memory::MemoryFile;
 use crate::memory::fakes::FakeMemory;
 use crate::testing::{FakeClock, dad, dm, family, family_channel, mum, seoul};
 
-fn build(template: &str, place: Place) -> Stored<String> {
+fn build(template: &str, place: Place) -> StoreResult<String> {
     let clock = FakeClock::at(seoul("2027-03-05T07:30"));
     let memory = Arc::new(FakeMemory::default());
     clock.run(memory.write(&MemoryFile::Household, "아이 땅콩 알레르기 {{x}}\n")).unwrap();
@@ -14,11 +14,11 @@ fn build(template: &str, place: Place) -> Stored<String> {
     memory.put(dm(&dad()).scope, "270301.md", "- 낚싯대 샀음\n");
     memory.put(family_channel().scope, "270302.md", "- 여행은 제주\n");
     let skills = vec![Skill::described("pdf", "---\ndescription: Fills forms\n---").unwrap()];
-    let mut character = MockCharacterStore::new();
-    let read = Character { template: template.into(), skill_index: "- shop: 장보기\n".into(), skills };
-    character.expect_character().return_const(Ok(read));
-    let prompter = Prompter {
-        character: Arc::new(character),
+    let mut prompt_files = MockPromptFileStore::new();
+    let read = PromptFiles { template: template.into(), skill_index: "- shop: 장보기\n".into(), skills };
+    prompt_files.expect_prompt_files().return_const(Ok(read));
+    let prompter = PromptBuilder {
+        prompt_files: Arc::new(prompt_files),
         memory,
         members: family(),
         folders: Folders { home: "/h".into(), extra: vec!["/usb".into()], hidden: Vec::new() },

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::base::{Member, MessageId, Place, Stored};
-use crate::chat::{Arguments, Asker, CommandSpec, Controls, Inbound, Incoming, Post, Press, Pressed};
+use crate::base::{Member, MessageId, Place, StoreResult};
+use crate::chat::{Arguments, CommandSpec, Controls, Inbound, Incoming, Invoker, Post, Press, Pressed};
 use crate::conversation::{ConversationStore, Inbox};
-use crate::members::{Audience, Door, Members};
+use crate::members::{ListeningChannels, Members, StrangerReply};
 use crate::secrets::Redactor;
 use crate::words::Words;
 
 pub struct Router {
     pub members: Arc<Members>,
-    pub audience: Audience,
-    pub door: Door,
+    pub audience: ListeningChannels,
+    pub door: StrangerReply,
     pub inbox: Inbox,
     pub conversations: Arc<dyn ConversationStore>,
     pub controls: Vec<Arc<dyn Controls>>,
@@ -28,13 +28,13 @@ impl Inbound for Router {
         self.controls.iter().flat_map(|controls| controls.commands()).collect()
     }
 
-    async fn message(&self, mut message: Incoming) -> Stored<()> {
+    async fn message(&self, mut message: Incoming) -> StoreResult<()> {
         let for_u1z = message.addressed || self.audience.hears_all(&message.place);
         if !for_u1z {
             return Ok(());
         }
         if self.members.get(message.author.id).is_none() {
-            return self.door.knock(message.author.id, message.place).await;
+            return self.door.answer_stranger(message.author.id, message.place).await;
         }
         message.text = self.redactor.redact(&message.text);
         self.members.meet(&message.author).await?;
@@ -76,8 +76,8 @@ impl Inbound for Router {
 }
 
 impl Router {
-    async fn asker(&self, member: Member, place: Place, at: MessageId) -> Stored<Asker> {
-        Ok(Asker { member, place, at, conversation: self.conversations.running_id(place.channel).await? })
+    async fn asker(&self, member: Member, place: Place, at: MessageId) -> StoreResult<Invoker> {
+        Ok(Invoker { member, place, at, conversation: self.conversations.running_id(place.channel).await? })
     }
 
     fn redacted(&self, post: Post) -> Post {

@@ -6,9 +6,11 @@ use chrono::{DateTime, Days, SubsecRound, TimeDelta, Utc};
 use super::listing::gist;
 use super::{Job, Schedule};
 use crate::base::text::{one_line, preview};
-use crate::base::{Scope, Stored};
+use crate::base::{Scope, StoreResult};
 use crate::calendar::instant;
-use crate::chat::{Arguments, Asker, Choice, CommandSpec, Controls, Input, MESSAGE_LIMIT, Post, Press, Pressed, Tone};
+use crate::chat::{
+    Arguments, Button, CommandSpec, Controls, Input, Invoker, MESSAGE_LIMIT, Post, Press, Pressed, Tone,
+};
 use crate::words::Words;
 
 pub(super) const CONTROLS: &str = "reminder";
@@ -16,9 +18,9 @@ const SOON: TimeDelta = TimeDelta::minutes(10);
 const LABEL_WIDTH: usize = 20;
 
 /// Done, in ten minutes, and tomorrow.
-pub(super) fn answers(id: i64, occurrence: DateTime<Utc>, words: Words) -> Vec<Choice> {
+pub(super) fn answers(id: i64, occurrence: DateTime<Utc>, words: Words) -> Vec<Button> {
     let button = |verb, label, tone| {
-        Choice::new(CONTROLS, format!("{verb}:{id}:{}", occurrence.timestamp_millis()), label, tone)
+        Button::new(CONTROLS, format!("{verb}:{id}:{}", occurrence.timestamp_millis()), label, tone)
     };
     vec![
         button("done", words.reminder_done(), Tone::Approve),
@@ -27,13 +29,13 @@ pub(super) fn answers(id: i64, occurrence: DateTime<Utc>, words: Words) -> Vec<C
     ]
 }
 
-pub(super) fn cancel(job: &Job, page: usize, words: Words) -> Choice {
+pub(super) fn cancel(job: &Job, page: usize, words: Words) -> Button {
     let label = words.cancel_job(job.id, one_line(&preview(&job.notice.text, LABEL_WIDTH)));
-    Choice::new(CONTROLS, format!("cancel:{}:{page}", job.id), label, Tone::Refuse)
+    Button::new(CONTROLS, format!("cancel:{}:{page}", job.id), label, Tone::Refuse)
 }
 
-pub(super) fn resume(job: &Job, page: usize, words: Words) -> Choice {
-    Choice::new(CONTROLS, format!("resume:{}:{page}", job.id), words.resume_job(job.id), Tone::Approve)
+pub(super) fn resume(job: &Job, page: usize, words: Words) -> Button {
+    Button::new(CONTROLS, format!("resume:{}:{page}", job.id), words.resume_job(job.id), Tone::Approve)
 }
 
 #[async_trait]
@@ -47,11 +49,11 @@ impl Controls for Schedule {
         vec![CommandSpec { name: "reminders", description, private: false, input: Input::None }]
     }
 
-    async fn command(&self, asker: &Asker, _name: &str, _arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         self.listing(asker.place.scope, 0).await
     }
 
-    async fn press(&self, asker: &Asker, press: &Press) -> Stored<Pressed> {
+    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let scope = asker.place.scope;
         let mut parts = press.action.split(':');
         let verb = parts.next().unwrap_or_default();
@@ -75,12 +77,12 @@ impl Controls for Schedule {
 
 impl Schedule {
     /// Someone else's private job looks the same as none.
-    pub(super) async fn seen_job(&self, id: i64, scope: Scope) -> Stored<Option<Job>> {
+    pub(super) async fn seen_job(&self, id: i64, scope: Scope) -> StoreResult<Option<Job>> {
         Ok(self.store.job(id).await?.filter(|job| job.notice.is_seen_by(scope.member())))
     }
 
     /// Cancels or resumes a job, and gives a line that says so.
-    async fn manage(&self, verb: &str, id: i64, scope: Scope) -> Stored<Option<String>> {
+    async fn manage(&self, verb: &str, id: i64, scope: Scope) -> StoreResult<Option<String>> {
         let Some(job) = self.seen_job(id, scope).await? else { return Ok(None) };
         let text = gist(&job);
         if verb == "cancel" {
@@ -88,18 +90,18 @@ impl Schedule {
             return Ok(Some(self.words.job_cancelled(text) + "\n"));
         }
         self.store.resume(id, job.next(self.clock.now(), self.zone).unwrap_or(job.due)).await?;
-        self.bell.ring();
+        self.wakeup.wake();
         Ok(Some(self.words.job_resumed(text) + "\n"))
     }
 
     async fn answer(
         &self,
-        asker: &Asker,
+        asker: &Invoker,
         verb: &str,
         id: i64,
         occurrence: DateTime<Utc>,
         posted: &str,
-    ) -> Stored<Pressed> {
+    ) -> StoreResult<Pressed> {
         let notice = self.store.posted(id, occurrence).await?;
         let Some(notice) = notice.filter(|notice| notice.is_seen_by(asker.place.scope.member())) else {
             return Ok(Pressed::Stale);
@@ -121,7 +123,7 @@ impl Schedule {
         if !self.store.answer(id, occurrence, again.filter(|_| !comes_anyway)).await? {
             return Ok(Pressed::Stale);
         }
-        self.bell.ring();
+        self.wakeup.wake();
         let outcome = match again {
             Some(due) => self.words.reminder_put_off(self.words.date_time(self.local(due))),
             None => self.words.reminder_done_by(&asker.member.name),

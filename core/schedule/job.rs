@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use super::Repeat;
+use super::CronRule;
 use crate::base::{Address, ChannelId, Scope, UserId};
 
 /// A clock that goes back further than this was wrong, and did not merely drift. Vixie cron draws the same line.
@@ -16,7 +16,7 @@ pub struct Job {
     pub notice: Notice,
     /// `None` for a reminder.
     pub task: Option<Task>,
-    pub repeat: Option<Repeat>,
+    pub repeat: Option<CronRule>,
     pub due: DateTime<Utc>,
     /// The last occurrence that fired, or when it was set.
     pub last: DateTime<Utc>,

@@ -3,7 +3,7 @@
 use super::buttons::{self, CONTROLS};
 use super::{Job, Schedule};
 use crate::base::text::preview;
-use crate::base::{Scope, Stored};
+use crate::base::{Scope, StoreResult};
 use crate::chat::{Pages, Post, literal};
 
 /// With these widths a full page fits one message.
@@ -12,7 +12,7 @@ const TEXT_WIDTH: usize = 70;
 const DETAILS_WIDTH: usize = 120;
 
 impl Schedule {
-    pub(super) async fn listing(&self, scope: Scope, page: usize) -> Stored<Post> {
+    pub(super) async fn listing(&self, scope: Scope, page: usize) -> StoreResult<Post> {
         let words = self.words;
         let total = self.store.coming(scope.member(), None, 0, 0).await?.total;
         if total == 0 {
@@ -20,17 +20,17 @@ impl Schedule {
         }
         let pages = Pages::new(total, PAGE, page);
         let mut lines = vec![pages.heading(words.reminders_title(total), words)];
-        let mut choices = Vec::new();
+        let mut buttons = Vec::new();
         for job in self.store.coming(scope.member(), None, pages.first_row(), PAGE).await?.jobs {
             let when = if job.paused { words.job_is_paused() } else { words.date_time(self.local(job.due)) };
             let whose = if job.notice.audience.is_some() { words.only_yours() } else { words.the_familys() };
             let details = [vec![when], self.traits(&job, scope), vec![whose]].concat().join(" · ");
             lines.push(format!("**#{}** {}\n-# {}", job.id, gist(&job), preview(&details, DETAILS_WIDTH)));
-            choices.extend(job.paused.then(|| buttons::resume(&job, pages.current, words)));
-            choices.push(buttons::cancel(&job, pages.current, words));
+            buttons.extend(job.paused.then(|| buttons::resume(&job, pages.current, words)));
+            buttons.push(buttons::cancel(&job, pages.current, words));
         }
-        choices.extend(pages.turns(CONTROLS, "show", words));
-        Ok(Post { choices, ..Post::text(lines.join("\n")) })
+        buttons.extend(pages.turns(CONTROLS, "show", words));
+        Ok(Post { buttons, ..Post::text(lines.join("\n")) })
     }
 
     /// How a job differs from a single reminder for oneself.

@@ -20,11 +20,11 @@ use serde::Deserialize;
 
 pub use job::{Job, Notice, Task};
 pub use scheduler::Scheduler;
-pub use store::{Act, Coming, Due, Firing, ScheduleStore};
+pub use store::{Coming, Due, Firing, FiringAction, ScheduleStore};
 pub use today::Today;
-pub use when::Repeat;
+pub use when::CronRule;
 
-use crate::base::{Bell, ChannelId, Clock};
+use crate::base::{ChannelId, Clock, Wakeup};
 use crate::members::Members;
 use crate::words::Words;
 
@@ -51,7 +51,7 @@ pub struct Schedule {
     pub family_channel: Option<ChannelId>,
     pub settings: ScheduleSettings,
     /// Tells the scheduler that something new may be due.
-    pub bell: Bell,
+    pub wakeup: Wakeup,
 }
 
 impl Schedule {

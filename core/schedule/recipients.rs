@@ -2,7 +2,7 @@
 
 use super::Schedule;
 use crate::base::{Address, Caller, ChannelId, Scope, UserId};
-use crate::lists::Key;
+use crate::lists::MatchKey;
 use crate::tool::ToolError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,7 @@ impl Recipient {
 impl Schedule {
     pub(super) fn recipients(&self, caller: &Caller, to: &[String]) -> Result<Vec<Recipient>, ToolError> {
         let mut recipients = Vec::new();
-        for name in to.iter().map(|name| Key::of(name).0).filter(|name| !name.is_empty()) {
+        for name in to.iter().map(|name| MatchKey::of(name).0).filter(|name| !name.is_empty()) {
             match name.as_str() {
                 "family" | "everyone" | "가족" | "모두" => recipients.extend(self.family(caller)),
                 "me" | "here" | "나" => recipients.push(Recipient::here(caller)),
@@ -64,7 +64,7 @@ impl Schedule {
         let bare = name.trim_start_matches(['<', '@', '!']).trim_end_matches('>');
         let members = self.members.all();
         let by_id = members.iter().find(|member| bare.parse().ok() == Some(member.id));
-        let mut by_name = members.iter().filter(|member| Key::of(&member.name).0 == bare);
+        let mut by_name = members.iter().filter(|member| MatchKey::of(&member.name).0 == bare);
         let only_by_name = by_name.next().filter(|_| by_name.next().is_none());
         by_id.or(only_by_name).map(|member| member.id).ok_or_else(|| {
             let known: Vec<_> = members.iter().map(|member| format!("{} ({})", member.id, member.name)).collect();

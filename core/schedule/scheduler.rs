@@ -6,8 +6,10 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::tool::TASK_GAP;
-use super::{Act, Due, Firing, Job, Notice, Schedule, Task, buttons, listing};
-use crate::base::{Address, Backoff, ChannelId, LATE, Lifecycle, MessageId, Place, Reading, Stored, TurnOutcome};
+use super::{Due, Firing, FiringAction, Job, Notice, Schedule, Task, buttons, listing};
+use crate::base::{
+    Address, Backoff, ChannelId, ClockReading, LATE, Lifecycle, MessageId, Place, StoreResult, TurnOutcome,
+};
 use crate::chat::{Incoming, Post};
 use crate::outbox::Outbox;
 
@@ -22,15 +24,15 @@ pub struct Scheduler {
 impl Scheduler {
     /// Never returns.
     pub async fn run(&self) {
-        let Schedule { clock, bell, .. } = &*self.schedule;
+        let Schedule { clock, wakeup, .. } = &*self.schedule;
         let mut backoff = Backoff::default();
         // When the due times were last known to be right.
-        let mut planned: Option<Reading> = None;
+        let mut planned: Option<ClockReading> = None;
         loop {
-            let reading = Reading::of(&**clock);
+            let reading = ClockReading::of(&**clock);
             let now = reading.wall;
             // The jump may have come at any time since the last check.
-            let from = if planned.is_some() { now - Reading::CHECK } else { now };
+            let from = if planned.is_some() { now - ClockReading::CHECK } else { now };
             let still_right = planned.is_some_and(|planned| !reading.is_behind(planned));
             planned = (still_right || logged(self.replan(from).await).is_some()).then_some(reading);
             let (next, failed) = match logged(self.schedule.store.due(now).await) {
@@ -47,7 +49,7 @@ impl Scheduler {
             }
             tokio::select! {
                 biased;
-                () = bell.rung() => {}
+                () = wakeup.woken() => {}
                 () = clock.sleep_until(next.unwrap_or(now)), if next.is_some() => {}
                 () = reading.gone_back(&**clock), if next.is_some() => {}
                 () = backoff.wait(&**clock), if failed => {}
@@ -56,14 +58,14 @@ impl Scheduler {
     }
 
     /// Mends due times that were worked out by a clock that ran ahead, or in another time zone.
-    async fn replan(&self, from: DateTime<Utc>) -> Stored<()> {
+    async fn replan(&self, from: DateTime<Utc>) -> StoreResult<()> {
         let Schedule { store, zone, .. } = &*self.schedule;
-        if from < Reading::EARLIEST {
+        if from < ClockReading::EARLIEST {
             return Ok(());
         }
         let moved = store.repeating(from).await?.into_iter().filter_map(|job| {
             let due = job.next(from, *zone).filter(|due| *due != job.due)?;
-            Some(Firing { id: job.id, due: job.due, act: Act::Nothing, then: Some(Job { due, ..job }) })
+            Some(Firing { id: job.id, due: job.due, act: FiringAction::Nothing, then: Some(Job { due, ..job }) })
         });
         let moved: Vec<_> = moved.collect();
         if moved.is_empty() { Ok(()) } else { store.fire(moved).await }
@@ -90,14 +92,14 @@ impl Scheduler {
         let serves = if job.task.is_some() { Some(job.notice.creator) } else { job.notice.person };
         if serves.is_some_and(|person| members.get(person).is_none()) {
             let then = Some(Job { paused: true, ..job.clone() });
-            return Firing { id: job.id, due: job.due, then, act: Act::Nothing };
+            return Firing { id: job.id, due: job.due, then, act: FiringAction::Nothing };
         }
         // What was due before a restore has fired in the home that the backup came from.
         let is_old = |time| due.restored_at.is_some_and(|restored| time < restored && restored <= now);
         let occurrence = job.occurrence(now, *zone).filter(|time| !is_old(*time) && !due.running.contains(&job.id));
         let (mut then, mut rested) = (job.clone(), now);
         let act = match (occurrence, job.task) {
-            (None, _) => Act::Nothing,
+            (None, _) => FiringAction::Nothing,
             (Some(occurrence), None) => {
                 then.notice.audience = job.notice.audience_once_posted();
                 self.post(job.id, &then.notice, occurrence, self.lateness(occurrence, now))
@@ -118,7 +120,7 @@ impl Scheduler {
         (now - occurrence >= LATE).then(|| self.schedule.words.date_time(self.schedule.local(occurrence)))
     }
 
-    fn post(&self, id: i64, notice: &Notice, occurrence: DateTime<Utc>, late: Option<String>) -> Act {
+    fn post(&self, id: i64, notice: &Notice, occurrence: DateTime<Utc>, late: Option<String>) -> FiringAction {
         let Schedule { members, words, .. } = &*self.schedule;
         let everyone = || members.all().iter().map(|member| member.id).collect();
         let pings: Vec<_> = notice.person.map_or_else(everyone, |person| vec![person]);
@@ -129,31 +131,31 @@ impl Scheduler {
         }
         lines.extend(late.map(|due| words.reminder_late(due)));
         let post = Post {
-            choices: buttons::answers(id, occurrence, *words),
+            buttons: buttons::answers(id, occurrence, *words),
             pings,
             aside: true,
             fallback: Some(notice.creator),
             ..Post::text(lines.join("\n"))
         };
-        Act::Post { occurrence, audience: notice.audience, letters: self.outbox.letters(notice.address, post) }
+        FiringAction::Post { occurrence, audience: notice.audience, letters: self.outbox.letters(notice.address, post) }
     }
 
-    fn start(&self, job: &Job, task: Task, late: Option<String>, now: DateTime<Utc>) -> Act {
+    fn start(&self, job: &Job, task: Task, late: Option<String>, now: DateTime<Utc>) -> FiringAction {
         let Job { id, notice, runs, .. } = job;
         let Task { scope, parent } = task;
         let place = Place { channel: ChannelId::Job(*id), scope, parent, address: notice.address };
         let note = late.map(|due| format!("\n(This was due on {due}. Begin your answer by saying that it is late.)"));
         let text = format!("{}{}", notice.text, note.unwrap_or_default());
         let author = self.schedule.members.named(notice.creator);
-        Act::Run(Box::new(Incoming::new(MessageId((*runs).into()), place, author, now, text)))
+        FiringAction::Run(Box::new(Incoming::new(MessageId((*runs).into()), place, author, now, text)))
     }
 
-    async fn count(&self, id: i64, failed: bool) -> Stored<()> {
+    async fn count(&self, id: i64, failed: bool) -> StoreResult<()> {
         let Schedule { store, words, .. } = &*self.schedule;
         let failures = store.count_run(id, failed).await?;
         let Some(job) = store.job(id).await?.filter(|_| failures >= FAILURES_TO_PAUSE) else { return Ok(()) };
         let post = Post {
-            choices: vec![buttons::resume(&job, 0, *words), buttons::cancel(&job, 0, *words)],
+            buttons: vec![buttons::resume(&job, 0, *words), buttons::cancel(&job, 0, *words)],
             aside: true,
             ..Post::text(words.task_paused(failures, listing::gist(&job)))
         };
@@ -172,6 +174,6 @@ impl Lifecycle for Scheduler {
     }
 }
 
-fn logged<T>(result: Stored<T>) -> Option<T> {
+fn logged<T>(result: StoreResult<T>) -> Option<T> {
     result.inspect_err(|error| tracing::error!("the schedule: {error}")).ok()
 }

@@ -7,9 +7,9 @@ use chrono::{Days, NaiveDate};
 
 use super::Schedule;
 use super::listing::gist;
-use crate::base::{Scope, Stored};
+use crate::base::{Scope, StoreResult};
 use crate::calendar::{Agenda, Agendas, instant};
-use crate::chat::{Arguments, Asker, CommandSpec, Controls, Input, MESSAGE_LIMIT, Post, literal};
+use crate::chat::{Arguments, CommandSpec, Controls, Input, Invoker, MESSAGE_LIMIT, Post, literal};
 use crate::lists::ListStore;
 
 /// Each of the three parts has its share of one message.
@@ -36,7 +36,7 @@ impl Controls for Today {
         vec![CommandSpec { name: "today", description, private: false, input: Input::None }]
     }
 
-    async fn command(&self, asker: &Asker, _name: &str, _arguments: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         let scope = asker.place.scope;
         let today = self.schedule.local(self.schedule.clock.now()).date();
         let tomorrow = today + Days::new(1);
@@ -57,7 +57,7 @@ impl Today {
         self.part(self.schedule.words.today_events(), &lines, lines.len())
     }
 
-    async fn reminders(&self, scope: Scope, tomorrow: NaiveDate) -> Stored<String> {
+    async fn reminders(&self, scope: Scope, tomorrow: NaiveDate) -> StoreResult<String> {
         let Schedule { store, zone, words, .. } = &*self.schedule;
         let coming = store.coming(scope.member(), Some(instant(*zone, tomorrow.into())), 0, MOST_REMINDERS).await?;
         let lines = coming.jobs.iter().map(|job| {
@@ -67,7 +67,7 @@ impl Today {
         Ok(self.part(words.today_reminders(), &lines.collect::<Vec<_>>(), coming.total))
     }
 
-    async fn open_lists(&self, scope: Scope) -> Stored<String> {
+    async fn open_lists(&self, scope: Scope) -> StoreResult<String> {
         let words = self.schedule.words;
         let mut lists = self.lists.lists(scope.member()).await?;
         lists.retain(|list| list.open > 0);

@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Job, Notice, Repeat, Schedule, Task};
+use super::{CronRule, Job, Notice, Schedule, Task};
 use crate::base::text::{clean, one_line, preview};
 use crate::base::{Address, Caller};
 use crate::calendar::parse_time;
-use crate::lists::Key;
-use crate::tool::{Deed, Effect, Orders, Permit, Plan, Tool, ToolError, ToolResult};
+use crate::lists::MatchKey;
+use crate::tool::{Effect, Instructions, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 
 pub(super) const TASK_GAP: TimeDelta = TimeDelta::minutes(15);
 /// Leaves room in one message for the pings and the notes below it.
@@ -64,7 +64,7 @@ impl Tool for Schedule {
             Action::List => Plan::read(),
             Action::Add if args.run && !caller.place.is_job() => {
                 let action = format!("{}{}: {}", args.at, args.cron, args.text);
-                Plan::of(Deed::new([Effect::Write, Effect::GiveOrders(Orders::Task)], action))
+                Plan::of(ProposedAction::new([Effect::Write, Effect::WriteInstructions(Instructions::Task)], action))
             }
             Action::Add | Action::Cancel => Plan::write(),
         }
@@ -109,7 +109,7 @@ impl Schedule {
         };
         let ids = self.store.add_jobs(jobs.clone(), most).await?;
         let ids = ids.ok_or_else(|| ToolError(format!("A member can have {most} {kind}. Cancel one first.")))?;
-        self.bell.ring();
+        self.wakeup.wake();
 
         let stored = jobs.into_iter().zip(ids).map(|(job, id)| self.describe(&Job { id, ..job }, LONGEST_TEXT));
         let mut said = format!("Set {}", stored.collect::<Vec<_>>().join("\nSet "));
@@ -121,7 +121,7 @@ impl Schedule {
     }
 
     /// When it first fires, and how it repeats.
-    fn timing(&self, args: &Args, now: DateTime<Utc>) -> Result<(DateTime<Utc>, Option<Repeat>), String> {
+    fn timing(&self, args: &Args, now: DateTime<Utc>) -> Result<(DateTime<Utc>, Option<CronRule>), String> {
         match (args.at.trim(), args.cron.trim()) {
             (at, "") if !at.is_empty() => match parse_time(at, self.zone) {
                 Some(due) if due > now => Ok((due, None)),
@@ -130,7 +130,7 @@ impl Schedule {
             },
             (_, rule) if rule.len() > LONGEST_RULE => Err(format!("`cron` has at most {LONGEST_RULE} characters.")),
             ("", rule) if !rule.is_empty() => {
-                let repeat = Repeat::new(rule)?;
+                let repeat = CronRule::new(rule)?;
                 let due = repeat.after(now, self.zone).next().ok_or("That `cron` never comes: no date fits it.")?;
                 if args.run && repeat.comes_within(TASK_GAP, now) {
                     return Err(format!("A task can run at most every {} minutes.", TASK_GAP.num_minutes()));
@@ -143,9 +143,9 @@ impl Schedule {
 
     async fn list(&self, caller: &Caller, containing: &str) -> Said {
         let mut jobs = self.store.coming(caller.place.scope.member(), None, 0, usize::MAX).await?.jobs;
-        let wanted = Key::of(containing).0;
+        let wanted = MatchKey::of(containing).0;
         if !wanted.is_empty() {
-            jobs.retain(|job| Key::of(&job.notice.text).0.contains(&wanted));
+            jobs.retain(|job| MatchKey::of(&job.notice.text).0.contains(&wanted));
         }
         let mut lines: Vec<_> = jobs.iter().take(MOST_LISTED).map(|job| self.describe(job, LISTED_WIDTH)).collect();
         match jobs.len() {

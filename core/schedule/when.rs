@@ -12,9 +12,9 @@ const GAPS_CHECKED: usize = 200;
 
 /// A five-field cron rule. It is parsed on use, because most readers only show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Repeat(pub String);
+pub struct CronRule(pub String);
 
-impl Repeat {
+impl CronRule {
     /// # Errors
     /// Why it is no rule, for the model.
     pub(super) fn new(rule: &str) -> Result<Self, String> {

@@ -12,7 +12,7 @@ const MATCH_BUDGET: u32 = 2_000;
 
 /// How common the query's terms are.
 #[derive(Clone, Debug)]
-pub struct Census {
+pub struct TermStats {
     pub sections: u32,
     /// One for each term.
     pub counts: Vec<Count>,
@@ -34,7 +34,7 @@ pub struct Posting {
     pub mentions: u32,
 }
 
-impl Census {
+impl TermStats {
     /// The numbers of the terms that any section holds, and how many of those to try first.
     pub fn rarest_first(&self) -> (Vec<usize>, usize) {
         let holding = |term: &usize| self.counts[*term].sections;
@@ -60,9 +60,9 @@ impl Census {
 }
 
 /// The sections in the lists of these terms, best first, with their scores. It reads no text.
-pub fn rough_scores(query: &Query, census: &Census, lists: &[(usize, Vec<Posting>)]) -> Vec<(i64, f64)> {
+pub fn rough_scores(query: &Query, term_stats: &TermStats, lists: &[(usize, Vec<Posting>)]) -> Vec<(i64, f64)> {
     let all = || lists.iter().flat_map(|(term, list)| list.iter().map(move |posting| (*term, posting)));
-    let (worth, postings) = (census.worth_in_section(query), all().count());
+    let (worth, postings) = (term_stats.worth_in_section(query), all().count());
     let usual_length = all().map(|(_, posting)| f64::from(posting.length)).sum::<f64>() / postings as f64;
     let mut scores = HashMap::<i64, f64>::with_capacity(postings);
     for (term, Posting { section, length, mentions }) in all() {

@@ -49,7 +49,7 @@ pub fn spoken(scope: Scope, entry: &Entry) -> Option<String> {
         Entry::Reply(_)
         | Entry::Note { .. }
         | Entry::Context { .. }
-        | Entry::Enclosure { .. }
+        | Entry::OutsideContent { .. }
         | Entry::Started { .. }
         | Entry::Result(_)
         | Entry::Cut(_) => return None,

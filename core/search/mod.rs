@@ -16,16 +16,16 @@ mod words;
 
 use async_trait::async_trait;
 
-pub use bm25::{Census, Count, Posting, rough_scores};
+pub use bm25::{Count, Posting, TermStats, rough_scores};
 pub use document::{SECTION_BYTES, Source, sections, spoken};
 pub use findings::{Findings, Hit};
 pub use query::Query;
 pub use rank::{Candidate, rank};
-pub use reach::{Reach, Shelf};
+pub use reach::{Collection, SearchScope};
 pub use terms::{TERMS_VERSION, terms};
 pub use tool::SearchDoc;
 
-use crate::base::{Scope, Stored};
+use crate::base::{Scope, StoreResult};
 
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
@@ -34,7 +34,7 @@ pub trait Index: Send + Sync {
     ///
     /// # Errors
     /// The index cannot be written, as on a full disk.
-    async fn search(&self, reach: Reach, query: Query, limit: usize) -> Stored<Findings>;
+    async fn search(&self, reach: SearchScope, query: Query, limit: usize) -> StoreResult<Findings>;
 }
 
 /// Takes what was forgotten out of the search index.
@@ -43,5 +43,5 @@ pub trait Index: Send + Sync {
 pub trait Purge: Send + Sync {
     /// Erases the index's copy of the household's memory, and of this scope's memory and conversations.
     /// Call it once the originals are changed: the next search reads them again.
-    async fn purge(&self, scope: Scope) -> Stored<()>;
+    async fn purge(&self, scope: Scope) -> StoreResult<()>;
 }

@@ -1,7 +1,7 @@
 //! What a query asks for. It is only ever text: no sign or word in it is syntax.
 
 use super::terms::{each_term, pairs};
-use super::words::{Script, Word, words};
+use super::words::{Word, WritingSystem, words};
 use super::{english, korean};
 use crate::base::text;
 
@@ -54,17 +54,19 @@ impl Query {
     /// Spares most words the work of finding their terms.
     fn may_match(&self, word: &Word) -> bool {
         match word.script {
-            Script::Syllables => word.text.chars().any(|sign| self.terms.iter().any(|term| term.starts_with(sign))),
-            Script::Letters => {
+            WritingSystem::Syllables => {
+                word.text.chars().any(|sign| self.terms.iter().any(|term| term.starts_with(sign)))
+            }
+            WritingSystem::Letters => {
                 let initials = english::initials(&word.text);
                 self.terms.iter().any(|term| term.starts_with(initials))
             }
-            Script::Digits => true,
+            WritingSystem::Digits => true,
         }
     }
 
     fn add_word(&mut self, word: &Word) {
-        if word.script != Script::Syllables {
+        if word.script != WritingSystem::Syllables {
             return each_term(word, &mut |term| self.add(term, if english::is_family(term) { GUESS } else { 1.0 }));
         }
         let stem = korean::stem(&word.text);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use chrono::{DateTime, Utc};
 
-use super::bm25::{Census, saturated};
+use super::bm25::{TermStats, saturated};
 use super::query::Match;
 use super::{Hit, Query, Source};
 use crate::base::text::one_line;
@@ -28,13 +28,13 @@ pub struct Candidate {
 }
 
 /// The best hit of each document, best first, and the newer of two equals.
-pub fn rank(query: &Query, census: &Census, candidates: Vec<Candidate>, limit: usize) -> Vec<Hit> {
+pub fn rank(query: &Query, term_stats: &TermStats, candidates: Vec<Candidate>, limit: usize) -> Vec<Hit> {
     let bytes: usize = candidates.iter().map(|candidate| candidate.text.len()).sum();
     let usual_length = bytes.max(1) as f64 / candidates.len() as f64;
-    let in_section = census.worth_in_section(query);
+    let in_section = term_stats.worth_in_section(query);
     // As a term is worth more in a section the fewer sections hold it, so it is in a passage.
-    let passages = f64::from(census.sections) * usual_length / PASSAGE_BYTES as f64;
-    let in_passage = census.worth(query, |count| (passages / (f64::from(count.mentions) + 0.5)).ln_1p());
+    let passages = f64::from(term_stats.sections) * usual_length / PASSAGE_BYTES as f64;
+    let in_passage = term_stats.worth(query, |count| (passages / (f64::from(count.mentions) + 0.5)).ln_1p());
     let score = |candidate: Candidate| {
         let matches = query.matches(&candidate.text);
         let (closeness, passage) = best_passage(&matches, &in_passage);

@@ -7,7 +7,7 @@ use crate::files::{Folder, FolderKind};
 
 /// Documents that are seen together or not at all.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Shelf {
+pub enum Collection {
     Folder(PathBuf),
     HouseholdMemory,
     /// With its archive.
@@ -15,7 +15,7 @@ pub enum Shelf {
     Conversations(Scope),
 }
 
-impl Shelf {
+impl Collection {
     /// What is remembered in a scope, and so what can be forgotten there.
     pub fn remembered_in(scope: Scope) -> [Self; 3] {
         [Self::HouseholdMemory, Self::Memory(scope), Self::Conversations(scope)]
@@ -23,7 +23,7 @@ impl Shelf {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reach {
+pub struct SearchScope {
     /// Without one, only the household's folders are searched.
     pub scope: Option<Scope>,
     /// A thread's parent.
@@ -32,7 +32,7 @@ pub struct Reach {
     pub except: Option<ConversationId>,
 }
 
-impl Reach {
+impl SearchScope {
     pub fn of(caller: &Caller) -> Self {
         Self { scope: Some(caller.place.scope), parent: caller.place.parent, except: Some(caller.conversation) }
     }
@@ -52,16 +52,17 @@ impl Reach {
     }
 
     /// `folders` are those of [`Self::folder_scope`], and `spoken_in` the channels of [`Self::member`].
-    pub fn shelves(&self, folders: &[Folder], spoken_in: &[ChannelId]) -> Vec<Shelf> {
+    pub fn collections(&self, folders: &[Folder], spoken_in: &[ChannelId]) -> Vec<Collection> {
         let is_searched = |kind| matches!(kind, FolderKind::Private | FolderKind::Documents | FolderKind::Extra);
         let searched = folders.iter().filter(|folder| is_searched(folder.kind));
-        let mut shelves: Vec<_> = searched.map(|folder| Shelf::Folder(folder.path.clone())).collect();
-        shelves.extend(self.scope.into_iter().flat_map(Shelf::remembered_in));
-        shelves.extend(self.parent.map(|parent| Shelf::Memory(Scope::Channel(parent))));
+        let mut collections: Vec<_> = searched.map(|folder| Collection::Folder(folder.path.clone())).collect();
+        collections.extend(self.scope.into_iter().flat_map(Collection::remembered_in));
+        collections.extend(self.parent.map(|parent| Collection::Memory(Scope::Channel(parent))));
         if self.member().is_some() {
             let channels = spoken_in.iter().copied().map(Scope::Channel);
-            shelves.extend(channels.flat_map(|scope| [Shelf::Memory(scope), Shelf::Conversations(scope)]));
+            collections
+                .extend(channels.flat_map(|scope| [Collection::Memory(scope), Collection::Conversations(scope)]));
         }
-        shelves
+        collections
     }
 }

@@ -1,6 +1,6 @@
 //! The terms under which text is indexed. Whoever changes them raises [`TERMS_VERSION`].
 
-use super::words::{Script, Word, words};
+use super::words::{Word, WritingSystem, words};
 use super::{english, korean};
 
 /// An index made with another version is rebuilt.
@@ -19,21 +19,21 @@ pub fn terms(text: &str) -> String {
 
 pub fn each_term(word: &Word, take: &mut dyn FnMut(&str)) {
     match word.script {
-        Script::Syllables => {
+        WritingSystem::Syllables => {
             pairs(&word.text).for_each(&mut *take);
             // A compound ends in its head, so 약 finds 약을 and 감기약.
             let stem = korean::stem(&word.text);
             take(&stem[stem.floor_char_boundary(stem.len() - 1)..]);
         }
-        Script::Letters if word.text.is_empty() || word.text.len() > LONGEST_WORD => {}
-        Script::Letters => {
+        WritingSystem::Letters if word.text.is_empty() || word.text.len() > LONGEST_WORD => {}
+        WritingSystem::Letters => {
             let stem = english::stem(&word.text);
             take(&stem);
             if let Some(family) = english::family(&stem) {
                 take(&family);
             }
         }
-        Script::Digits => number_terms(&word.text, take),
+        WritingSystem::Digits => number_terms(&word.text, take),
     }
 }
 

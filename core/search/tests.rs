@@ -18,7 +18,7 @@ fn search(query: &str, texts: &[&str]) -> Vec<String> {
     let holds = |text: &str, term: &String| terms(text).split(' ').any(|held| held == term);
     let holding = query.terms().iter().map(|term| texts.iter().filter(|text| holds(text, term)).count() as u32);
     let counts = holding.map(|sections| Count { sections, mentions: sections }).collect();
-    let census = Census { sections: texts.len() as u32, counts };
+    let term_stats = TermStats { sections: texts.len() as u32, counts };
     let found = texts.iter().filter(|text| query.terms().iter().any(|term| holds(text, term)));
     let candidates = found.map(|text| Candidate {
         source: Source::File(text.into()),
@@ -26,7 +26,7 @@ fn search(query: &str, texts: &[&str]) -> Vec<String> {
         title: String::new(),
         text: text.to_string(),
     });
-    rank(&query, &census, candidates.collect(), 5).into_iter().map(|hit| hit.snippet).collect()
+    rank(&query, &term_stats, candidates.collect(), 5).into_iter().map(|hit| hit.snippet).collect()
 }
 
 #[test]
@@ -109,14 +109,18 @@ fn each_place_reaches_only_its_own_shelves() {
     let folder = |path: &str, kind| Folder { path: path.into(), kind };
     let folders = [folder("doc", FolderKind::Documents), folder("skills", FolderKind::Skills)];
     let (family, thread) = (family_channel(), Place::shared(ChannelId::Chat(7), Some(family_channel().channel)));
-    let shelves = |place| Reach::of(&caller(mum(), place)).shelves(&folders, &[family.channel]);
-    let own = |place: Place| [vec![Shelf::Folder("doc".into())], Shelf::remembered_in(place.scope).into()].concat();
-    let (memory, past) = (Shelf::Memory(family.scope), Shelf::Conversations(family.scope));
+    let collections = |place| SearchScope::of(&caller(mum(), place)).collections(&folders, &[family.channel]);
+    let own =
+        |place: Place| [vec![Collection::Folder("doc".into())], Collection::remembered_in(place.scope).into()].concat();
+    let (memory, past) = (Collection::Memory(family.scope), Collection::Conversations(family.scope));
 
-    assert_eq!(shelves(family), own(family));
-    assert_eq!(shelves(thread), [own(thread), vec![memory.clone()]].concat());
-    assert_eq!(shelves(dm(&mum())), [own(dm(&mum())), vec![memory, past]].concat());
-    assert_eq!(Reach::of_member(None).shelves(&folders, &[family.channel]), [Shelf::Folder("doc".into())]);
+    assert_eq!(collections(family), own(family));
+    assert_eq!(collections(thread), [own(thread), vec![memory.clone()]].concat());
+    assert_eq!(collections(dm(&mum())), [own(dm(&mum())), vec![memory, past]].concat());
+    assert_eq!(
+        SearchScope::of_member(None).collections(&folders, &[family.channel]),
+        [Collection::Folder("doc".into())]
+    );
 }
 
 fn told(findings: Findings) -> Output {

@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Findings, Hit, Index, Query, Reach, Source};
+use super::{Findings, Hit, Index, Query, SearchScope, Source};
 use crate::base::{Caller, Scope};
 use crate::tool::{Output, Permit, Plan, Tool, ToolResult};
 use crate::words::Words;
@@ -53,7 +53,7 @@ impl Tool for SearchDoc {
     }
 
     async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
-        let findings = self.index.search(Reach::of(caller), Query::new(&args.query), HITS).await?;
+        let findings = self.index.search(SearchScope::of(caller), Query::new(&args.query), HITS).await?;
         let mut parts: Vec<_> = findings.hits.iter().map(|hit| self.describe(hit, &findings)).collect();
         if parts.is_empty() {
             parts.push("Nothing found.".into());

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Script {
+pub enum WritingSystem {
     /// Hangul, Han and kana, where a word may be joined to the next.
     Syllables,
     Letters,
@@ -18,7 +18,7 @@ pub enum Script {
 pub struct Word<'a> {
     /// Where it starts in the text, in bytes.
     pub at: usize,
-    pub script: Script,
+    pub script: WritingSystem,
     /// In lower case, without accents or full-width forms.
     pub text: Cow<'a, str>,
 }
@@ -29,29 +29,29 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     std::iter::from_fn(move || {
         let (at, kind) = text[end..].char_indices().find_map(|(at, sign)| Some((end + at, script(sign)?)))?;
         let rest = &text[at..];
-        end = at + if kind == Script::Digits { number_length(rest) } else { run_length(rest, kind) };
+        end = at + if kind == WritingSystem::Digits { number_length(rest) } else { run_length(rest, kind) };
         Some(Word { at, script: kind, text: plain(&text[at..end], kind) })
     })
 }
 
-fn script(sign: char) -> Option<Script> {
+fn script(sign: char) -> Option<WritingSystem> {
     match sign {
-        'a'..='z' | 'A'..='Z' => Some(Script::Letters),
-        '0'..='9' | '０'..='９' => Some(Script::Digits),
+        'a'..='z' | 'A'..='Z' => Some(WritingSystem::Letters),
+        '0'..='9' | '０'..='９' => Some(WritingSystem::Digits),
         '\0'..='\x7f' => None,
-        '가'..='힣' | 'ぁ'..='ヺ' | 'ー' | '一'..='鿿' => Some(Script::Syllables),
-        _ => sign.is_alphabetic().then_some(Script::Letters),
+        '가'..='힣' | 'ぁ'..='ヺ' | 'ー' | '一'..='鿿' => Some(WritingSystem::Syllables),
+        _ => sign.is_alphabetic().then_some(WritingSystem::Letters),
     }
 }
 
-fn run_length(text: &str, kind: Script) -> usize {
+fn run_length(text: &str, kind: WritingSystem) -> usize {
     text.find(|sign| script(sign) != Some(kind)).unwrap_or(text.len())
 }
 
 /// Only a phone number goes on after a space or a bracket, and only an amount after a comma.
 fn number_length(text: &str) -> usize {
     const PHONE_DIGITS: usize = 10;
-    let mut end = run_length(text, Script::Digits);
+    let mut end = run_length(text, WritingSystem::Digits);
     let mut digits = end;
     let may_be_amount = digits <= 3 && !text.starts_with('0');
     loop {
@@ -59,7 +59,7 @@ fn number_length(text: &str) -> usize {
         let signs = ["-", "–", ".", ",", " ", ") ", ")"];
         let Some(sign) = signs.into_iter().find(|sign| text[end..].starts_with(sign)) else { return end };
         let rest = &text[end + sign.len()..];
-        let group = run_length(rest, Script::Digits);
+        let group = run_length(rest, WritingSystem::Digits);
         let goes_on = match sign {
             // In a CSV file it parts two numbers.
             "," => may_be_amount && group == 3 && !rest[group..].starts_with('-'),
@@ -73,8 +73,8 @@ fn number_length(text: &str) -> usize {
     }
 }
 
-fn plain(word: &str, kind: Script) -> Cow<'_, str> {
-    if kind == Script::Syllables || word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+fn plain(word: &str, kind: WritingSystem) -> Cow<'_, str> {
+    if kind == WritingSystem::Syllables || word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         return word.into();
     }
     word.nfkd().filter(|sign| !is_combining_mark(*sign)).flat_map(char::to_lowercase).collect()

@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use super::redactor::SHORTEST;
 use super::vault::is_private;
 use super::{Password, Vault};
-use crate::base::{Scope, Stored, text, web_address};
-use crate::chat::{Arguments, Asker, CommandSpec, Controls, Field, Input, Post};
+use crate::base::{Scope, StoreResult, text, web_address};
+use crate::chat::{Arguments, CommandSpec, Controls, Field, Input, Invoker, Post};
 use crate::words::Words;
 
 const LONGEST_NAME: usize = 60;
@@ -59,7 +59,7 @@ impl Controls for PasswordForm {
         vec![CommandSpec { name: "password", description, private: true, input: Input::Form(fields) }]
     }
 
-    async fn command(&self, asker: &Asker, _name: &str, fields: &Arguments) -> Stored<Post> {
+    async fn command(&self, asker: &Invoker, _name: &str, fields: &Arguments) -> StoreResult<Post> {
         Ok(Post::text(self.save(asker.place.scope, fields).await.unwrap_or_else(|problem| problem)))
     }
 }

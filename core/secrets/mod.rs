@@ -10,7 +10,7 @@ mod vault;
 use async_trait::async_trait;
 use secrecy::SecretString;
 
-use crate::base::Stored;
+use crate::base::StoreResult;
 
 pub use form::PasswordForm;
 pub use get_password::GetPassword;
@@ -57,7 +57,7 @@ pub trait PasswordStore: Send + Sync {
 /// The names of the entries that were ever handed out, whose secrets may since lie in some file.
 #[async_trait]
 pub trait UsedPasswords: Send + Sync {
-    async fn used_passwords(&self) -> Stored<Vec<String>>;
+    async fn used_passwords(&self) -> StoreResult<Vec<String>>;
 
-    async fn note_used_password(&self, name: &str) -> Stored<()>;
+    async fn note_used_password(&self, name: &str) -> StoreResult<()>;
 }

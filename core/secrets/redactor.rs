@@ -43,10 +43,10 @@ pub(super) const SHORTEST: usize = 4;
 const DISTINCTIVE: usize = 6;
 
 #[derive(Default)]
-pub struct Redactor(Mutex<Known>);
+pub struct Redactor(Mutex<KnownSecrets>);
 
 #[derive(Default)]
-struct Known {
+struct KnownSecrets {
     secrets: BTreeSet<String>,
     /// Built at its first use after a change.
     finder: Option<Arc<AhoCorasick>>,

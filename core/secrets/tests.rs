@@ -6,7 +6,7 @@ use secrecy::ExposeSecret;
 
 use super::*;
 use crate::base::{MessageId, Place, lock};
-use crate::chat::{Asker, Controls};
+use crate::chat::{Controls, Invoker};
 use crate::testing::{dad, dm, family_channel, mum};
 use crate::words::Words;
 
@@ -50,7 +50,7 @@ fn vault(store: impl PasswordStore + 'static) -> Vault {
 fn submit(store: Arc<dyn PasswordStore>, place: Place, fields: [&str; 4]) -> String {
     let form = PasswordForm { vault: Arc::new(Vault::new(store, Arc::default())), words: Words::English };
     let fields = ["name", "password", "login", "url"].map(String::from).into_iter().zip(fields.map(String::from));
-    let asker = Asker { member: dad(), place, at: MessageId(1), conversation: None };
+    let asker = Invoker { member: dad(), place, at: MessageId(1), conversation: None };
     block_on(form.command(&asker, "password", &fields.collect())).unwrap().text
 }
 

@@ -53,13 +53,13 @@ impl FakeClock {
         }
     }
 
-    /// Runs `script` while `service`, which never ends, runs beside it.
-    pub fn run_beside<T>(&self, service: impl Future, script: impl Future<Output = T>) -> T {
+    /// Runs `input` while `service`, which never ends, runs beside it.
+    pub fn run_beside<T>(&self, service: impl Future, input: impl Future<Output = T>) -> T {
         self.run(async {
             tokio::select! {
                 biased;
                 _ = service => panic!("the service ended"),
-                done = script => done,
+                done = input => done,
             }
         })
     }

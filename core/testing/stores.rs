@@ -6,27 +6,27 @@ use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 
-use crate::base::{Address, Bell, Member, Stored, lock};
+use crate::base::{Address, Member, StoreResult, Wakeup, lock};
 use crate::chat::{Delivery, Sent};
-use crate::members::{MemberStore, Person, Standing};
-use crate::outbox::{Letter, Outbox, OutboxStore, Queued};
+use crate::members::{MemberStore, MembershipStatus, Person};
+use crate::outbox::{Outbox, OutboxStore, Outgoing, Queued};
 
 pub struct FakeMembers(Mutex<Vec<Person>>);
 
 impl FakeMembers {
     pub fn of(known: impl IntoIterator<Item = Member>) -> Self {
-        let person = |member| Person { member, standing: Standing::Known };
+        let person = |member| Person { member, standing: MembershipStatus::Known };
         Self(Mutex::new(known.into_iter().map(person).collect()))
     }
 }
 
 #[async_trait]
 impl MemberStore for FakeMembers {
-    async fn people(&self) -> Stored<Vec<Person>> {
+    async fn people(&self) -> StoreResult<Vec<Person>> {
         Ok(lock(&self.0).clone())
     }
 
-    async fn save(&self, person: &Person, _letters: Vec<Letter>) -> Stored<()> {
+    async fn save(&self, person: &Person, _letters: Vec<Outgoing>) -> StoreResult<()> {
         let mut people = lock(&self.0);
         people.retain(|other| other.member.id != person.member.id);
         people.push(person.clone());
@@ -44,10 +44,10 @@ impl FakeOutbox {
     /// An outbox, and the store in which a test finds what was posted.
     pub fn open() -> (Outbox, Arc<Self>) {
         let store = Arc::new(Self::default());
-        (Outbox::new(store.clone(), Arc::default(), Bell::default()), store)
+        (Outbox::new(store.clone(), Arc::default(), Wakeup::default()), store)
     }
 
-    pub fn push(&self, letters: Vec<Letter>) {
+    pub fn push(&self, letters: Vec<Outgoing>) {
         lock(&self.queue).extend(letters.into_iter().map(|letter| {
             let id = self.last_id.fetch_add(1, Ordering::Relaxed);
             let delivery = Delivery { nonce: id.to_string(), retry: false, previous: None };
@@ -56,36 +56,36 @@ impl FakeOutbox {
     }
 
     /// Removes and returns what is waiting.
-    pub fn take(&self) -> Vec<Letter> {
+    pub fn take(&self) -> Vec<Outgoing> {
         lock(&self.queue).drain(..).map(|queued| queued.letter).collect()
     }
 }
 
 #[async_trait]
 impl OutboxStore for FakeOutbox {
-    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()> {
+    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.push(letters);
         Ok(())
     }
 
-    async fn last_id(&self) -> Stored<Option<i64>> {
+    async fn last_id(&self) -> StoreResult<Option<i64>> {
         Ok(lock(&self.queue).last().map(|queued| queued.id))
     }
 
-    async fn addresses(&self) -> Stored<Vec<Address>> {
+    async fn addresses(&self) -> StoreResult<Vec<Address>> {
         let addresses: BTreeSet<_> = lock(&self.queue).iter().map(|queued| queued.letter.to).collect();
         Ok(addresses.into_iter().collect())
     }
 
-    async fn next(&self, to: Address) -> Stored<Option<Queued>> {
+    async fn next(&self, to: Address) -> StoreResult<Option<Queued>> {
         Ok(lock(&self.queue).iter().find(|queued| queued.letter.to == to).cloned())
     }
 
-    async fn delivered(&self, queued: &Queued, _sent: Sent) -> Stored<()> {
+    async fn delivered(&self, queued: &Queued, _sent: Sent) -> StoreResult<()> {
         self.replace(queued.id, Vec::new()).await
     }
 
-    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()> {
+    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
         lock(&self.queue).retain(|queued| queued.id != id);
         self.enqueue(letters).await
     }

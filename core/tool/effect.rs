@@ -20,7 +20,7 @@ pub enum Effect {
     /// Hands these entries of the password store to a command.
     UseSecrets(Vec<String>),
     /// Writes something that later conversations obey.
-    GiveOrders(Orders),
+    WriteInstructions(Instructions),
     /// Erases memory for good.
     Forget,
     /// Binds the family to something, such as a booking.
@@ -31,21 +31,21 @@ pub enum Effect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Orders {
+pub enum Instructions {
     Skill,
     HouseholdMemory,
     Task,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Deed {
+pub struct ProposedAction {
     pub effects: Vec<Effect>,
     /// The exact action, as a member who is asked sees it.
     pub action: String,
     pub picture: Option<File>,
 }
 
-impl Deed {
+impl ProposedAction {
     pub fn new(effects: impl IntoIterator<Item = Effect>, action: impl Into<String>) -> Self {
         Self { effects: effects.into_iter().collect(), action: action.into(), picture: None }
     }
@@ -64,7 +64,7 @@ pub trait Permit: Send + Sync {
     ///
     /// # Errors
     /// The policy or the member refused.
-    async fn ask(&self, deed: Deed) -> Result<(), Refusal>;
+    async fn ask(&self, proposed: ProposedAction) -> Result<(), Refusal>;
 
     /// Returns once the call has run for `limit`, not counting its waits for a member.
     async fn ran_for(&self, limit: Duration);

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(test)]
 pub use effect::MockPermit;
-pub use effect::{Deed, Effect, Orders, Permit, Refusal};
+pub use effect::{Effect, Instructions, Permit, ProposedAction, Refusal};
 
 use crate::base::{Caller, Place, StoreError};
 use crate::transcript::Media;
@@ -89,7 +89,7 @@ pub struct ToolSpec {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
-    pub deed: Deed,
+    pub proposed: ProposedAction,
     /// Waiting for a member doesn't count.
     pub time_limit: Duration,
 }
@@ -97,16 +97,16 @@ pub struct Plan {
 impl Plan {
     /// A call that only reads, and so may run beside others.
     pub fn read() -> Self {
-        Self::of(Deed::new([Effect::Read], ""))
+        Self::of(ProposedAction::new([Effect::Read], ""))
     }
 
     /// Everyday writing, such as a note or a list item.
     pub fn write() -> Self {
-        Self::of(Deed::new([Effect::Write], ""))
+        Self::of(ProposedAction::new([Effect::Write], ""))
     }
 
-    pub fn of(deed: Deed) -> Self {
-        Self { deed, time_limit: DEFAULT_TIME_LIMIT }
+    pub fn of(proposed: ProposedAction) -> Self {
+        Self { proposed, time_limit: DEFAULT_TIME_LIMIT }
     }
 
     pub fn within(self, time_limit: Duration) -> Self {

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Stored;
+use crate::base::StoreResult;
 
 /// A reference to bytes that never change, so that the cached prefix holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +40,8 @@ pub trait MediaStore: Send + Sync {
         name: &str,
         kind: MediaKind,
         bytes: Vec<u8>,
-    ) -> Stored<Media>;
+    ) -> StoreResult<Media>;
 
     /// `None` if it is no longer kept, as after a restore.
-    async fn bytes(&self, media: &Media) -> Stored<Option<Vec<u8>>>;
+    async fn bytes(&self, media: &Media) -> StoreResult<Option<Vec<u8>>>;
 }

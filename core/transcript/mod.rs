@@ -27,7 +27,8 @@ pub enum Entry {
     },
     Message(Message),
     /// What a message brought along that anyone may have written: a file or a forwarded message.
-    Enclosure {
+    #[serde(rename = "enclosure")]
+    OutsideContent {
         text: String,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         media: Vec<Media>,
@@ -118,7 +119,7 @@ impl Entry {
         match self {
             Self::Note { text } | Self::Context { text } => text.len(),
             Self::Message(message) => message.text.len(),
-            Self::Enclosure { text, media } => text.len() + media.len() * MEDIA_BYTES,
+            Self::OutsideContent { text, media } => text.len() + media.len() * MEDIA_BYTES,
             Self::Result(result) => result.text.len() + result.media.len() * MEDIA_BYTES,
             Self::Reply(reply) => reply.size(),
             Self::Started { .. } | Self::Cut(_) => 0,
@@ -128,7 +129,7 @@ impl Entry {
     /// Whether strangers may have written it.
     pub fn is_outside(&self) -> bool {
         match self {
-            Self::Enclosure { .. } => true,
+            Self::OutsideContent { .. } => true,
             Self::Result(result) => result.outside,
             Self::Note { .. }
             | Self::Context { .. }
@@ -160,7 +161,7 @@ pub fn dialogue<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
             }
             Entry::Result(result) if !result.outside => lines.push(format!("(result {})", brief(&result.text))),
             Entry::Result(_)
-            | Entry::Enclosure { .. }
+            | Entry::OutsideContent { .. }
             | Entry::Note { .. }
             | Entry::Context { .. }
             | Entry::Started { .. }

@@ -4,7 +4,7 @@ use super::view::Cuts;
 use super::{Conclusion, Journal, fail, room};
 use crate::base::TurnOutcome;
 use crate::base::text::{head, tail};
-use crate::models::{Answer, Ask, AskError, BYTES_PER_TOKEN, Purpose, Request, Role, Stop};
+use crate::models::{Answer, BYTES_PER_TOKEN, FinishReason, ModelError, ModelGateway, Purpose, Request, Role};
 use crate::transcript::{Cut, Entry, Reply, dialogue};
 use crate::words::Words;
 
@@ -23,15 +23,15 @@ const OUT_OF_STEPS: &str =
     "This turn is out of steps. Call no tool now: tell the member what is done and what is left.";
 
 /// What one turn has met with so far.
-pub struct Asking<'a> {
-    models: &'a dyn Ask,
+pub struct StepRequester<'a> {
+    models: &'a dyn ModelGateway,
     words: Words,
     stand_in: Option<String>,
     nudged: bool,
 }
 
-impl<'a> Asking<'a> {
-    pub fn new(models: &'a dyn Ask, words: Words) -> Self {
+impl<'a> StepRequester<'a> {
+    pub fn new(models: &'a dyn ModelGateway, words: Words) -> Self {
         Self { models, words, stand_in: None, nudged: false }
     }
 
@@ -53,8 +53,8 @@ impl<'a> Asking<'a> {
         }
         Some(match stop {
             _ if journal.caller().place.is_job() && text.trim_end_matches('.') == NOTHING_TO_SAY => silence(),
-            Stop::CutOff => self.conclude(format!("{text}\n\n{}", self.words.answer_cut_off())),
-            Stop::Done | Stop::Refused => self.conclude(text),
+            FinishReason::CutOff => self.conclude(format!("{text}\n\n{}", self.words.answer_cut_off())),
+            FinishReason::Done | FinishReason::Refused => self.conclude(text),
         })
     }
 
@@ -68,14 +68,14 @@ impl<'a> Asking<'a> {
         self.conclude(text)
     }
 
-    fn after_silence(&mut self, journal: &mut dyn Journal, stop: Stop) -> Option<Conclusion> {
+    fn after_silence(&mut self, journal: &mut dyn Journal, stop: FinishReason) -> Option<Conclusion> {
         let nudge = match stop {
-            Stop::Refused => return Some(fail(journal, self.words.model_refused())),
-            Stop::Done if journal.caller().place.is_job() => return Some(silence()),
-            Stop::Done if self.nudged => return Some(fail(journal, self.words.model_said_nothing())),
-            Stop::CutOff if self.nudged => return Some(fail(journal, self.words.model_ran_out_of_tokens())),
-            Stop::Done => WAS_EMPTY,
-            Stop::CutOff => WAS_CUT_OFF,
+            FinishReason::Refused => return Some(fail(journal, self.words.model_refused())),
+            FinishReason::Done if journal.caller().place.is_job() => return Some(silence()),
+            FinishReason::Done if self.nudged => return Some(fail(journal, self.words.model_said_nothing())),
+            FinishReason::CutOff if self.nudged => return Some(fail(journal, self.words.model_ran_out_of_tokens())),
+            FinishReason::Done => WAS_EMPTY,
+            FinishReason::CutOff => WAS_CUT_OFF,
         };
         self.nudged = true;
         journal.add(Entry::note(nudge));
@@ -91,10 +91,10 @@ impl<'a> Asking<'a> {
 
     /// The model's answer, or a sentence for the member that says why there is none.
     async fn answer(&mut self, journal: &mut dyn Journal) -> Result<Answer, String> {
-        if let Some(cut) = room::fade(&journal.script().entries) {
+        if let Some(cut) = room::fade(&journal.input().entries) {
             journal.add(Entry::Cut(cut));
         }
-        if let Some(bytes) = room::wanted_size(journal.script(), self.models.window(Role::Main)) {
+        if let Some(bytes) = room::wanted_size(journal.input(), self.models.window(Role::Main)) {
             self.squeeze(journal, bytes).await;
         }
         let (mut squeezes, mut outages, mut dropped_media) = (0, 0, false);
@@ -105,31 +105,31 @@ impl<'a> Asking<'a> {
                     self.stand_in = answer.stand_in.clone().or(self.stand_in.take());
                     return Ok(answer);
                 }
-                Err(AskError::TooLong) if squeezes < SQUEEZES => {
+                Err(ModelError::TooLong) if squeezes < SQUEEZES => {
                     squeezes += 1;
-                    let half = room::visible_size(&journal.script().entries) / 2;
+                    let half = room::visible_size(&journal.input().entries) / 2;
                     self.squeeze(journal, half).await;
                 }
-                Err(AskError::BadMedia) if !dropped_media => {
+                Err(ModelError::BadMedia) if !dropped_media => {
                     dropped_media = true;
-                    let before = journal.script().entries.len();
+                    let before = journal.input().entries.len();
                     journal.add(Entry::Cut(Cut::DropMedia { before }));
                 }
-                Err(AskError::TooLong) => return Err(self.words.too_long_for_model()),
-                Err(AskError::BadMedia) => return Err(self.words.model_refused()),
+                Err(ModelError::TooLong) => return Err(self.words.too_long_for_model()),
+                Err(ModelError::BadMedia) => return Err(self.words.model_refused()),
                 // Word of the failure would only arrive when the model is within reach again.
-                Err(AskError::Failed(_)) if outages < OUTAGES && journal.outlast_outage().await => outages += 1,
-                Err(AskError::Failed(sentence)) => return Err(sentence),
+                Err(ModelError::Failed(_)) if outages < OUTAGES && journal.wait_for_network().await => outages += 1,
+                Err(ModelError::Failed(sentence)) => return Err(sentence),
             }
         }
     }
 
-    async fn request(&self, journal: &dyn Journal) -> Result<Answer, AskError> {
-        let (script, caller) = (journal.script(), journal.caller());
-        let view = Cuts::of(&script.entries).view(&script.entries);
+    async fn request(&self, journal: &dyn Journal) -> Result<Answer, ModelError> {
+        let (input, caller) = (journal.input(), journal.caller());
+        let view = Cuts::of(&input.entries).view(&input.entries);
         let request = Request {
-            system: &script.system_prompt,
-            tools: &script.tools,
+            system: &input.system_prompt,
+            tools: &input.tools,
             entries: view.iter().map(AsRef::as_ref).collect(),
             cache_key: &caller.place.scope.to_string(),
         };
@@ -137,7 +137,7 @@ impl<'a> Asking<'a> {
     }
 
     async fn squeeze(&self, journal: &mut dyn Journal, bytes: usize) {
-        let squeeze = room::squeeze(&journal.script().entries, bytes);
+        let squeeze = room::squeeze(&journal.input().entries, bytes);
         journal.add(Entry::Cut(Cut::Shorten { before: squeeze.shorten_before }));
         if let Some(before) = squeeze.summarise_before {
             let summary = self.summary(journal, before, (bytes / 2).max(SHORTEST_SUMMARY)).await;
@@ -147,7 +147,7 @@ impl<'a> Asking<'a> {
 
     /// At most `bytes` that stand for the entries before `before`.
     async fn summary(&self, journal: &dyn Journal, before: usize, bytes: usize) -> String {
-        let entries = &journal.script().entries;
+        let entries = &journal.input().entries;
         let cuts = Cuts::of(entries);
         let fits = self.models.window(Role::Light) as usize * BYTES_PER_TOKEN / 2;
         let said = dialogue(&entries[cuts.summarised..before]);

@@ -2,13 +2,13 @@
 
 use async_trait::async_trait;
 
-use crate::base::{Caller, Stored};
+use crate::base::{Caller, StoreResult};
 use crate::tool::ToolSpec;
 use crate::transcript::Entry;
 
 /// All that a request is made of.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Script {
+pub struct ModelInput {
     pub system_prompt: String,
     pub tools: Vec<ToolSpec>,
     pub entries: Vec<Entry>,
@@ -17,7 +17,7 @@ pub struct Script {
 /// A turn's hold on its conversation. What it adds is stored together, at the next [`Self::save`].
 #[async_trait]
 pub trait Journal: Send + Sync {
-    fn script(&self) -> &Script;
+    fn input(&self) -> &ModelInput;
 
     /// The member who spoke last.
     fn caller(&self) -> &Caller;
@@ -31,11 +31,11 @@ pub trait Journal: Send + Sync {
     async fn save(&mut self);
 
     /// If the member cannot be reached, waits until they can. Says whether it had to.
-    async fn outlast_outage(&self) -> bool;
+    async fn wait_for_network(&self) -> bool;
 
     /// Adds the messages that have come since, and says whether there were any.
-    async fn listen(&mut self) -> Stored<bool>;
+    async fn listen(&mut self) -> StoreResult<bool>;
 
     /// Reads the stored script again, keeping what is not saved yet.
-    async fn reload(&mut self) -> Stored<()>;
+    async fn reload(&mut self) -> StoreResult<()>;
 }

@@ -10,16 +10,16 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 
-use self::asking::Asking;
-use self::moves::{Move, next_move};
-use crate::base::{Stored, TurnOutcome};
+use self::asking::StepRequester;
+use self::moves::{NextMove, next_move};
+use crate::base::{StoreResult, TurnOutcome};
 use crate::gate::Toolbox;
-use crate::models::Ask;
+use crate::models::ModelGateway;
 use crate::transcript::{Call, CallResult, Entry};
 use crate::words::Words;
 
 pub use asking::NOTHING_TO_SAY;
-pub use journal::{Journal, Script};
+pub use journal::{Journal, ModelInput};
 pub use moves::{abandoned_calls, has_interrupted_call, waiting_calls};
 
 const READS_AT_ONCE: usize = 4;
@@ -33,7 +33,7 @@ pub struct Conclusion {
 }
 
 pub struct Turns {
-    pub models: Arc<dyn Ask>,
+    pub models: Arc<dyn ModelGateway>,
     pub tools: Arc<dyn Toolbox>,
     pub words: Words,
     pub step_limit: usize,
@@ -41,22 +41,22 @@ pub struct Turns {
 
 impl Turns {
     /// Takes the turn from wherever its entries stand, so recovery is this same loop.
-    pub async fn run(&self, journal: &mut dyn Journal) -> Stored<Conclusion> {
-        let mut asking = Asking::new(&*self.models, self.words);
+    pub async fn run(&self, journal: &mut dyn Journal) -> StoreResult<Conclusion> {
+        let mut asking = StepRequester::new(&*self.models, self.words);
         loop {
-            let conclusion = match next_move(&journal.script().entries, self.step_limit) {
-                Move::Account(result) => {
+            let conclusion = match next_move(&journal.input().entries, self.step_limit) {
+                NextMove::Account(result) => {
                     journal.add(Entry::Result(result));
                     None
                 }
-                Move::Run(calls) => {
+                NextMove::Run(calls) => {
                     self.run_next(journal, &calls).await?;
                     None
                 }
                 _ if journal.listen().await? => None,
-                Move::Ask => asking.next_step(journal).await,
-                Move::Report => Some(asking.report(journal, self.step_limit).await),
-                Move::GiveUp { tool } => Some(fail(journal, self.words.going_in_circles(tool))),
+                NextMove::Ask => asking.next_step(journal).await,
+                NextMove::Report => Some(asking.report(journal, self.step_limit).await),
+                NextMove::GiveUp { tool } => Some(fail(journal, self.words.going_in_circles(tool))),
             };
             if let Some(conclusion) = conclusion {
                 return Ok(conclusion);
@@ -65,7 +65,7 @@ impl Turns {
     }
 
     /// Runs the first call, and with it those that follow it as long as all only read.
-    async fn run_next(&self, journal: &mut dyn Journal, calls: &[Call]) -> Stored<()> {
+    async fn run_next(&self, journal: &mut dyn Journal, calls: &[Call]) -> StoreResult<()> {
         let reads = calls.iter().take_while(|call| self.tools.only_reads(journal.caller(), call)).count();
         let calls = &calls[..reads.max(1)];
         for call in calls {
@@ -73,7 +73,7 @@ impl Turns {
         }
         journal.save().await;
         let runs: Vec<_> =
-            calls.iter().map(|call| self.tools.run(journal.caller(), &journal.script().entries, call)).collect();
+            calls.iter().map(|call| self.tools.run(journal.caller(), &journal.input().entries, call)).collect();
         let numbered = runs.into_iter().enumerate().map(|(index, run)| async move { (index, run.await) });
         let mut outputs: Vec<_> =
             futures::stream::iter(Vec::from_iter(numbered)).buffer_unordered(READS_AT_ONCE).collect().await;

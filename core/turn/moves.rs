@@ -11,7 +11,7 @@ const NOT_RUN: &str = "This call was not run, because the turn was ended.";
 const ERASED: &str = "This call was not run, because its arguments held what has just been forgotten.";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum NextMove {
     /// Give this result to a call that was cut off, or cannot be run.
     Account(CallResult),
     Run(Vec<Call>),
@@ -23,25 +23,25 @@ pub enum Move {
     },
 }
 
-pub fn next_move(entries: &[Entry], step_limit: usize) -> Move {
+pub fn next_move(entries: &[Entry], step_limit: usize) -> NextMove {
     let open = open_calls(entries);
     if let Some((call, _)) = open.iter().find(|(_, started)| *started) {
-        return Move::Account(result(call, INTERRUPTED));
+        return NextMove::Account(result(call, INTERRUPTED));
     }
     if let Some((call, _)) = open.iter().find(|(call, _)| call.arguments.contains(GAP) && has_just_forgotten(entries)) {
-        return Move::Account(result(call, ERASED));
+        return NextMove::Account(result(call, ERASED));
     }
     if !open.is_empty() {
-        return Move::Run(open.into_iter().map(|(call, _)| call.clone()).collect());
+        return NextMove::Run(open.into_iter().map(|(call, _)| call.clone()).collect());
     }
     let since_message = entries.rsplit(|entry| matches!(entry, Entry::Message(_))).next().unwrap_or_default();
     let recent: Vec<_> = steps(since_message).take(REPEATS).map(|(calls, after)| work_of(calls, after)).collect();
     match recent.first().and_then(|work| work.first()) {
         Some((tool, ..)) if recent.len() == REPEATS && recent.iter().all(|work| *work == recent[0]) => {
-            Move::GiveUp { tool: (*tool).to_owned() }
+            NextMove::GiveUp { tool: (*tool).to_owned() }
         }
-        _ if steps(since_message).count() >= step_limit => Move::Report,
-        _ => Move::Ask,
+        _ if steps(since_message).count() >= step_limit => NextMove::Report,
+        _ => NextMove::Ask,
     }
 }
 
@@ -107,8 +107,8 @@ mod tests {
     fn a_call_that_forgetting_has_changed_is_not_run() {
         let calls = ["forget", "bash"].map(|id| Call { id: id.into(), name: id.into(), arguments: GAP.into() });
         let mut entries = vec![Entry::Reply(Reply { calls: calls.to_vec(), ..Reply::default() })];
-        assert_eq!(next_move(&entries, 60), Move::Run(calls.to_vec()));
+        assert_eq!(next_move(&entries, 60), NextMove::Run(calls.to_vec()));
         entries.push(Entry::Result(result(&calls[0], "Forgotten.")));
-        assert_eq!(next_move(&entries, 60), Move::Account(result(&calls[1], ERASED)));
+        assert_eq!(next_move(&entries, 60), NextMove::Account(result(&calls[1], ERASED)));
     }
 }

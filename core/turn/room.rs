@@ -1,6 +1,6 @@
 //! Keeping a conversation within the model's window: when to cut, and where.
 
-use super::Script;
+use super::ModelInput;
 use super::view::Cuts;
 use crate::models::{BYTES_PER_TOKEN, Request};
 use crate::transcript::{Cut, Entry, Reply};
@@ -10,18 +10,18 @@ const FLEETING_BYTES: usize = 12_000;
 
 /// The steps that bring a conversation down to a size, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Squeeze {
+pub struct CutPlan {
     pub shorten_before: usize,
     pub summarise_before: Option<usize>,
 }
 
 /// The size to cut the entries down to, if they have nearly filled the window.
-pub fn wanted_size(script: &Script, window: u64) -> Option<usize> {
-    let fixed = Request { system: &script.system_prompt, tools: &script.tools, ..Request::default() }.tokens();
+pub fn wanted_size(input: &ModelInput, window: u64) -> Option<usize> {
+    let fixed = Request { system: &input.system_prompt, tools: &input.tools, ..Request::default() }.tokens();
     // With no room at all, cutting can't help, and only the provider knows whether it fits.
     let room = (window as usize).checked_sub(fixed).filter(|&room| room > 0)?;
-    let bytes = || visible_size(&script.entries);
-    let counted = counted_tokens(&script.entries).map(|tokens| tokens.saturating_sub(fixed));
+    let bytes = || visible_size(&input.entries);
+    let counted = counted_tokens(&input.entries).map(|tokens| tokens.saturating_sub(fixed));
     let used = counted.unwrap_or_else(|| bytes() / BYTES_PER_TOKEN);
     (used > room / 5 * 4).then(|| bytes() * (room / 2) / used)
 }
@@ -38,7 +38,7 @@ fn counted_tokens(entries: &[Entry]) -> Option<usize> {
 }
 
 /// The gentlest cuts that leave at most `bytes`. What the model has not seen yet is touched last.
-pub fn squeeze(entries: &[Entry], bytes: usize) -> Squeeze {
+pub fn squeeze(entries: &[Entry], bytes: usize) -> CutPlan {
     let cuts = Cuts::of(entries);
     let unseen = entries.iter().rposition(|entry| matches!(entry, Entry::Reply(_))).unwrap_or(0);
     let fresh: usize =
@@ -46,7 +46,7 @@ pub fn squeeze(entries: &[Entry], bytes: usize) -> Squeeze {
     let shorten_before = if fresh <= bytes { unseen } else { entries.len() };
     let cuts = Cuts { shortened: cuts.shortened.max(shorten_before), ..cuts };
     if size_under(cuts, entries) <= bytes {
-        return Squeeze { shorten_before, summarise_before: None };
+        return CutPlan { shorten_before, summarise_before: None };
     }
     // The other half is for the summary.
     let allowed = if fresh <= bytes { fresh.max(bytes / 2) } else { bytes / 2 };
@@ -62,7 +62,7 @@ pub fn squeeze(entries: &[Entry], bytes: usize) -> Squeeze {
             boundary = index;
         }
     }
-    Squeeze { shorten_before, summarise_before: Some(boundary) }
+    CutPlan { shorten_before, summarise_before: Some(boundary) }
 }
 
 /// The cut that fades old pages, once enough of them have piled up.

@@ -64,7 +64,7 @@ impl<'a> Cuts<'a> {
         let short = match entry {
             Entry::Started { .. } | Entry::Cut(_) => return None,
             Entry::Result(result) => index < self.shortened || (result.fleeting && index < self.faded),
-            Entry::Enclosure { .. } | Entry::Context { .. } => index < self.shortened,
+            Entry::OutsideContent { .. } | Entry::Context { .. } => index < self.shortened,
             Entry::Note { .. } | Entry::Message(_) | Entry::Reply(_) => return Some(Cow::Borrowed(entry)),
         };
         if !short && index >= self.without_media {
@@ -73,7 +73,7 @@ impl<'a> Cuts<'a> {
         let mut entry = entry.clone();
         match &mut entry {
             Entry::Result(result) => reduce(&mut result.text, &mut result.media, short),
-            Entry::Enclosure { text, media } => reduce(text, media, short),
+            Entry::OutsideContent { text, media } => reduce(text, media, short),
             Entry::Context { text } => reduce(text, &mut Vec::new(), short),
             _ => {}
         }

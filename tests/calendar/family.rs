@@ -17,7 +17,7 @@ use u1z_core::calendar::{
 };
 use u1z_core::members::Members;
 use u1z_core::outbox::{Outbox, OutboxStore};
-use u1z_core::tool::{Deed, Permit, Refusal, ToolPort, ToolResult};
+use u1z_core::tool::{Permit, ProposedAction, Refusal, ToolPort, ToolResult};
 use u1z_core::words::Words;
 
 /// Who asks, and where.
@@ -168,7 +168,7 @@ fn open(
 ) -> Arc<Calendar> {
     let sources = Sources { server, subscriptions, holiday_file: Box::new(|| Ok(None)) };
     let settings = CalendarSettings::default();
-    Arc::new(Calendar::new(database.clone(), database.bell(), sources, clock.clone(), zone, Words::Korean, settings))
+    Arc::new(Calendar::new(database.clone(), database.wakeup(), sources, clock.clone(), zone, Words::Korean, settings))
 }
 
 /// It stands still, so no wait ends and nothing times out on a slow machine.
@@ -200,8 +200,8 @@ struct NeverAsked;
 
 #[async_trait]
 impl Permit for NeverAsked {
-    async fn ask(&self, deed: Deed) -> Result<(), Refusal> {
-        panic!("the calendar asked for {deed:?}")
+    async fn ask(&self, proposed: ProposedAction) -> Result<(), Refusal> {
+        panic!("the calendar asked for {proposed:?}")
     }
 
     async fn ran_for(&self, _limit: Duration) {

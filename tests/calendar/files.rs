@@ -5,7 +5,7 @@ use std::fs;
 use chrono::{NaiveDate, TimeDelta};
 use insta::assert_snapshot;
 use serde_json::json;
-use u1z_core::calendar::{CalendarStore, Shelf};
+use u1z_core::calendar::{CalendarStore, EventOwner};
 
 use super::family::Family;
 use super::{FAMILY_ICS, called, ics, shown};
@@ -97,7 +97,7 @@ fn a_day_reads_only_the_events_near_it() {
     });
     family.run(family.calendar.import(ics(events).as_bytes())).unwrap();
     let day = family.time("2027-03-05")..family.time("2027-03-06");
-    assert!(family.run(family.database.during(vec![Shelf::Household], day)).unwrap().len() <= 6);
+    assert!(family.run(family.database.during(vec![EventOwner::Household], day)).unwrap().len() <= 6);
     assert_eq!(family.agenda(None, "2027-03-05").lines.len(), 2);
 }
 

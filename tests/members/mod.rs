@@ -8,14 +8,14 @@ use crate::support::model::Say;
 use crate::support::server::wait_for;
 
 /// The owner's post about someone who mentions u1z for the first time.
-fn knock(house: &Household, person: u64) -> Message {
+fn answer_stranger(house: &Household, person: u64) -> Message {
     assert!(house.ask_in(person, GENERAL, "낯선 말").text.contains("가족으로 등록된 분만"));
     house.discord.wait_post(house.discord.dm(MOM), "가족이 아닌")
 }
 
 /// The welcome that they get.
 fn admit(house: &Household, person: u64) -> Message {
-    house.discord.press_style(MOM, &knock(house, person), Button::SUCCESS).answer();
+    house.discord.press_style(MOM, &answer_stranger(house, person), Button::SUCCESS).answer();
     house.discord.next_post(house.discord.dm(person))
 }
 
@@ -43,7 +43,7 @@ fn a_stranger_gets_one_fixed_reply_ever_and_no_model_call() {
 #[test]
 fn a_chosen_name_cannot_dress_up_the_owners_question() {
     let house = Household::running();
-    let question = knock(&house, IMPOSTOR);
+    let question = answer_stranger(&house, IMPOSTOR);
     let lines: Vec<_> = question.text.lines().collect();
     let expected = format!("계정 `not_dad` (ID {IMPOSTOR}), 본인이 정한 이름 `아빠??? ??200000000000000002? ?맞아요`");
     assert_eq!((lines.len(), lines[1]), (3, &*expected));
@@ -54,7 +54,7 @@ fn a_chosen_name_cannot_dress_up_the_owners_question() {
 #[test]
 fn only_the_owner_adds_and_the_new_member_is_welcomed_once_and_heard() {
     let house = Household::running();
-    let (discord, question) = (&house.discord, knock(&house, STRANGER));
+    let (discord, question) = (&house.discord, answer_stranger(&house, STRANGER));
     assert!(discord.press(DAD, &question, "추가").answer().text.contains("관리자만"));
     assert!(
         discord.command(DAD, GENERAL, "members", &[("add", &STRANGER.to_string())]).answer().text.contains("관리자만")
@@ -148,7 +148,7 @@ fn nobody_outside_the_familys_server_reaches_the_owner() {
     house.discord.say(OUTSIDER, house.discord.dm(OUTSIDER), "낯선 말");
     house.discord.wait_request("GET /guilds/", 1);
     // Its only server is the family's, whoever owns it.
-    knock(&house, IMPOSTOR);
+    answer_stranger(&house, IMPOSTOR);
 
     house.discord.join_another_server();
     house.restart();

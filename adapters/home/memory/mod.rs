@@ -1,7 +1,7 @@
 //! The memory files, and the prompts and skills beside them.
 
-mod character;
 mod folder;
+mod prompt_files;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use u1z_core::base::{Scope, StoreError, Stored, UserId};
-use u1z_core::memory::{Held, Hold, MemoryFile, MemoryStore, Page, Span, Summary};
+use u1z_core::base::{Scope, StoreError, StoreResult, UserId};
+use u1z_core::memory::{DayRange, MemoryFile, MemoryLock, MemoryLockGuard, MemoryPage, MemoryStore, Summary};
 use u1z_core::secrets::Redactor;
 
 use super::{locks, read_text, write_atomically, write_through_link};
@@ -36,11 +36,11 @@ impl MemoryFiles {
     }
 
     /// Makes one member's memory another's. It can be run again after a crash.
-    pub async fn adopt(&self, from: UserId, to: UserId) -> Stored<()> {
+    pub async fn adopt(&self, from: UserId, to: UserId) -> StoreResult<()> {
         if from == to {
             return Ok(());
         }
-        let _writing = self.hold(Hold::Writing).await?;
+        let _writing = self.hold(MemoryLock::Writing).await?;
         let [from, to] = [from, to].map(|id| self.folder(Scope::Member(id)));
         blocking(move || from.move_to(&to)).await
     }
@@ -60,12 +60,12 @@ impl MemoryFiles {
 
 #[async_trait]
 impl MemoryStore for MemoryFiles {
-    async fn hold(&self, hold: Hold) -> Stored<Held> {
+    async fn hold(&self, hold: MemoryLock) -> StoreResult<MemoryLockGuard> {
         let state = self.state.clone();
         Ok(Box::new(blocking(move || wait_for(&state, hold)).await?))
     }
 
-    async fn instructions(&self, summary: Summary) -> Stored<String> {
+    async fn instructions(&self, summary: Summary) -> StoreResult<String> {
         let path = self.state.join(match summary {
             Summary::Conversation => "prompt/MEMORIZE.md",
             Summary::OldMemory => "prompt/COMPRESS.md",
@@ -73,55 +73,55 @@ impl MemoryStore for MemoryFiles {
         blocking(move || read_prompt(&path)).await
     }
 
-    async fn read(&self, file: &MemoryFile) -> Stored<String> {
+    async fn read(&self, file: &MemoryFile) -> StoreResult<String> {
         let path = self.path(file);
         blocking(move || Ok(read_text(&path)?.unwrap_or_default())).await
     }
 
-    async fn write(&self, file: &MemoryFile, text: &str) -> Stored<()> {
+    async fn write(&self, file: &MemoryFile, text: &str) -> StoreResult<()> {
         let (path, text) = (self.path(file), self.storable(text));
         blocking(move || write_through_link(&path, text.as_bytes())).await
     }
 
-    async fn pages(&self, scope: Scope) -> Stored<Vec<Page>> {
+    async fn pages(&self, scope: Scope) -> StoreResult<Vec<MemoryPage>> {
         let folder = self.folder(scope);
         blocking(move || folder.pages()).await
     }
 
-    async fn everything(&self, scope: Scope) -> Stored<Vec<(MemoryFile, String)>> {
+    async fn everything(&self, scope: Scope) -> StoreResult<Vec<(MemoryFile, String)>> {
         let folder = self.folder(scope);
         blocking(move || folder.everything()).await
     }
 
-    async fn sizes(&self) -> Stored<Vec<(Scope, u64)>> {
+    async fn sizes(&self) -> StoreResult<Vec<(Scope, u64)>> {
         let state = self.state.clone();
         blocking(move || ScopeFolder::all(&state)?.iter().map(|folder| Ok((folder.scope, folder.size()?))).collect())
             .await
     }
 
-    async fn archive(&self, scope: Scope, originals: &[Span], summary: &Page) -> Stored<()> {
+    async fn archive(&self, scope: Scope, originals: &[DayRange], summary: &MemoryPage) -> StoreResult<()> {
         let (folder, originals) = (self.folder(scope), originals.to_vec());
-        let summary = Page { span: summary.span, text: self.storable(&summary.text) };
+        let summary = MemoryPage { span: summary.span, text: self.storable(&summary.text) };
         blocking(move || folder.archive(&originals, &summary)).await
     }
 }
 
 /// Blocks until `hold` is free in the `.u1z` at `state`. It is held until the file is closed, as by a crash.
-pub(crate) fn wait_for(state: &Path, hold: Hold) -> Stored<File> {
+pub(crate) fn wait_for(state: &Path, hold: MemoryLock) -> StoreResult<File> {
     let name = match hold {
-        Hold::Writing => "memory".into(),
-        Hold::Memorising(scope) => format!("memorising-{scope}").replace('/', "-"),
-        Hold::Compressing => "compressing".into(),
+        MemoryLock::Writing => "memory".into(),
+        MemoryLock::Memorising(scope) => format!("memorising-{scope}").replace('/', "-"),
+        MemoryLock::Compressing => "compressing".into(),
     };
     locks::wait_for(state, &name)
 }
 
-fn read_prompt(path: &Path) -> Stored<String> {
+fn read_prompt(path: &Path) -> StoreResult<String> {
     read_text(path)?.ok_or_else(|| StoreError(format!("{} is missing; `u1z init` writes it again", path.display())))
 }
 
 /// The names in a folder, sorted. One that doesn't exist has none.
-fn names_in(folder: &Path) -> Stored<Vec<String>> {
+fn names_in(folder: &Path) -> StoreResult<Vec<String>> {
     let entries = match fs::read_dir(folder) {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(Vec::new()),
         entries => entries.and_then(Iterator::collect),

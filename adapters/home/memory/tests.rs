@@ -1,4 +1,4 @@
-use u1z_core::prompt::{CharacterStore, Skill};
+use u1z_core::prompt::{PromptFileStore, Skill};
 
 use super::*;
 
@@ -14,8 +14,8 @@ fn home(files: &[(&str, &[u8])]) -> (tempfile::TempDir, MemoryFiles) {
     (home, files)
 }
 
-fn page(name: &str, text: &str) -> Page {
-    Page { span: Span::of_file(name).unwrap(), text: text.into() }
+fn page(name: &str, text: &str) -> MemoryPage {
+    MemoryPage { span: DayRange::of_file(name).unwrap(), text: text.into() }
 }
 
 #[tokio::test]
@@ -69,7 +69,7 @@ async fn an_unreadable_skill_is_left_out() {
         ("skills/pdf/SKILL.md", format!("\u{feff}{}", described.replace('\n', "\r\n")).as_bytes()),
         ("skills/notes.txt", b""),
     ]);
-    assert_eq!(files.character().await.unwrap().skills, [Skill::described("pdf", described).unwrap()]);
+    assert_eq!(files.prompt_files().await.unwrap().skills, [Skill::described("pdf", described).unwrap()]);
 }
 
 #[tokio::test]

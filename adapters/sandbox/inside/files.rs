@@ -11,7 +11,7 @@ use chrono::Utc;
 use chrono_tz::Tz;
 
 use crate::mounts;
-use crate::sandbox::walls::SCRATCH;
+use crate::sandbox::sandbox_mounts::SCRATCH;
 use crate::workspace::trash;
 
 /// A file can be renamed only within one.

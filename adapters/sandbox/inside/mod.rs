@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use files::{is_kept, remove};
 
-use super::walls::SCRATCH;
+use super::sandbox_mounts::SCRATCH;
 
 pub const PROXY_ADDRESS: &str = "127.0.0.1:3128";
 /// So that answering the family comes before any command.
@@ -37,7 +37,7 @@ pub struct Program {
     pub largest_file: Option<u64>,
 }
 
-/// Hands u1z the sandbox's [`Windows`](super::Windows), waits for a [`Program`], and becomes it.
+/// Hands u1z the sandbox's [`SandboxHandles`](super::Windows), waits for a [`Program`], and becomes it.
 /// u1z accepts on the proxy's port itself, so nothing inside has to forward.
 pub fn start(control: UnixStream) -> io::Result<()> {
     let listener = TcpListener::bind(PROXY_ADDRESS)?;

@@ -15,7 +15,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::timeout;
 use u1z_core::base::lock;
 use u1z_core::shell::{Destination, NetworkRules};
-use u1z_core::tool::{Deed, Effect, Permit, Refusal};
+use u1z_core::tool::{Effect, Permit, ProposedAction, Refusal};
 
 /// Each takes two of u1z's own descriptors. Further ones wait.
 const MOST_CONNECTIONS: usize = 64;
@@ -26,7 +26,7 @@ type Question = (String, oneshot::Sender<Result<(), Refusal>>);
 
 /// Its connections end when it is dropped.
 pub struct Proxy {
-    exit: Arc<Exit>,
+    exit: Arc<ProxyRoute>,
     questions: mpsc::Receiver<Question>,
     accepting: JoinHandle<()>,
 }
@@ -39,7 +39,7 @@ pub struct Traffic {
     pub failures: BTreeSet<String>,
 }
 
-struct Exit {
+struct ProxyRoute {
     rules: Arc<NetworkRules>,
     questions: mpsc::Sender<Question>,
     traffic: Mutex<Traffic>,
@@ -59,14 +59,14 @@ impl From<Refusal> for Failure {
 impl Proxy {
     pub fn serve(listener: TcpListener, rules: Arc<NetworkRules>) -> Self {
         let (asking, questions) = mpsc::channel(1);
-        let exit = Arc::new(Exit { rules, questions: asking, traffic: Mutex::default() });
+        let exit = Arc::new(ProxyRoute { rules, questions: asking, traffic: Mutex::default() });
         Self { accepting: tokio::spawn(accept(listener, exit.clone())), exit, questions }
     }
 
     /// Puts each host to the gate, on behalf of `action`. While nobody attends, new connections wait.
     pub async fn attend(&mut self, permit: &dyn Permit, action: &str) -> Infallible {
         while let Some((host, answer)) = self.questions.recv().await {
-            let _ = answer.send(permit.ask(Deed::new([Effect::Connect(host)], action)).await);
+            let _ = answer.send(permit.ask(ProposedAction::new([Effect::Connect(host)], action)).await);
         }
         std::future::pending().await
     }
@@ -83,7 +83,7 @@ impl Drop for Proxy {
     }
 }
 
-async fn accept(listener: TcpListener, exit: Arc<Exit>) {
+async fn accept(listener: TcpListener, exit: Arc<ProxyRoute>) {
     let mut connections = JoinSet::new();
     while let Ok((client, _)) = listener.accept().await {
         if connections.len() == MOST_CONNECTIONS {
@@ -93,7 +93,7 @@ async fn accept(listener: TcpListener, exit: Arc<Exit>) {
     }
 }
 
-impl Exit {
+impl ProxyRoute {
     /// Resolves once and connects to an address that was checked, so DNS cannot answer otherwise in between.
     async fn connect(&self, to: &Destination) -> Result<TcpStream, Failure> {
         self.rules.check_name(to)?;

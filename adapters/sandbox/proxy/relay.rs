@@ -16,7 +16,7 @@ use u1z_core::base::lock;
 use u1z_core::shell::Destination;
 use u1z_core::tool::Refusal;
 
-use super::{Exit, Failure, hello};
+use super::{Failure, ProxyRoute, hello};
 
 /// Meant for the proxy, or a way to a connection whose further requests would go unchecked.
 const NOT_FORWARDED: [&str; 5] = ["connection", "keep-alive", "proxy-authorization", "proxy-connection", "upgrade"];
@@ -29,7 +29,7 @@ struct Tunnel {
     server: TcpStream,
 }
 
-pub(super) async fn serve(client: TcpStream, exit: Arc<Exit>) {
+pub(super) async fn serve(client: TcpStream, exit: Arc<ProxyRoute>) {
     let _ = client.set_nodelay(true);
     let opened = Arc::new(Mutex::new(None));
     let service = service_fn(|request| answer(request, exit.clone(), opened.clone()));
@@ -46,7 +46,7 @@ pub(super) async fn serve(client: TcpStream, exit: Arc<Exit>) {
 
 async fn answer(
     request: Request<Incoming>,
-    exit: Arc<Exit>,
+    exit: Arc<ProxyRoute>,
     opened: Arc<Mutex<Option<Tunnel>>>,
 ) -> Result<Answer, Infallible> {
     let answered = match *request.method() {
@@ -65,7 +65,7 @@ async fn answer(
     }))
 }
 
-async fn forward(mut request: Request<Incoming>, exit: &Exit) -> Result<Answer, Failure> {
+async fn forward(mut request: Request<Incoming>, exit: &ProxyRoute) -> Result<Answer, Failure> {
     if request.uri().scheme_str() != Some("http") {
         return Err(Refusal("The proxy takes http:// addresses, and CONNECT for https.".into()).into());
     }
@@ -89,7 +89,7 @@ async fn forward(mut request: Request<Incoming>, exit: &Exit) -> Result<Answer, 
 }
 
 impl Tunnel {
-    async fn open(request: Request<Incoming>, exit: &Exit) -> Result<Self, Failure> {
+    async fn open(request: Request<Incoming>, exit: &ProxyRoute) -> Result<Self, Failure> {
         let to = destination(request.uri(), 443)?;
         Ok(Self { server: exit.connect(&to).await?, client: hyper::upgrade::on(request), to })
     }

@@ -23,7 +23,7 @@ pub use finding::{Finding, Status, as_typed};
 use crate::logging;
 use crate::settings::Settings;
 
-const PATIENCE_SECONDS: u64 = 15;
+const TIMEOUT_SECONDS: u64 = 15;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,14 +31,14 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// How many seconds one check may take
-    #[arg(long, default_value_t = PATIENCE_SECONDS, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    #[arg(long, default_value_t = TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let (settings, mut findings) = settings::read()?;
     let understood = findings.iter().all(|finding| !finding.vital);
-    let checks = Checks { patience: Duration::from_secs(args.timeout), ..Checks::new(settings) };
+    let checks = Checks { timeout: Duration::from_secs(args.timeout), ..Checks::new(settings) };
     // With half of the settings, they would tell of a set-up that nobody made.
     let services = async { if understood { checks.services().await } else { Vec::new() } };
     let (services, unit, machine) = tokio::join!(services, checks.service(), checks.machine());
@@ -62,7 +62,7 @@ pub struct Checks {
     words: Words,
     http: Http,
     /// For each check.
-    patience: Duration,
+    timeout: Duration,
     /// How far this machine's clock is ahead of the last service that told its own.
     ahead: Cell<Option<TimeDelta>>,
 }
@@ -70,8 +70,8 @@ pub struct Checks {
 impl Checks {
     pub fn new(settings: Settings) -> Self {
         settings.env.secrets().for_each(|secret| logging::redactor().learn(&secret));
-        let (words, patience) = (settings.config.language, Duration::from_secs(PATIENCE_SECONDS));
-        Self { settings, words, patience, http: Http::default(), ahead: Cell::default() }
+        let (words, timeout) = (settings.config.language, Duration::from_secs(TIMEOUT_SECONDS));
+        Self { settings, words, timeout, http: Http::default(), ahead: Cell::default() }
     }
 
     async fn services(&self) -> Vec<Finding> {
@@ -88,8 +88,8 @@ impl Checks {
 
     /// `Err` says that it took too long.
     async fn in_time<T>(&self, check: &'static str, work: impl Future<Output = T>) -> Result<T, Finding> {
-        let late = |_| Status::Unchecked.of(check, self.words.check_timed_out(self.patience.as_secs()));
-        tokio::time::timeout(self.patience, work).await.map_err(late)
+        let late = |_| Status::Unchecked.of(check, self.words.check_timed_out(self.timeout.as_secs()));
+        tokio::time::timeout(self.timeout, work).await.map_err(late)
     }
 
     fn unreachable(&self, check: &'static str, service: &str, cause: impl std::fmt::Display) -> Finding {

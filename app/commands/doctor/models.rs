@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use u1z_adapters::llm::Listing;
-use u1z_core::models::{Lineup, LlmError, Model, ModelSettings, Provider, Role, Service};
+use u1z_core::models::{LlmError, Model, ModelRoles, ModelSettings, Provider, Role, Service};
 
 use super::{Checks, Finding, Status, now};
 use crate::wiring;
@@ -13,11 +13,11 @@ const MODEL: &str = "model";
 impl Checks {
     /// The main job needs one of the models that can hold a conversation.
     pub(super) async fn models(&self) -> Vec<Finding> {
-        let lineup = match wiring::models::lineup(&self.settings) {
-            Ok(lineup) => lineup,
+        let model_roles = match wiring::models::model_roles(&self.settings) {
+            Ok(model_roles) => model_roles,
             Err(mistake) => return vec![Status::Failed.of(MODEL, mistake).needed()],
         };
-        let (talkers, services) = (lineup.chain(Role::Main), by_service(&lineup));
+        let (talkers, services) = (model_roles.chain(Role::Main), by_service(&model_roles));
         if talkers.is_empty() {
             return vec![Status::Failed.of(MODEL, self.words.no_model_yet()).needed()];
         }
@@ -39,11 +39,11 @@ impl Checks {
     /// The key of OpenAI or Gemini in `variable`, whatever models the settings name.
     pub async fn model_key(&self, variable: &str) -> Finding {
         let only_this = |name: &str| self.settings.env.get(name).filter(|_| name == variable || name.ends_with("_URL"));
-        let lineup = match Lineup::new(&ModelSettings::default(), &only_this) {
-            Ok(lineup) => lineup,
+        let model_roles = match ModelRoles::new(&ModelSettings::default(), &only_this) {
+            Ok(model_roles) => model_roles,
             Err(mistake) => return Status::Failed.of(KEY, mistake),
         };
-        match lineup.chain(Role::Main).first() {
+        match model_roles.chain(Role::Main).first() {
             Some(model) => self.listing(&model.service).await.0,
             None => Status::Off.of(KEY, self.words.no_model_yet()),
         }
@@ -86,9 +86,9 @@ impl Checks {
 }
 
 /// Every model once, in a group for each address and key.
-fn by_service(lineup: &Lineup) -> Vec<Vec<&Model>> {
+fn by_service(model_roles: &ModelRoles) -> Vec<Vec<&Model>> {
     let mut groups: Vec<Vec<&Model>> = Vec::new();
-    for model in lineup.chain(Role::Main).into_iter().chain(lineup.listeners()) {
+    for model in model_roles.chain(Role::Main).into_iter().chain(model_roles.listeners()) {
         match groups.iter_mut().find(|group| group[0].service.is_same_account(&model.service)) {
             Some(group) if group.iter().any(|other| other.is(model)) => {}
             Some(group) => group.push(model),

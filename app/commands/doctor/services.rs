@@ -7,7 +7,7 @@ use u1z_adapters::clock::SystemClock;
 use u1z_adapters::discord::{Bot, Failure, Profile};
 use u1z_adapters::http::cause;
 use u1z_adapters::tavily::{KeyState, Tavily};
-use u1z_core::calendar::{Feed, Shelf};
+use u1z_core::calendar::{EventOwner, Feed};
 
 use super::{Checks, Finding, Status, now};
 use crate::wiring;
@@ -29,7 +29,7 @@ impl Checks {
     pub async fn bot(&self) -> Result<(Bot, Profile), Finding> {
         let account = wiring::discord::account(&self.settings).map_err(|mistake| Status::Failed.of(TOKEN, mistake))?;
         let account = account.ok_or_else(|| Status::Off.of(TOKEN, self.words.no_token_yet()))?;
-        let bot = Bot::new(&account, self.patience);
+        let bot = Bot::new(&account, self.timeout);
         let profile = bot.profile().await.map_err(|failure| match failure {
             Failure::BadToken => Status::Failed.of(TOKEN, self.words.token_refused()),
             failure => self.unreachable(TOKEN, "Discord", failure),
@@ -93,7 +93,7 @@ impl Checks {
     pub(super) async fn subscriptions(&self) -> Vec<Finding> {
         let feeds = wiring::calendar::feeds(&self.settings, &self.http).unwrap_or_default();
         let checks = feeds.iter().map(async |(name, feed)| {
-            let fetch = feed.fetch(Shelf::Subscription(name.clone()), self.settings.config.zone(), now());
+            let fetch = feed.fetch(EventOwner::Subscription(name.clone()), self.settings.config.zone(), now());
             match self.in_time(CALENDAR, fetch).await {
                 Ok(Ok(_)) => Status::Ok.of(CALENDAR, self.words.service_answers(name)),
                 Ok(Err(cause)) => Status::Failed.of(CALENDAR, self.words.subscription_failed(name, cause)),

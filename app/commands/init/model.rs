@@ -54,7 +54,7 @@ pub async fn choose(settings: &Settings) -> anyhow::Result<()> {
 }
 
 fn main_model(settings: &Settings) -> Option<Model> {
-    wiring::models::lineup(settings).ok()?.chain(Role::Main).first().copied().cloned()
+    wiring::models::model_roles(settings).ok()?.chain(Role::Main).first().copied().cloned()
 }
 
 /// While `[models.main]` names a server, a provider's key changes nothing in conversations.

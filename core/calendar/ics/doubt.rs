@@ -9,7 +9,7 @@ use super::zone::Moment;
 const MOST_NEAR: usize = 1440;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Doubt {
+pub enum Inconsistency {
     #[error("it ends before it starts, so only its start was used")]
     Backwards,
     #[error("one of its start and end is a day and the other a time, so the start decided which it is")]
@@ -19,10 +19,10 @@ pub enum Doubt {
 }
 
 impl Series {
-    pub fn doubt(&self) -> Option<Doubt> {
+    pub fn doubt(&self) -> Option<Inconsistency> {
         let shown = self.overrides.iter().filter(|part| !part.cancelled);
         let stray = || shown.filter_map(|part| part.replaces.as_ref()).any(|original| self.lacks(original));
-        self.parts().find_map(|part| part.doubt).or_else(|| stray().then_some(Doubt::Stray))
+        self.parts().find_map(|part| part.doubt).or_else(|| stray().then_some(Inconsistency::Stray))
     }
 
     fn lacks(&self, original: &Moment) -> bool {

@@ -6,7 +6,7 @@ use chrono_tz::Tz;
 
 use super::component::{Component, value};
 use super::file::define_zones;
-use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, Unreadable, calendar_of};
+use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, UnreadableEvent, calendar_of};
 use crate::base::text::one_line;
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{When, instant};
@@ -15,7 +15,7 @@ const REPEATS: [&str; 5] = ["RRULE", "RDATE", "EXDATE", LUNAR_DATE, LUNAR_RULE];
 const DAY: &str = "%Y%m%d";
 const TIME: &str = "%Y%m%dT%H%M%S";
 
-pub enum Repeat {
+pub enum Recurrence {
     Never,
     By(Rule),
     /// With the solar days after the first, which is all that a phone understands.
@@ -32,12 +32,12 @@ impl Draft {
         Self { calendar: calendar_of([Component::new("VEVENT", [format!("UID:{uid}")])]), zone }
     }
 
-    pub fn open(ics: &str, zone: Tz) -> Result<Self, Unreadable> {
+    pub fn open(ics: &str, zone: Tz) -> Result<Self, UnreadableEvent> {
         let calendar = Component::parse(ics.as_bytes()).ok().and_then(|mut calendars| calendars.pop());
-        Ok(Self { calendar: calendar.ok_or(Unreadable::Date)?, zone })
+        Ok(Self { calendar: calendar.ok_or(UnreadableEvent::Date)?, zone })
     }
 
-    pub fn series(&self) -> Result<Series, Unreadable> {
+    pub fn series(&self) -> Result<Series, UnreadableEvent> {
         Series::read(&self.calendar.to_string(), self.zone)
     }
 
@@ -58,16 +58,21 @@ impl Draft {
     }
 
     /// Skipped and changed occurrences of `before` stay if their day still has one. Returns how many didn't.
-    pub fn set_repeat(&mut self, start: When, repeat: Repeat, before: Option<&Series>) -> Result<usize, Unreadable> {
+    pub fn set_repeat(
+        &mut self,
+        start: When,
+        repeat: Recurrence,
+        before: Option<&Series>,
+    ) -> Result<usize, UnreadableEvent> {
         let zone = self.zone;
         let is_override = |part: &mut Component| part.is_event() && part.line("RECURRENCE-ID").is_some();
         let overrides: Vec<_> = self.calendar.children.extract_if(.., is_override).collect();
-        let master = self.master().ok_or(Unreadable::Date)?;
+        let master = self.master().ok_or(UnreadableEvent::Date)?;
         master.remove(&REPEATS);
         match repeat {
-            Repeat::Never => {}
-            Repeat::By(rule) => master.set(format!("RRULE:{}", rule.fitted(start, zone))),
-            Repeat::Lunar(date, rule, days) => {
+            Recurrence::Never => {}
+            Recurrence::By(rule) => master.set(format!("RRULE:{}", rule.fitted(start, zone))),
+            Recurrence::Lunar(date, rule, days) => {
                 master.set(format!("{LUNAR_DATE}:{date}"));
                 master.set(format!("{LUNAR_RULE}:{}", rule.to_string().replace(';', "\\;")));
                 master.lines.extend(days.into_iter().map(|day| dated("RDATE", start.on(day), zone)));

@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 
 use super::zone::{Moment, Zone};
 use super::{Occurrence, Rule, Series};
-use crate::calendar::when::{Span, all_time};
+use crate::calendar::when::{TimeRange, all_time};
 
 /// Dates and floating times follow the household's zone, which may be set to another later.
 const ZONE_MARGIN: TimeDelta = TimeDelta::hours(14);
@@ -13,7 +13,7 @@ const MOST_INDEXED: usize = 400;
 
 impl Series {
     /// Spans that cover every occurrence, and little else in the years around `now`.
-    pub fn index(&self, now: DateTime<Utc>) -> Vec<Span> {
+    pub fn index(&self, now: DateTime<Utc>) -> Vec<TimeRange> {
         let endless = self.rules.iter().any(|rule| !rule.is_counted() && self.until(rule).is_none());
         let near = if endless { now - TimeDelta::days(400)..now + TimeDelta::days(3660) } else { all_time() };
         let dense = self.rules.iter().any(|rule| rule.is_frequent() && !rule.is_counted());
@@ -31,7 +31,7 @@ impl Series {
     }
 
     /// From the first occurrence to the last, or more.
-    fn extent(&self) -> Span {
+    fn extent(&self) -> TimeRange {
         let stated = self.parts().map(|part| &part.start).chain(self.added.iter().map(|(start, _)| start));
         let ends = self
             .rules

@@ -13,10 +13,10 @@ mod tests;
 mod zone;
 
 pub use component::BadFile;
-pub use doubt::Doubt;
-pub use draft::{Draft, Repeat};
+pub use doubt::Inconsistency;
+pub use draft::{Draft, Recurrence};
 pub use file::{Export, LARGEST_FILE, Object, edited_at, for_upload, revision, split};
-pub use read::Unreadable;
+pub use read::UnreadableEvent;
 pub use rule::{Rule, TooMany};
 pub use series::{Occurrence, Series};
 

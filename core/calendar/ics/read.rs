@@ -13,7 +13,7 @@ use chrono_tz::Tz;
 
 use super::series::{Details, Part, Series};
 use super::zone::{Moment, Zone};
-use super::{Doubt, LUNAR_DATE, LUNAR_RULE, Rule};
+use super::{Inconsistency, LUNAR_DATE, LUNAR_RULE, Rule};
 use crate::base::text::{clean, preview};
 
 /// Longer ones are mistakes, and would overflow a date.
@@ -22,7 +22,7 @@ const LONGEST_TEXT: usize = 1000;
 
 /// Why an event can't be placed in time. It quotes nothing, since strangers may have written the event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unreadable {
+pub enum UnreadableEvent {
     #[error("its start is missing, or one of its dates is not a real one")]
     Date,
     #[error("its time zone is unknown, and the file doesn't define it")]
@@ -33,9 +33,9 @@ pub enum Unreadable {
 
 impl Series {
     /// Dates, and times that name no zone, are read in `zone`.
-    pub fn read(ics: &str, zone: Tz) -> Result<Self, Unreadable> {
+    pub fn read(ics: &str, zone: Tz) -> Result<Self, UnreadableEvent> {
         // Some programs write this for "no count", and calcard would read it as 1.
-        let calendar = ICalendar::parse(ics.replace(";COUNT=-1", "")).map_err(|_| Unreadable::Date)?;
+        let calendar = ICalendar::parse(ics.replace(";COUNT=-1", "")).map_err(|_| UnreadableEvent::Date)?;
         let reader = Reader { calendar: &calendar, household: Zone::Named(zone) };
         let mut series = Self::empty(zone);
         let events = calendar.components.iter().filter(|component| component.component_type.is_event());
@@ -61,14 +61,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn part(&self, index: usize, event: &ICalendarComponent) -> Result<Part, Unreadable> {
+    fn part(&self, index: usize, event: &ICalendarComponent) -> Result<Part, UnreadableEvent> {
         let stated = |name, floating: &Zone| {
             let first = values(event, name).next();
             first.map(|(entry, value)| self.moment(entry, value.as_partial_date_time(), floating)).transpose()
         };
         let start = stated(&Property::Dtstart, &self.household)?;
         let replaces = stated(&Property::RecurrenceId, start.as_ref().map_or(&self.household, |start| &start.zone))?;
-        let start = start.or_else(|| replaces.clone()).ok_or(Unreadable::Date)?;
+        let start = start.or_else(|| replaces.clone()).ok_or(UnreadableEvent::Date)?;
         let end = stated(&Property::Dtend, &start.zone)?;
         let length = match (&end, value(event, &Property::Duration)) {
             (Some(end), _) if start.date_only => end.day() - start.day(),
@@ -76,8 +76,8 @@ impl Reader<'_> {
             (None, Some(Value::Duration(duration))) => TimeDelta::seconds(duration.as_seconds()),
             (None, _) => TimeDelta::zero(),
         };
-        let mixed = end.is_some_and(|end| end.date_only != start.date_only).then_some(Doubt::Mixed);
-        let doubt = mixed.or((length < TimeDelta::zero()).then_some(Doubt::Backwards));
+        let mixed = end.is_some_and(|end| end.date_only != start.date_only).then_some(Inconsistency::Mixed);
+        let doubt = mixed.or((length < TimeDelta::zero()).then_some(Inconsistency::Backwards));
         let written = |name| clean(&preview(text(event, name).unwrap_or_default().trim(), LONGEST_TEXT));
         let details = Details {
             title: written(&Property::Summary),
@@ -97,12 +97,12 @@ impl Reader<'_> {
         })
     }
 
-    fn repeats(&self, event: &ICalendarComponent, zone: &Zone, series: &mut Series) -> Result<(), Unreadable> {
+    fn repeats(&self, event: &ICalendarComponent, zone: &Zone, series: &mut Series) -> Result<(), UnreadableEvent> {
         if event.has_property(&Property::Exrule) {
-            return Err(Unreadable::Rule);
+            return Err(UnreadableEvent::Rule);
         }
         for (_, rule) in values(event, &Property::Rrule) {
-            series.rules.push(Rule::new(Some(rule)).map_err(|_| Unreadable::Rule)?);
+            series.rules.push(Rule::new(Some(rule)).map_err(|_| UnreadableEvent::Rule)?);
         }
         for (entry, value) in values(event, &Property::Exdate) {
             series.skipped.push(self.moment(entry, value.as_partial_date_time(), zone)?);
@@ -157,16 +157,16 @@ impl Reader<'_> {
         entry: &ICalendarEntry,
         stated: Option<&PartialDateTime>,
         floating: &Zone,
-    ) -> Result<Moment, Unreadable> {
-        let stated = stated.ok_or(Unreadable::Date)?;
+    ) -> Result<Moment, UnreadableEvent> {
+        let stated = stated.ok_or(UnreadableEvent::Date)?;
         let zone = match entry.tz_id() {
             _ if !stated.has_time() => self.household.clone(),
             Some(id) if !stated.has_zone() && !id.is_empty() => {
-                Zone::find(id, self.calendar).ok_or(Unreadable::Zone)?
+                Zone::find(id, self.calendar).ok_or(UnreadableEvent::Zone)?
             }
             _ => floating.clone(),
         };
-        Moment::new(stated, zone).ok_or(Unreadable::Date)
+        Moment::new(stated, zone).ok_or(UnreadableEvent::Date)
     }
 }
 

@@ -7,9 +7,9 @@ use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::zone::Moment;
-use super::{Doubt, Rule, TooMany};
+use super::{Inconsistency, Rule, TooMany};
 use crate::calendar::lunar::LunarDate;
-use crate::calendar::when::{Span, When, instant};
+use crate::calendar::when::{TimeRange, When, instant};
 
 /// More than any change of the clocks.
 const CLOCK_CHANGE: TimeDelta = TimeDelta::hours(3);
@@ -38,7 +38,7 @@ pub(super) struct Part {
     pub replaces: Option<Moment>,
     /// It changes every later occurrence too.
     pub onward: bool,
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<Inconsistency>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -71,12 +71,12 @@ impl Occurrence {
         When::new(self.end.naive_local(), self.all_day) + TimeDelta::days(-i64::from(self.all_day))
     }
 
-    pub fn span(&self) -> Span {
+    pub fn span(&self) -> TimeRange {
         self.start.to_utc()..self.end.to_utc()
     }
 
     /// One of no length counts at its start.
-    pub fn overlaps(&self, span: &Span) -> bool {
+    pub fn overlaps(&self, span: &TimeRange) -> bool {
         self.start < span.end && (self.end > span.start || self.start >= span.start)
     }
 }
@@ -124,7 +124,7 @@ impl Series {
     ///
     /// # Errors
     /// There are more than `most`.
-    pub fn occurrences(&self, span: &Span, most: usize) -> Result<Vec<Occurrence>, TooMany> {
+    pub fn occurrences(&self, span: &TimeRange, most: usize) -> Result<Vec<Occurrence>, TooMany> {
         let skipped: HashSet<_> = self.skipped.iter().map(|moment| self.slot(moment)).collect();
         let moved: Vec<_> = self.overrides.iter().filter_map(|part| Some((part, part.replaces.as_ref()?))).collect();
         let taken: HashSet<_> = moved.iter().map(|(_, original)| self.slot(original)).chain(skipped.clone()).collect();
@@ -173,7 +173,7 @@ impl Series {
     }
 
     /// The master's starts that may touch `span`, on its own clock, each with any length of its own.
-    pub(super) fn starts(&self, master: &Part, span: &Span, most: usize) -> Result<Starts, TooMany> {
+    pub(super) fn starts(&self, master: &Part, span: &TimeRange, most: usize) -> Result<Starts, TooMany> {
         let Moment { local: first, zone, date_only } = &master.start;
         let margin = self.farthest_shift() + CLOCK_CHANGE;
         let wanted = zone.local(span.start) - self.longest() - margin..=zone.local(span.end) + margin;

@@ -24,7 +24,7 @@ fn file(events: &str) -> String {
     text.split_whitespace().map(|line| format!("{line}\r\n")).collect()
 }
 
-fn read(events: &str) -> Result<Series, Unreadable> {
+fn read(events: &str) -> Result<Series, UnreadableEvent> {
     Series::read(&split(file(events).as_bytes()).unwrap().next().unwrap().ics, Seoul)
 }
 
@@ -150,11 +150,11 @@ fn skipping_ahead_gives_what_counting_from_the_start_does() {
 #[test]
 fn what_cannot_be_placed_in_time_is_not_guessed() {
     let cases = [
-        ("SUMMARY:언제", Unreadable::Date),
-        ("DTSTART;VALUE=DATE:20270230", Unreadable::Date),
-        ("DTSTART;TZID=Mars/Olympus:20270305T070000", Unreadable::Zone),
-        ("DTSTART:20270305T070000 RRULE:FREQ=SOMETIMES", Unreadable::Rule),
-        ("DTSTART:20270305T070000 RRULE:RSCALE=CHINESE;FREQ=YEARLY", Unreadable::Rule),
+        ("SUMMARY:언제", UnreadableEvent::Date),
+        ("DTSTART;VALUE=DATE:20270230", UnreadableEvent::Date),
+        ("DTSTART;TZID=Mars/Olympus:20270305T070000", UnreadableEvent::Zone),
+        ("DTSTART:20270305T070000 RRULE:FREQ=SOMETIMES", UnreadableEvent::Rule),
+        ("DTSTART:20270305T070000 RRULE:RSCALE=CHINESE;FREQ=YEARLY", UnreadableEvent::Rule),
     ];
     for (event, cause) in cases {
         assert_eq!(read(event).err(), Some(cause), "{event}");
@@ -166,12 +166,12 @@ fn what_contradicts_itself_is_kept_and_doubted() {
     let weekly = "DTSTART:20270305T070000 RRULE:FREQ=WEEKLY;COUNT=2";
     let moved = |id| format!("{weekly} | RECURRENCE-ID:{id} DTSTART:20270320T090000");
     let cases = [
-        ("DTSTART:20270305T070000 DTEND:20270304T070000".into(), Some(Doubt::Backwards)),
-        ("DTSTART:20270305T070000 DURATION:-PT1H".into(), Some(Doubt::Backwards)),
-        ("DTSTART;VALUE=DATE:20270305 DTEND:20270306T100000".into(), Some(Doubt::Mixed)),
+        ("DTSTART:20270305T070000 DTEND:20270304T070000".into(), Some(Inconsistency::Backwards)),
+        ("DTSTART:20270305T070000 DURATION:-PT1H".into(), Some(Inconsistency::Backwards)),
+        ("DTSTART;VALUE=DATE:20270305 DTEND:20270306T100000".into(), Some(Inconsistency::Mixed)),
         ("DTSTART;VALUE=DATE:20270305 DTEND;VALUE=DATE:20270305".into(), None),
-        (moved("20270319T070000"), Some(Doubt::Stray)),
-        (moved("20270312T080000"), Some(Doubt::Stray)),
+        (moved("20270319T070000"), Some(Inconsistency::Stray)),
+        (moved("20270312T080000"), Some(Inconsistency::Stray)),
         (moved("20270311T220000Z"), None),
         (moved("20270312"), None),
     ];

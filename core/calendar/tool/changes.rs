@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::CalendarTool;
 use super::args::{Args, Id};
-use super::edit::Edit;
+use super::edit::EventEdit;
 use super::report::Report;
 use crate::base::{Address, Caller};
-use crate::calendar::ics::{Draft, Series, Unreadable};
-use crate::calendar::view::About;
-use crate::calendar::{Alerting, Entry, Event, Occurrence, Record, Shelf, When};
+use crate::calendar::ics::{Draft, Series, UnreadableEvent};
+use crate::calendar::view::EventFacts;
+use crate::calendar::{Alerting, Event, EventOwner, Occurrence, Record, ShownEvent, When};
 use crate::tool::ToolError;
 
 const LONGEST_TITLE: usize = 500;
@@ -36,8 +36,8 @@ impl CalendarTool {
         let zone = self.calendar.zone;
         let mut draft = Draft::blank(&(self.new_uid)(), zone);
         draft.set_title(title(args)?.ok_or_else(|| ToolError::new("Give a `title`."))?);
-        Edit { args, zone }.reschedule(&mut draft, None)?;
-        if shelf(caller, args, None) == Shelf::Household {
+        EventEdit { args, zone }.reschedule(&mut draft, None)?;
+        if owner(caller, args, None) == EventOwner::Household {
             self.calendar.catch_up().await?;
         }
         self.save(caller, args, draft, None).await
@@ -48,14 +48,14 @@ impl CalendarTool {
         if texts.iter().all(|text| text.is_none()) && args.alerts.is_none() && args.shared.is_none() {
             return Err(ToolError::new("Give what to change: title, start, end, repeat, alerts or shared."));
         }
-        let _pen = self.calendar.pen.lock().await;
+        let _write_lock = self.calendar.write_lock.lock().await;
         let target = self.target(caller, args, args.from.as_deref()).await?;
-        let edit = Edit { args, zone: self.calendar.zone };
+        let edit = EventEdit { args, zone: self.calendar.zone };
         let mut draft = Draft::open(&target.record.event.ics, edit.zone)?;
         let mut dropped = 0;
         if let Some(occurrence) = &target.occurrence {
-            let old = &target.record.event.shelf;
-            if args.repeat.is_some() || args.alerts.is_some() || shelf(caller, args, Some(old)) != *old {
+            let old = &target.record.event.owner;
+            if args.repeat.is_some() || args.alerts.is_some() || owner(caller, args, Some(old)) != *old {
                 let id = target.record.id;
                 return Err(ToolError(format!("repeat, alerts and shared belong to the whole series: use id {id}.")));
             }
@@ -70,7 +70,7 @@ impl CalendarTool {
 
     pub(super) async fn remove(&self, caller: &Caller, args: &Args, report: &mut Report) -> Result<(), ToolError> {
         let calendar = &self.calendar;
-        let _pen = calendar.pen.lock().await;
+        let _write_lock = calendar.write_lock.lock().await;
         let day = args.from.as_deref().or(args.start.as_deref());
         let Target { record, series, occurrence } = self.target(caller, args, day).await?;
         let mut rest = None;
@@ -89,8 +89,11 @@ impl CalendarTool {
                 if series.repeats() { "Removed the whole series:" } else { "Removed:" }
             }
         };
-        let occurrence = occurrence.or_else(|| series.first()).ok_or(Unreadable::Date)?;
-        report.entry(verb, &Entry { occurrence, about: Arc::new(About::new(&record, &series)), clashes: false });
+        let occurrence = occurrence.or_else(|| series.first()).ok_or(UnreadableEvent::Date)?;
+        report.entry(
+            verb,
+            &ShownEvent { occurrence, about: Arc::new(EventFacts::new(&record, &series)), clashes: false },
+        );
         Ok(())
     }
 
@@ -99,7 +102,7 @@ impl CalendarTool {
         let calendar = &self.calendar;
         let id = Id::parse(args.id.as_deref())?;
         let mut record = self.visible(caller, id).await?;
-        if record.event.shelf == Shelf::Household || args.shared == Some(true) {
+        if record.event.owner == EventOwner::Household || args.shared == Some(true) {
             calendar.catch_up().await?;
             record = self.visible(caller, id).await?;
         }
@@ -118,10 +121,10 @@ impl CalendarTool {
 
     /// An event that the scope may not see is answered like one that doesn't exist.
     async fn visible(&self, caller: &Caller, id: Id) -> Result<Record, ToolError> {
-        let own = caller.place.scope.member().map(Shelf::Private);
+        let own = caller.place.scope.member().map(EventOwner::Private);
         let record = self.calendar.store.record(id.event).await?;
         record
-            .filter(|record| record.event.shelf == Shelf::Household || Some(&record.event.shelf) == own.as_ref())
+            .filter(|record| record.event.owner == EventOwner::Household || Some(&record.event.owner) == own.as_ref())
             .ok_or_else(|| {
                 ToolError(format!("There is no event {} that can be changed from here. Show the day again.", id.event))
             })
@@ -135,9 +138,9 @@ impl CalendarTool {
         old: Option<Target>,
     ) -> Result<Saved, ToolError> {
         let calendar = &self.calendar;
-        let shelf = shelf(caller, args, old.as_ref().map(|old| &old.record.event.shelf));
-        let alerting = self.set_alerts(caller, args, &mut draft, &shelf, old.as_ref())?;
-        let object = draft.finish(calendar.clock.now()).ok_or(Unreadable::Date)?;
+        let owner = owner(caller, args, old.as_ref().map(|old| &old.record.event.owner));
+        let alerting = self.set_alerts(caller, args, &mut draft, &owner, old.as_ref())?;
+        let object = draft.finish(calendar.clock.now()).ok_or(UnreadableEvent::Date)?;
         let series = Series::read(&object.ics, calendar.zone)?;
         let shown = match old.as_ref().and_then(|old| old.occurrence.as_ref()?.slot) {
             Some(slot) => series.find(slot),
@@ -149,7 +152,8 @@ impl CalendarTool {
             Some(_) if series.repeats() => "Changed the whole series:",
             Some(_) => "Changed:",
         };
-        let (shown, event) = (shown.ok_or(Unreadable::Date)?, Event { alerting, ..Event::new(shelf, object, None) });
+        let (shown, event) =
+            (shown.ok_or(UnreadableEvent::Date)?, Event { alerting, ..Event::new(owner, object, None) });
         let id = calendar.write(old.as_ref().map(|old| &old.record), event.clone()).await?;
         Ok(Saved { verb, record: Record { id, event }, series, shown, dropped: 0 })
     }
@@ -160,13 +164,13 @@ impl CalendarTool {
         caller: &Caller,
         args: &Args,
         draft: &mut Draft,
-        shelf: &Shelf,
+        owner: &EventOwner,
         old: Option<&Target>,
     ) -> Result<Option<Alerting>, ToolError> {
         let anchor = |series: &Series| self.calendar.settings.alert_anchor(series.is_all_day());
         let (new_anchor, now, member) = (anchor(&draft.series()?), self.calendar.clock.now(), caller.member.id);
         let in_dm = Alerting { to: Address::Member(member), member, done_until: now };
-        let is_private = *shelf != Shelf::Household;
+        let is_private = *owner != EventOwner::Household;
         if let Some(leads) = args.leads()? {
             draft.set_alarms(&leads.iter().map(|lead| new_anchor - *lead).collect::<Vec<_>>());
             let to = if is_private || caller.place.scope.member().is_some() { in_dm.to } else { caller.place.address };
@@ -187,11 +191,11 @@ impl CalendarTool {
 }
 
 /// New events are private in a DM and the household's in a channel, unless `shared` says otherwise.
-fn shelf(caller: &Caller, args: &Args, old: Option<&Shelf>) -> Shelf {
+fn owner(caller: &Caller, args: &Args, old: Option<&EventOwner>) -> EventOwner {
     match (args.shared, old) {
         (None, Some(old)) => old.clone(),
-        (shared, _) if shared.unwrap_or(caller.place.scope.member().is_none()) => Shelf::Household,
-        _ => Shelf::Private(caller.member.id),
+        (shared, _) if shared.unwrap_or(caller.place.scope.member().is_none()) => EventOwner::Household,
+        _ => EventOwner::Private(caller.member.id),
     }
 }
 

@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 
 use super::args::{self, Args};
 use crate::calendar::When;
-use crate::calendar::ics::{Draft, Occurrence, Repeat, Rule, Series, Unreadable};
+use crate::calendar::ics::{Draft, Occurrence, Recurrence, Rule, Series, UnreadableEvent};
 use crate::calendar::lunar::{self, LunarDate};
 use crate::tool::ToolError;
 
@@ -13,18 +13,18 @@ const USUAL_LENGTH: TimeDelta = TimeDelta::hours(1);
 /// A 29 February can be eight years away.
 const FARTHEST_FIRST: TimeDelta = TimeDelta::days(9 * 366);
 
-impl From<Unreadable> for ToolError {
-    fn from(cause: Unreadable) -> Self {
+impl From<UnreadableEvent> for ToolError {
+    fn from(cause: UnreadableEvent) -> Self {
         Self(format!("This event can't be changed here: {cause}."))
     }
 }
 
-pub struct Edit<'a> {
+pub struct EventEdit<'a> {
     pub args: &'a Args,
     pub zone: Tz,
 }
 
-impl Edit<'_> {
+impl EventEdit<'_> {
     /// Sets the times and the repeat of a whole event. Returns how many of its changed occurrences no longer fit.
     pub fn reschedule(&self, draft: &mut Draft, old: Option<&Series>) -> Result<usize, ToolError> {
         let args = self.args;
@@ -44,17 +44,17 @@ impl Edit<'_> {
         }
         let stays = args.start.is_none() && old.is_some_and(Series::is_foreign);
         let repeat = match (rule, lunar) {
-            (None, _) => Repeat::Never,
+            (None, _) => Recurrence::Never,
             (Some(rule), Some(date)) => {
                 let days = anniversaries(date, &rule, self.zone)?;
-                Repeat::Lunar(date, rule, days)
+                Recurrence::Lunar(date, rule, days)
             }
-            (Some(rule), None) if stays => Repeat::By(rule),
+            (Some(rule), None) if stays => Recurrence::By(rule),
             (Some(rule), None) => {
                 let shift = self.first_under(&rule, start)?.local() - start.local();
                 (start, end) = (start + shift, end + shift);
                 check_spacing(start, end, Some(&rule))?;
-                Repeat::By(rule)
+                Recurrence::By(rule)
             }
         };
         draft.set_times(Some(start).filter(|_| !stays), end);

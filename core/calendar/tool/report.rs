@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use super::alerts::written;
 use super::args::Id;
 use crate::base::text::{one_line, preview};
-use crate::calendar::{Entry, Item, Occurrence, Shelf, Warning, When};
+use crate::calendar::{AgendaItem, EventOwner, Occurrence, ShownEvent, Warning, When};
 use crate::tool::Output;
 use crate::words::Words;
 
@@ -36,22 +36,22 @@ impl Report {
         }
     }
 
-    pub fn item(&mut self, item: &Item) {
+    pub fn item(&mut self, item: &AgendaItem) {
         match item {
-            Item::Holiday(holiday) => {
+            AgendaItem::Holiday(holiday) => {
                 self.say(format!("- {} {} (public holiday)", dated(When::Day(holiday.day)), holiday.name(self.words)));
             }
-            Item::Event(entry) => self.entry("-", entry),
+            AgendaItem::Event(entry) => self.entry("-", entry),
         }
     }
 
-    pub fn entry(&mut self, lead_in: &str, entry: &Entry) {
-        let Entry { occurrence, about, clashes } = entry;
+    pub fn entry(&mut self, lead_in: &str, entry: &ShownEvent) {
+        let ShownEvent { occurrence, about, clashes } = entry;
         let id = Id { event: about.id, slot: occurrence.slot };
-        let mut facts = vec![match &about.shelf {
-            Shelf::Household => format!("the family's; id {id}"),
-            Shelf::Private(_) => format!("private; id {id}"),
-            Shelf::Subscription(name) => format!("subscription {name}, read-only"),
+        let mut facts = vec![match &about.owner {
+            EventOwner::Household => format!("the family's; id {id}"),
+            EventOwner::Private(_) => format!("private; id {id}"),
+            EventOwner::Subscription(name) => format!("subscription {name}, read-only"),
         }];
         facts.extend(about.lunar.map(|date| format!("lunar {date}")));
         facts.extend(about.rule.as_ref().map(|rule| format!("repeats {rule}")));

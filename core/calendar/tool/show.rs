@@ -9,10 +9,10 @@ use super::args::Args;
 use super::changes::Saved;
 use super::report::{Report, dated};
 use crate::base::{Address, Caller};
-use crate::calendar::view::About;
+use crate::calendar::view::EventFacts;
 use crate::calendar::when::all_time;
-use crate::calendar::{Entry, Item, MOST_OCCURRENCES, Occurrence, When};
-use crate::lists::Key;
+use crate::calendar::{AgendaItem, MOST_OCCURRENCES, Occurrence, ShownEvent, When};
+use crate::lists::MatchKey;
 use crate::tool::ToolError;
 use crate::words::Words;
 
@@ -36,10 +36,10 @@ impl CalendarTool {
             return Err(ToolError(format!("`to` ({last}) is before `from` ({from}).")));
         }
         let days = from..last + TimeDelta::days(1);
-        let mut view = calendar.view(caller.place.scope.member(), days, calendar.settings.patience()).await?;
+        let mut view = calendar.view(caller.place.scope.member(), days, calendar.settings.timeout()).await?;
         let mut heading = format!("{} through {}", dated(When::Day(from)), dated(When::Day(last)));
         if let Some(wanted) = &args.title {
-            view.items.retain(|item| Key::of(title(item, calendar.words)).0.contains(&Key::of(wanted).0));
+            view.items.retain(|item| MatchKey::of(title(item, calendar.words)).0.contains(&MatchKey::of(wanted).0));
             heading += &format!(", titles with \"{wanted}\"");
         }
         report.warn(&view.warnings);
@@ -49,7 +49,7 @@ impl CalendarTool {
             (true, true) => format!("{heading}: unknown."),
         });
         view.items.iter().take(MOST_SHOWN).for_each(|item| report.item(item));
-        if view.items.iter().any(|item| matches!(item, Item::Event(entry) if entry.occurrence.slot.is_some())) {
+        if view.items.iter().any(|item| matches!(item, AgendaItem::Event(entry) if entry.occurrence.slot.is_some())) {
             report.say("An id with @ is one occurrence; its number alone is the whole series.");
         }
         if let Some(next) = view.items.get(MOST_SHOWN) {
@@ -62,9 +62,9 @@ impl CalendarTool {
     pub(super) async fn confirm(&self, caller: &Caller, args: &Args, saved: Saved, report: &mut Report) {
         let Saved { verb, record, series, shown, dropped } = saved;
         let now = self.calendar.clock.now();
-        let about = Arc::new(About::new(&record, &series));
+        let about = Arc::new(EventFacts::new(&record, &series));
         let has_alerts = !about.alerts.is_empty();
-        report.entry(verb, &Entry { occurrence: shown.clone(), about, clashes: false });
+        report.entry(verb, &ShownEvent { occurrence: shown.clone(), about, clashes: false });
         let mut coming = vec![shown.clone()];
         if shown.slot.is_none() && series.repeats() {
             let from = now.max(shown.start.to_utc());
@@ -99,34 +99,34 @@ impl CalendarTool {
         if dropped > 0 {
             report.say(format!("Separately changed occurrences that no longer fit, and were removed: {dropped}."));
         }
-        self.note_neighbours(caller, record.id, coming, report).await;
+        self.note_server_users(caller, record.id, coming, report).await;
     }
 
     /// Only what the caller's scope may see.
-    async fn note_neighbours(&self, caller: &Caller, id: i64, mut own: Vec<Occurrence>, report: &mut Report) {
+    async fn note_server_users(&self, caller: &Caller, id: i64, mut own: Vec<Occurrence>, report: &mut Report) {
         let Some(first) = own.first().map(|first| first.when().day()) else { return };
         own.retain(|occurrence| occurrence.when().day() <= first + CLASH_HORIZON);
         let last = own.iter().map(|occurrence| occurrence.until().day()).max().unwrap_or(first);
-        let (viewer, patience) = (caller.place.scope.member(), self.calendar.settings.patience());
-        let view = match self.calendar.view(viewer, first..last + TimeDelta::days(1), patience).await {
+        let (viewer, timeout) = (caller.place.scope.member(), self.calendar.settings.timeout());
+        let view = match self.calendar.view(viewer, first..last + TimeDelta::days(1), timeout).await {
             Ok(view) => view,
             Err(error) => return report.say(format!("Clashes were not checked: {error}.")),
         };
         let (mut clashes, mut others) = (Vec::new(), Vec::new());
         for item in &view.items {
             match item {
-                Item::Holiday(holiday) => {
+                AgendaItem::Holiday(holiday) => {
                     let then = |own: &Occurrence| (own.when().day()..=own.until().day()).contains(&holiday.day);
                     others.extend(own.iter().any(then).then_some(item));
                 }
-                Item::Event(Entry { occurrence: other, about, .. }) if about.id != id => {
+                AgendaItem::Event(ShownEvent { occurrence: other, about, .. }) if about.id != id => {
                     match own.iter().find(|own| own.overlaps(&other.span()) || other.overlaps(&own.span())) {
                         Some(own) if own.all_day || other.all_day => others.push(item),
                         Some(_) => clashes.push(item),
                         None => {}
                     }
                 }
-                Item::Event(_) => {}
+                AgendaItem::Event(_) => {}
             }
         }
         for (heading, items) in [("It clashes with:", clashes), ("Also then:", others)] {
@@ -142,9 +142,9 @@ impl CalendarTool {
     }
 }
 
-fn title(item: &Item, words: Words) -> &str {
+fn title(item: &AgendaItem, words: Words) -> &str {
     match item {
-        Item::Holiday(holiday) => holiday.name(words),
-        Item::Event(entry) => &entry.occurrence.details.title,
+        AgendaItem::Holiday(holiday) => holiday.name(words),
+        AgendaItem::Event(entry) => &entry.occurrence.details.title,
     }
 }

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 
 use super::world::World;
 use crate::base::{Member, UserId, lock};
-use crate::chat::{Heard, Incoming, Post, Speaker};
+use crate::chat::{Incoming, PastMessage, Post, Speaker};
 use crate::testing::{dad, dm, family_channel, mum};
 
 fn stranger() -> Member {
@@ -61,8 +61,8 @@ fn a_long_notice_and_another_members_forward_reach_the_model_whole() {
     let world = World::scripted([]);
     let hear = |speaker, text| lock(&world.chat.state).hear(family_channel().channel, speaker, text);
     let notice = "공지 ".repeat(500);
-    let forward = Heard { forwarded: vec!["전달된 글".into()], ..hear(Speaker::Person(dad()), &notice) };
-    let spam = Heard { forwarded: vec!["광고".into()], ..hear(Speaker::Person(stranger()), "") };
+    let forward = PastMessage { forwarded: vec!["전달된 글".into()], ..hear(Speaker::Person(dad()), &notice) };
+    let spam = PastMessage { forwarded: vec!["광고".into()], ..hear(Speaker::Person(stranger()), "") };
     world.run(async |u1z| {
         for quoted in [forward, spam] {
             u1z.send(Incoming { quoted: Some(quoted), ..world.message(mum(), family_channel(), "이건?") }).await;

@@ -7,9 +7,9 @@ use async_trait::async_trait;
 
 use crate::attachments::{Attachments, Opened};
 use crate::base::{Address, Caller, ChannelId, Clock, MessageId, Place, lock};
-use crate::chat::{Attachment, ChatError, ChatPort, Delivery, Heard, Post, Sent, Speaker};
+use crate::chat::{Attachment, ChatError, ChatPort, Delivery, PastMessage, Post, Sent, Speaker};
 use crate::gate::Toolbox;
-use crate::models::{Answer, Ask, AskError, Purpose, Recording, Request, Role};
+use crate::models::{Answer, ModelError, ModelGateway, Purpose, Recording, Request, Role};
 use crate::testing::FakeClock;
 use crate::tool::{Output, ToolSpec};
 use crate::transcript::{Call, Entry};
@@ -41,7 +41,7 @@ pub struct FakeChat {
 #[derive(Default)]
 pub struct ChatState {
     pub posts: Vec<(Address, Post)>,
-    pub history: Vec<(ChannelId, Heard)>,
+    pub history: Vec<(ChannelId, PastMessage)>,
     pub closed: Vec<Address>,
     pub unreachable: bool,
     nonces: Vec<String>,
@@ -54,9 +54,14 @@ impl ChatState {
         MessageId(self.last_id)
     }
 
-    pub fn hear(&mut self, channel: ChannelId, speaker: Speaker, text: &str) -> Heard {
-        let heard =
-            Heard { id: self.next_id(), speaker, text: text.into(), forwarded: Vec::new(), attachments: Vec::new() };
+    pub fn hear(&mut self, channel: ChannelId, speaker: Speaker, text: &str) -> PastMessage {
+        let heard = PastMessage {
+            id: self.next_id(),
+            speaker,
+            text: text.into(),
+            forwarded: Vec::new(),
+            attachments: Vec::new(),
+        };
         self.history.push((channel, heard.clone()));
         heard
     }
@@ -95,7 +100,7 @@ impl ChatPort for FakeChat {
         after: Option<MessageId>,
         before: MessageId,
         limit: usize,
-    ) -> Result<Vec<Heard>, ChatError> {
+    ) -> Result<Vec<PastMessage>, ChatError> {
         let state = lock(&self.state);
         let wanted =
             state.history.iter().filter(|(at, heard)| *at == channel && Some(heard.id) > after && heard.id < before);
@@ -114,7 +119,7 @@ impl ChatPort for FakeChat {
     }
 }
 
-pub type Mind = dyn Fn(Role, &[Entry]) -> Result<Answer, AskError> + Send + Sync;
+pub type Mind = dyn Fn(Role, &[Entry]) -> Result<Answer, ModelError> + Send + Sync;
 
 /// Takes a second over each answer, and refuses what a provider would.
 pub struct FakeModel {
@@ -126,8 +131,8 @@ pub struct FakeModel {
 }
 
 #[async_trait]
-impl Ask for FakeModel {
-    async fn ask<'a>(&self, role: Role, _: Purpose, request: &Request<'a>) -> Result<Answer, AskError> {
+impl ModelGateway for FakeModel {
+    async fn ask<'a>(&self, role: Role, _: Purpose, request: &Request<'a>) -> Result<Answer, ModelError> {
         let entries: Vec<_> = request.entries.iter().copied().cloned().collect();
         assert_paired(&entries);
         if role == Role::Main {
@@ -137,8 +142,8 @@ impl Ask for FakeModel {
         (self.mind)(role, &entries)
     }
 
-    async fn transcribe(&self, _: Purpose, _: &Recording) -> Result<String, AskError> {
-        Err(AskError::Failed("no recordings here".into()))
+    async fn transcribe(&self, _: Purpose, _: &Recording) -> Result<String, ModelError> {
+        Err(ModelError::Failed("no recordings here".into()))
     }
 
     fn model(&self, _: Role) -> Option<String> {

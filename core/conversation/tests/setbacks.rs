@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::world::{WORDS, World, say, step, text_of};
 use crate::base::{Clock, lock};
-use crate::models::AskError;
+use crate::models::ModelError;
 use crate::testing::{dad, dm, mum};
 
 /// A run of u1z in which mum says `texts`, and which dies after so many milliseconds.
@@ -100,7 +100,7 @@ fn a_full_disk_costs_no_second_call_and_no_result() {
 
 #[test]
 fn a_turn_waits_for_the_network_without_asking_and_not_for_ever() {
-    let down = || Err(AskError::Failed("연결할 수 없어요".into()));
+    let down = || Err(ModelError::Failed("연결할 수 없어요".into()));
     for (failures, answer) in [(1, "네"), (4, "연결할 수 없어요")] {
         let world = World::scripted((0..failures).map(|_| down()).chain([say("네")]));
         world.run(async |u1z| {

@@ -13,11 +13,11 @@ use fastrand::Rng;
 use super::fakes::assert_paired;
 use super::store::{FakeStore, Row};
 use super::world::{Process, WORDS, World, say, step, text_of};
-use crate::base::{Bell, Clock, ConversationId, Place, Scope, Stored, lock, within};
+use crate::base::{Clock, ConversationId, Place, Scope, StoreResult, Wakeup, lock, within};
 use crate::chat::{Inbound, Incoming};
 use crate::memory::fakes::FakeMemory;
-use crate::memory::{Ended, EndedConversations, Memoriser};
-use crate::models::{Answer, AskError, Role};
+use crate::memory::{EndedConversation, EndedConversations, Memoriser};
+use crate::models::{Answer, ModelError, Role};
 use crate::testing::{dad, dm, family_channel, mum, seoul};
 use crate::transcript::Entry;
 
@@ -84,7 +84,7 @@ impl Simulation {
     fn live(&mut self, dice: &mut Rng, last: bool) {
         let Self { world, memory, sent, accepted } = self;
         let (store, model, clock) = (world.store.clone(), world.model.clone(), world.clock.clone());
-        let memoriser = Arc::new(Memoriser::new(store, memory.clone(), model, clock.clone(), Seoul, Bell::default()));
+        let memoriser = Arc::new(Memoriser::new(store, memory.clone(), model, clock.clone(), Seoul, Wakeup::default()));
         let life = Duration::from_millis(match dice.u32(..6) {
             _ if last => 3 * 86_400_000,
             0 => 3_600_000 + dice.u64(..15_000),
@@ -122,10 +122,10 @@ impl Simulation {
         let rows = self.world.store.rows();
         assert!(rows.inbox.is_empty(), "seed {seed}: a message is still waiting");
         for Row { conversation, ended, memorised } in &rows.conversations {
-            assert_paired(&conversation.script.entries);
+            assert_paired(&conversation.input.entries);
             let pages: String = self.memory.of(conversation.place.scope).into_iter().map(|(_, text)| text).collect();
             let summaries = pages.matches(&format!("#{}\n", conversation.id)).count();
-            let expected = usize::from(!conversation.script.entries.is_empty());
+            let expected = usize::from(!conversation.input.entries.is_empty());
             assert_eq!((*ended, *memorised, summaries), (true, true, expected), "seed {seed}: not memorised once");
         }
     }
@@ -159,7 +159,7 @@ impl Simulation {
     }
 
     fn entries(&self) -> Vec<Entry> {
-        self.world.store.rows().conversations.iter().flat_map(|row| row.conversation.script.entries.clone()).collect()
+        self.world.store.rows().conversations.iter().flat_map(|row| row.conversation.input.entries.clone()).collect()
     }
 }
 
@@ -170,9 +170,9 @@ async fn offer(u1z: &Process<'_>, sent: &[Incoming], accepted: &mut usize) {
 }
 
 /// Calls tools, fails or answers, naming the messages of the turn in the last two cases.
-fn moody_model(dice: &mut Rng, role: Role, entries: &[Entry]) -> Result<Answer, AskError> {
+fn moody_model(dice: &mut Rng, role: Role, entries: &[Entry]) -> Result<Answer, ModelError> {
     if role == Role::Light {
-        return if dice.u32(..8) == 0 { Err(AskError::Failed("down".into())) } else { say("summary") };
+        return if dice.u32(..8) == 0 { Err(ModelError::Failed("down".into())) } else { say("summary") };
     }
     let ends_a_turn = |entry: &Entry| text_of(entry).starts_with("re ") || text_of(entry).contains("hat turn");
     let turn = entries.rsplit(ends_a_turn).next().unwrap();
@@ -180,7 +180,7 @@ fn moody_model(dice: &mut Rng, role: Role, entries: &[Entry]) -> Result<Answer, 
     let names: Vec<_> = messages.filter_map(|message| text_of(message).rsplit(' ').next()).collect();
     let [a, b] = [dice.u64(..).to_string(), dice.u64(..).to_string()];
     match dice.u32(..10) {
-        0 => Err(AskError::Failed(format!("re {}", names.join(" ")))),
+        0 => Err(ModelError::Failed(format!("re {}", names.join(" ")))),
         1 | 2 => step("progress", [(&*a, "write", &*format!("a{a}"))]),
         3 => step("", [(&*a, "read", &*format!("a{a}")), (&*b, "write", "")]),
         _ => say(&format!("re {}", names.join(" "))),
@@ -189,7 +189,7 @@ fn moody_model(dice: &mut Rng, role: Role, entries: &[Entry]) -> Result<Answer, 
 
 #[async_trait]
 impl EndedConversations for FakeStore {
-    async fn unmemorised(&self) -> Stored<Vec<(ConversationId, Scope)>> {
+    async fn unmemorised(&self) -> StoreResult<Vec<(ConversationId, Scope)>> {
         self.transact(|rows| {
             let due = rows.conversations.iter().filter(|row| row.ended && !row.memorised);
             due.map(|row| (row.conversation.id, row.conversation.place.scope)).collect()
@@ -197,16 +197,16 @@ impl EndedConversations for FakeStore {
         .await
     }
 
-    async fn ended(&self, id: ConversationId) -> Stored<Option<Ended>> {
+    async fn ended(&self, id: ConversationId) -> StoreResult<Option<EndedConversation>> {
         self.transact(|rows| {
             let Row { conversation, ended, memorised } = &rows.conversations[id.0 as usize];
-            let (channel, entries) = (conversation.place.channel, conversation.script.entries.clone());
-            (*ended && !memorised).then(|| Ended { channel, began: seoul("2027-03-05T07:30"), entries })
+            let (channel, entries) = (conversation.place.channel, conversation.input.entries.clone());
+            (*ended && !memorised).then(|| EndedConversation { channel, began: seoul("2027-03-05T07:30"), entries })
         })
         .await
     }
 
-    async fn mark_memorised(&self, id: ConversationId) -> Stored<()> {
+    async fn mark_memorised(&self, id: ConversationId) -> StoreResult<()> {
         self.transact(|rows| rows.conversations[id.0 as usize].memorised = true).await
     }
 }

@@ -7,13 +7,15 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::fakes::Luck;
-use crate::base::{Address, ChannelId, ConversationId, MessageId, Place, StoreError, Stored, lock};
-use crate::chat::{Heard, Incoming, Sent, Speaker};
-use crate::conversation::{Beginning, Commit, Conversation, ConversationStore, InboxStore, Pending, Surroundings};
-use crate::outbox::{Letter, OutboxStore, Queued};
+use crate::base::{Address, ChannelId, ConversationId, MessageId, Place, StoreError, StoreResult, lock};
+use crate::chat::{Incoming, PastMessage, Sent, Speaker};
+use crate::conversation::{
+    ChannelContext, Commit, Conversation, ConversationStore, InboxStore, NewConversation, Pending,
+};
+use crate::outbox::{OutboxStore, Outgoing, Queued};
 use crate::testing::FakeOutbox;
 use crate::transcript::Entry;
-use crate::turn::Script;
+use crate::turn::ModelInput;
 
 pub struct FakeStore {
     rows: Mutex<Rows>,
@@ -28,7 +30,7 @@ pub struct Rows {
     /// No commit goes through.
     pub full: bool,
     accepted: BTreeSet<(ChannelId, MessageId)>,
-    surroundings: BTreeMap<ChannelId, Surroundings>,
+    channel_context: BTreeMap<ChannelId, ChannelContext>,
 }
 
 pub struct Row {
@@ -65,11 +67,11 @@ impl FakeStore {
     }
 
     /// A transaction, with time to crash before it and between it and its answer.
-    pub async fn transact<T>(&self, change: impl FnOnce(&mut Rows) -> T) -> Stored<T> {
+    pub async fn transact<T>(&self, change: impl FnOnce(&mut Rows) -> T) -> StoreResult<T> {
         self.around(async { Ok(change(&mut self.rows())) }).await
     }
 
-    pub async fn around<T>(&self, transaction: impl Future<Output = Stored<T>>) -> Stored<T> {
+    pub async fn around<T>(&self, transaction: impl Future<Output = StoreResult<T>>) -> StoreResult<T> {
         self.luck.dawdle(20).await;
         if self.luck.strikes(40) {
             return Err(StoreError("the disk is full".into()));
@@ -79,7 +81,7 @@ impl FakeStore {
         done
     }
 
-    async fn each_pending(&self, channels: Vec<ChannelId>, change: impl Fn(&mut Pending)) -> Stored<()> {
+    async fn each_pending(&self, channels: Vec<ChannelId>, change: impl Fn(&mut Pending)) -> StoreResult<()> {
         self.transact(|rows| {
             let theirs = rows.inbox.iter_mut().filter(|((channel, _), _)| channels.contains(channel));
             theirs.for_each(|(_, pending)| change(pending));
@@ -90,7 +92,7 @@ impl FakeStore {
 
 #[async_trait]
 impl InboxStore for FakeStore {
-    async fn accept(&self, message: Incoming) -> Stored<()> {
+    async fn accept(&self, message: Incoming) -> StoreResult<()> {
         self.transact(|rows| {
             let key = (message.place.channel, message.id);
             if rows.accepted.insert(key) {
@@ -100,72 +102,75 @@ impl InboxStore for FakeStore {
         .await
     }
 
-    async fn channels(&self) -> Stored<Vec<ChannelId>> {
+    async fn channels(&self) -> StoreResult<Vec<ChannelId>> {
         self.transact(|rows| Vec::from_iter(rows.inbox.keys().map(|(channel, _)| *channel).collect::<BTreeSet<_>>()))
             .await
     }
 
-    async fn pending(&self, channel: ChannelId) -> Stored<Vec<Pending>> {
+    async fn pending(&self, channel: ChannelId) -> StoreResult<Vec<Pending>> {
         let all = (channel, MessageId(0))..=(channel, MessageId(u64::MAX));
         self.transact(|rows| rows.inbox.range(all).map(|(_, pending)| pending.clone()).collect()).await
     }
 
-    async fn pause(&self, channels: Vec<ChannelId>) -> Stored<()> {
+    async fn pause(&self, channels: Vec<ChannelId>) -> StoreResult<()> {
         self.each_pending(channels, |pending| pending.paused = true).await
     }
 
-    async fn resume(&self, channels: Vec<ChannelId>) -> Stored<()> {
+    async fn resume(&self, channels: Vec<ChannelId>) -> StoreResult<()> {
         let count = |pending: &mut Pending| pending.crashes += u32::from(!std::mem::replace(&mut pending.paused, true));
         self.each_pending(channels, count).await
     }
 
-    async fn take_up(&self, channel: ChannelId) -> Stored<()> {
+    async fn begin_work(&self, channel: ChannelId) -> StoreResult<()> {
         self.each_pending(vec![channel], |pending| pending.paused = false).await
     }
 }
 
 #[async_trait]
 impl ConversationStore for FakeStore {
-    async fn running(&self, channel: ChannelId) -> Stored<Option<Conversation>> {
+    async fn running(&self, channel: ChannelId) -> StoreResult<Option<Conversation>> {
         self.transact(|rows| rows.running(channel).map(|row| row.conversation.clone())).await
     }
 
-    async fn running_id(&self, channel: ChannelId) -> Stored<Option<ConversationId>> {
+    async fn running_id(&self, channel: ChannelId) -> StoreResult<Option<ConversationId>> {
         self.transact(|rows| rows.running(channel).map(|row| row.conversation.id)).await
     }
 
-    async fn surroundings(&self, channel: ChannelId) -> Stored<Surroundings> {
-        self.transact(|rows| rows.surroundings.get(&channel).cloned().unwrap_or_default()).await
+    async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext> {
+        self.transact(|rows| rows.channel_context.get(&channel).cloned().unwrap_or_default()).await
     }
 
-    async fn unmemorised(&self, place: Place) -> Stored<Vec<Entry>> {
+    async fn unmemorised(&self, place: Place) -> StoreResult<Vec<Entry>> {
         self.transact(|rows| {
             let last = rows.conversations.iter().rfind(|row| row.ended && row.conversation.place == place);
-            last.filter(|row| !row.memorised).map(|row| row.conversation.script.entries.clone()).unwrap_or_default()
+            last.filter(|row| !row.memorised).map(|row| row.conversation.input.entries.clone()).unwrap_or_default()
         })
         .await
     }
 
-    async fn begin(&self, Beginning { place, system_prompt, tools, at, .. }: Beginning) -> Stored<ConversationId> {
+    async fn begin(
+        &self,
+        NewConversation { place, system_prompt, tools, at, .. }: NewConversation,
+    ) -> StoreResult<ConversationId> {
         self.transact(|rows| {
             assert!(rows.running(place.channel).is_none(), "a channel has two conversations");
             let id = ConversationId(rows.conversations.len() as i64);
-            let script = Script { system_prompt, tools, entries: Vec::new() };
-            let conversation = Conversation { id, place, last_message_at: at, script };
+            let input = ModelInput { system_prompt, tools, entries: Vec::new() };
+            let conversation = Conversation { id, place, last_message_at: at, input };
             rows.conversations.push(Row { conversation, ended: false, memorised: false });
             id
         })
         .await
     }
 
-    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> Stored<()> {
+    async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> StoreResult<()> {
         if self.rows().full {
             return Err(StoreError("the disk is full".into()));
         }
         self.transact(|rows| {
             match rows.running(channel) {
                 Some(row) => {
-                    row.conversation.script.entries.extend(commit.entries);
+                    row.conversation.input.entries.extend(commit.entries);
                     row.conversation.last_message_at = at;
                     row.ended = commit.ends;
                 }
@@ -173,7 +178,7 @@ impl ConversationStore for FakeStore {
             }
             for id in commit.taken {
                 rows.inbox.get_mut(&(channel, id)).unwrap().taken = true;
-                rows.surroundings.entry(channel).or_default().asides.retain(|aside| aside.id > id);
+                rows.channel_context.entry(channel).or_default().asides.retain(|aside| aside.id > id);
             }
             for ((_, id), pending) in rows.inbox.iter_mut().filter(|((at, _), _)| *at == channel) {
                 pending.taken &= !commit.returned.contains(id);
@@ -187,62 +192,66 @@ impl ConversationStore for FakeStore {
         .await
     }
 
-    async fn end(&self, channel: ChannelId, floor: Option<MessageId>) -> Stored<Option<(ConversationId, Place)>> {
+    async fn end(
+        &self,
+        channel: ChannelId,
+        history_cutoff: Option<MessageId>,
+    ) -> StoreResult<Option<(ConversationId, Place)>> {
         self.transact(|rows| {
-            let known = rows.surroundings.entry(channel).or_default();
-            known.floor = known.floor.max(floor);
+            let known = rows.channel_context.entry(channel).or_default();
+            known.history_cutoff = known.history_cutoff.max(history_cutoff);
             rows.running(channel).map(Row::end)
         })
         .await
     }
 
-    async fn end_silent(&self, since: DateTime<Utc>) -> Stored<Vec<(ConversationId, Place)>> {
+    async fn end_silent(&self, since: DateTime<Utc>) -> StoreResult<Vec<(ConversationId, Place)>> {
         self.transact(|rows| {
             rows.idle().filter(|row| row.conversation.last_message_at <= since).map(Row::end).collect()
         })
         .await
     }
 
-    async fn longest_silence(&self) -> Stored<Option<DateTime<Utc>>> {
+    async fn longest_silence(&self) -> StoreResult<Option<DateTime<Utc>>> {
         self.transact(|rows| rows.idle().map(|row| row.conversation.last_message_at).min()).await
     }
 }
 
 #[async_trait]
 impl OutboxStore for FakeStore {
-    async fn enqueue(&self, letters: Vec<Letter>) -> Stored<()> {
+    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.around(self.outbox.enqueue(letters)).await
     }
 
-    async fn last_id(&self) -> Stored<Option<i64>> {
+    async fn last_id(&self) -> StoreResult<Option<i64>> {
         self.around(self.outbox.last_id()).await
     }
 
-    async fn addresses(&self) -> Stored<Vec<Address>> {
+    async fn addresses(&self) -> StoreResult<Vec<Address>> {
         self.around(self.outbox.addresses()).await
     }
 
-    async fn next(&self, to: Address) -> Stored<Option<Queued>> {
+    async fn next(&self, to: Address) -> StoreResult<Option<Queued>> {
         self.around(self.outbox.next(to)).await
     }
 
-    async fn delivered(&self, queued: &Queued, sent: Sent) -> Stored<()> {
+    async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()> {
         self.around(async {
             let text = queued.letter.post.text.clone();
-            let aside = queued.letter.post.aside.then(|| Heard {
+            let aside = queued.letter.post.aside.then(|| PastMessage {
                 id: sent.id,
                 speaker: Speaker::Assistant,
                 text,
                 forwarded: Vec::new(),
                 attachments: Vec::new(),
             });
-            self.rows().surroundings.entry(sent.channel).or_default().asides.extend(aside);
+            self.rows().channel_context.entry(sent.channel).or_default().asides.extend(aside);
             self.outbox.delivered(queued, sent).await
         })
         .await
     }
 
-    async fn replace(&self, id: i64, letters: Vec<Letter>) -> Stored<()> {
+    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.around(self.outbox.replace(id, letters)).await
     }
 }

@@ -4,14 +4,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::world::{WORDS, World, say, step};
 use crate::base::{Address, ChannelId, Place, lock};
-use crate::models::{Answer, AskError, Stop};
+use crate::models::{Answer, FinishReason, ModelError};
 use crate::testing::{dad, dm, family_channel, mum};
 
-fn stopped(text: &str, stop: Stop) -> Result<Answer, AskError> {
+fn stopped(text: &str, stop: FinishReason) -> Result<Answer, ModelError> {
     say(text).map(|answer| Answer { stop, ..answer })
 }
 
-fn check(answers: Vec<Result<Answer, AskError>>, posted: &str) {
+fn check(answers: Vec<Result<Answer, ModelError>>, posted: &str) {
     let world = World::scripted(answers);
     world.ask("안녕");
     world.ask("다시");
@@ -22,12 +22,12 @@ fn check(answers: Vec<Result<Answer, AskError>>, posted: &str) {
 fn every_kind_of_answer_ends_in_something_useful() {
     check(vec![say(""), say("네")], "네");
     check(vec![say(" "), say("")], &WORDS.model_said_nothing());
-    check(vec![stopped("", Stop::Refused)], &WORDS.model_refused());
-    check(vec![stopped("도울 수 없어요", Stop::Refused)], "도울 수 없어요");
-    check(vec![stopped("첫째,", Stop::CutOff)], &format!("첫째,\n\n{}", WORDS.answer_cut_off()));
-    check(vec![stopped("", Stop::CutOff), stopped("", Stop::CutOff)], &WORDS.model_ran_out_of_tokens());
-    check(vec![Err(AskError::Failed("키가 틀렸어요".into()))], "키가 틀렸어요");
-    check(vec![Err(AskError::BadMedia), say("사진 없이")], "사진 없이");
+    check(vec![stopped("", FinishReason::Refused)], &WORDS.model_refused());
+    check(vec![stopped("도울 수 없어요", FinishReason::Refused)], "도울 수 없어요");
+    check(vec![stopped("첫째,", FinishReason::CutOff)], &format!("첫째,\n\n{}", WORDS.answer_cut_off()));
+    check(vec![stopped("", FinishReason::CutOff), stopped("", FinishReason::CutOff)], &WORDS.model_ran_out_of_tokens());
+    check(vec![Err(ModelError::Failed("키가 틀렸어요".into()))], "키가 틀렸어요");
+    check(vec![Err(ModelError::BadMedia), say("사진 없이")], "사진 없이");
     check(vec![say("네").map(|answer| Answer { stand_in: Some("-# 대신".into()), ..answer })], "네\n-# 대신");
     check(vec![say("| 품목 | 값 |\n|---|---|\n| 우유 | 2 |")], "- 품목: **우유** · 값: 2");
 }

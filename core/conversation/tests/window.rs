@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::world::{WORDS, World, say, step, text_of};
 use crate::base::lock;
-use crate::models::{Answer, AskError, Role};
+use crate::models::{Answer, ModelError, Role};
 use crate::transcript::{Cut, Entry};
 
 fn bytes(entries: &[Entry]) -> usize {
@@ -20,7 +20,7 @@ fn worker(steps: usize, calls: usize, tool: &'static str, result_bytes: usize, l
             return say("요약");
         }
         if bytes(entries) > limit {
-            return Err(AskError::TooLong);
+            return Err(ModelError::TooLong);
         }
         let n = taken.fetch_add(1, Ordering::Relaxed);
         let (ids, size): (Vec<_>, _) =
@@ -30,7 +30,7 @@ fn worker(steps: usize, calls: usize, tool: &'static str, result_bytes: usize, l
 }
 
 fn stored(world: &World) -> Vec<Entry> {
-    world.store.rows().conversations[0].conversation.script.entries.clone()
+    world.store.rows().conversations[0].conversation.input.entries.clone()
 }
 
 fn summaries(world: &World) -> usize {
@@ -76,7 +76,7 @@ fn a_message_larger_than_the_window_does_not_break_later_ones() {
 
 #[test]
 fn tries_are_bounded_when_nothing_fits() {
-    let world = World::new(|_, _| Err(AskError::TooLong));
+    let world = World::new(|_, _| Err(ModelError::TooLong));
     world.ask("안녕");
     assert_eq!((world.posted(), world.requests().len()), (vec![WORDS.too_long_for_model()], 4));
 }

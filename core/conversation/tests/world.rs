@@ -8,13 +8,13 @@ use chrono_tz::Asia::Seoul;
 
 use super::fakes::{FakeChat, FakeModel, FakeTools, Luck, NoFiles};
 use super::store::FakeStore;
-use crate::base::{Bell, Clock, Desk, Lifecycle, Member, Place, lock};
+use crate::base::{Clock, Lifecycle, Member, Place, QueueShare, Wakeup, lock};
 use crate::chat::{Arguments, Inbound, Incoming, Speaker};
 use crate::conversation::{ConversationCommands, Expiry, Inbox, Intake, Worker, Workers};
-use crate::courier::Courier;
-use crate::members::{Audience, Door};
-use crate::models::{Answer, AskError, Role};
+use crate::members::{ListeningChannels, StrangerReply};
+use crate::models::{Answer, ModelError, Role};
 use crate::outbox::Outbox;
+use crate::outbox_sender::OutboxSender;
 use crate::prompt::MockSystemPrompt;
 use crate::router::Router;
 use crate::testing::{FakeClock, dm, family, mum, seoul};
@@ -39,12 +39,12 @@ pub struct Process<'a> {
     pub router: Router,
     pub workers: Arc<Workers>,
     pub outbox: Outbox,
-    courier: Courier,
+    outbox_sender: OutboxSender,
     expiry: Expiry,
 }
 
 impl World {
-    pub fn new(mind: impl Fn(Role, &[Entry]) -> Result<Answer, AskError> + Send + Sync + 'static) -> Self {
+    pub fn new(mind: impl Fn(Role, &[Entry]) -> Result<Answer, ModelError> + Send + Sync + 'static) -> Self {
         let clock = FakeClock::at(seoul("2027-03-05T07:30"));
         let luck = Arc::new(Luck { dice: Mutex::default(), clock: clock.clone() });
         Self {
@@ -63,27 +63,27 @@ impl World {
     }
 
     /// A model that gives these answers in turn, and then "끝".
-    pub fn scripted(answers: impl IntoIterator<Item = Result<Answer, AskError>>) -> Self {
+    pub fn scripted(answers: impl IntoIterator<Item = Result<Answer, ModelError>>) -> Self {
         let answers = Mutex::new(Vec::from_iter(answers).into_iter());
         Self::new(move |_, _| lock(&answers).next().unwrap_or_else(|| say("끝")))
     }
 
-    /// Starts u1z, lets `script` act on it, and cuts the power.
-    pub fn run<T>(&self, script: impl AsyncFnOnce(&Process) -> T) -> T {
-        self.run_with(Vec::new(), std::future::pending(), script)
+    /// Starts u1z, lets `input` act on it, and cuts the power.
+    pub fn run<T>(&self, input: impl AsyncFnOnce(&Process) -> T) -> T {
+        self.run_with(Vec::new(), std::future::pending(), input)
     }
 
     pub fn run_with<T>(
         &self,
         listeners: Vec<Arc<dyn Lifecycle>>,
         beside: impl Future<Output = ()>,
-        script: impl AsyncFnOnce(&Process) -> T,
+        input: impl AsyncFnOnce(&Process) -> T,
     ) -> T {
         let process = self.process(Arc::new(listeners));
         while self.clock.run(process.workers.resume()).is_err() {}
         let services =
-            async { futures::join!(process.workers.run(), process.courier.run(), process.expiry.run(), beside) };
-        self.clock.run_beside(services, script(&process))
+            async { futures::join!(process.workers.run(), process.outbox_sender.run(), process.expiry.run(), beside) };
+        self.clock.run_beside(services, input(&process))
     }
 
     /// Mum says `text` in her DM, and u1z has all the time that it needs.
@@ -114,8 +114,8 @@ impl World {
 
     fn process(&self, listeners: Arc<dyn Lifecycle>) -> Process<'_> {
         let (store, clock, members, words, idle) = (&self.store, &self.clock, family(), WORDS, TimeDelta::hours(1));
-        let inbox = Inbox::new(store.clone(), Bell::default());
-        let outbox = Outbox::new(store.clone(), Arc::default(), Bell::default());
+        let inbox = Inbox::new(store.clone(), Wakeup::default());
+        let outbox = Outbox::new(store.clone(), Arc::default(), Wakeup::default());
         let mut prompt = MockSystemPrompt::new();
         let time = clock.clone();
         prompt.expect_build().returning(move |_| Ok(format!("built at {:?}", time.uptime())));
@@ -124,7 +124,7 @@ impl World {
             chat: self.chat.clone(),
             attachments: Arc::new(NoFiles),
             members: members.clone(),
-            audience: Audience::default(),
+            audience: ListeningChannels::default(),
             clock: clock.clone(),
             zone: Seoul,
             words,
@@ -143,22 +143,27 @@ impl World {
             words,
             idle,
         };
-        let workers = Arc::new(Workers::new(worker, Desk::Server));
+        let workers = Arc::new(Workers::new(worker, QueueShare::Server));
         Process {
             world: self,
-            courier: Courier::new(
+            outbox_sender: OutboxSender::new(
                 outbox.clone(),
                 self.chat.clone(),
-                Desk::Server,
+                QueueShare::Server,
                 members.clone(),
                 clock.clone(),
                 words,
             ),
-            expiry: Expiry { store: store.clone(), listeners, clock: clock.clone(), idle, bell: Bell::default() },
+            expiry: Expiry { store: store.clone(), listeners, clock: clock.clone(), idle, wakeup: Wakeup::default() },
             router: Router {
-                door: Door { members: members.clone(), chat: self.chat.clone(), outbox: outbox.clone(), words },
+                door: StrangerReply {
+                    members: members.clone(),
+                    chat: self.chat.clone(),
+                    outbox: outbox.clone(),
+                    words,
+                },
                 members,
-                audience: Audience::default(),
+                audience: ListeningChannels::default(),
                 inbox,
                 conversations: store.clone(),
                 controls: vec![Arc::new(ConversationCommands(workers.clone()))],
@@ -191,12 +196,15 @@ impl Process<'_> {
     }
 }
 
-pub fn say(text: &str) -> Result<Answer, AskError> {
+pub fn say(text: &str) -> Result<Answer, ModelError> {
     step(text, [])
 }
 
 /// A reply with calls, each given as id, tool and arguments.
-pub fn step<'a>(text: &str, calls: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>) -> Result<Answer, AskError> {
+pub fn step<'a>(
+    text: &str,
+    calls: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>,
+) -> Result<Answer, ModelError> {
     let call = |(id, name, arguments): (&str, &str, &str)| Call {
         id: id.into(),
         name: name.into(),
@@ -208,7 +216,7 @@ pub fn step<'a>(text: &str, calls: impl IntoIterator<Item = (&'a str, &'a str, &
 
 pub fn text_of(entry: &Entry) -> &str {
     match entry {
-        Entry::Note { text } | Entry::Context { text } | Entry::Enclosure { text, .. } => text,
+        Entry::Note { text } | Entry::Context { text } | Entry::OutsideContent { text, .. } => text,
         Entry::Message(message) => &message.text,
         Entry::Reply(reply) => &reply.text,
         Entry::Result(result) => &result.text,

@@ -6,9 +6,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::json;
 
-use crate::base::{Clock, ConversationId, Lifecycle, Member, Scope, Stored, TurnOutcome, lock};
+use crate::base::{Clock, ConversationId, Lifecycle, Member, Scope, StoreResult, TurnOutcome, lock};
 use crate::errands::port::MockBrowser;
-use crate::errands::{Browser, BrowserTool, Browsers, Browsing, Keeper, Page, Sight};
+use crate::errands::{Browser, BrowserPage, BrowserResult, BrowserSlot, BrowserTool, Browsers, PressTarget};
 use crate::secrets::{MockPasswordStore, Redactor, Vault};
 use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, mum, seoul};
 use crate::tool::{MockPermit, ToolPort, ToolResult};
@@ -32,18 +32,20 @@ impl Machine {
 
 #[async_trait]
 impl Browsers for Machine {
-    async fn start(&self, scope: Scope) -> Browsing<Option<Box<dyn Browser>>> {
+    async fn start(&self, scope: Scope) -> BrowserResult<Option<Box<dyn Browser>>> {
         self.note(&scope.to_string());
         let (mut browser, machine, mut guests) = (MockBrowser::new(), self.clone(), 0);
         browser.expect_go().returning(|_| Ok(()));
-        browser.expect_look().returning(|| Ok(Page::default()));
+        browser.expect_look().returning(|| Ok(BrowserPage::default()));
         browser.expect_keep_downloads().returning(|| Ok(Vec::new()));
         browser.expect_screenshot().returning(|| Ok(Vec::new()));
         browser.expect_save().returning(|| Ok(()));
         browser.expect_aim().returning(move |_| {
             guests += 1;
-            Ok(Sight {
-                labels: vec!["예약하기".into()], entries: vec![format!("인원: {guests}")], ..Sight::default()
+            Ok(PressTarget {
+                labels: vec!["예약하기".into()],
+                entries: vec![format!("인원: {guests}")],
+                ..PressTarget::default()
             })
         });
         browser.expect_close().returning(move || {
@@ -56,11 +58,11 @@ impl Browsers for Machine {
 
 #[async_trait]
 impl MediaStore for Machine {
-    async fn keep(&self, _: ConversationId, name: &str, kind: MediaKind, _: Vec<u8>) -> Stored<Media> {
+    async fn keep(&self, _: ConversationId, name: &str, kind: MediaKind, _: Vec<u8>) -> StoreResult<Media> {
         Ok(Media { id: name.into(), name: name.into(), kind })
     }
 
-    async fn bytes(&self, _: &Media) -> Stored<Option<Vec<u8>>> {
+    async fn bytes(&self, _: &Media) -> StoreResult<Option<Vec<u8>>> {
         Ok(None)
     }
 }
@@ -83,7 +85,7 @@ impl World {
             self.call(member.clone(), command).await.unwrap();
             self.tool.clock.sleep(MINUTE).await;
         }
-        self.tool.keeper.turn_ended(&dm(&member), outcome).await;
+        self.tool.browser_slot.turn_ended(&dm(&member), outcome).await;
     }
 }
 
@@ -96,7 +98,7 @@ fn events(script: impl AsyncFnOnce(&World)) -> String {
     store.expect_names().returning(|| Ok(Vec::new()));
     let tool = BrowserTool {
         browsers: machine.clone(),
-        keeper: Arc::new(Keeper::new(clock.clone(), 5 * MINUTE)),
+        browser_slot: Arc::new(BrowserSlot::new(clock.clone(), 5 * MINUTE)),
         vault: Arc::new(Vault::new(Arc::new(store), redactor.clone())),
         redactor,
         lan: Vec::new(),
@@ -106,7 +108,7 @@ fn events(script: impl AsyncFnOnce(&World)) -> String {
         words: Words::Korean,
     };
     let world = World { tool, posted };
-    clock.run_beside(world.tool.keeper.run(), async {
+    clock.run_beside(world.tool.browser_slot.run(), async {
         script(&world).await;
         clock.sleep(60 * MINUTE).await;
     });

@@ -1,7 +1,7 @@
 use super::*;
 
-fn asks(rig: &Rig, script: Value) -> bool {
-    !rig.answering(Tone::Refuse, script).1.is_empty()
+fn asks(rig: &Rig, input: Value) -> bool {
+    !rig.answering(Tone::Refuse, input).1.is_empty()
 }
 
 #[test]
@@ -41,9 +41,9 @@ fn a_download_is_outside_content_for_the_rest_of_its_call() {
 
 #[test]
 fn a_call_asks_once_for_a_host_and_never_after_a_refusal() {
-    let script = json!({"connect": [["a.test", "a.test", "b.test", "nas.home"]]});
+    let input = json!({"connect": [["a.test", "a.test", "b.test", "nas.home"]]});
     for (tone, expected, asked) in [(Tone::Approve, "++++", 2), (Tone::Refuse, "---+", 1)] {
-        let (text, prompts) = Rig::after_outside_content().answering(tone, script.clone());
+        let (text, prompts) = Rig::after_outside_content().answering(tone, input.clone());
         assert_eq!((text.as_str(), prompts.len()), (expected, asked));
     }
 }

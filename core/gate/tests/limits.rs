@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::StoreError;
-use crate::files::MockOverflow;
+use crate::files::MockLongOutputStore;
 
 #[test]
 fn waiting_for_a_member_is_not_counted_against_the_time_limit() {
@@ -16,9 +16,9 @@ fn waiting_for_a_member_is_not_counted_against_the_time_limit() {
     }
 }
 
-fn printing(text: &str, kept: impl Fn(&str) -> Stored<()> + Send + 'static) -> String {
+fn printing(text: &str, kept: impl Fn(&str) -> StoreResult<()> + Send + 'static) -> String {
     let mut rig = Rig::new();
-    let mut overflow = MockOverflow::new();
+    let mut overflow = MockLongOutputStore::new();
     overflow.expect_keep().returning(move |_, text| kept(text).map(|()| "/out/1.txt".into()));
     rig.gate.output.overflow = Arc::new(overflow);
     rig.gate.output.redactor.learn(&"KEY-KEY-KEY-KEY".into());
@@ -62,8 +62,8 @@ fn a_tool_that_is_not_offered_cannot_be_called() {
 #[test]
 fn only_calls_that_do_nothing_but_read_run_side_by_side() {
     let cases = [(json!({"open": ["https://a.test"]}), true), (json!({"secrets": ["shop"]}), false), (json!(1), false)];
-    for (script, expected) in cases {
-        let call = Call { id: "1".into(), name: "puppet".into(), arguments: script.to_string() };
+    for (input, expected) in cases {
+        let call = Call { id: "1".into(), name: "puppet".into(), arguments: input.to_string() };
         assert_eq!(Rig::new().gate.only_reads(&caller(mum(), family_channel()), &call), expected);
     }
 }

@@ -9,15 +9,15 @@ fn memory_of(days: usize) -> Arc<FakeMemory> {
     Arc::new(memory)
 }
 
-fn compressor(memory: &Arc<FakeMemory>, model: Arc<dyn Ask>) -> Compressor {
+fn compressor(memory: &Arc<FakeMemory>, model: Arc<dyn ModelGateway>) -> Compressor {
     Compressor::new(memory.clone(), model, &MemorySettings::default())
 }
 
-fn compress(memory: &Arc<FakeMemory>, model: Arc<dyn Ask>) -> Result<usize, SummaryError> {
+fn compress(memory: &Arc<FakeMemory>, model: Arc<dyn ModelGateway>) -> Result<usize, SummaryError> {
     futures::executor::block_on(compressor(memory, model).compress_all()).unwrap().remove(0).after
 }
 
-fn halves(text: &str) -> Result<Answer, AskError> {
+fn halves(text: &str) -> Result<Answer, ModelError> {
     says("s".repeat(text.len() / 2))
 }
 
@@ -38,7 +38,7 @@ fn it_repeats_while_the_memory_is_over_the_limit() {
 
 #[test]
 fn an_unusable_summary_changes_nothing() {
-    let down = Err(AskError::Failed("down".into()));
+    let down = Err(ModelError::Failed("down".into()));
     for answer in [cut_off("s".repeat(30 * KB)), says("s".repeat(171)), says("s".repeat(60 * KB)), says(""), down] {
         let memory = memory_of(12);
         assert!(compress(&memory, light(move |_| answer.clone()).0).is_err());
@@ -76,7 +76,7 @@ fn it_runs_at_three_and_at_a_start_that_missed_it() {
 #[test]
 fn a_night_with_nothing_to_do_asks_and_writes_nothing() {
     let (clock, log) = (FakeClock::at(seoul("2027-04-01T09:00")), FakePast::default());
-    let compressor = compressor(&memory_of(10), Arc::new(MockAsk::new()));
+    let compressor = compressor(&memory_of(10), Arc::new(MockModelGateway::new()));
     clock.run_beside(compressor.run(&log, &*clock, Seoul), clock.sleep_until(seoul("2027-04-03T09:00")));
     assert_eq!(clock.run(log.last_night()), Ok(None));
 }

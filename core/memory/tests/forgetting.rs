@@ -3,18 +3,23 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::base::Stored;
+use crate::base::StoreResult;
 use crate::memory::forget::MockForgetStore;
 use crate::search::MockPurge;
 use crate::testing::{caller, dm};
-use crate::tool::{Deed, Effect, MockPermit, Orders, Refusal, ToolPort, ToolResult};
+use crate::tool::{Effect, Instructions, MockPermit, ProposedAction, Refusal, ToolPort, ToolResult};
 use crate::transcript::{Call, Raw};
 use crate::words::Words;
 
 /// Calls the tool in mum's DM. The database and the index expect `erasures` erasures.
-fn call(memory: &Arc<FakeMemory>, arguments: Value, approve: bool, erasures: usize) -> (ToolResult, Vec<Deed>) {
+fn call(
+    memory: &Arc<FakeMemory>,
+    arguments: Value,
+    approve: bool,
+    erasures: usize,
+) -> (ToolResult, Vec<ProposedAction>) {
     let (mut store, mut index) = (MockForgetStore::new(), MockPurge::new());
-    store.expect_lines_said().return_const(Stored::Ok(BTreeSet::new()));
+    store.expect_lines_said().return_const(StoreResult::Ok(BTreeSet::new()));
     store.expect_erase().times(erasures).return_const(Ok(()));
     store.expect_wipe().times(erasures).return_const(Ok(()));
     index.expect_purge().times(erasures).return_const(Ok(()));
@@ -23,8 +28,8 @@ fn call(memory: &Arc<FakeMemory>, arguments: Value, approve: bool, erasures: usi
     let tool = MemoryTool::new(memory.clone(), Arc::new(forgetter), clock.clone(), Seoul);
     let (mut member, asked) = (MockPermit::new(), Arc::new(Mutex::new(Vec::new())));
     let seen = asked.clone();
-    member.expect_ask().returning(move |deed| {
-        lock(&seen).push(deed);
+    member.expect_ask().returning(move |proposed| {
+        lock(&seen).push(proposed);
         if approve { Ok(()) } else { Err(Refusal("no".into())) }
     });
     let result = clock.run(tool.call(&caller(mum(), dm(&mum())), &member, &arguments.to_string()));
@@ -53,7 +58,10 @@ fn the_households_memory_changes_only_as_the_gate_allows() {
     let memory = Arc::default();
     let remember = json!({"action": "remember", "text": "아이 땅콩 알레르기", "household": true});
     let (_, asked) = call(&memory, remember.clone(), false, 0);
-    assert_eq!(asked, [Deed::new([Effect::GiveOrders(Orders::HouseholdMemory)], "아이 땅콩 알레르기")]);
+    assert_eq!(
+        asked,
+        [ProposedAction::new([Effect::WriteInstructions(Instructions::HouseholdMemory)], "아이 땅콩 알레르기")]
+    );
     assert_eq!(household(&memory), "");
     call(&memory, remember, true, 0).0.unwrap();
 
@@ -72,7 +80,10 @@ fn forgetting_shows_what_matches_and_waits_for_approval() {
     let (before, forget) = (memory.of(SCOPE), json!({"action": "forget", "text": "금고 번호는"}));
     let (refused, asked) = call(&memory, forget.clone(), false, 0);
     assert!(refused.is_err() && memory.of(SCOPE) == before);
-    assert_eq!(asked, [Deed::new([Effect::Forget], "기억에서 2줄:\n• 금고 번호는 4821\n• 금고의 번호를 바꿈")]);
+    assert_eq!(
+        asked,
+        [ProposedAction::new([Effect::Forget], "기억에서 2줄:\n• 금고 번호는 4821\n• 금고의 번호를 바꿈")]
+    );
     assert!(call(&memory, forget, true, 1).0.unwrap().rewrote_history);
     assert_eq!(memory.of(SCOPE), files(&[("270301.md", "- 커피는 라테\n"), ("archive/261201.md", "")]));
 }

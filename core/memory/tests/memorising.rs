@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering;
 
 use super::*;
-use crate::base::{Bell, ChannelId, ConversationId, Ending, Lifecycle};
+use crate::base::{ChannelId, ConversationId, Ending, Lifecycle, Wakeup};
 use crate::testing::dm;
 
 const ID: ConversationId = ConversationId(7);
@@ -18,7 +18,8 @@ impl Home {
     fn after(channel: ChannelId, entries: Vec<Entry>) -> Self {
         let home =
             Self { clock: FakeClock::at(seoul("2027-03-06T09:00")), past: Arc::default(), memory: Arc::default() };
-        lock(&home.past.unmemorised).insert(ID, (SCOPE, Ended { channel, began: seoul("2027-03-05T00:30"), entries }));
+        lock(&home.past.unmemorised)
+            .insert(ID, (SCOPE, EndedConversation { channel, began: seoul("2027-03-05T00:30"), entries }));
         home
     }
 
@@ -26,11 +27,11 @@ impl Home {
         Self::after(dm(&mum()).channel, vec![message("나 두유 좋아해")])
     }
 
-    fn memoriser(&self, model: Arc<dyn Ask>) -> Memoriser {
-        Memoriser::new(self.past.clone(), self.memory.clone(), model, self.clock.clone(), Seoul, Bell::default())
+    fn memoriser(&self, model: Arc<dyn ModelGateway>) -> Memoriser {
+        Memoriser::new(self.past.clone(), self.memory.clone(), model, self.clock.clone(), Seoul, Wakeup::default())
     }
 
-    fn run_for(&self, time: Duration, model: Arc<dyn Ask>) {
+    fn run_for(&self, time: Duration, model: Arc<dyn ModelGateway>) {
         self.clock.run_beside(self.memoriser(model).run(), self.clock.sleep(time));
     }
 
@@ -67,14 +68,14 @@ fn nothing_worth_keeping_writes_nothing() {
 fn tasks_and_conversations_without_a_message_cost_no_call() {
     for (channel, entry) in [(ChannelId::Job(1), message("날씨")), (ChannelId::Chat(1), Entry::note("7:30"))] {
         let home = Home::after(channel, vec![entry]);
-        home.run_for(MINUTE, Arc::new(MockAsk::new()));
+        home.run_for(MINUTE, Arc::new(MockModelGateway::new()));
         assert!(home.is_memorised());
     }
 }
 
 #[test]
 fn a_failed_summary_is_not_marked_and_is_retried_a_few_times_a_day() {
-    for failure in [Err(AskError::Failed("down".into())), cut_off("- 두유")] {
+    for failure in [Err(ModelError::Failed("down".into())), cut_off("- 두유")] {
         let home = Home::after_a_chat();
         let (model, asked) = light(move |_| failure.clone());
         home.run_for(24 * 60 * MINUTE, model);
@@ -86,12 +87,9 @@ fn a_failed_summary_is_not_marked_and_is_retried_a_few_times_a_day() {
 #[test]
 fn a_conversation_too_long_for_the_model_is_summarised_whole_in_pieces() {
     let home = Home::after(ChannelId::Chat(1), vec![message(&"가나다라 ".repeat(30_000))]);
-    let (model, _) =
-        light(
-            |text| {
-                if text.len() > 50_000 { Err(AskError::TooLong) } else { says(text.matches('라').count().to_string()) }
-            },
-        );
+    let (model, _) = light(|text| {
+        if text.len() > 50_000 { Err(ModelError::TooLong) } else { says(text.matches('라').count().to_string()) }
+    });
     home.run_for(MINUTE, model);
     let (_, page) = &home.memory.of(SCOPE)[0];
     assert_eq!(page.lines().skip(1).map(|count| count.parse::<usize>().unwrap()).sum::<usize>(), 30_000);
@@ -115,7 +113,7 @@ fn new_waits_for_the_summary_but_not_for_ever() {
     let home = Home::after_a_chat();
     let memoriser = home.memoriser(light(|_| says("- 두유를 좋아함")).0);
     let new = || home.clock.run(memoriser.conversation_ended(ID, &dm(&mum()), Ending::Asked));
-    let stuck = home.clock.run(home.memory.hold(Hold::Memorising(SCOPE)));
+    let stuck = home.clock.run(home.memory.hold(MemoryLock::Memorising(SCOPE)));
     new();
     assert!(!home.is_memorised() && home.clock.uptime() < MINUTE);
     drop(stuck);

@@ -10,7 +10,7 @@ use chrono_tz::Asia::Seoul;
 use super::fakes::{FakeMemory, FakePast};
 use super::*;
 use crate::base::{Clock, MessageId, Scope, UserId, lock};
-use crate::models::{Answer, Ask, AskError, MockAsk, Purpose, Role, Stop};
+use crate::models::{Answer, FinishReason, MockModelGateway, ModelError, ModelGateway, Purpose, Role};
 use crate::testing::{FakeClock, mum, seoul};
 use crate::transcript::{Entry, Message, Reply};
 
@@ -20,8 +20,10 @@ const MINUTE: Duration = Duration::from_secs(60);
 type Asked = Arc<Mutex<Vec<String>>>;
 
 /// A light model that answers each text by `answer`, and the texts that it was given.
-fn light(mut answer: impl FnMut(&str) -> Result<Answer, AskError> + Send + 'static) -> (Arc<dyn Ask>, Asked) {
-    let (mut model, asked) = (MockAsk::new(), Asked::default());
+fn light(
+    mut answer: impl FnMut(&str) -> Result<Answer, ModelError> + Send + 'static,
+) -> (Arc<dyn ModelGateway>, Asked) {
+    let (mut model, asked) = (MockModelGateway::new(), Asked::default());
     let seen = asked.clone();
     model.expect_window().return_const(200_000u64);
     model.expect_ask().returning(move |role, purpose, request| {
@@ -33,12 +35,12 @@ fn light(mut answer: impl FnMut(&str) -> Result<Answer, AskError> + Send + 'stat
     (Arc::new(model), asked)
 }
 
-fn says(text: impl Into<String>) -> Result<Answer, AskError> {
+fn says(text: impl Into<String>) -> Result<Answer, ModelError> {
     Ok(Answer { reply: Reply { text: text.into(), ..Reply::default() }, ..Answer::default() })
 }
 
-fn cut_off(text: impl Into<String>) -> Result<Answer, AskError> {
-    says(text).map(|answer| Answer { stop: Stop::CutOff, ..answer })
+fn cut_off(text: impl Into<String>) -> Result<Answer, ModelError> {
+    says(text).map(|answer| Answer { stop: FinishReason::CutOff, ..answer })
 }
 
 fn message(text: &str) -> Entry {

@@ -75,15 +75,15 @@ fn the_owner_hears_once_of_an_empty_account_that_others_ran_into() {
 
 #[test]
 fn what_the_caller_can_mend_goes_back_to_it_at_once() {
-    check(&World::usual(), vec![LlmError::TooLong], "gpt-5.2@0", &AskError::TooLong.to_string());
-    check(&World::usual(), vec![LlmError::BadMedia], "gpt-5.2@0", &AskError::BadMedia.to_string());
+    check(&World::usual(), vec![LlmError::TooLong], "gpt-5.2@0", &ModelError::TooLong.to_string());
+    check(&World::usual(), vec![LlmError::BadMedia], "gpt-5.2@0", &ModelError::BadMedia.to_string());
 }
 
 #[test]
 fn with_no_model_it_says_in_three_lines_how_to_get_one() {
     let world = World::new(json!({}), &[]);
     assert_eq!(world.models.model(Role::Main), None);
-    assert_eq!(world.ask(MUMS), Err(AskError::Failed(Words::English.no_model())));
+    assert_eq!(world.ask(MUMS), Err(ModelError::Failed(Words::English.no_model())));
     for (words, free) in [(Words::Korean, "무료"), (Words::English, "Free")] {
         assert_eq!(words.no_model().lines().map(|line| line.contains(free)).collect::<Vec<_>>(), [true, true, false]);
     }
@@ -101,5 +101,5 @@ fn speech_is_paid_by_the_minute_and_has_a_stand_in() {
     world.ask_until_refused(MUMS);
     assert!(hear(&world).unwrap_err().to_string().contains("budget"));
     let keyless = World::new(json!({"main": local()}), &[]);
-    assert_eq!(hear(&keyless), Err(AskError::Failed(Words::English.no_voice_model())));
+    assert_eq!(hear(&keyless), Err(ModelError::Failed(Words::English.no_voice_model())));
 }

@@ -7,12 +7,12 @@ use futures::future::{join, join_all};
 
 use super::*;
 use crate::base::{Member, MessageId, within};
-use crate::chat::{Asker, Controls, Post, Press, Pressed};
+use crate::chat::{Controls, Invoker, Post, Press, Pressed};
 use crate::testing::{dad, dm, mum};
 
 fn press(world: &World, member: Member, post: &Post) -> Pressed {
-    let asker = Asker { place: dm(&member), member, at: MessageId(1), conversation: None };
-    let action = post.choices[0].action.split_once(':').unwrap().1.into();
+    let asker = Invoker { place: dm(&member), member, at: MessageId(1), conversation: None };
+    let action = post.buttons[0].action.split_once(':').unwrap().1.into();
     world.clock.run(world.controls.press(&asker, &Press { action, text: String::new() })).unwrap()
 }
 
@@ -27,7 +27,7 @@ fn cached_and_written_tokens_are_priced_once() {
 fn the_owner_is_warned_once_and_then_calls_stop_until_midnight() {
     let world = World::usual();
     assert_eq!(world.ask_until_refused(DADS), 4);
-    assert_eq!(world.ask(DADS), Err(AskError::Failed(Words::English.budget_spent("$5"))));
+    assert_eq!(world.ask(DADS), Err(ModelError::Failed(Words::English.budget_spent("$5"))));
     let told: Vec<_> = world.ledger.told().into_iter().map(|post| post.text).collect();
     assert_eq!(told, [Words::English.budget_near(80, "$4.2000", "$5"), Words::English.budget_reached("$5.6000", "$5")]);
     world.clock.run(world.clock.sleep_until(seoul("2027-03-05T23:59")));
@@ -134,7 +134,7 @@ fn nothing_more_is_spent_while_the_ledger_cannot_be_written() {
     let request = Request::default();
     let fill = async { world.ledger.full.store(true, Ordering::Relaxed) };
     world.clock.run(join(world.models.ask(Role::Main, DADS, &request), fill)).0.unwrap();
-    assert_eq!(world.ask(DADS), Err(AskError::Failed(Words::English.ledger_failed("the disk is full"))));
+    assert_eq!(world.ask(DADS), Err(ModelError::Failed(Words::English.ledger_failed("the disk is full"))));
     world.ledger.full.store(false, Ordering::Relaxed);
     assert_eq!(world.ask_until_refused(DADS), 3);
 }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use chrono::NaiveDate;
 
 use super::*;
-use crate::base::{Address, Scope, StoreError, Stored, UserId};
+use crate::base::{Address, Scope, StoreError, StoreResult, UserId};
 use crate::chat::Post;
-use crate::outbox::Letter;
+use crate::outbox::Outgoing;
 use crate::testing::mum;
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct FakeLedger {
     pub full: AtomicBool,
     extensions: Mutex<BTreeMap<NaiveDate, Usd>>,
     notices: Mutex<BTreeSet<(NaiveDate, String)>>,
-    letters: Mutex<Vec<Letter>>,
+    letters: Mutex<Vec<Outgoing>>,
 }
 
 impl FakeLedger {
@@ -33,14 +33,14 @@ impl FakeLedger {
         lock(&self.charges).values().map(|charge| format!("{} {}", charge.model, charge.cost)).collect()
     }
 
-    fn room(&self) -> Stored<()> {
+    fn room(&self) -> StoreResult<()> {
         if self.full.load(Ordering::Relaxed) { Err(StoreError("the disk is full".into())) } else { Ok(()) }
     }
 }
 
 #[async_trait]
 impl LedgerStore for FakeLedger {
-    async fn record(&self, charge: Charge) -> Stored<i64> {
+    async fn record(&self, charge: Charge) -> StoreResult<i64> {
         self.room()?;
         let mut charges = lock(&self.charges);
         let id = charges.last_key_value().map_or(0, |(id, _)| id + 1);
@@ -48,7 +48,7 @@ impl LedgerStore for FakeLedger {
         Ok(id)
     }
 
-    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> Stored<()> {
+    async fn settle(&self, id: i64, used: Option<(Usage, Usd)>) -> StoreResult<()> {
         self.room()?;
         let mut charges = lock(&self.charges);
         let charge = charges.remove(&id).unwrap();
@@ -56,11 +56,11 @@ impl LedgerStore for FakeLedger {
         Ok(())
     }
 
-    async fn last_day(&self) -> Stored<Option<NaiveDate>> {
+    async fn last_day(&self) -> StoreResult<Option<NaiveDate>> {
         Ok(lock(&self.charges).values().next_back().map(|charge| charge.day))
     }
 
-    async fn spent(&self, day: NaiveDate) -> Stored<Spent> {
+    async fn spent(&self, day: NaiveDate) -> StoreResult<Spent> {
         let mut spent = Spent { extended_to: lock(&self.extensions).get(&day).copied(), ..Spent::default() };
         for charge in lock(&self.charges).values().filter(|charge| charge.day == day) {
             spent.all = spent.all + charge.cost;
@@ -71,23 +71,23 @@ impl LedgerStore for FakeLedger {
         Ok(spent)
     }
 
-    async fn spending(&self, _span: Span) -> Stored<Vec<Spending>> {
+    async fn spending(&self, _span: SpendingPeriod) -> StoreResult<Vec<Spending>> {
         unimplemented!("/usage is tested on the real ledger")
     }
 
-    async fn extend(&self, day: NaiveDate, limit: Usd) -> Stored<()> {
+    async fn extend(&self, day: NaiveDate, limit: Usd) -> StoreResult<()> {
         lock(&self.extensions).entry(day).and_modify(|old| *old = limit.max(*old)).or_insert(limit);
         Ok(())
     }
 
-    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Letter>) -> Stored<()> {
+    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Outgoing>) -> StoreResult<()> {
         if lock(&self.notices).insert((day, name)) {
             lock(&self.letters).extend(letters);
         }
         Ok(())
     }
 
-    async fn scope_of(&self, conversation: ConversationId) -> Stored<Option<Scope>> {
+    async fn scope_of(&self, conversation: ConversationId) -> StoreResult<Option<Scope>> {
         Ok(Some(Scope::Member(UserId(conversation.0.cast_unsigned()))))
     }
 }

@@ -3,7 +3,7 @@
 mod asking;
 mod budget;
 mod ledger;
-mod lineup;
+mod model_roles;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -25,9 +25,9 @@ const DADS: Purpose = Purpose::Conversation(ConversationId(2));
 /// Each answer takes a second, and costs $1.40 from gpt-5.2 and $0.30 from Gemini, whatever its limit.
 const USAGE: Usage = Usage { input: 0, cached: 0, cache_writes: 0, output: 100_000, seconds: 0 };
 
-fn lineup(settings: Value, keys: &[&str]) -> Result<Lineup, String> {
+fn model_roles(settings: Value, keys: &[&str]) -> Result<ModelRoles, String> {
     let settings = serde_json::from_value(settings).map_err(|error| error.to_string())?;
-    Lineup::new(&settings, &|name| keys.contains(&name).then_some("key"))
+    ModelRoles::new(&settings, &|name| keys.contains(&name).then_some("key"))
 }
 
 fn local() -> Value {
@@ -95,7 +95,8 @@ impl World {
         let budget =
             Budget::new(DEFAULT_DAILY_BUDGET, ledger.clone(), clock.clone(), zone, family(), outbox, Words::English);
         let budget = Arc::new(budget);
-        let models = Models::new(lineup(settings, keys).unwrap(), providers.clone(), budget.clone(), clock.clone());
+        let models =
+            Models::new(model_roles(settings, keys).unwrap(), providers.clone(), budget.clone(), clock.clone());
         Self { clock, providers, ledger, controls: UsageControls(budget), models }
     }
 
@@ -103,7 +104,7 @@ impl World {
         lock(&self.providers.failures).extend(failures);
     }
 
-    fn ask(&self, purpose: Purpose) -> Result<Answer, AskError> {
+    fn ask(&self, purpose: Purpose) -> Result<Answer, ModelError> {
         self.clock.run(self.models.ask(Role::Main, purpose, &Request::default()))
     }
 

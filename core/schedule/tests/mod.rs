@@ -13,10 +13,10 @@ use chrono_tz::Tz;
 use serde_json::{Value, json};
 
 use super::{Schedule, ScheduleSettings, Scheduler};
-use crate::base::{Bell, ChannelId, Clock, Member, MessageId, Place};
+use crate::base::{ChannelId, Clock, Member, MessageId, Place, Wakeup};
 use crate::calendar::parse_time;
-use crate::chat::{Asker, Controls, Post, Press, Pressed};
-use crate::outbox::Letter;
+use crate::chat::{Controls, Invoker, Post, Press, Pressed};
+use crate::outbox::Outgoing;
 use crate::testing::{FakeClock, FakeOutbox, caller, dm, family, mum};
 use crate::tool::{MockPermit, ToolPort};
 use crate::words::Words;
@@ -45,7 +45,7 @@ impl Rig {
             words: Words::Korean,
             family_channel,
             settings: ScheduleSettings::default(),
-            bell: Bell::default(),
+            wakeup: Wakeup::default(),
         });
         Self {
             clock,
@@ -68,7 +68,7 @@ impl Rig {
     }
 
     fn press(&self, member: Member, place: Place, post: &Post, button: usize) -> Pressed {
-        let action = post.choices[button].action.split_once(':').unwrap().1.into();
+        let action = post.buttons[button].action.split_once(':').unwrap().1.into();
         let press = Press { action, text: post.text.clone() };
         self.clock.run(self.scheduler.schedule.press(&asker(member, place), &press)).unwrap()
     }
@@ -90,25 +90,25 @@ impl Rig {
         self.clock.run(self.pass(time));
     }
 
-    fn letters(&self) -> Vec<Letter> {
+    fn letters(&self) -> Vec<Outgoing> {
         self.store.state().letters.drain(..).map(|(_, letter)| letter).collect()
     }
 
     /// When each post since the last look was queued, as in `03-05 09:00:00 late`.
     fn fired(&self) -> Vec<String> {
         let zone = self.scheduler.schedule.zone;
-        let line = |(time, letter): (DateTime<Utc>, Letter)| {
+        let line = |(time, letter): (DateTime<Utc>, Outgoing)| {
             format!("{}{}", time.with_timezone(&zone).format("%m-%d %T"), if is_late(&letter) { " late" } else { "" })
         };
         self.store.state().letters.drain(..).map(line).collect()
     }
 }
 
-fn asker(member: Member, place: Place) -> Asker {
-    Asker { member, place, at: MessageId(1), conversation: None }
+fn asker(member: Member, place: Place) -> Invoker {
+    Invoker { member, place, at: MessageId(1), conversation: None }
 }
 
-fn is_late(letter: &Letter) -> bool {
+fn is_late(letter: &Outgoing) -> bool {
     letter.post.text.contains("늦게 전해요")
 }
 

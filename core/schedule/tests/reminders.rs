@@ -37,7 +37,7 @@ fn the_tool_says_what_it_stored_or_why_not() {
     ];
     insta::assert_snapshot!(calls.map(|call| format!("{call}\n{}\n", rig.add(call.clone()))).join("\n"));
     let listing = reminders(&rig, mum(), dm(&mum()));
-    let labels: Vec<_> = listing.choices.into_iter().map(|choice| choice.label).collect();
+    let labels: Vec<_> = listing.buttons.into_iter().map(|button| button.label).collect();
     insta::assert_snapshot!("listing", format!("{}\n{labels:?}", listing.text));
 }
 
@@ -49,7 +49,7 @@ fn a_reminder_goes_where_it_was_set_or_sent() {
         rig.on(hours(1));
         let letters = rig.letters();
         assert_eq!(letters.iter().map(|letter| (letter.to, &*letter.post.text)).collect::<Vec<_>>(), expected);
-        for Letter { post, .. } in letters {
+        for Outgoing { post, .. } in letters {
             assert!(
                 post.aside && post.fallback == Some(mum().id) && post.pings.len() == post.text.matches("<@").count()
             );

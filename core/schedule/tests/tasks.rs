@@ -4,7 +4,7 @@ use super::*;
 use crate::base::{Address, Lifecycle, TurnOutcome, UserId};
 use crate::chat::Incoming;
 use crate::testing::{dad, family_channel};
-use crate::tool::{Effect, Orders};
+use crate::tool::{Effect, Instructions};
 
 fn every_quarter_hour() -> Rig {
     let rig = Rig::seoul();
@@ -99,6 +99,6 @@ fn only_a_task_counts_as_giving_orders() {
     for run in [false, true] {
         let arguments = json!({"action": "add", "text": "뉴스", "cron": "0 9 * * *", "run": run}).to_string();
         let plan = Rig::seoul().scheduler.schedule.plan(&caller(mum(), dm(&mum())), &arguments).unwrap();
-        assert_eq!(plan.deed.effects.contains(&Effect::GiveOrders(Orders::Task)), run);
+        assert_eq!(plan.proposed.effects.contains(&Effect::WriteInstructions(Instructions::Task)), run);
     }
 }

@@ -12,7 +12,7 @@ use super::gateway::Gateway;
 use super::interactions::Pending;
 use super::{BOT, FORUM, GENERAL, KITCHEN, MOM, payloads};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const EPOCH_MILLIS: u64 = 1_420_070_400_000;
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Shared {
             if let Some(found) = found(&mut world) {
                 return found;
             }
-            let Some(left) = PATIENCE.checked_sub(started.elapsed()) else {
+            let Some(left) = TIMEOUT.checked_sub(started.elapsed()) else {
                 let said: Vec<_> = world.messages.values().map(|it| (it.channel, it.author, &it.text)).collect();
                 panic!("waited in vain for {what}; Discord has {said:#?} and refused {:#?}", world.malformed);
             };

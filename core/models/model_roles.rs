@@ -5,7 +5,7 @@ use std::time::Duration;
 use secrecy::SecretString;
 use url::{Host, Url};
 
-use super::settings::{Effort, Named, base_url};
+use super::settings::{Effort, ModelEntry, base_url};
 use super::{Api, ModelSettings, Price, Role, Usd};
 
 const GPT: &str = "gpt-5.2";
@@ -61,7 +61,7 @@ pub struct Model {
 }
 
 #[derive(Debug)]
-pub struct Lineup {
+pub struct ModelRoles {
     /// Main, light and tiny, or nothing.
     roles: Vec<Model>,
     pub(super) listeners: Vec<Model>,
@@ -70,17 +70,19 @@ pub struct Lineup {
 
 type Variables<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
 
-impl Lineup {
+impl ModelRoles {
     /// # Errors
     /// A model that the settings name lacks its key, or an address is malformed. The text names the fix.
     pub fn new<'a>(settings: &ModelSettings, variables: Variables<'a>) -> Result<Self, String> {
-        let model = |named: &Named| Model::new(named, settings, variables);
+        let model = |named: &ModelEntry| Model::new(named, settings, variables);
         // The named model, or else each of the defaults whose key is set.
-        let candidates = |named: &Option<Named>, defaults: &[&str]| -> Result<Vec<Model>, String> {
+        let candidates = |named: &Option<ModelEntry>, defaults: &[&str]| -> Result<Vec<Model>, String> {
             let keyed = defaults.iter().filter(|name| variables(Provider::of(name).key_variable()).is_some());
             match named {
                 Some(named) => Ok(vec![model(named)?]),
-                None => keyed.map(|name| model(&Named { name: name.to_string(), ..Named::default() })).collect(),
+                None => {
+                    keyed.map(|name| model(&ModelEntry { name: name.to_string(), ..ModelEntry::default() })).collect()
+                }
             }
         };
         let main = candidates(&settings.main, &[GPT])?;
@@ -114,7 +116,7 @@ impl Lineup {
 }
 
 impl Model {
-    fn new<'a>(named: &Named, settings: &ModelSettings, variables: Variables<'a>) -> Result<Self, String> {
+    fn new<'a>(named: &ModelEntry, settings: &ModelSettings, variables: Variables<'a>) -> Result<Self, String> {
         let service = Service::new(named, variables)?;
         let other = service.provider == Provider::Other;
         let known = known(&named.name).filter(|_| !other);
@@ -140,7 +142,7 @@ impl Model {
         })
     }
 
-    fn price_speech(&mut self, named: Option<&Named>) {
+    fn price_speech(&mut self, named: Option<&ModelEntry>) {
         let usual = match (self.service.provider, self.name.as_str()) {
             (Provider::OpenAi, TRANSCRIBE) => Some(Price::per_minute(Usd::dollars(0.0045))),
             // Its audio tokens cost twice what text does.
@@ -179,7 +181,7 @@ impl Provider {
 }
 
 impl Service {
-    fn new<'a>(named: &Named, variables: Variables<'a>) -> Result<Self, String> {
+    fn new<'a>(named: &ModelEntry, variables: Variables<'a>) -> Result<Self, String> {
         let (provider, url, usual_key) = match (&named.url, Provider::of(&named.name)) {
             (Some(url), _) => (Provider::Other, url.clone(), None),
             (None, provider) => (provider, provider.url(variables)?, Some(provider.key_variable())),

@@ -7,38 +7,42 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use tokio::sync::Notify;
 
-use super::{Backoff, Clock, Stored};
+use super::{Backoff, Clock, StoreResult};
 
 /// One loop waits, and anyone may ring. A ring while the loop is busy ends its next wait.
 #[derive(Clone, Debug, Default)]
-pub struct Bell(Arc<Notify>);
+pub struct Wakeup(Arc<Notify>);
 
-impl Bell {
-    pub fn ring(&self) {
+impl Wakeup {
+    pub fn wake(&self) {
         self.0.notify_one();
     }
 
-    pub async fn rung(&self) {
+    pub async fn woken(&self) {
         self.0.notified().await;
     }
 
     /// For ever keeps one `work` running for each lane that `waiting` lists, so that no lane waits for another.
-    pub async fn serve<Lane: Copy + Ord, Listing: Future<Output = Stored<Vec<Lane>>>, Work: Future<Output = ()>>(
+    pub async fn serve<
+        Queue: Copy + Ord,
+        Listing: Future<Output = StoreResult<Vec<Queue>>>,
+        Work: Future<Output = ()>,
+    >(
         &self,
         clock: &dyn Clock,
         waiting: impl Fn() -> Listing,
-        work: impl Fn(Lane) -> Work,
+        work: impl Fn(Queue) -> Work,
     ) {
         let mut busy = BTreeSet::new();
         let mut workers = FuturesUnordered::new();
         let mut backoff = Backoff::default();
         loop {
             let listed = waiting().await.inspect_err(|error| tracing::error!("{error}"));
-            for &lane in listed.iter().flatten().filter(|&&lane| busy.insert(lane)) {
-                let work = work(lane);
+            for &queue in listed.iter().flatten().filter(|&&queue| busy.insert(queue)) {
+                let work = work(queue);
                 workers.push(async move {
                     work.await;
-                    lane
+                    queue
                 });
             }
             if listed.is_ok() {
@@ -46,8 +50,8 @@ impl Bell {
             }
             tokio::select! {
                 biased;
-                Some(lane) = workers.next() => drop(busy.remove(&lane)),
-                () = self.rung() => {}
+                Some(queue) = workers.next() => drop(busy.remove(&queue)),
+                () = self.woken() => {}
                 () = backoff.wait(clock), if listed.is_err() => {}
             }
         }

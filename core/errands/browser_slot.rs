@@ -10,17 +10,17 @@ use super::errand::Errand;
 use crate::base::{ChannelId, Clock, Lifecycle, Place, TurnOutcome, lock};
 
 /// How long a turn that is still running, or a member who was handed the page, keeps the browser.
-const PATIENCE: Duration = Duration::from_secs(15 * 60);
+const TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
-pub struct Keeper {
+pub struct BrowserSlot {
     clock: Arc<dyn Clock>,
     idle: Duration,
-    state: Mutex<State>,
+    state: Mutex<SlotState>,
     changed: Notify,
 }
 
 #[derive(Default)]
-enum State {
+enum SlotState {
     #[default]
     Stopped,
     Lent,
@@ -38,13 +38,13 @@ struct Parked {
 
 /// The right to the browser. Whatever errand is in it when it is dropped is kept for later.
 pub(super) struct Lease<'a> {
-    keeper: &'a Keeper,
+    browser_slot: &'a BrowserSlot,
     channel: ChannelId,
     reserved: bool,
     pub errand: Option<Errand>,
 }
 
-impl Keeper {
+impl BrowserSlot {
     pub fn new(clock: Arc<dyn Clock>, idle: Duration) -> Self {
         Self { clock, idle, state: Mutex::default(), changed: Notify::new() }
     }
@@ -54,8 +54,8 @@ impl Keeper {
         loop {
             let changed = self.changed.notified();
             let left = match &*lock(&self.state) {
-                State::Parked(parked) => Some(parked.stops_at.saturating_sub(self.clock.uptime())),
-                State::Stopped | State::Lent => None,
+                SlotState::Parked(parked) => Some(parked.stops_at.saturating_sub(self.clock.uptime())),
+                SlotState::Stopped | SlotState::Lent => None,
             };
             tokio::select! {
                 biased;
@@ -70,9 +70,9 @@ impl Keeper {
 
     pub(super) fn is_taken(&self, channel: ChannelId) -> bool {
         match &*lock(&self.state) {
-            State::Stopped => false,
-            State::Lent => true,
-            State::Parked(parked) => parked.reserved && parked.channel != channel,
+            SlotState::Stopped => false,
+            SlotState::Lent => true,
+            SlotState::Parked(parked) => parked.reserved && parked.channel != channel,
         }
     }
 
@@ -86,8 +86,8 @@ impl Keeper {
             changed.await;
         }
         let mut lease = self.lend_parked(|_| true).unwrap_or_else(|| {
-            *lock(&self.state) = State::Lent;
-            Lease { keeper: self, channel, reserved: true, errand: None }
+            *lock(&self.state) = SlotState::Lent;
+            Lease { browser_slot: self, channel, reserved: true, errand: None }
         });
         if lease.channel != channel {
             lease.close().await;
@@ -98,10 +98,10 @@ impl Keeper {
 
     fn lend_parked(&self, wanted: impl Fn(&Parked) -> bool) -> Option<Lease<'_>> {
         let mut state = lock(&self.state);
-        match std::mem::replace(&mut *state, State::Lent) {
-            State::Parked(parked) if wanted(&parked) => {
+        match std::mem::replace(&mut *state, SlotState::Lent) {
+            SlotState::Parked(parked) if wanted(&parked) => {
                 let Parked { errand, channel, reserved, .. } = *parked;
-                Some(Lease { keeper: self, channel, reserved, errand: Some(errand) })
+                Some(Lease { browser_slot: self, channel, reserved, errand: Some(errand) })
             }
             other => {
                 *state = other;
@@ -112,7 +112,7 @@ impl Keeper {
 }
 
 #[async_trait]
-impl Lifecycle for Keeper {
+impl Lifecycle for BrowserSlot {
     async fn turn_ended(&self, place: &Place, outcome: TurnOutcome) {
         let Some(mut lease) = self.lend_parked(|parked| parked.channel == place.channel && parked.reserved) else {
             return;
@@ -138,10 +138,10 @@ impl Lease<'_> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let Self { keeper, channel, reserved, .. } = *self;
-        let stops_at = keeper.clock.uptime() + if reserved { PATIENCE } else { keeper.idle };
+        let Self { browser_slot, channel, reserved, .. } = *self;
+        let stops_at = browser_slot.clock.uptime() + if reserved { TIMEOUT } else { browser_slot.idle };
         let parked = self.errand.take().map(|errand| Box::new(Parked { errand, channel, reserved, stops_at }));
-        *lock(&keeper.state) = parked.map_or(State::Stopped, State::Parked);
-        keeper.changed.notify_waiters();
+        *lock(&browser_slot.state) = parked.map_or(SlotState::Stopped, SlotState::Parked);
+        browser_slot.changed.notify_waiters();
     }
 }

@@ -32,7 +32,7 @@ const SYSTEM: [&str; 13] = [
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Piece {
+pub(super) enum MountPiece {
     Word(OsString),
     /// Stands for the number of a descriptor from which bubblewrap reads these bytes.
     Data(Vec<u8>),
@@ -40,46 +40,46 @@ pub(super) enum Piece {
 
 /// Later mounts lie over earlier ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Walls(pub(super) Vec<Piece>);
+pub struct SandboxMounts(pub(super) Vec<MountPiece>);
 
-impl Walls {
+impl SandboxMounts {
     /// The system's programs, read-only, in namespaces of their own with no network. It blocks.
     pub fn bare() -> Self {
-        let mut walls = Self(Vec::new());
+        let mut sandbox_mounts = Self(Vec::new());
         // No --new-session: it would take the sandbox out of the process group that is killed.
-        walls.add(["--unshare-all", "--unshare-user", "--die-with-parent", "--cap-drop", "ALL"]);
-        walls.add(["--uid", "1000", "--gid", "1000", "--hostname", "u1z"]);
+        sandbox_mounts.add(["--unshare-all", "--unshare-user", "--die-with-parent", "--cap-drop", "ALL"]);
+        sandbox_mounts.add(["--uid", "1000", "--gid", "1000", "--hostname", "u1z"]);
         for path in SYSTEM.map(Path::new).into_iter().filter(|path| path.exists()) {
             match path.read_link() {
-                Ok(target) if target.starts_with("usr") => walls.add([Path::new("--symlink"), &target, path]),
-                _ => walls.add([Path::new("--ro-bind"), path, path]),
+                Ok(target) if target.starts_with("usr") => sandbox_mounts.add([Path::new("--symlink"), &target, path]),
+                _ => sandbox_mounts.add([Path::new("--ro-bind"), path, path]),
             };
         }
-        walls.file("/etc/passwd", "u1z:x:1000:1000::/tmp:/bin/bash\n").file("/etc/group", "u1z:x:1000:\n");
-        walls.file("/etc/hosts", "127.0.0.1 localhost u1z\n");
-        walls.add(["--proc", "/proc", "--dev", "/dev", "--size", "67108864", "--tmpfs", "/dev/shm"]);
-        walls.add(["--remount-ro", "/dev", "--size", "268435456", "--tmpfs", "/tmp"]);
-        walls
+        sandbox_mounts.file("/etc/passwd", "u1z:x:1000:1000::/tmp:/bin/bash\n").file("/etc/group", "u1z:x:1000:\n");
+        sandbox_mounts.file("/etc/hosts", "127.0.0.1 localhost u1z\n");
+        sandbox_mounts.add(["--proc", "/proc", "--dev", "/dev", "--size", "67108864", "--tmpfs", "/dev/shm"]);
+        sandbox_mounts.add(["--remount-ro", "/dev", "--size", "268435456", "--tmpfs", "/tmp"]);
+        sandbox_mounts
     }
 
     /// For commands: a scope's folders at their own paths, and an `rm` and `mv` that lose nothing.
     pub(super) fn shell(layout: &Layout) -> Self {
-        let mut walls = Self::bare();
+        let mut sandbox_mounts = Self::bare();
         // As root, /proc/sys would be writable.
-        walls.add(["--disable-userns", "--remount-ro", "/proc", "--seccomp"]).data(syscalls::filter());
+        sandbox_mounts.add(["--disable-userns", "--remount-ro", "/proc", "--seccomp"]).data(syscalls::filter());
         for name in ["rm", "mv"] {
-            walls.file(&format!("/run/u1z/bin/{name}"), &stand_in(name));
+            sandbox_mounts.file(&format!("/run/u1z/bin/{name}"), &stand_in(name));
         }
         // Where it is a link, it may lead to one binary for all of coreutils.
         if !Path::new("/usr/bin/rm").is_symlink() {
-            walls.add(["--perms", "0555", "--ro-bind-data"]).data(stand_in("rm")).add(["/usr/bin/rm"]);
+            sandbox_mounts.add(["--perms", "0555", "--ro-bind-data"]).data(stand_in("rm")).add(["/usr/bin/rm"]);
         }
-        walls.mount(layout);
-        walls
+        sandbox_mounts.mount(layout);
+        sandbox_mounts
     }
 
     pub fn add(&mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> &mut Self {
-        self.0.extend(words.into_iter().map(|word| Piece::Word(word.as_ref().to_owned())));
+        self.0.extend(words.into_iter().map(|word| MountPiece::Word(word.as_ref().to_owned())));
         self
     }
 
@@ -89,7 +89,7 @@ impl Walls {
     }
 
     fn data(&mut self, bytes: impl Into<Vec<u8>>) -> &mut Self {
-        self.0.push(Piece::Data(bytes.into()));
+        self.0.push(MountPiece::Data(bytes.into()));
         self
     }
 

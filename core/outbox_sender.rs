@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use crate::base::{Address, Backoff, Clock, Desk, Stored, insist, lock};
+use crate::base::{Address, Backoff, Clock, QueueShare, StoreResult, lock, retry_forever};
 use crate::chat::{ChatError, ChatPort, Post};
 use crate::members::Members;
-use crate::outbox::{Letter, Outbox, Queued};
+use crate::outbox::{Outbox, Outgoing, Queued};
 use crate::words::Words;
 
-pub struct Courier {
+pub struct OutboxSender {
     outbox: Outbox,
     chat: Arc<dyn ChatPort>,
-    desk: Desk,
+    queue_share: QueueShare,
     members: Arc<Members>,
     clock: Arc<dyn Clock>,
     words: Words,
@@ -20,36 +20,36 @@ pub struct Courier {
     closed: Mutex<BTreeSet<Address>>,
 }
 
-impl Courier {
+impl OutboxSender {
     pub fn new(
         outbox: Outbox,
         chat: Arc<dyn ChatPort>,
-        desk: Desk,
+        queue_share: QueueShare,
         members: Arc<Members>,
         clock: Arc<dyn Clock>,
         words: Words,
     ) -> Self {
-        Self { outbox, chat, desk, members, clock, words, closed: Mutex::default() }
+        Self { outbox, chat, queue_share, members, clock, words, closed: Mutex::default() }
     }
 
     pub async fn run(&self) {
         // An earlier run may have sent any of these just before it died.
         let inherited = self.outbox.store.last_id().await.unwrap_or(Some(i64::MAX));
-        self.outbox.bell.serve(&*self.clock, || self.addresses(), |to| self.serve(to, inherited)).await;
+        self.outbox.wakeup.serve(&*self.clock, || self.addresses(), |to| self.serve(to, inherited)).await;
     }
 
     /// Whether everything for this desk has been sent.
-    pub async fn is_idle(&self) -> Stored<bool> {
+    pub async fn is_idle(&self) -> StoreResult<bool> {
         Ok(self.addresses().await?.is_empty())
     }
 
-    async fn addresses(&self) -> Stored<Vec<Address>> {
+    async fn addresses(&self) -> StoreResult<Vec<Address>> {
         let all = self.outbox.store.addresses().await?;
-        Ok(all.into_iter().filter(|&to| self.desk.serves(to)).collect())
+        Ok(all.into_iter().filter(|&to| self.queue_share.serves(to)).collect())
     }
 
     async fn serve(&self, to: Address, inherited: Option<i64>) {
-        while let Some(mut queued) = self.insist(|| self.outbox.store.next(to)).await {
+        while let Some(mut queued) = self.retry_forever(|| self.outbox.store.next(to)).await {
             queued.delivery.retry = Some(queued.id) <= inherited;
             self.deliver(queued).await;
         }
@@ -62,12 +62,12 @@ impl Courier {
             match self.chat.send(to, &queued.letter.post, &queued.delivery).await {
                 Ok(sent) => {
                     lock(&self.closed).remove(&to);
-                    return self.insist(|| self.outbox.store.delivered(&queued, sent)).await;
+                    return self.retry_forever(|| self.outbox.store.delivered(&queued, sent)).await;
                 }
                 Err(ChatError::Refused(cause)) => {
                     tracing::warn!("cannot post to {to}: {cause}");
                     let instead = self.instead_of(&queued.letter, &cause);
-                    self.insist(|| self.outbox.store.replace(queued.id, instead.clone())).await;
+                    self.retry_forever(|| self.outbox.store.replace(queued.id, instead.clone())).await;
                     return self.outbox.wake();
                 }
                 Err(ChatError::Unavailable(cause)) if backoff.is_fresh() => {
@@ -81,7 +81,7 @@ impl Courier {
     }
 
     /// The letter again for its fallback, and a word to the owner that holds none of it.
-    fn instead_of(&self, Letter { to, post }: &Letter, cause: &str) -> Vec<Letter> {
+    fn instead_of(&self, Outgoing { to, post }: &Outgoing, cause: &str) -> Vec<Outgoing> {
         let mention = match to {
             Address::Channel(id) => format!("<#{id}>"),
             Address::Member(id) => format!("<@{id}>"),
@@ -100,7 +100,7 @@ impl Courier {
     }
 
     /// Tries until the store works again: going on without it would lose a letter or send it twice.
-    async fn insist<T, Try: Future<Output = Stored<T>>>(&self, attempt: impl Fn() -> Try) -> T {
-        insist(&*self.clock, attempt, |error, _| tracing::error!("{error}")).await
+    async fn retry_forever<T, Try: Future<Output = StoreResult<T>>>(&self, attempt: impl Fn() -> Try) -> T {
+        retry_forever(&*self.clock, attempt, |error, _| tracing::error!("{error}")).await
     }
 }

@@ -4,8 +4,8 @@ use super::*;
 
 #[track_caller]
 fn check(settings: Value, keys: &[&str], main: &str, light: &str) {
-    let lineup = lineup(settings, keys).unwrap();
-    let names = |role| lineup.chain(role).iter().map(|model| model.name.clone()).collect::<Vec<_>>().join(" ");
+    let model_roles = model_roles(settings, keys).unwrap();
+    let names = |role| model_roles.chain(role).iter().map(|model| model.name.clone()).collect::<Vec<_>>().join(" ");
     assert_eq!([names(Role::Main), names(Role::Light)], [main, light]);
 }
 
@@ -22,7 +22,7 @@ fn one_key_or_one_server_fills_every_role() {
 
 #[test]
 fn only_a_keyless_server_at_home_is_taken_to_be_free() {
-    let free = |model| lineup(json!({"main": model}), &["RELAY_KEY"]).unwrap().chain(Role::Main)[0].is_free();
+    let free = |model| model_roles(json!({"main": model}), &["RELAY_KEY"]).unwrap().chain(Role::Main)[0].is_free();
     let at = |host| json!({"name": "gpt-5.2", "url": format!("http://{host}/v1")});
     for host in ["127.0.0.1:8080", "192.168.0.7", "[::1]", "desktop", "mac.local", "100.101.2.3"] {
         assert!(free(at(host)), "{host}");
@@ -47,7 +47,7 @@ fn a_senseless_model_is_refused_with_the_fix() {
         (json!({"name": "a", "price": {"input": 1}}), "missing field `output`"),
     ];
     for (model, fix) in cases {
-        let error = lineup(json!({"main": model}), &[]).unwrap_err();
+        let error = model_roles(json!({"main": model}), &[]).unwrap_err();
         assert!(error.contains(fix) && !error.contains("sk-pasted"), "{error}");
     }
 }

@@ -17,7 +17,7 @@ use super::{Layout, downloads};
 type Identity = (u64, u64);
 
 /// The kernel doesn't say who opens a file, so another's reading meanwhile counts too. That only makes u1z ask.
-pub struct Lookout {
+pub struct TaintWatcher {
     layout: Layout,
     began: Timespec,
     downloads: BTreeSet<PathBuf>,
@@ -34,7 +34,7 @@ struct Watches {
     folders: HashMap<i32, PathBuf>,
 }
 
-impl Lookout {
+impl TaintWatcher {
     /// It blocks.
     pub fn post(layout: &Layout) -> io::Result<Self> {
         let downloads = downloads::seen_in(layout)?;

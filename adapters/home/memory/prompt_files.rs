@@ -3,18 +3,18 @@
 use std::path::Path;
 
 use async_trait::async_trait;
-use u1z_core::base::Stored;
-use u1z_core::prompt::{Character, CharacterStore, Skill};
+use u1z_core::base::StoreResult;
+use u1z_core::prompt::{PromptFileStore, PromptFiles, Skill};
 
 use super::{MemoryFiles, names_in, read_prompt, read_text};
 use crate::blocking;
 
 #[async_trait]
-impl CharacterStore for MemoryFiles {
-    async fn character(&self) -> Stored<Character> {
+impl PromptFileStore for MemoryFiles {
+    async fn prompt_files(&self) -> StoreResult<PromptFiles> {
         let (base, skills) = (self.state.join("prompt/BASE.md"), self.state.join("skills"));
         blocking(move || {
-            Ok(Character {
+            Ok(PromptFiles {
                 template: read_prompt(&base)?,
                 skill_index: read_text(&skills.join("SKILLS.md"))?.unwrap_or_default(),
                 skills: names_in(&skills)?.iter().filter_map(|name| skill(&skills, name)).collect(),
