@@ -1,5 +1,6 @@
 //! What every other module speaks of: who, where and when.
 
+mod audience;
 mod backoff;
 mod clock;
 mod error;
@@ -11,6 +12,7 @@ pub mod text;
 mod wakeup;
 mod web;
 
+pub use audience::{Audience, Visible};
 pub use backoff::{Backoff, retry_forever};
 pub use clock::{Clock, within};
 pub use error::{StoreError, StoreResult};

@@ -239,7 +239,7 @@ impl Errand {
         let lines = place.iter().chain(sight.entries.iter().take(12)).chain(&label);
         let action =
             lines.map(|line| preview(&self.redactor.redact(line), 120).into_owned()).collect::<Vec<_>>().join("\n");
-        permit.ask(ProposedAction { effects, action, picture }).await?;
+        permit.ask(ProposedAction { picture, ..ProposedAction::new(effects, action) }).await?;
         Ok(commits)
     }
 

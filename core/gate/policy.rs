@@ -27,6 +27,7 @@ pub enum Question {
     UseSecrets(Vec<String>),
     WriteInstructions(Instructions),
     Forget,
+    Disclose(Vec<String>),
     Commit,
     Operate(String),
 }
@@ -62,6 +63,8 @@ pub fn judge<'a>(
         Effect::UseSecrets(names) if names.is_empty() => Verdict::Allow,
         Effect::UseSecrets(names) => Verdict::Ask(Question::UseSecrets(names.clone())),
         Effect::Forget => Verdict::Ask(Question::Forget),
+        Effect::Disclose(to) if outside => Verdict::Ask(Question::Disclose(to.clone())),
+        Effect::Disclose(_) | Effect::EraseHouseholdMemory | Effect::DeleteShared | Effect::Errand => Verdict::Allow,
         Effect::Commit => Verdict::Ask(Question::Commit),
         Effect::Operate(service) => Verdict::Ask(Question::Operate(service.clone())),
     })

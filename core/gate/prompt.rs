@@ -51,6 +51,7 @@ fn sentence(words: Words, question: &Question) -> String {
         Question::WriteInstructions(Instructions::HouseholdMemory) => words.may_write_household_memory(),
         Question::WriteInstructions(Instructions::Task) => words.may_schedule_task(),
         Question::Forget => words.may_forget(),
+        Question::Disclose(to) => words.may_disclose(listed(to)),
         Question::Commit => words.may_commit(),
         Question::Operate(service) => words.may_operate(listed(&[service])),
     }

@@ -1,5 +1,7 @@
 //! Who belongs to the household.
 
+mod access;
+mod channels;
 mod door;
 mod guide;
 mod roster;
@@ -9,12 +11,14 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
+pub use channels::Viewers;
 pub use door::StrangerReply;
 pub use guide::Guide;
 pub use roster::Roster;
 
 use crate::base::{ChannelId, Member, Place, StoreResult, UserId, Wakeup, lock};
 use crate::outbox::Outgoing;
+use channels::Channels;
 
 /// A person whom u1z has heard of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +65,10 @@ impl ListeningChannels {
 pub struct Members {
     /// From the settings, the owner first.
     configured: Vec<UserId>,
+    /// From the settings.
+    children: Vec<UserId>,
     people: Mutex<Vec<Person>>,
+    channels: Mutex<Channels>,
     /// Held from reading a standing until the next is stored.
     changing: tokio::sync::Mutex<()>,
     store: Arc<dyn MemberStore>,
@@ -70,7 +77,26 @@ pub struct Members {
 impl Members {
     pub async fn load(configured: Vec<UserId>, store: Arc<dyn MemberStore>) -> StoreResult<Self> {
         let people = Mutex::new(store.people().await?);
-        Ok(Self { configured, people, changing: Default::default(), store })
+        let (children, channels, changing) = Default::default();
+        Ok(Self { configured, children, people, channels, changing, store })
+    }
+
+    pub fn with_children(self, children: Vec<UserId>) -> Self {
+        Self { children, ..self }
+    }
+
+    /// The owner always is.
+    pub fn is_adult(&self, id: UserId) -> bool {
+        id == self.owner().id || !self.children.contains(&id)
+    }
+
+    /// The owner first.
+    pub fn adults(&self) -> Vec<Member> {
+        self.all().into_iter().filter(|member| self.is_adult(member.id)).collect()
+    }
+
+    pub fn note_viewers(&self, channel: ChannelId, viewers: Viewers) {
+        lock(&self.channels).0.insert(channel, viewers);
     }
 
     /// For ever takes up what other processes change, which `wakeup` tells of.

@@ -14,7 +14,7 @@ pub use clock::FakeClock;
 pub use stores::{FakeMembers, FakeOutbox};
 
 use crate::base::{Caller, ChannelId, ConversationId, Member, Place, UserId};
-use crate::members::Members;
+use crate::members::{Members, Viewers};
 
 /// A local time in Seoul, as in `2027-03-05T07:30`.
 pub fn seoul(local: &str) -> DateTime<Utc> {
@@ -59,9 +59,28 @@ pub fn dad() -> Member {
     Member { id: UserId(2), name: "아빠".into() }
 }
 
+pub fn child() -> Member {
+    Member { id: UserId(3), name: "하준".into() }
+}
+
+/// The parents.
 pub fn family() -> Arc<Members> {
-    let load = Members::load(vec![mum().id, dad().id], Arc::new(FakeMembers::of([mum(), dad()])));
-    Arc::new(futures::executor::block_on(load).unwrap())
+    household_of([mum(), dad()])
+}
+
+/// The parents, and a child who can't view [`parents_channel`].
+pub fn family_with_child() -> Arc<Members> {
+    household_of([mum(), dad(), child()])
+}
+
+fn household_of<const N: usize>(people: [Member; N]) -> Arc<Members> {
+    let ids: Vec<_> = people.iter().map(|member| member.id).collect();
+    let load = Members::load(ids.clone(), Arc::new(FakeMembers::of(people)));
+    let members = futures::executor::block_on(load).unwrap().with_children(vec![child().id]);
+    let parents = [mum().id, dad().id].into();
+    members.note_viewers(family_channel().channel, Viewers::Listed { members: ids.into_iter().collect(), open: true });
+    members.note_viewers(parents_channel().channel, Viewers::Listed { members: parents, open: false });
+    Arc::new(members)
 }
 
 pub fn dm(member: &Member) -> Place {
@@ -70,6 +89,11 @@ pub fn dm(member: &Member) -> Place {
 
 pub fn family_channel() -> Place {
     Place::shared(ChannelId::Chat(200), None)
+}
+
+/// A closed channel.
+pub fn parents_channel() -> Place {
+    Place::shared(ChannelId::Chat(290), None)
 }
 
 pub fn caller(member: Member, place: Place) -> Caller {

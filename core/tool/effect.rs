@@ -23,6 +23,14 @@ pub enum Effect {
     WriteInstructions(Instructions),
     /// Erases memory for good.
     Forget,
+    /// Takes a fact out of the household's memory, by forgetting or replacing it.
+    EraseHouseholdMemory,
+    /// Deletes events or files that are not the caller's own.
+    DeleteShared,
+    /// Sends text or a file from a DM or a closed channel to these people, named, who could not see it there.
+    Disclose(Vec<String>),
+    /// Uses the browser.
+    Errand,
     /// Binds the family to something, such as a booking.
     Commit,
     /// Changes something through the named outside service.
@@ -42,16 +50,39 @@ pub struct ProposedAction {
     pub effects: Vec<Effect>,
     /// The exact action, as a member who is asked sees it.
     pub action: String,
+    /// The same as a person would say it, in the household's language. It is shown above the exact action.
+    pub summary: Option<String>,
+    /// Set for a stored change, which may wait for its approval: see [`Self::may_wait`].
+    pub target: Option<String>,
     pub picture: Option<File>,
 }
 
 impl ProposedAction {
     pub fn new(effects: impl IntoIterator<Item = Effect>, action: impl Into<String>) -> Self {
-        Self { effects: effects.into_iter().collect(), action: action.into(), picture: None }
+        Self {
+            effects: effects.into_iter().collect(),
+            action: action.into(),
+            summary: None,
+            target: None,
+            picture: None,
+        }
+    }
+
+    pub fn summarised(self, summary: impl Into<String>) -> Self {
+        Self { summary: Some(summary.into()), ..self }
+    }
+
+    /// Marks a stored change, whose question holds nothing up. The tool must ask before it changes anything.
+    ///
+    /// If a member has to be asked, [`Permit::ask`] fails at once and the model is told that the call is waiting.
+    /// On approval the gate makes the same call again, and allows it only if `target` is the same. So `target`
+    /// describes what would be changed as it is now, such as a file's text, and differs once the change is made.
+    pub fn may_wait(self, target: impl Into<String>) -> Self {
+        Self { target: Some(target.into()), ..self }
     }
 }
 
-/// Why a deed may not be done, for the model.
+/// Why an action may not be done, for the model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(pub String);
@@ -60,7 +91,7 @@ pub struct Refusal(pub String);
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait Permit: Send + Sync {
-    /// Has the gate judge a deed, asking a member if it must.
+    /// Has the gate judge an action, asking a member if it must.
     ///
     /// # Errors
     /// The policy or the member refused.

@@ -25,6 +25,10 @@ words! {
         ko: "🔐 아래 내용을 기억에서 영영 지워도 될까요?",
         en: "🔐 May I erase this from my memory for good?",
     }
+    may_disclose(names) {
+        ko: "🔐 아래 내용을 {names}에게 보내도 될까요?",
+        en: "🔐 May I send this to {names}?",
+    }
     may_commit() {
         ko: "🔐 가족 이름으로 아래 내용을 확정해도 될까요?",
         en: "🔐 May I confirm this in the family's name?",
