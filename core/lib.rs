@@ -18,8 +18,12 @@ pub mod files;
 pub mod outbox;
 
 pub mod gate;
+pub mod glance;
 pub mod members;
+pub mod notes;
 pub mod search;
+
+pub mod undo;
 
 pub mod errands;
 pub mod lists;

@@ -14,8 +14,10 @@ pub mod lists;
 mod members;
 mod memory;
 mod migrate;
+pub mod notes;
 mod outbox;
 pub mod schedule;
+pub mod undo;
 
 pub use database::Database;
 pub use health::examine;

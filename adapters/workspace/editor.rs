@@ -38,7 +38,6 @@ pub struct Args {
     file_text: Option<String>,
     /// Must occur once.
     old_str: Option<String>,
-    #[serde(alias = "insert_text")]
     new_str: Option<String>,
     /// new_str goes after this line.
     insert_line: Option<usize>,
@@ -64,7 +63,18 @@ enum Seen {
 impl Tool for Editor {
     const NAME: &'static str = "text_editor";
     const DESCRIPTION: &'static str = "View a folder or file (image, PDF and office too), or edit a text file.";
+    const SYNONYMS: &'static [(&'static str, &'static str)] = &[("insert_text", "new_str")];
     type Args = Args;
+
+    fn uses(&self, args: &Args) -> Option<&'static [&'static str]> {
+        Some(match args.command {
+            Command::View => &["command", "path", "view_range"],
+            Command::Create => &["command", "path", "file_text"],
+            Command::StrReplace => &["command", "path", "old_str", "new_str"],
+            Command::Insert if args.new_str.is_none() => &["command", "path", "insert_line", "file_text"],
+            Command::Insert => &["command", "path", "insert_line", "new_str"],
+        })
+    }
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
         if args.command == Command::View { Plan::read() } else { Plan::write() }
@@ -81,11 +91,7 @@ impl Tool for Editor {
             },
             Command::Insert => Edit::Insert {
                 after_line: args.insert_line.ok_or_else(|| needed("insert_line"))?,
-                // A model that fills in every argument leaves one of them empty.
-                text: match (args.new_str, args.file_text) {
-                    (Some(text), Some(other)) if text.is_empty() => other,
-                    (text, other) => text.or(other).ok_or_else(|| needed("new_str"))?,
-                },
+                text: args.new_str.or(args.file_text).ok_or_else(|| needed("new_str"))?,
             },
         };
         self.edit(caller, permit, args.path, Arc::new(edit)).await

@@ -15,7 +15,7 @@ use u1z_core::turn::Turns;
 
 use super::{
     Base, Features, Service, backup, calendar, discord, errands, files, gate, household, mcp, memory, models, search,
-    shell, web,
+    shell, undo, web,
 };
 
 const DEFAULT_HISTORY_LIMIT: usize = 20;
@@ -51,6 +51,7 @@ impl Assistant {
         errands::wire(base, &mut features).await?;
         mcp::wire(base, &mut features);
         backup::wire(base, &mut features);
+        undo::wire(base, &mut features);
         let offered = features.tools.iter().map(|tool| tool.name().to_owned()).collect();
         let tools = gate::wire(base, overflow, &mut features)?;
 

@@ -14,6 +14,7 @@ pub mod memory;
 pub mod models;
 pub mod search;
 pub mod shell;
+pub mod undo;
 pub mod web;
 
 use std::sync::Arc;
@@ -21,7 +22,9 @@ use std::sync::Arc;
 use futures::future::LocalBoxFuture;
 use u1z_core::base::Lifecycle;
 use u1z_core::chat::Controls;
+use u1z_core::glance::GlanceSource;
 use u1z_core::tool::ToolPort;
+use u1z_core::undo::Undoer;
 
 pub use assistant::Assistant;
 pub use base::Base;
@@ -34,6 +37,8 @@ pub type Service = LocalBoxFuture<'static, ()>;
 pub struct Features {
     pub tools: Vec<Arc<dyn ToolPort>>,
     pub controls: Vec<Arc<dyn Controls>>,
+    pub undoers: Vec<Arc<dyn Undoer>>,
+    pub glance: Vec<Arc<dyn GlanceSource>>,
     pub listeners: Vec<Arc<dyn Lifecycle>>,
     /// Run by every process that holds conversations.
     pub services: Vec<Service>,

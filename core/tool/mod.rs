@@ -1,6 +1,8 @@
 //! What a tool is. Write one as a [`Tool`]; the gate sees it as a [`ToolPort`].
 
+mod arguments;
 mod effect;
+mod output;
 mod schema;
 
 use std::time::Duration;
@@ -10,12 +12,15 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use arguments::{Arguments, decode};
 #[cfg(test)]
 pub use effect::MockPermit;
 pub use effect::{Effect, Instructions, Permit, ProposedAction, Refusal};
+pub use output::{Next, Output, ToolError, ToolResult};
 
-use crate::base::{Caller, Place, StoreError};
-use crate::transcript::Media;
+pub use crate::transcript::Receipt;
+
+use crate::base::{Caller, Place};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(120);
 
@@ -24,7 +29,16 @@ pub trait Tool: Send + Sync {
     const NAME: &'static str;
     /// Sent with every request, like the doc comments of `Args`, so each word is paid for.
     const DESCRIPTION: &'static str;
+    /// It is given the argument `last`, with which a receipt can end the turn.
+    const TAKES_LAST: bool = false;
+    /// Names that models are known to write for an argument, each with the name that they mean.
+    const SYNONYMS: &'static [(&'static str, &'static str)] = &[];
     type Args: DeserializeOwned + JsonSchema + Send;
+
+    /// The arguments that this call makes use of, if not all. Any other is refused rather than ignored.
+    fn uses(&self, _args: &Self::Args) -> Option<&'static [&'static str]> {
+        None
+    }
 
     /// Whether a conversation held there is given this tool.
     fn offered(&self, _place: &Place) -> bool {
@@ -66,16 +80,21 @@ impl<T: Tool> ToolPort for T {
         self.offered(place).then(|| ToolSpec {
             name: T::NAME.into(),
             description: T::DESCRIPTION.into(),
-            parameters: schema::of::<T::Args>(),
+            parameters: schema::of::<T>(),
         })
     }
 
     fn plan(&self, caller: &Caller, arguments: &str) -> Result<Plan, ToolError> {
-        Ok(Tool::plan(self, caller, &schema::decode(arguments)?))
+        Ok(Tool::plan(self, caller, &decode(self, arguments)?.args))
     }
 
     async fn call<'a>(&self, caller: &Caller, permit: &'a (dyn Permit + 'a), arguments: &str) -> ToolResult {
-        Tool::call(self, caller, permit, schema::decode(arguments)?).await
+        let Arguments { args, last } = decode(self, arguments)?;
+        let mut output = Tool::call(self, caller, permit, args).await?;
+        if last && output.next == Next::AskUnlessLast {
+            output.next = Next::EndTurn;
+        }
+        Ok(output)
     }
 }
 
@@ -111,62 +130,5 @@ impl Plan {
 
     pub fn within(self, time_limit: Duration) -> Self {
         Self { time_limit, ..self }
-    }
-}
-
-pub type ToolResult = Result<Output, ToolError>;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Output {
-    pub text: String,
-    pub media: Vec<Media>,
-    /// Strangers may have written it.
-    pub outside: bool,
-    /// The web's own words, where `text` is a model's account of them. Links in them count as given.
-    pub source: String,
-    /// It shows a passing state, such as a web page, and is worth little once a newer one does.
-    pub fleeting: bool,
-    /// The call changed this conversation's stored prompt or entries, which must be read again.
-    pub rewrote_history: bool,
-}
-
-impl Output {
-    pub fn outside(text: impl Into<String>) -> Self {
-        Self { outside: true, ..Self::from(text.into()) }
-    }
-}
-
-impl From<String> for Output {
-    fn from(text: String) -> Self {
-        Self { text, ..Self::default() }
-    }
-}
-
-impl From<&str> for Output {
-    fn from(text: &str) -> Self {
-        text.to_owned().into()
-    }
-}
-
-/// What went wrong, for the model. It counts as u1z's own words, so it holds no outside content.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ToolError(pub String);
-
-impl ToolError {
-    pub fn new(cause: impl ToString) -> Self {
-        Self(cause.to_string())
-    }
-}
-
-impl From<StoreError> for ToolError {
-    fn from(error: StoreError) -> Self {
-        Self(error.0)
-    }
-}
-
-impl From<Refusal> for ToolError {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal.0)
     }
 }

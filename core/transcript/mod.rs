@@ -1,10 +1,12 @@
 //! A conversation as u1z stores it: entries that are only ever appended.
 
 mod media;
+mod receipt;
 
 use serde::{Deserialize, Serialize};
 
 pub use media::{Media, MediaKind, MediaStore};
+pub use receipt::{ChangeId, Receipt};
 
 use crate::base::{Member, MessageId};
 
@@ -93,6 +95,29 @@ pub struct CallResult {
     /// It shows a passing state, such as a web page, and is worth little once a newer one does.
     #[serde(default)]
     pub fleeting: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Receipt>,
+    #[serde(default, skip_serializing_if = "CallEnd::is_ordinary")]
+    pub end: CallEnd,
+}
+
+/// How a call came to its result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CallEnd {
+    /// The model reads the result and goes on.
+    #[default]
+    Ordinary,
+    /// The model said that nothing remains to do, and the receipt leaves nothing to remark on.
+    Last,
+    /// A crash or `/stop` cut it off, so its outcome is unknown.
+    Interrupted,
+}
+
+impl CallEnd {
+    fn is_ordinary(&self) -> bool {
+        *self == Self::Ordinary
+    }
 }
 
 /// `before` is the index of the first entry that a cut leaves as it is.

@@ -15,7 +15,8 @@ use self::moves::{NextMove, next_move};
 use crate::base::{StoreResult, TurnOutcome};
 use crate::gate::Toolbox;
 use crate::models::ModelGateway;
-use crate::transcript::{Call, CallResult, Entry};
+use crate::tool::{Next, Output};
+use crate::transcript::{Call, CallEnd, CallResult, Entry};
 use crate::words::Words;
 
 pub use asking::NOTHING_TO_SAY;
@@ -82,11 +83,19 @@ impl Turns {
             if output.rewrote_history {
                 journal.reload().await?;
             }
-            let (text, media, outside, fleeting) = (output.text, output.media, output.outside, output.fleeting);
-            journal.add(Entry::Result(CallResult { call: call.id.clone(), text, media, outside, fleeting }));
+            journal.add(Entry::Result(result_of(call, output)));
         }
         Ok(())
     }
+}
+
+fn result_of(call: &Call, output: Output) -> CallResult {
+    let Output { mut text, media, receipt, next, outside, fleeting, .. } = output;
+    if let Some(change) = receipt.as_ref().and_then(|receipt| receipt.change) {
+        text += &format!("\n(undo id {change})");
+    }
+    let end = if next == Next::EndTurn { CallEnd::Last } else { CallEnd::Ordinary };
+    CallResult { call: call.id.clone(), text, media, outside, fleeting, receipt, end }
 }
 
 /// Ends the turn with u1z's own sentence, of which the model learns at the next.

@@ -46,3 +46,4 @@ mod memory;
 mod models;
 mod setup;
 mod terminal;
+mod undo;

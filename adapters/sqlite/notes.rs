@@ -1,0 +1,59 @@
+//! Notes for conversations' models.
+
+use async_trait::async_trait;
+use rusqlite::Transaction;
+use u1z_core::base::StoreResult;
+use u1z_core::notes::{NOTE_LIFETIME, Note, NoteStore, Readers};
+
+use super::Database;
+use super::columns::{Text, Time};
+
+/// Leaves a note as part of another store's transaction.
+pub fn leave(tx: &Transaction, note: &Note) -> rusqlite::Result<()> {
+    tx.prepare_cached("DELETE FROM notes WHERE left_at < ?")?.execute([Time(note.at - NOTE_LIFETIME)])?;
+    let (audience, scope) = match note.readers {
+        Readers::Running(audience) => (Some(Text(audience)), None),
+        Readers::Place(scope) => (None, Some(Text(scope))),
+    };
+    let mut insert = tx.prepare_cached(
+        "INSERT INTO notes (audience, scope, text, outside, except_conversation, left_at) VALUES (?, ?, ?, ?, ?, ?)",
+    )?;
+    insert.execute((audience, scope, &note.text, note.outside, note.except.map(|id| id.0), Time(note.at))).map(drop)
+}
+
+/// Erases the notes for which `is_forgotten` holds.
+pub fn erase(tx: &Transaction, is_forgotten: impl Fn(&Note) -> bool) -> rusqlite::Result<()> {
+    for (id, _) in after(tx, 0)?.iter().filter(|(_, note)| is_forgotten(note)) {
+        tx.execute("DELETE FROM notes WHERE id = ?", [id])?;
+    }
+    Ok(())
+}
+
+/// The notes that came after the one with this id, oldest first.
+pub(super) fn after(tx: &Transaction, id: i64) -> rusqlite::Result<Vec<(i64, Note)>> {
+    let mut query = tx.prepare_cached(
+        "SELECT id, audience, scope, text, outside, except_conversation, left_at FROM notes WHERE id > ? ORDER BY id",
+    )?;
+    let rows = query.query_map([id], |row| {
+        let readers = match row.get("audience")? {
+            Some(Text(audience)) => Readers::Running(audience),
+            None => Readers::Place(row.get::<_, Text<_>>("scope")?.0),
+        };
+        let note = Note {
+            readers,
+            text: row.get("text")?,
+            outside: row.get("outside")?,
+            except: row.get::<_, Option<Text<_>>>("except_conversation")?.map(|id| id.0),
+            at: row.get::<_, Time>("left_at")?.0,
+        };
+        Ok((row.get("id")?, note))
+    })?;
+    rows.collect()
+}
+
+#[async_trait]
+impl NoteStore for Database {
+    async fn leave_note(&self, note: Note) -> StoreResult<()> {
+        self.write(move |tx| leave(tx, &note)).await
+    }
+}
