@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
-use serenity::all::{self as api, ApplicationFlags, ChannelType, GuildId, Permissions, Route, User};
+use serenity::all::{self as api, ApplicationFlags, ChannelType, GuildId, Permissions, Route};
 use u1z_core::base::{Member, UserId};
 
 use super::directory::member;
+use super::payloads::{User, or_absent};
 use super::rest::{Failure, Rest, unless_refused};
 use super::{Account, snowflake};
 
@@ -45,7 +46,9 @@ pub struct Application {
     id: api::ApplicationId,
     name: String,
     bot_public: bool,
+    #[serde(deserialize_with = "or_absent")]
     flags: Option<ApplicationFlags>,
+    #[serde(deserialize_with = "or_absent")]
     owner: Option<User>,
     team: Option<Team>,
 }

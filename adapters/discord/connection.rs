@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use futures::future::join_all;
-use serenity::all::{self as api, Event, Route};
+use serenity::all::{self as api, Route};
 use tokio::sync::mpsc::UnboundedSender;
 use u1z_core::base::{Backoff, lock};
 
 use super::bot::Application;
-use super::gateway::{Ended, Session};
+use super::gateway::{Event, Session, SessionEnd};
 use super::rest::{Failure, unless_refused};
 use super::{Connections, Discord, Fatal};
 
@@ -38,27 +38,28 @@ impl Discord {
         loop {
             let ended = match self.prepare().await {
                 Ok(url) => {
-                    let (http, connected) = (self.rest.http.clone(), self.connected.clone());
+                    let token = self.rest.http.token().trim_start_matches("Bot ");
                     let handshake_limit = self.settings.timeout();
                     let changes = self.connected();
-                    let ended = Session { url, http, handshake_limit, events: events.clone(), connected }.run().await;
+                    let ended = Session { url, token, handshake_limit, events: &events, connected: &self.connected }
+                        .run()
+                        .await;
                     if changes.has_changed().unwrap_or(false) {
                         (backoff, reported) = Default::default();
                     }
                     ended
                 }
-                Err(Failure::BadToken) => Ended::Fatal(Fatal::BadToken),
-                Err(Failure::Unavailable(cause) | Failure::Refused(cause)) => Ended::Lost(cause),
+                Err(Failure::BadToken) => SessionEnd::Fatal(Fatal::BadToken),
+                Err(Failure::Unavailable(cause) | Failure::Refused(cause)) => SessionEnd::Lost(cause),
             };
-            self.connected.send_if_modified(std::mem::take);
             match ended {
-                Ended::Fatal(fatal) => return fatal,
+                SessionEnd::Fatal(fatal) => return fatal,
                 // A night without a network is one line in the log.
-                Ended::Lost(cause) if cause != reported => {
+                SessionEnd::Lost(cause) if cause != reported => {
                     tracing::warn!("not connected to Discord: {cause}; trying again");
                     reported = cause;
                 }
-                Ended::Lost(_) => {}
+                SessionEnd::Lost(_) => {}
             }
             backoff.wait(&*self.clock).await;
         }

@@ -5,10 +5,11 @@ use std::sync::Mutex;
 
 use serde::Deserialize;
 use serde_json::json;
-use serenity::all::{self as api, ChannelId, ChannelType, GuildId, Role, RoleId, Route, User};
+use serenity::all::{self as api, ChannelId, ChannelType, GuildId, LightMethod, Request, RoleId, Route};
 use tokio::sync::OnceCell;
 use u1z_core::base::{Member, Place, UserId, lock};
 
+use super::payloads::{Channel, Role, User};
 use super::rest::{Failure, unless_refused};
 use super::{Discord, snowflake};
 
@@ -63,7 +64,7 @@ impl Directory {
         let _ = self.me.set(me);
     }
 
-    pub fn note_channel(&self, channel: &api::GuildChannel, guild: GuildId) {
+    pub fn note_channel(&self, channel: &Channel, guild: GuildId) {
         let room = ChannelInfo { guild_id: Some(guild), kind: channel.kind, parent_id: channel.parent_id };
         lock(&self.rooms).insert(channel.id, room);
     }
@@ -113,8 +114,11 @@ impl Discord {
             return Ok(*channel);
         }
         let recipient = json!({ "recipient_id": snowflake::checked::<api::UserId>(user.0)? });
-        let dm = self.rest.call(self.rest.http.create_private_channel(&recipient)).await?;
-        self.members.meet(&member(&dm.recipient)).await?;
+        let request = Request::new(Route::UserMeDmChannels, LightMethod::Post).body(Some(recipient.to_string().into()));
+        let dm: Channel = self.rest.call(self.rest.http.fire(request)).await?;
+        for recipient in &dm.recipients {
+            self.members.meet(&member(recipient)).await?;
+        }
         self.directory.note_dm(dm.id);
         lock(&self.directory.dms).insert(user, dm.id);
         Ok(dm.id)

@@ -1,17 +1,20 @@
 //! One session on Discord's gateway: a single identify, and as many resumes as work.
 //!
-//! serenity's `Client` identifies again as it pleases, has no time limits, and dials the real Discord when another
-//! address fails. So its shard runs here by itself, on a runtime of its own that ends with the session.
+//! serenity's shard cannot do this job. It identifies again as it pleases, has no time limits, never hands over a
+//! payload as it came, and does not connect at all if it dislikes one field of `READY`.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use async_trait::async_trait;
-use serenity::all::{
-    ConnectionStage, Context, Event, GatewayError, GatewayIntents, Http, RawEventHandler, Shard, ShardId, ShardInfo,
-    ShardManager, ShardManagerOptions, ShardRunner, ShardRunnerInfo, ShardRunnerOptions,
-};
-use tokio::sync::{Mutex, mpsc, oneshot, watch};
+use futures::{SinkExt, StreamExt};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use serenity::all::GatewayIntents;
+use tokio::net::TcpStream;
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, sleep_until, timeout_at};
+use tokio_tungstenite::tungstenite::Message as Frame;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 use super::Fatal;
 use crate::http::cause;
@@ -20,134 +23,202 @@ const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_MESSAGES)
     .union(GatewayIntents::DIRECT_MESSAGES)
     .union(GatewayIntents::MESSAGE_CONTENT);
-const SHARD: ShardInfo = ShardInfo { id: ShardId(0), total: 1 };
-const HEALTH_CHECK: Duration = Duration::from_secs(1);
-/// Discord's heartbeats are some 40 seconds apart.
-const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+/// Keeps a gateway that hangs up at once from being dialled in a tight loop.
+const BETWEEN_CONNECTIONS: Duration = Duration::from_secs(1);
+const HANDSHAKE_TIMED_OUT: &str = "the handshake timed out";
 
-pub struct Session {
+mod opcode {
+    pub const DISPATCH: u8 = 0;
+    pub const HEARTBEAT: u8 = 1;
+    pub const IDENTIFY: u8 = 2;
+    pub const RESUME: u8 = 6;
+    pub const RECONNECT: u8 = 7;
+    pub const INVALID_SESSION: u8 = 9;
+    pub const HELLO: u8 = 10;
+    pub const HEARTBEAT_ACK: u8 = 11;
+}
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+/// Something that happened on Discord, such as `MESSAGE_CREATE`, with its payload unread.
+pub struct Event {
+    pub name: String,
+    pub data: Box<RawValue>,
+}
+
+pub struct Session<'a> {
     pub url: String,
-    pub http: Arc<Http>,
+    pub token: &'a str,
     pub handshake_limit: Duration,
-    pub events: mpsc::UnboundedSender<Event>,
-    pub connected: watch::Sender<bool>,
+    pub events: &'a mpsc::UnboundedSender<Event>,
+    pub connected: &'a watch::Sender<bool>,
 }
 
 /// Why a session is over.
-pub enum Ended {
+pub enum SessionEnd {
     Fatal(Fatal),
     Lost(String),
 }
 
-impl Session {
+/// Why one connection of a session is over.
+enum Disconnect {
+    /// The session may go on over another.
+    Resumable(String),
+    Final(SessionEnd),
+}
+
+#[derive(Deserialize)]
+struct Payload {
+    op: u8,
+    #[serde(rename = "s")]
+    sequence: Option<u64>,
+    #[serde(rename = "t")]
+    name: Option<String>,
+    #[serde(rename = "d")]
+    data: Option<Box<RawValue>>,
+}
+
+/// What a resume needs.
+#[derive(Default)]
+struct Progress {
+    identity: Option<Identity>,
+    sequence: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct Identity {
+    session_id: String,
+    resume_gateway_url: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Hello {
+    heartbeat_interval: u64,
+}
+
+impl Session<'_> {
     /// Dropping this ends the session.
-    pub async fn run(self) -> Ended {
-        let (mut report, ended) = oneshot::channel();
-        let started = tokio::runtime::Builder::new_current_thread().enable_all().build().and_then(|runtime| {
-            std::thread::Builder::new().name("gateway".into()).spawn(move || {
-                let ended = runtime.block_on(async {
-                    tokio::select! {
-                        ended = self.hold() => Some(ended),
-                        () = report.closed() => None,
-                    }
-                });
-                // A name look-up that hangs must not hold up the next try.
-                runtime.shutdown_background();
-                ended.map(|ended| report.send(ended))
-            })
-        });
-        match started {
-            Ok(_) => ended.await.unwrap_or_else(|_| Ended::Lost("the gateway's thread stopped".into())),
-            Err(error) => Ended::Lost(error.to_string()),
-        }
-    }
-
-    async fn hold(self) -> Ended {
-        let url = Arc::new(Mutex::new(self.url.clone()));
-        // The runner reports its health to a manager. Its wish for a restart is never served: the runtime ends first.
-        let (manager, _results) = ShardManager::new(ShardManagerOptions {
-            data: Arc::default(),
-            event_handlers: Vec::new(),
-            raw_event_handlers: Vec::new(),
-            shard_index: 0,
-            shard_init: 0,
-            shard_total: 1,
-            ws_url: url.clone(),
-            http: self.http.clone(),
-            intents: INTENTS,
-            presence: None,
-        });
-        // Or the runner would wait five seconds for its own shutdown.
-        manager.shutdown_finished(SHARD.id);
-        let relay = Arc::new(Relay { session: self, manager: manager.clone() });
-        let http = relay.session.http.clone();
-        let running = async {
-            let options = ShardRunnerOptions {
-                data: Arc::default(),
-                event_handlers: Vec::new(),
-                raw_event_handlers: vec![relay.clone()],
-                shard: Shard::new(url, http.token(), SHARD, INTENTS, None).await?,
-                manager,
-                http,
-            };
-            ShardRunner::new(options).run().await
-        };
-        tokio::select! {
-            ran = running => match ran {
-                Ok(()) => Ended::Lost("the session ended".into()),
-                Err(serenity::Error::Gateway(GatewayError::InvalidAuthentication)) => Ended::Fatal(Fatal::BadToken),
-                Err(serenity::Error::Gateway(
-                    GatewayError::InvalidGatewayIntents | GatewayError::DisallowedGatewayIntents,
-                )) => Ended::Fatal(Fatal::MissingIntent),
-                Err(error) => Ended::Lost(cause(&error)),
-            },
-            stalled = relay.stalled() => Ended::Lost(stalled.into()),
-        }
-    }
-}
-
-struct Relay {
-    session: Session,
-    manager: Arc<ShardManager>,
-}
-
-#[async_trait]
-impl RawEventHandler for Relay {
-    /// Each event has a task of its own. On one thread they start in order, so it is passed on before any wait.
-    async fn raw_event(&self, context: Context, event: Event) {
-        let begins = matches!(event, Event::Ready(_) | Event::Resumed(_));
-        // Nobody listens once u1z is stopping.
-        let _ = self.session.events.send(event);
-        if begins {
-            let health = ShardRunnerInfo { latency: None, runner_tx: context.shard, stage: ConnectionStage::Connected };
-            self.manager.runners.lock().await.insert(SHARD.id, health);
-            self.show(true);
-        }
-    }
-}
-
-impl Relay {
-    /// Returns when a handshake or the heartbeats have stopped short.
-    async fn stalled(&self) -> &'static str {
-        let (mut last, mut since) = ((false, None), Instant::now());
+    pub async fn run(self) -> SessionEnd {
+        let mut progress = Progress::default();
         loop {
-            tokio::time::sleep(HEALTH_CHECK).await;
-            let runners = self.manager.runners.lock().await;
-            // The latency is measured afresh at each heartbeat, so it stands still only when they do.
-            let up = runners.get(&SHARD.id).filter(|runner| runner.stage == ConnectionStage::Connected);
-            let health = (up.is_some(), up.and_then(|runner| runner.latency));
-            self.show(up.is_some());
-            if health != last {
-                (last, since) = (health, Instant::now());
-            } else if up.is_none() && since.elapsed() >= self.session.handshake_limit {
-                return "the handshake timed out";
-            } else if up.is_some() && since.elapsed() >= LONGEST_SILENCE {
-                return "the heartbeats stopped";
+            let earliest_next = Instant::now() + BETWEEN_CONNECTIONS;
+            let Err(disconnect) = self.follow_one_connection(&mut progress).await;
+            let was_up = self.connected.send_if_modified(std::mem::take);
+            match disconnect {
+                Disconnect::Resumable(cause) if was_up && progress.identity.is_some() => {
+                    tracing::debug!("resuming on Discord: {cause}");
+                    sleep_until(earliest_next).await;
+                }
+                Disconnect::Resumable(cause) => return SessionEnd::Lost(cause),
+                Disconnect::Final(end) => return end,
             }
         }
     }
 
-    fn show(&self, connected: bool) {
-        self.session.connected.send_if_modified(|shown| std::mem::replace(shown, connected) != connected);
+    async fn follow_one_connection(&self, progress: &mut Progress) -> Result<std::convert::Infallible, Disconnect> {
+        let handshake_end = Instant::now() + self.handshake_limit;
+        let opened = timeout_at(handshake_end, self.open(progress)).await;
+        let (mut socket, interval) = opened.map_err(|_| lost(HANDSHAKE_TIMED_OUT))??;
+        let mut next_heartbeat = Instant::now() + interval / 2;
+        let mut awaits_ack = false;
+        loop {
+            let is_up = *self.connected.borrow();
+            let payload = tokio::select! {
+                // What has arrived comes first, so that a busy moment is not taken for a missed answer.
+                biased;
+                payload = receive(&mut socket) => payload?,
+                () = sleep_until(handshake_end), if !is_up => return Err(lost(HANDSHAKE_TIMED_OUT)),
+                () = sleep_until(next_heartbeat) => {
+                    if awaits_ack {
+                        return Err(Disconnect::Resumable("the heartbeats stopped".into()));
+                    }
+                    send(&mut socket, opcode::HEARTBEAT, json!(progress.sequence)).await?;
+                    awaits_ack = true;
+                    next_heartbeat = Instant::now() + interval;
+                    continue;
+                }
+            };
+            match payload.op {
+                opcode::DISPATCH => self.dispatch(payload, progress),
+                opcode::HEARTBEAT => send(&mut socket, opcode::HEARTBEAT, json!(progress.sequence)).await?,
+                opcode::HEARTBEAT_ACK => awaits_ack = false,
+                opcode::RECONNECT => return Err(Disconnect::Resumable("Discord asked for a new connection".into())),
+                opcode::INVALID_SESSION => return Err(lost("Discord ended the session")),
+                _ => {}
+            }
+        }
     }
+
+    /// Connects, and identifies or resumes. It gives the time between heartbeats too.
+    async fn open(&self, progress: &Progress) -> Result<(Socket, Duration), Disconnect> {
+        let resume_url = progress.identity.as_ref().and_then(|identity| identity.resume_gateway_url.as_ref());
+        let mut url = url::Url::parse(resume_url.unwrap_or(&self.url)).map_err(lost)?;
+        url.set_query(Some("v=10&encoding=json"));
+        let (mut socket, _) = connect_async(url.as_str()).await.map_err(|error| lost(cause(&error)))?;
+        let greeting = receive(&mut socket).await?;
+        let hello = greeting.data.filter(|_| greeting.op == opcode::HELLO);
+        let hello: Hello = serde_json::from_str(hello.as_deref().map_or("", RawValue::get)).map_err(lost)?;
+        match &progress.identity {
+            Some(identity) => {
+                let resume =
+                    json!({ "token": self.token, "session_id": identity.session_id, "seq": progress.sequence });
+                send(&mut socket, opcode::RESUME, resume).await?;
+            }
+            None => {
+                let properties = json!({ "os": "linux", "browser": "u1z", "device": "u1z" });
+                let identify = json!({ "token": self.token, "intents": INTENTS.bits(), "properties": properties });
+                send(&mut socket, opcode::IDENTIFY, identify).await?;
+            }
+        }
+        Ok((socket, Duration::from_millis(hello.heartbeat_interval)))
+    }
+
+    fn dispatch(&self, payload: Payload, progress: &mut Progress) {
+        progress.sequence = payload.sequence.or(progress.sequence);
+        let name = payload.name.unwrap_or_default();
+        let data = payload.data.unwrap_or_default();
+        if name == "READY" {
+            progress.identity = serde_json::from_str(data.get()).ok();
+        }
+        if name == "READY" || name == "RESUMED" {
+            self.connected.send_replace(true);
+        }
+        // Nobody listens once u1z is stopping.
+        let _ = self.events.send(Event { name, data });
+    }
+}
+
+async fn receive(socket: &mut Socket) -> Result<Payload, Disconnect> {
+    loop {
+        match socket.next().await {
+            Some(Ok(Frame::Text(text))) => match serde_json::from_str(&text) {
+                Ok(payload) => return Ok(payload),
+                Err(error) => super::payloads::log_unreadable("a frame", &error),
+            },
+            Some(Ok(Frame::Close(Some(frame)))) => return Err(closed_with(frame.code.into())),
+            Some(Ok(_)) => {}
+            Some(Err(error)) => return Err(Disconnect::Resumable(cause(&error))),
+            None => return Err(Disconnect::Resumable("the connection closed".into())),
+        }
+    }
+}
+
+async fn send(socket: &mut Socket, op: u8, data: Value) -> Result<(), Disconnect> {
+    let frame = Frame::text(json!({ "op": op, "d": data }).to_string());
+    socket.send(frame).await.map_err(|error| Disconnect::Resumable(cause(&error)))
+}
+
+fn closed_with(code: u16) -> Disconnect {
+    let cause = format!("Discord closed the connection with code {code}");
+    match code {
+        4004 => Disconnect::Final(SessionEnd::Fatal(Fatal::BadToken)),
+        4013 | 4014 => Disconnect::Final(SessionEnd::Fatal(Fatal::MissingIntent)),
+        // The session itself is gone or was refused.
+        4003 | 4007 | 4009..=4012 => lost(cause),
+        _ => Disconnect::Resumable(cause),
+    }
+}
+
+fn lost(cause: impl ToString) -> Disconnect {
+    Disconnect::Final(SessionEnd::Lost(cause.to_string()))
 }

@@ -1,11 +1,14 @@
 //! Discord's messages in the domain's terms.
 
-use serenity::all::{self as api, Embed, Message, MessageFlags, MessageType, RoleId, StickerItem, User};
+use std::path::Path;
+
+use serenity::all::{MessageFlags, MessageType, RoleId};
 use u1z_core::base::MessageId;
 use u1z_core::chat::{Attachment, Incoming, PastMessage, Speaker};
 
 use super::directory::{ChannelInfo, member};
-use super::snowflake;
+use super::payloads::{self, Message, Snapshot, User};
+use super::{message_text, snowflake};
 
 /// Whether someone wrote it. Discord's own lines about pins, joins and threads bear people's names too.
 pub fn is_written(message: &Message) -> bool {
@@ -26,8 +29,11 @@ pub fn is_by_a_person(message: &Message) -> bool {
 }
 
 /// A forwarded message's files count as the forwarder's.
-pub fn files(message: &Message) -> impl Iterator<Item = &api::Attachment> {
-    message.attachments.iter().chain(message.message_snapshots.iter().flat_map(|forwarded| &forwarded.attachments))
+pub fn files(message: &Message) -> impl Iterator<Item = &payloads::Attachment> {
+    message
+        .attachments
+        .iter()
+        .chain(message.message_snapshots.iter().flat_map(|forwarded| &forwarded.message.attachments))
 }
 
 /// Reads messages as the bot that `me` is.
@@ -41,7 +47,7 @@ impl Reader<'_> {
         let author = member(&message.author);
         let quoted = message.referenced_message.as_deref();
         let addressed = room.is_dm()
-            || message.mentions_user_id(self.me.id)
+            || message.mentions.iter().any(|user| user.id == self.me.id)
             || message.mention_roles.iter().any(|role| self.own_roles.contains(role))
             || quoted.is_some_and(|quoted| quoted.author.id == self.me.id);
         let text = if room.is_dm() { message.content.clone() } else { self.with_own_name(&message.content) };
@@ -49,16 +55,16 @@ impl Reader<'_> {
             id: MessageId(message.id.get()),
             place: room.place(message.channel_id, author.id),
             author,
-            sent_at: *message.timestamp,
-            text: with_stickers(text, &message.sticker_items),
+            sent_at: snowflake::made_at(MessageId(message.id.get())),
+            text: with_extras(text, message),
             addressed,
-            quoted: quoted.map(|quoted| self.heard(quoted)),
+            quoted: quoted.map(|quoted| self.past_message(quoted)),
             forwarded: forwarded(message),
             attachments: attachments(message),
         }
     }
 
-    pub fn heard(&self, message: &Message) -> PastMessage {
+    pub fn past_message(&self, message: &Message) -> PastMessage {
         let speaker = if message.author.id == self.me.id {
             Speaker::Assistant
         } else if is_by_a_person(message) {
@@ -66,7 +72,7 @@ impl Reader<'_> {
         } else {
             Speaker::Bot
         };
-        let text = with_stickers(self.with_own_name(&message.content), &message.sticker_items);
+        let text = with_extras(self.with_own_name(&message.content), message);
         PastMessage {
             id: MessageId(message.id.get()),
             speaker,
@@ -85,18 +91,29 @@ impl Reader<'_> {
     }
 }
 
+/// What others wrote: forwarded messages, and the previews of links.
 fn forwarded(message: &Message) -> Vec<String> {
-    let texts = message.message_snapshots.iter().map(|it| with_embeds(&it.content, &it.embeds));
-    texts.filter(|text| !text.is_empty()).collect()
+    let text_of = |Snapshot { message }: &Snapshot| {
+        let (embeds, components) = (&message.embeds, &message.components);
+        message_text::lines([
+            message.content.clone(),
+            message_text::of_embeds(embeds),
+            message_text::of_components(components),
+        ])
+    };
+    let own = message_text::lines([
+        message_text::of_embeds(&message.embeds),
+        message_text::of_components(&message.components),
+    ]);
+    message.message_snapshots.iter().map(text_of).chain([own]).filter(|text| !text.is_empty()).collect()
 }
 
 fn attachments(message: &Message) -> Vec<Attachment> {
     // A forwarded recording is not the sender's own voice.
-    let voice = message.message_snapshots.is_empty()
-        && message.flags.is_some_and(|flags| flags.contains(MessageFlags::IS_VOICE_MESSAGE));
-    let attachment = |file: &api::Attachment| Attachment {
-        name: file.filename.clone(),
-        bytes: file.size.into(),
+    let voice = message.message_snapshots.is_empty() && message.flags.contains(MessageFlags::IS_VOICE_MESSAGE);
+    let attachment = |file: &payloads::Attachment| Attachment {
+        name: name_of(file),
+        bytes: file.size,
         voice,
         url: file.url.clone(),
         channel: snowflake::chat(message.channel_id),
@@ -105,12 +122,21 @@ fn attachments(message: &Message) -> Vec<Attachment> {
     files(message).map(attachment).collect()
 }
 
-fn with_stickers(text: String, stickers: &[StickerItem]) -> String {
-    stickers.iter().fold(text, |text, sticker| format!("{text} [sticker: {}]", sticker.name).trim_start().into())
+/// The name that its sender gave it. A title usually lacks the extension.
+fn name_of(file: &payloads::Attachment) -> String {
+    let Some(title) = &file.title else { return file.filename.clone() };
+    match Path::new(&file.filename).extension() {
+        Some(extension) if Path::new(title).extension() != Some(extension) => {
+            format!("{title}.{}", extension.display())
+        }
+        _ => title.clone(),
+    }
 }
 
-/// A forwarded announcement often has all its text in an embed.
-fn with_embeds(text: &str, embeds: &[Embed]) -> String {
-    let embedded = embeds.iter().flat_map(|embed| [embed.title.as_deref(), embed.description.as_deref()]).flatten();
-    [text].into_iter().chain(embedded).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+/// With the stickers and the poll, which are the sender's own words too.
+fn with_extras(mut text: String, message: &Message) -> String {
+    for sticker in &message.sticker_items {
+        text = format!("{text} [sticker: {}]", sticker.name).trim_start().into();
+    }
+    message_text::lines([text].into_iter().chain(message.poll.as_ref().map(message_text::of_poll)))
 }

@@ -9,13 +9,14 @@ use std::sync::Mutex;
 use chrono::TimeDelta;
 use futures::FutureExt;
 use futures::future::{join, join_all};
-use serenity::all::{ChannelId, ChannelType, GuildChannel, GuildId, Message};
+use serenity::all::{ChannelId, ChannelType, GuildId};
 use u1z_core::base::{Backoff, MessageId, StoreError, lock};
 use u1z_core::chat::{ChatPort, Delivery, Inbound, Incoming, Post};
 
 use super::directory::ChannelInfo;
+use super::payloads::{Channel, Message};
 use super::rest::{Failure, unless_refused};
-use super::{Discord, incoming, snowflake, titles};
+use super::{Discord, incoming, snowflake};
 
 const OLDEST_ANSWERED: TimeDelta = TimeDelta::hours(24);
 /// A channel that has been quiet for longer is looked at only if its server says that it has news.
@@ -57,20 +58,16 @@ impl<'a> Intake<'a> {
     }
 
     /// A server comes with each session, and again after an outage of its own.
-    pub fn enter_server(&self, guild: GuildId, channels: Vec<GuildChannel>) -> impl Future<Output = ()> {
+    pub fn enter_server(&self, guild: GuildId, channels: Vec<Channel>) -> impl Future<Output = ()> {
         lock(&self.caught_up).retain(|id| channels.iter().all(|channel| channel.id != *id));
-        let has_threads = |channel: &&GuildChannel| {
-            matches!(channel.kind, ChannelType::Text | ChannelType::News | ChannelType::Forum)
-        };
+        let has_threads =
+            |channel: &&Channel| matches!(channel.kind, ChannelType::Text | ChannelType::News | ChannelType::Forum);
         let parents: Vec<_> = channels.iter().filter(has_threads).map(|channel| channel.id).collect();
         let archived = async move {
             let mut threads = Vec::new();
             for parent in parents {
                 let rest = &self.discord.rest;
-                let list = || async {
-                    let listed = rest.call(rest.http.get_channel_archived_public_threads(parent, None, Some(20))).await;
-                    unless_refused(listed.map(|listed| listed.threads))
-                };
+                let list = || async { unless_refused(rest.archived_threads(parent).await) };
                 threads.extend(self.discord.retry_forever("list archived threads", list).await);
             }
             threads.iter().for_each(|thread| self.discord.directory.note_channel(thread, guild));
@@ -93,9 +90,9 @@ impl<'a> Intake<'a> {
         opened.then(|| self.drain(channel))
     }
 
-    async fn serve_those_with_news(&self, channels: Vec<GuildChannel>) {
+    async fn serve_those_with_news(&self, channels: Vec<Channel>) {
         let bookmarks = self.bookmarks().await;
-        let has_news = |channel: &&GuildChannel| {
+        let has_news = |channel: &&Channel| {
             let holds_messages = !matches!(channel.kind, ChannelType::Category | ChannelType::Forum);
             let start = self.start(bookmarks.get(&channel.id));
             holds_messages && channel.last_message_id.is_none_or(|last| last.get() > start.0)
@@ -181,13 +178,7 @@ impl<'a> Intake<'a> {
         if let Some(guild) = room.guild_id.filter(|_| !message.mention_roles.is_empty()) {
             self.discord.learn_roles(guild).await?;
         }
-        let mut incoming = self.discord.reader().await?.incoming(message, room);
-        if self.discord.members.get(incoming.author.id).is_some()
-            && let Err(failure) = titles::restore(&self.discord.rest, message, &mut incoming).await
-        {
-            tracing::warn!("a file keeps the name that Discord gave it: {failure}");
-        }
-        Ok(incoming)
+        Ok(self.discord.reader().await?.incoming(message, room))
     }
 
     /// Goes round the outbox, which is in the database that just failed.

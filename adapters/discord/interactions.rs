@@ -2,44 +2,36 @@
 
 use futures::future::join;
 use serenity::all::{
-    self as api, ActionRowComponent, Builder, CommandInteraction, ComponentInteraction, CreateInteractionResponse,
-    CreateInteractionResponseMessage, Interaction, LightMethod, MessageFlags, ModalInteraction, Request, Route,
+    self as api, Builder, CreateInteractionResponse, CreateInteractionResponseMessage, InteractionType, LightMethod,
+    MessageFlags, Request, Route,
 };
 use u1z_core::base::{Address, Member, MessageId, Place};
 use u1z_core::chat::{Arguments, Inbound, Input, Post, Press, Pressed};
 
 use super::directory::{ChannelInfo, member};
+use super::payloads::{Interaction, InteractionData, Message, flattened};
 use super::rest::Failure;
 use super::{Discord, render};
 
 pub async fn answer(discord: &Discord, inbound: &dyn Inbound, interaction: Interaction) {
-    // serenity's three kinds have these fields in common, but no trait for them.
-    macro_rules! exchange {
-        ($it:ident) => {{
-            let (from, guild_id) = (member(&$it.user), $it.guild_id);
-            let described =
-                $it.channel.as_ref().map(|it| ChannelInfo { guild_id, kind: it.kind, parent_id: it.parent_id });
-            let place = described.unwrap_or(ChannelInfo::plain(guild_id)).place($it.channel_id, from.id);
-            Exchange {
-                discord,
-                inbound,
-                id: $it.id,
-                application_id: $it.application_id,
-                token: &$it.token,
-                from,
-                place,
-            }
-        }};
-    }
-    match &interaction {
-        Interaction::Command(command) => exchange!(command).command(command).await,
-        Interaction::Modal(form) => exchange!(form).form(form).await,
-        Interaction::Component(press) => exchange!(press).press(press).await,
+    let Interaction { id, application_id, guild_id, ref token, ref data, .. } = interaction;
+    let Some(user) = interaction.member.as_ref().map(|member| &member.user).or(interaction.user.as_ref()) else {
+        return tracing::warn!("Discord sent a command or press that names nobody");
+    };
+    let from = member(user);
+    let described =
+        interaction.channel.as_ref().map(|it| ChannelInfo { guild_id, kind: it.kind, parent_id: it.parent_id });
+    let place = described.unwrap_or(ChannelInfo::plain(guild_id)).place(interaction.channel_id, from.id);
+    let responder = Responder { discord, inbound, id, application_id, token, from, place };
+    match interaction.kind {
+        InteractionType::Command => responder.command(data).await,
+        InteractionType::Modal => responder.form(data).await,
+        InteractionType::Component => responder.press(&data.custom_id, interaction.message.as_ref()).await,
         _ => {}
     }
 }
 
-struct Exchange<'a> {
+struct Responder<'a> {
     discord: &'a Discord,
     inbound: &'a dyn Inbound,
     id: api::InteractionId,
@@ -57,12 +49,12 @@ struct ReplyStyle {
     private: bool,
 }
 
-impl Exchange<'_> {
-    async fn command(&self, command: &CommandInteraction) {
-        let options = command.data.options.iter();
-        let arguments = filled(options.map(|option| (&option.name, option.value.as_str())));
+impl Responder<'_> {
+    async fn command(&self, command: &InteractionData) {
+        let options = command.options.iter();
+        let arguments = filled(options.map(|option| (&option.name, &option.value)));
         let commands = self.inbound.commands();
-        let spec = commands.iter().find(|spec| spec.name == command.data.name);
+        let spec = commands.iter().find(|spec| spec.name == command.name);
         let is_member = self.discord.members.get(self.from.id).is_some();
         let mut public = is_member && spec.is_some_and(|spec| !spec.private);
         if let Some(spec) = spec
@@ -75,15 +67,12 @@ impl Exchange<'_> {
             // Whoever sees an answer can also see the options that it was given.
             public = false;
         }
-        self.run(&command.data.name, arguments, !public).await;
+        self.run(&command.name, arguments, !public).await;
     }
 
-    async fn form(&self, form: &ModalInteraction) {
-        let inputs = form.data.components.iter().flat_map(|row| &row.components).filter_map(|it| match it {
-            ActionRowComponent::InputText(input) => Some((&input.custom_id, input.value.as_deref())),
-            _ => None,
-        });
-        self.run(&form.data.custom_id, filled(inputs), true).await;
+    async fn form(&self, form: &InteractionData) {
+        let inputs = flattened(&form.components).into_iter().map(|input| (&input.custom_id, &input.value));
+        self.run(&form.custom_id, filled(inputs), true).await;
     }
 
     async fn run(&self, name: &str, arguments: Arguments, private: bool) {
@@ -93,10 +82,10 @@ impl Exchange<'_> {
         self.show(post, ReplyStyle { replaces: true, private }).await;
     }
 
-    async fn press(&self, press: &ComponentInteraction) {
-        let pressed = Press { action: press.data.custom_id.clone(), text: press.message.content.clone() };
+    async fn press(&self, action: &str, post: Option<&Message>) {
+        let pressed = Press { action: action.into(), text: post.map(|post| post.content.clone()).unwrap_or_default() };
         let answer = self.inbound.press(self.from.clone(), self.place, self.at(), pressed);
-        let private = press.message.flags.is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL));
+        let private = post.is_some_and(|post| post.flags.contains(MessageFlags::EPHEMERAL));
         match join(self.acknowledge(CreateInteractionResponse::Acknowledge), answer).await.1 {
             Pressed::Replace(post) => self.show(post, ReplyStyle { replaces: true, private }).await,
             Pressed::Private(text) => self.show(Post::text(text), ReplyStyle { replaces: false, private: true }).await,
@@ -115,26 +104,25 @@ impl Exchange<'_> {
         }
     }
 
-    async fn show(&self, post: Post, showing: ReplyStyle) {
+    async fn show(&self, post: Post, style: ReplyStyle) {
         let Discord { rest, outbox, words, members, .. } = self.discord;
         let mut parts = Vec::new();
-        for letter in outbox.letters(self.place.address, post) {
-            let (messages, left_out) = render::messages(&letter.post);
+        for outgoing in outbox.letters(self.place.address, post) {
+            let (messages, left_out) = render::messages(&outgoing.post);
             parts.extend(messages.into_iter().chain(render::left_out(&left_out, *words)));
         }
-        if parts.is_empty() && showing.replaces {
+        if parts.is_empty() && style.replaces {
             let deleted = rest.call(rest.http.delete_original_interaction_response(self.token)).await;
             return deleted.unwrap_or_else(|failure| tracing::warn!("cannot remove an empty answer: {failure}"));
         }
         for (index, part) in parts.into_iter().enumerate() {
-            let Err(failure) =
-                self.write(&part, ReplyStyle { replaces: showing.replaces && index == 0, ..showing }).await
+            let Err(failure) = self.write(&part, ReplyStyle { replaces: style.replaces && index == 0, ..style }).await
             else {
                 continue;
             };
             tracing::warn!("cannot answer a command or press where it was given: {failure}");
             // It has taken effect, so a member is still told, and no more people than were meant to be.
-            let to = if showing.private { Address::Member(self.from.id) } else { self.place.address };
+            let to = if style.private { Address::Member(self.from.id) } else { self.place.address };
             if members.get(self.from.id).is_some()
                 && let Err(error) = outbox.post(to, part).await
             {
@@ -143,19 +131,19 @@ impl Exchange<'_> {
         }
     }
 
-    async fn write(&self, post: &Post, showing: ReplyStyle) -> Result<api::Message, Failure> {
+    async fn write(&self, post: &Post, style: ReplyStyle) -> Result<Message, Failure> {
         let Self { application_id, token, .. } = *self;
         let mut flags = MessageFlags::empty();
-        let request = if showing.replaces {
+        let request = if style.replaces {
             Request::new(Route::WebhookOriginalInteractionResponse { application_id, token }, LightMethod::Patch)
         } else {
-            flags.set(MessageFlags::EPHEMERAL, showing.private);
+            flags.set(MessageFlags::EPHEMERAL, style.private);
             Request::new(Route::WebhookFollowupMessages { application_id, token }, LightMethod::Post)
         };
         self.discord.rest.write(request, render::body(post, flags), post.files.first()).await
     }
 }
 
-fn filled<'a>(fields: impl Iterator<Item = (&'a String, Option<&'a str>)>) -> Arguments {
-    fields.filter_map(|(name, value)| Some((name.clone(), value.filter(|value| !value.is_empty())?.into()))).collect()
+fn filled<'a>(fields: impl Iterator<Item = (&'a String, &'a String)>) -> Arguments {
+    fields.filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.clone(), value.clone())).collect()
 }

@@ -4,11 +4,13 @@ use futures::future::{BoxFuture, join_all};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use serde_json::to_vec;
-use serenity::all::{ApplicationId, Event, LightMethod, Request, Route};
+use serenity::all::{ApplicationId, LightMethod, Request, Route};
 use tokio::sync::mpsc::UnboundedReceiver;
 use u1z_core::chat::Inbound;
 
+use super::gateway::Event;
 use super::intake::Intake;
+use super::payloads::{Channel, Guild, Ready, read};
 use super::rest::Failure;
 use super::{Discord, interactions, render};
 
@@ -36,38 +38,41 @@ impl<'a> Listener<'a> {
     /// Notes at once what later events depend on, and gives the rest of the work.
     fn take(&mut self, event: Event) -> Option<BoxFuture<'a, ()>> {
         let Self { discord, inbound, intake, .. } = *self;
-        match event {
-            Event::Ready(event) => {
-                let (me, application) = (event.ready.user, event.ready.application.id);
-                tracing::info!("connected to Discord as {}", me.name);
-                discord.directory.note_me(me.into());
-                discord.servers.begin(event.ready.guilds.iter().map(|guild| guild.id));
-                discord.rest.http.set_application_id(application);
+        match event.name.as_str() {
+            "READY" => {
+                let Ready { user: me, application, guilds } = read(&event.data)?;
+                tracing::info!("connected to Discord as {}", me.username);
+                discord.directory.note_me(me);
+                discord.servers.begin(guilds.iter().map(|guild| guild.id));
+                discord.rest.http.set_application_id(application.id);
                 let mut work = vec![intake.begin_session().boxed()];
                 if !std::mem::replace(&mut self.registered, true) {
-                    work.push(register(discord, inbound, application).boxed());
+                    work.push(register(discord, inbound, application.id).boxed());
                 }
                 Some(join_all(work).map(drop).boxed())
             }
-            Event::GuildCreate(event) => {
-                let guild = event.guild;
-                discord.servers.join(guild.id, guild.owner_id);
-                discord.directory.note_roles(guild.id, guild.roles.values());
-                let channels: Vec<_> = guild.channels.into_values().chain(guild.threads).collect();
+            "GUILD_CREATE" => {
+                let guild: Guild = read(&event.data)?;
+                discord.servers.join(guild.id, guild.owner_id?);
+                discord.directory.note_roles(guild.id, guild.roles.iter());
+                let channels: Vec<_> = guild.channels.into_iter().chain(guild.threads).collect();
                 channels.iter().for_each(|channel| discord.directory.note_channel(channel, guild.id));
                 Some(intake.enter_server(guild.id, channels).boxed())
             }
-            // Unavailable means an outage, and not that the bot has left.
-            Event::GuildDelete(event) if !event.guild.unavailable => {
-                discord.servers.leave(event.guild.id);
+            "GUILD_DELETE" => {
+                let guild: Guild = read(&event.data)?;
+                if !guild.unavailable {
+                    discord.servers.leave(guild.id);
+                }
                 None
             }
-            Event::ThreadCreate(event) => {
-                discord.directory.note_channel(&event.thread, event.thread.guild_id);
+            "THREAD_CREATE" => {
+                let thread: Channel = read(&event.data)?;
+                discord.directory.note_channel(&thread, thread.guild_id?);
                 None
             }
-            Event::MessageCreate(event) => Some(intake.receive(event.message)?.boxed()),
-            Event::InteractionCreate(event) => Some(interactions::answer(discord, inbound, event.interaction).boxed()),
+            "MESSAGE_CREATE" => Some(intake.receive(read(&event.data)?)?.boxed()),
+            "INTERACTION_CREATE" => Some(interactions::answer(discord, inbound, read(&event.data)?).boxed()),
             _ => None,
         }
     }

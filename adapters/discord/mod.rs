@@ -8,14 +8,15 @@ mod incoming;
 mod intake;
 mod interactions;
 mod listener;
+mod message_text;
 mod outgoing;
+mod payloads;
 mod render;
 mod rest;
 mod servers;
 mod settings;
 mod snowflake;
 mod store;
-mod titles;
 
 use std::sync::{Arc, Mutex};
 

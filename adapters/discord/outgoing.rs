@@ -1,14 +1,15 @@
-//! Posting each message once, and reading a channel's past.
+//! PostSender each message once, and reading a channel's past.
 
 use async_trait::async_trait;
-use serenity::all::{self as api, LightMethod, Message, MessageFlags, Request, Route};
+use serenity::all::{self as api, LightMethod, MessageFlags, Request, Route};
 use u1z_core::base::text::head;
 use u1z_core::base::{Address, ChannelId, MessageId, Place, UserId, lock};
 use u1z_core::chat::{Attachment, ChatError, ChatPort, Delivery, PastMessage, Post, Sent, ServerUser};
 
 use super::incoming::{self, Reader};
+use super::payloads::Message;
 use super::rest::{Failure, PAGE, unless_refused};
-use super::{Discord, render, snowflake, titles};
+use super::{Discord, render, snowflake};
 
 const NONCE_BYTES: usize = 25;
 /// A post whose fate is unknown holds up those behind it, so it is among the last few if it arrived.
@@ -19,7 +20,7 @@ impl ChatPort for Discord {
     async fn send(&self, to: Address, post: &Post, delivery: &Delivery) -> Result<Sent, ChatError> {
         let channel = self.channel(to).await?;
         let earlier = if delivery.retry { self.posted_since(channel, delivery.previous).await? } else { Vec::new() };
-        let posting = Posting { discord: self, channel, nonce: &delivery.nonce, silent: post.silent, earlier };
+        let posting = PostSender { discord: self, channel, nonce: &delivery.nonce, silent: post.silent, earlier };
         let (messages, mut left_out) = render::messages(post);
         let count = messages.len();
         let mut posted = None;
@@ -34,6 +35,14 @@ impl ChatPort for Discord {
         }
         let posted = posted.ok_or_else(|| ChatError::Refused("the message is empty".into()))?;
         Ok(Sent { channel: snowflake::chat(channel), id: MessageId(posted.id.get()) })
+    }
+
+    async fn edit(&self, message: Sent, post: &Post) -> Result<(), ChatError> {
+        let channel_id = snowflake::channel(message.channel)?;
+        let message_id = snowflake::checked(message.id.0)?;
+        let request = Request::new(Route::ChannelMessage { channel_id, message_id }, LightMethod::Patch);
+        self.rest.write(request, render::body(post, MessageFlags::empty()), None).await?;
+        Ok(())
     }
 
     async fn server_user(&self, person: UserId, seen_at: Place) -> Result<Option<ServerUser>, ChatError> {
@@ -51,14 +60,15 @@ impl ChatPort for Discord {
         let messages = self.rest.messages_before(snowflake::channel(channel)?, Some(before), limit, enough).await?;
         let reader = self.reader().await?;
         let last = messages.iter().skip(messages.len().saturating_sub(limit)).map(incoming::original);
-        let heard = last.filter(|message| incoming::is_written(message)).map(|message| reader.heard(message));
+        let heard = last.filter(|message| incoming::is_written(message)).map(|message| reader.past_message(message));
         Ok(heard.filter(|heard| Some(heard.id) > after).collect())
     }
 
     async fn fresh_url(&self, attachment: &Attachment) -> Result<String, ChatError> {
-        let (channel, id) = (snowflake::channel(attachment.channel)?, snowflake::checked(attachment.message.0)?);
-        let message = self.rest.call(self.rest.http.get_message(channel, id)).await?;
-        let file = incoming::files(&message).find(|file| titles::same_file(&file.url, &attachment.url));
+        let channel_id = snowflake::channel(attachment.channel)?;
+        let message_id = snowflake::checked(attachment.message.0)?;
+        let message = self.rest.get(Route::ChannelMessage { channel_id, message_id }).await?;
+        let file = incoming::files(&message).find(|file| same_file(&file.url, &attachment.url));
         file.map(|file| file.url.clone()).ok_or_else(|| ChatError::Refused("the file was removed".into()))
     }
 
@@ -71,7 +81,7 @@ impl ChatPort for Discord {
 
     /// By a request, since the gateway notices a dead line only when its heartbeats go unanswered.
     async fn is_reachable(&self) -> bool {
-        !matches!(self.rest.get::<api::Gateway>(Route::Gateway).await, Err(Failure::Unavailable(_)))
+        !matches!(self.rest.get::<serde::de::IgnoredAny>(Route::Gateway).await, Err(Failure::Unavailable(_)))
     }
 }
 
@@ -109,8 +119,13 @@ impl Discord {
     }
 }
 
+/// Whether two links lead to one file. Only a link's query expires.
+fn same_file(one: &str, other: &str) -> bool {
+    one.split('?').next() == other.split('?').next()
+}
+
 /// The messages of one post.
-struct Posting<'a> {
+struct PostSender<'a> {
     discord: &'a Discord,
     channel: api::ChannelId,
     nonce: &'a str,
@@ -119,7 +134,7 @@ struct Posting<'a> {
     earlier: Vec<Message>,
 }
 
-impl Posting<'_> {
+impl PostSender<'_> {
     /// If Discord refuses the file, the rest still goes. `None` if there is no rest.
     async fn with_file_if_allowed(&self, index: usize, mut post: Post) -> Result<Option<Message>, Failure> {
         match self.once(index, &post).await {

@@ -11,7 +11,7 @@ use u1z_core::base::text::preview;
 use u1z_core::chat::{Button, CommandSpec, Field, File, Input, Post, Tone};
 use u1z_core::words::Words;
 
-const FILE_BYTES: usize = 10 << 20;
+const FILE_BYTES: usize = 20 << 20;
 const LISTED_NAMES: usize = 1000;
 const ROWS: usize = 5;
 const BUTTONS_IN_A_ROW: usize = 5;

@@ -1,6 +1,5 @@
 //! Requests to Discord, each with a time limit and an error that says whether to try again.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -9,12 +8,12 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use serenity::all::{
-    ChannelId, CreateAttachment, Http, HttpBuilder, HttpError, LightMethod, Message, Multipart, MultipartUpload,
-    Request, Route,
+    ChannelId, CreateAttachment, Http, HttpBuilder, HttpError, LightMethod, Multipart, MultipartUpload, Request, Route,
 };
 use u1z_core::base::{MessageId, StoreError};
 use u1z_core::chat::{ChatError, File};
 
+use super::payloads::{self, Channel, Message, ThreadList};
 use super::{Account, Fatal};
 use crate::http::{answered_at, cause};
 
@@ -85,7 +84,7 @@ async fn within<T>(limit: Duration, request: impl Future<Output = serenity::Resu
 }
 
 pub struct Rest {
-    pub http: Arc<Http>,
+    pub http: Http,
     timeout: Duration,
 }
 
@@ -96,7 +95,7 @@ impl Rest {
             // With its rate limiter on, serenity ignores the proxy and calls the real Discord.
             http = http.proxy(origin.as_str()).ratelimiter_disabled(true);
         }
-        Self { http: Arc::new(http.build()), timeout }
+        Self { http: http.build(), timeout }
     }
 
     pub async fn call<T>(&self, request: impl Future<Output = serenity::Result<T>>) -> Result<T, Failure> {
@@ -130,6 +129,13 @@ impl Rest {
             Ok((serde_json::from_slice(&response.bytes().await?)?, date))
         })
         .await
+    }
+
+    /// The latest few.
+    pub async fn archived_threads(&self, channel_id: ChannelId) -> Result<Vec<Channel>, Failure> {
+        let request = Request::new(Route::ChannelArchivedPublicThreads { channel_id }, LightMethod::Get);
+        let listed: ThreadList = self.call(self.http.fire(request.params(Some(vec![("limit", "20".into())])))).await?;
+        Ok(listed.threads)
     }
 
     /// Every message after `after`, oldest first.
@@ -177,8 +183,8 @@ impl Rest {
         query.extend(next_to.map(|(side, id)| (side, id.to_string())));
         let request = Request::new(Route::ChannelMessages { channel_id }, LightMethod::Get).params(Some(query));
         let page: Vec<Box<RawValue>> = self.call(self.http.fire(request)).await?;
-        // One message of a kind that serenity cannot read must not hide the rest.
-        let mut messages: Vec<Message> = page.iter().filter_map(|raw| serde_json::from_str(raw.get()).ok()).collect();
+        // One message that cannot be read must not hide the rest.
+        let mut messages: Vec<Message> = page.iter().filter_map(|raw| payloads::read(raw)).collect();
         messages.sort_by_key(|message| message.id);
         Ok((messages, page.len() >= limit))
     }

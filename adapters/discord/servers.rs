@@ -3,23 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use serde::Deserialize;
-use serenity::all::{self as api, GuildId, Route, User};
+use serenity::all::{self as api, GuildId, Route};
 use u1z_core::base::{Place, UserId, lock};
 use u1z_core::chat::ServerUser;
 
 use super::directory::member;
+use super::payloads::GuildMember;
 use super::rest::{Failure, unless_refused};
 use super::{Discord, snowflake};
 
 /// Each with its owner, once Discord has described it.
 #[derive(Default)]
 pub struct Servers(Mutex<BTreeMap<GuildId, Option<UserId>>>);
-
-#[derive(Deserialize)]
-struct Presence {
-    user: User,
-}
 
 impl Servers {
     pub fn begin(&self, servers: impl Iterator<Item = GuildId>) {
@@ -45,10 +40,10 @@ impl Discord {
             servers.retain(|server| Some(*server) == here);
         }
         for guild_id in servers {
-            let found: Option<Presence> =
+            let found: Option<GuildMember> =
                 unless_refused(self.rest.get(Route::GuildMember { guild_id, user_id }).await)?;
-            if let Some(Presence { user }) = found.filter(|found| !found.user.bot) {
-                return Ok(Some(ServerUser { person: member(&user), account: user.tag() }));
+            if let Some(GuildMember { user }) = found.filter(|found| !found.user.bot) {
+                return Ok(Some(ServerUser { person: member(&user), account: user.username }));
             }
         }
         Ok(None)

@@ -16,6 +16,10 @@ pub fn first_at(time: DateTime<Utc>) -> MessageId {
     MessageId(span(TimeDelta::milliseconds(time.timestamp_millis() - EPOCH_MILLIS)))
 }
 
+pub fn made_at(id: MessageId) -> DateTime<Utc> {
+    DateTime::UNIX_EPOCH + TimeDelta::milliseconds(EPOCH_MILLIS + (id.0 >> BITS_BELOW_TIME) as i64)
+}
+
 /// How far ids move in that time.
 pub fn span(time: TimeDelta) -> u64 {
     u64::try_from(time.num_milliseconds()).unwrap_or(0) << BITS_BELOW_TIME
@@ -46,6 +50,7 @@ mod tests {
         let made = "2016-04-30T11:18:25.796Z".parse().unwrap();
         let millisecond = first_at(made)..first_at(made + TimeDelta::milliseconds(1));
         assert!(millisecond.contains(&MessageId(175_928_847_299_117_063)));
+        assert_eq!(made_at(MessageId(175_928_847_299_117_063)), made);
         assert_eq!(first_at(DateTime::UNIX_EPOCH), MessageId(0));
     }
 }

@@ -30,6 +30,15 @@ pub trait ChatPort: Send + Sync {
     /// [`ChatError`] says whether to try again.
     async fn send(&self, to: Address, post: &Post, delivery: &Delivery) -> Result<Sent, ChatError>;
 
+    /// Gives a message that u1z posted the text and buttons of `post`. Nobody is notified.
+    /// A chat that cannot take back what it has shown, such as a terminal, does nothing.
+    ///
+    /// # Errors
+    /// [`ChatError`] says whether to try again. A message that is gone is refused.
+    async fn edit(&self, _message: Sent, _post: &Post) -> Result<(), ChatError> {
+        Ok(())
+    }
+
     /// The last `limit` messages before `before` and after `after`, oldest first.
     ///
     /// # Errors

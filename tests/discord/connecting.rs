@@ -55,6 +55,7 @@ fn a_resume_that_never_ends_is_given_up_for_a_new_session() {
     house.home.config("[discord]\ntimeout_seconds = 2");
     house.discord.set_heartbeat(1000);
     house.start();
+    settle(&house);
     let handshakes = house.discord.identifies();
     house.discord.set_handshake(Handshake::NeverReady);
     house.discord.drop_connection();
@@ -67,6 +68,8 @@ fn a_resume_that_never_ends_is_given_up_for_a_new_session() {
 #[test]
 fn a_broken_connection_is_resumed_without_an_identify() {
     let house = Household::running();
+    // Or catching up might find the next message before the gateway brings it.
+    settle(&house);
     house.discord.drop_connection();
     assert_eq!(house.ask(MOM, "하나").text, "답: 하나");
     house.discord.close_connection(4000);

@@ -4,6 +4,7 @@ mod catching_up;
 mod commands;
 mod connecting;
 mod hearing;
+mod payloads;
 mod posting;
 
 use crate::support::discord::MOM;

@@ -120,7 +120,7 @@ fn an_answer_for_a_deleted_thread_goes_to_the_askers_dm() {
 
 #[test]
 fn a_file_that_discord_refuses_leaves_the_text_and_a_word_about_it() {
-    for (access, bytes) in [(Access::Full, 11 << 20), (Access::NoFiles, 1)] {
+    for (access, bytes) in [(Access::Full, 21 << 20), (Access::NoFiles, 1)] {
         let mut house = Household::running();
         house.stop();
         // `send_file` refuses a large file itself, so this one is put straight in the outbox.

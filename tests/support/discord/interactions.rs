@@ -70,7 +70,7 @@ impl Discord {
                 "id": id.to_string(), "application_id": BOT.to_string(), "type": pending.kind, "data": data,
                 "channel_id": pending.channel.to_string(), "channel": payloads::channel(world, pending.channel),
                 "token": format!("token-{id}"), "version": 1, "locale": "ko", "entitlements": [],
-                "attachment_size_limit": 10 << 20,
+                "attachment_size_limit": 20 << 20,
             });
             if world.is_dm(pending.channel) {
                 event["user"] = payloads::user(pending.user);

@@ -20,7 +20,8 @@ pub fn user(id: u64) -> Value {
     };
     json!({
         "id": id.to_string(), "username": username, "global_name": name, "discriminator": "0", "avatar": null,
-        "bot": name.is_none(),
+        // The specification lets a decoration have no product, which serenity cannot read.
+        "avatar_decoration_data": { "asset": "a_1", "sku_id": null }, "bot": name.is_none(),
     })
 }
 

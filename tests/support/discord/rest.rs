@@ -137,6 +137,7 @@ async fn read(request: Request) -> Option<Sent> {
 fn spec_path(method: &str, parts: &[&str]) -> Option<&'static str> {
     Some(match (method, parts) {
         ("POST", ["channels", _, "messages"]) => "/channels/{channel_id}/messages",
+        ("PATCH", ["channels", _, "messages", _]) => "/channels/{channel_id}/messages/{message_id}",
         ("POST", ["users", "@me", "channels"]) => "/users/@me/channels",
         ("PUT", ["applications", _, "commands"]) => "/applications/{application_id}/commands",
         ("POST", ["interactions", ..]) => "/interactions/{interaction_id}/{interaction_token}/callback",
@@ -204,6 +205,16 @@ fn in_channel(
         ("GET", ["messages", message]) => {
             let found = world.messages.get(&number(message)?).filter(|message| message.channel == id);
             Ok(payloads::message(world, found.ok_or(Refusal::Denied(404, 10008, "Unknown Message"))?))
+        }
+        ("PATCH", ["messages", message]) => {
+            let found = world.messages.get(&number(message)?).filter(|message| message.channel == id);
+            let mut message = found.ok_or(Refusal::Denied(404, 10008, "Unknown Message"))?.clone();
+            if message.author != BOT {
+                return Err(Refusal::Denied(403, 50005, "Cannot edit a message authored by another user"));
+            }
+            rules::apply(&mut message, &sent.body, sent.files)?;
+            world.messages.insert(message.id, message.clone());
+            Ok(payloads::message(world, &message))
         }
         ("GET", ["threads", "archived", "public"]) => {
             let threads = payloads::channels(world, |kind| kind == Kind::Thread { parent: id, archived: true });

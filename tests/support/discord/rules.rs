@@ -11,7 +11,7 @@ pub const EPHEMERAL: u64 = 1 << 6;
 pub const SILENT: u64 = 1 << 12;
 pub const VOICE: u64 = 1 << 13;
 
-const FILE_BYTES: usize = 10 << 20;
+const FILE_BYTES: usize = 20 << 20;
 const REQUEST_BYTES: usize = 25 << 20;
 
 pub enum Refusal {

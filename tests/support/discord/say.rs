@@ -1,6 +1,8 @@
 //! What people write in the stand-in.
 
-use super::{BOT, Discord, File, Message, rules};
+use serde_json::Value;
+
+use super::{BOT, Discord, File, Message, payloads, rules};
 
 /// A message that is more than text.
 pub struct Say(Message);
@@ -51,6 +53,19 @@ impl Discord {
 
     pub fn mention(&self, author: u64, channel: u64, text: &str) -> u64 {
         self.say(author, channel, &format!("<@{BOT}> {text}"))
+    }
+
+    /// Sends a message whose event has these fields in place of its own.
+    pub fn say_with(&self, author: u64, channel: u64, text: &str, fields: Value) -> u64 {
+        self.world.change(|world| {
+            let id = world.next_id();
+            let message = Message { id, ..Say::new(author, channel, text).0 };
+            let mut event = payloads::message_event(world, &message);
+            event.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+            world.messages.insert(id, message);
+            world.dispatch("MESSAGE_CREATE", event);
+            id
+        })
     }
 
     pub fn send(&self, say: Say) -> u64 {

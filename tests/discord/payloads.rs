@@ -1,0 +1,52 @@
+//! Messages that hold more than text, and fields that Discord writes oddly or leaves out.
+
+use serde_json::{Value, json};
+
+use crate::support::discord::{DAD, MOM};
+use crate::support::household::Household;
+
+/// What the model read for a DM whose event has `fields`.
+fn read_with(house: &Household, text: &str, fields: Value) -> String {
+    let dm = house.discord.dm(MOM);
+    house.discord.say_with(MOM, dm, text, fields);
+    house.discord.next_post(dm);
+    house.home.model.last().text()
+}
+
+#[test]
+fn polls_embeds_and_components_keep_their_text() {
+    let house = Household::running();
+    let answer = |id, text| json!({ "answer_id": id, "poll_media": { "text": text } });
+    let poll = json!({
+        "id": "5", "channel_id": "6", "type": 0, "content": "", "author": { "id": DAD.to_string(), "username": "dad" },
+        "poll": {
+            "question": { "text": "저녁 뭐 먹을까?" }, "answers": [answer(1, "치킨"), answer(2, "국수")],
+            "results": { "is_finalized": false, "answer_counts": [{ "id": 2, "count": 3, "me_voted": false }] },
+        },
+    });
+    let read = read_with(&house, "뭐가 이겼어?", json!({ "type": 19, "referenced_message": poll }));
+    assert!(read.contains("[poll] 저녁 뭐 먹을까?\n- 치킨 (0 votes)\n- 국수 (3 votes)"), "{read}");
+
+    let link = json!({ "type": 2, "style": 5, "label": "신청", "url": "https://school.example/apply" });
+    let section = json!({ "type": 9, "components": [{ "type": 10, "content": "5월 2일 9시" }], "accessory": link });
+    let forward = json!({ "message": {
+        "content": "",
+        "embeds": [{ "title": "가정통신문", "fields": [{ "name": "준비물", "value": "물통" }], "footer": { "text": "교무실" } }],
+        "components": [{ "type": 17, "components": [{ "type": 10, "content": "운동회 안내" }, section] }],
+    }});
+    let read = read_with(&house, "", json!({ "message_snapshots": [forward] }));
+    let whole = "가정통신문\n준비물: 물통\n교무실\n운동회 안내\n5월 2일 9시\n신청 https://school.example/apply";
+    assert!(read.contains(whole), "{read}");
+}
+
+#[test]
+fn an_odd_field_loses_only_itself_and_is_logged_without_its_words() {
+    let house = Household::running();
+    let embeds = json!([{ "title": "요리 영상", "video": { "width": 1 } }, { "title": "둘째", "fields": "비밀 글" }]);
+    let read = read_with(&house, "이거 봐", json!({ "embeds": embeds, "poll": 7, "flags": null }));
+    assert!(read.contains("이거 봐") && read.contains("요리 영상\n둘째"), "{read}");
+
+    house.discord.say_with(MOM, house.discord.dm(MOM), "누구?", json!({ "author": null }));
+    house.wait_log("cannot read as u1z_adapters::discord::payloads::Message");
+    assert!(!house.log().contains("비밀 글"));
+}
