@@ -1,13 +1,20 @@
 //! Sending the letters in the outbox, in order for each address.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, Mutex};
 
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+
 use crate::base::{Address, Backoff, Clock, QueueShare, StoreResult, lock, retry_forever};
-use crate::chat::{ChatError, ChatPort, Post};
+use crate::chat::{ChatError, ChatPort, Delivery, Post};
 use crate::members::Members;
-use crate::outbox::{Outbox, Outgoing, Queued};
+use crate::outbox::{Outbox, Outgoing, Queued, UnstoredPosts};
 use crate::words::Words;
+
+/// The id of a post that was never in the store.
+const UNSTORED: i64 = 0;
 
 pub struct OutboxSender {
     outbox: Outbox,
@@ -18,6 +25,7 @@ pub struct OutboxSender {
     words: Words,
     /// Addresses that refuse posts, and that the owner has heard of.
     closed: Mutex<BTreeSet<Address>>,
+    unstored_count: AtomicU16,
 }
 
 impl OutboxSender {
@@ -29,13 +37,14 @@ impl OutboxSender {
         clock: Arc<dyn Clock>,
         words: Words,
     ) -> Self {
-        Self { outbox, chat, queue_share, members, clock, words, closed: Mutex::default() }
+        Self { outbox, chat, queue_share, members, clock, words, closed: Mutex::default(), unstored_count: 0.into() }
     }
 
     pub async fn run(&self) {
         // An earlier run may have sent any of these just before it died.
         let inherited = self.outbox.store.last_id().await.unwrap_or(Some(i64::MAX));
-        self.outbox.wakeup.serve(&*self.clock, || self.addresses(), |to| self.serve(to, inherited)).await;
+        let stored = self.outbox.wakeup.serve(&*self.clock, || self.addresses(), |to| self.serve(to, inherited));
+        futures::future::join(stored, self.serve_unstored()).await;
     }
 
     /// Whether everything for this desk has been sent.
@@ -78,6 +87,54 @@ impl OutboxSender {
             queued.delivery.retry = true;
             backoff.wait(&*self.clock).await;
         }
+    }
+
+    async fn serve_unstored(&self) {
+        let mut sending = FuturesUnordered::new();
+        loop {
+            sending.extend(self.outbox.unstored.take().into_iter().map(|posts| self.deliver_unstored(posts)));
+            tokio::select! {
+                biased;
+                Some(()) = sending.next() => {}
+                () = self.outbox.unstored.wakeup.woken() => {}
+            }
+        }
+    }
+
+    /// Sends without the store, and records what arrived once the store is back.
+    async fn deliver_unstored(&self, UnstoredPosts { posts, handled }: UnstoredPosts) {
+        let (mut waiting, mut arrived) = (VecDeque::from(posts), Vec::new());
+        let (mut delivery, mut backoff) = (self.unstored_delivery(), Backoff::default());
+        while let Some(outgoing) = waiting.pop_front() {
+            let sent = match self.queue_share.serves(outgoing.to) {
+                true => self.chat.send(outgoing.to, &outgoing.post, &delivery).await,
+                false => Err(ChatError::Unavailable("another process posts there".into())),
+            };
+            match sent {
+                Ok(sent) => arrived.push((Queued { id: UNSTORED, letter: outgoing, delivery }, sent)),
+                Err(ChatError::Refused(cause)) => waiting.extend(self.instead_of(&outgoing, &cause)),
+                Err(ChatError::Unavailable(_)) => {
+                    waiting.push_front(outgoing);
+                    if self.outbox.store.enqueue(waiting.clone().into()).await.is_ok() {
+                        self.outbox.wake();
+                        break;
+                    }
+                    backoff.wait(&*self.clock).await;
+                    continue;
+                }
+            }
+            delivery = self.unstored_delivery();
+        }
+        let _ = handled.send(());
+        for (queued, sent) in arrived {
+            self.retry_forever(|| self.outbox.store.delivered(&queued, sent)).await;
+        }
+    }
+
+    fn unstored_delivery(&self) -> Delivery {
+        let count = self.unstored_count.fetch_add(1, Ordering::Relaxed);
+        let nonce = format!("u{:x}-{count:x}", self.clock.now().timestamp_millis());
+        Delivery { nonce, retry: false, previous: None }
     }
 
     /// The letter again for its fallback, and a word to the owner that holds none of it.

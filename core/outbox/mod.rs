@@ -1,8 +1,12 @@
 //! Everything that u1z says is stored first, then sent until it has arrived once.
 
+mod unstored;
+
 use std::sync::Arc;
 
 use async_trait::async_trait;
+
+pub(crate) use unstored::{UnstoredPosts, UnstoredQueue};
 
 use crate::base::{Address, ChannelId, StoreResult, Wakeup};
 use crate::chat::{Delivery, MESSAGE_LIMIT, Post, Sent, split};
@@ -47,11 +51,12 @@ pub struct Outbox {
     pub(crate) store: Arc<dyn OutboxStore>,
     redactor: Arc<Redactor>,
     pub(crate) wakeup: Wakeup,
+    pub(crate) unstored: Arc<UnstoredQueue>,
 }
 
 impl Outbox {
     pub fn new(store: Arc<dyn OutboxStore>, redactor: Arc<Redactor>, wakeup: Wakeup) -> Self {
-        Self { store, redactor, wakeup }
+        Self { store, redactor, wakeup, unstored: Arc::default() }
     }
 
     /// Once this returns, the post arrives even if u1z is killed.
