@@ -11,7 +11,7 @@ use u1z_core::attachments::Unreadable;
 use u1z_core::base::{ConversationId, Scope};
 use u1z_core::search::{Collection, Source, sections};
 
-use super::postings;
+use super::terms;
 use crate::sqlite::columns::{Json, Time};
 
 /// As in the schema.
@@ -21,6 +21,7 @@ pub const SECTIONS_PER_DOCUMENT: i64 = 1 << 16;
 pub struct Listed {
     pub key: Vec<u8>,
     pub stamp: String,
+    pub began: DateTime<Utc>,
     pub time: DateTime<Utc>,
 }
 
@@ -39,7 +40,7 @@ pub fn collection_name(collection: &Collection) -> String {
 }
 
 pub fn conversation_scopes(index: &Connection) -> Result<Vec<Scope>> {
-    let mut query = index.prepare("SELECT DISTINCT shelf FROM documents")?;
+    let mut query = index.prepare("SELECT DISTINCT collection FROM documents")?;
     let collections: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
     Ok(collections.iter().filter_map(|collection| collection.strip_prefix("conversations/")?.parse().ok()).collect())
 }
@@ -58,13 +59,14 @@ pub fn source(collection: &Collection, key: &[u8]) -> Source {
 /// Stale documents are never found, so nothing outdated shows while they wait.
 pub fn mark_stale(index: &Connection, collection: &Collection, listed: &Listed) -> Result<()> {
     let mut upsert = index.prepare_cached(
-        "INSERT INTO documents (shelf, key, stamp, time, stale) VALUES (?1, ?2, ?3, ?4, 1)
-         ON CONFLICT DO UPDATE SET stamp = ?3, time = ?4, stale = 1, problem = NULL",
+        "INSERT INTO documents (collection, key, stamp, began, time, stale) VALUES (?1, ?2, ?3, ?4, ?5, 1)
+         ON CONFLICT DO UPDATE SET stamp = ?3, began = ?4, time = ?5, stale = 1, problem = NULL",
     )?;
-    upsert.execute((collection_name(collection), &listed.key, &listed.stamp, Time(listed.time))).map(drop)
+    let Listed { key, stamp, began, time } = listed;
+    upsert.execute((collection_name(collection), key, stamp, Time(*began), Time(*time))).map(drop)
 }
 
-/// The documents of one part of a shelf, to be ticked off against the originals.
+/// The documents of one part of a collection, to be ticked off against the originals.
 pub struct IndexedDocuments(HashMap<Vec<u8>, (i64, String)>);
 
 impl IndexedDocuments {
@@ -82,8 +84,9 @@ impl IndexedDocuments {
     }
 
     fn between(index: &Connection, collection: &Collection, from: &[u8], to: &[u8]) -> Result<Self> {
-        let mut query = index
-            .prepare_cached("SELECT key, id, stamp, problem FROM documents WHERE shelf = ? AND key >= ? AND key < ?")?;
+        let mut query = index.prepare_cached(
+            "SELECT key, id, stamp, problem FROM documents WHERE collection = ? AND key >= ? AND key < ?",
+        )?;
         let rows = query.query_map((collection_name(collection), from, to), |row| {
             let (key, id, stamp, problem): (_, _, _, Option<Json<Unreadable>>) = row.try_into()?;
             Ok((key, (id, if problem.is_some_and(|why| why.0.may_pass()) { String::new() } else { stamp })))
@@ -107,21 +110,21 @@ impl IndexedDocuments {
 
 pub fn next_stale(index: &Connection, collection: &Collection, except: &[u8]) -> Result<Option<(i64, Source)>> {
     let mut query = index.prepare_cached(
-        "SELECT id, key FROM documents INDEXED BY stale_documents WHERE shelf = ? AND stale AND key != ? LIMIT 1",
+        "SELECT id, key FROM documents INDEXED BY stale_documents WHERE collection = ? AND stale AND key != ? LIMIT 1",
     )?;
     let first = |row: &rusqlite::Row| Ok((row.get(0)?, source(collection, &row.get::<_, Vec<u8>>(1)?)));
     query.query_row((collection_name(collection), except), first).optional()
 }
 
 pub fn count_stale(index: &Connection, collection: &Collection, except: &[u8]) -> Result<u32> {
-    let count = "SELECT count(*) FROM documents INDEXED BY stale_documents WHERE shelf = ? AND stale AND key != ?";
+    let count = "SELECT count(*) FROM documents INDEXED BY stale_documents WHERE collection = ? AND stale AND key != ?";
     index.prepare_cached(count)?.query_row((collection_name(collection), except), |row| row.get(0))
 }
 
 pub fn unreadable(index: &Connection, collection: &Collection) -> Result<Vec<(Source, Unreadable)>> {
     let mut query = index.prepare_cached(
         "SELECT key, problem FROM documents INDEXED BY unreadable_documents
-         WHERE shelf = ? AND problem IS NOT NULL ORDER BY time DESC",
+         WHERE collection = ? AND problem IS NOT NULL ORDER BY time DESC",
     )?;
     let file = |row: &rusqlite::Row| Ok((source(collection, &row.get::<_, Vec<u8>>(0)?), row.get::<_, Json<_>>(1)?.0));
     query.query_map([collection_name(collection)], file)?.collect()
@@ -135,28 +138,55 @@ pub fn store(index: &Connection, document: i64, content: Option<Content>) -> Res
     };
     for (id, section) in section_ids(document).zip(sections(text.as_deref().unwrap_or_default())) {
         index.prepare_cached("INSERT INTO sections VALUES (?, ?, ?)")?.execute((id, &title, section))?;
-        postings::add(index, id, &title, section)?;
+        terms::add(index, id, &title, section)?;
     }
     let read = "UPDATE documents SET stale = 0, problem = ? WHERE id = ?";
     index.prepare_cached(read)?.execute((text.err().map(Json), document)).map(drop)
 }
 
-/// Removes the text of a shelf's documents, which then wait to be read again.
-pub fn empty(index: &Connection, collection: &Collection) -> Result<()> {
-    let mut query = index.prepare("UPDATE documents SET stale = 1, problem = NULL WHERE shelf = ? RETURNING id")?;
-    let mut ids: Vec<i64> = query.query_map([collection_name(collection)], |row| row.get(0))?.collect::<Result<_>>()?;
-    ids.sort_unstable();
-    ids.into_iter().try_for_each(|id| remove_sections(index, id))
+pub fn documents(index: &Connection, collection: &Collection) -> Result<Vec<(i64, Source)>> {
+    let mut query = index.prepare("SELECT id, key FROM documents WHERE collection = ?")?;
+    let document = |row: &rusqlite::Row| Ok((row.get(0)?, source(collection, &row.get::<_, Vec<u8>>(1)?)));
+    query.query_map([collection_name(collection)], document)?.collect()
+}
+
+/// A document's text as the index has it.
+pub fn text(index: &Connection, document: i64) -> Result<String> {
+    let ids = section_ids(document);
+    let mut query = index.prepare_cached("SELECT text FROM sections WHERE id >= ? AND id < ? ORDER BY id")?;
+    query.query_map((ids.start, ids.end), |row| row.get::<_, String>(0))?.collect()
+}
+
+/// Removes the text of a document, which then waits to be read again.
+pub fn empty(index: &Connection, document: i64) -> Result<()> {
+    index.prepare_cached("UPDATE documents SET stale = 1, problem = NULL WHERE id = ?")?.execute([document])?;
+    remove_sections(index, document)
 }
 
 fn remove_sections(index: &Connection, document: i64) -> Result<()> {
     let ids = section_ids(document);
+    if !index.prepare_cached("SELECT 1 FROM sections WHERE id = ?")?.exists([ids.start])? {
+        return Ok(());
+    }
+    // Any old version of a memory or conversation may hold what is forgotten later, so none may linger.
+    let is_secure = can_be_forgotten(index, document)?;
+    if is_secure {
+        terms::set_secure_delete(index, true)?;
+    }
     let mut query = index.prepare_cached("SELECT id, title, text FROM sections WHERE id >= ? AND id < ?")?;
     for row in query.query_map((ids.start, ids.end), |row| <(i64, String, String)>::try_from(row))? {
         let (id, title, text) = row?;
-        postings::remove(index, id, &title, &text)?;
+        terms::remove(index, id, &title, &text)?;
+    }
+    if is_secure {
+        terms::set_secure_delete(index, false)?;
     }
     index.prepare_cached("DELETE FROM sections WHERE id >= ? AND id < ?")?.execute((ids.start, ids.end)).map(drop)
+}
+
+/// All but files, whose collections are named by their folder's path.
+fn can_be_forgotten(index: &Connection, document: i64) -> Result<bool> {
+    index.prepare_cached("SELECT 1 FROM documents WHERE id = ? AND collection NOT LIKE '/%'")?.exists([document])
 }
 
 fn section_ids(document: i64) -> std::ops::Range<i64> {

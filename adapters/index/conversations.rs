@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, Params, Row};
 use u1z_core::base::{ChannelId, ConversationId, Scope, StoreError, StoreResult, UserId};
-use u1z_core::search::{Collection, spoken};
+use u1z_core::search::{Collection, Period, Said, spoken};
 use u1z_core::transcript::Entry;
 
 use super::Indexed;
@@ -14,7 +14,8 @@ use crate::sqlite::columns::{Json, Text, Time};
 
 const LISTING: &str = "SELECT id, scope, last_message_at,
     (SELECT count(*) || ' ' || total(id) || ' ' || total(created_at)
-     FROM conversation_messages WHERE conversation_id = conversations.id)
+     FROM conversation_messages WHERE conversation_id = conversations.id),
+    (SELECT min(created_at) FROM conversation_messages WHERE conversation_id = conversations.id)
     FROM conversations";
 
 /// It reads through a connection of its own, so that no reply waits for it.
@@ -50,6 +51,30 @@ impl Conversations {
     pub fn read(&self, scope: Scope, id: ConversationId) -> StoreResult<Content> {
         let lines: Vec<_> = self.said(scope, id)?.iter().filter_map(|entry| spoken(scope, entry)).collect();
         Ok(Content { title: String::new(), text: Ok(lines.join("\n")) })
+    }
+
+    /// Without the runs of tasks, which are no one's words and may come every few minutes.
+    pub fn said_during(
+        &self,
+        scopes: &[Scope],
+        except: Option<ConversationId>,
+        period: Period,
+        limit: usize,
+    ) -> StoreResult<Vec<Said>> {
+        let query = "SELECT scope, created_at, content
+                     FROM conversations CROSS JOIN conversation_messages ON conversations.id = conversation_id
+                     WHERE last_message_at >= ?1 AND created_at >= ?1 AND created_at < ?2
+                       AND scope IN (SELECT value FROM json_each(?3)) AND conversation_id IS NOT ?4
+                       AND channel_id NOT LIKE 'job-%'
+                       AND content ->> 'kind' IN ('message', 'reply') AND content ->> 'text' != ''
+                     ORDER BY created_at, conversation_messages.id LIMIT ?5";
+        let scopes: Vec<_> = scopes.iter().map(Scope::to_string).collect();
+        let values = (Time(period.start()), Time(period.end()), Json(scopes), except.map(|id| id.0), limit as i64);
+        let rows = self.rows(query, values, |row| {
+            let (Text(scope), Time(at), Json(entry)) = row.try_into()?;
+            Ok(spoken(scope, &entry).map(|text| Said { scope, at, text }))
+        })?;
+        Ok(rows.into_iter().flatten().collect())
     }
 
     fn compare_all(&self, index: &Connection) -> Indexed<()> {
@@ -107,8 +132,9 @@ pub fn spoken_in(index: &Connection, member: UserId) -> rusqlite::Result<Vec<Cha
 }
 
 fn listed(row: &Row) -> rusqlite::Result<(Scope, ConversationId, Listed)> {
-    let (id, Text(scope), Time(time), stamp) = row.try_into()?;
-    Ok((scope, ConversationId(id), Listed { key: key(ConversationId(id)), stamp, time }))
+    let (id, Text(scope), Time(time), stamp, first_entry): (_, _, _, _, Option<Time>) = row.try_into()?;
+    let began = first_entry.map_or(time, |first| first.0);
+    Ok((scope, ConversationId(id), Listed { key: key(ConversationId(id)), stamp, began, time }))
 }
 
 fn failed(error: rusqlite::Error) -> StoreError {

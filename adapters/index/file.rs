@@ -7,11 +7,11 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::PathBuf;
 
 use rusqlite::{Connection, ErrorCode};
-use u1z_core::base::{Scope, StoreError, StoreResult};
+use u1z_core::base::{StoreError, StoreResult};
 use u1z_core::files::Folders;
-use u1z_core::search::{Collection, TERMS_VERSION};
+use u1z_core::search::TERMS_VERSION;
 
-use super::{Failure, Indexed, catalogue};
+use super::{Failure, Indexed};
 
 const SCHEMA: &str = include_str!("schema.sql");
 /// A power cut may cost the last changes, which are then found again.
@@ -76,24 +76,18 @@ impl IndexFile {
         Ok(index)
     }
 
-    pub fn purge(&self, scope: Scope) -> StoreResult<()> {
-        self.locked(|| {
-            if !self.path.exists() {
-                return Ok(self.remove()?);
-            }
-            let mut index = self.open()?;
-            let tx = index.transaction()?;
-            Collection::remembered_in(scope).iter().try_for_each(|collection| catalogue::empty(&tx, collection))?;
-            // Until its segments are merged, FTS5 only marks terms as deleted.
-            tx.execute("INSERT INTO terms (terms) VALUES ('optimize')", [])?;
-            tx.commit()?;
-            Ok(index.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
-        })
+    /// `None` if nothing is indexed. What a deleted index left behind goes then.
+    pub fn open_existing(&self) -> Indexed<Option<Connection>> {
+        if self.path.exists() {
+            return self.open().map(Some);
+        }
+        self.remove()?;
+        Ok(None)
     }
 
     fn connect(&self) -> rusqlite::Result<Connection> {
         let index = Connection::open(&self.path)?;
-        index.set_prepared_statement_cache_capacity(24);
+        index.set_prepared_statement_cache_capacity(32);
         index.execute_batch(PRAGMAS)?;
         Ok(index)
     }

@@ -61,10 +61,12 @@ pub fn note_changes(
 /// `None` for a link or a device.
 fn listed(entry: &DirEntry) -> Option<Listed> {
     let file = entry.metadata().ok().filter(Metadata::is_file)?;
+    let time = DateTime::from_timestamp(file.mtime(), 0).unwrap_or_default();
     Some(Listed {
         key: entry.path().as_os_str().as_bytes().into(),
         stamp: format!("{} {} {}.{}", file.len(), file.mtime(), file.ctime(), file.ctime_nsec()),
-        time: DateTime::from_timestamp(file.mtime(), 0).unwrap_or_default(),
+        began: time,
+        time,
     })
 }
 

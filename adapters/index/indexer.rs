@@ -5,7 +5,7 @@ use std::time::Instant;
 use rusqlite::Connection;
 use tokio::runtime::Runtime;
 use u1z_core::base::StoreError;
-use u1z_core::search::{Collection, Findings, Query, SearchScope, Source};
+use u1z_core::search::{Collection, Findings, Period, Query, Said, SearchScope, Source};
 
 use super::conversations::{self, Conversations};
 use super::file::IndexFile;
@@ -17,7 +17,7 @@ use crate::workspace::{View, downloads};
 pub struct Indexer {
     pub identity: Option<u64>,
     index: Connection,
-    library: IndexSources,
+    sources: IndexSources,
     watcher: Watcher,
     conversations: Conversations,
     /// For the parsers' processes.
@@ -33,38 +33,38 @@ pub struct SearchCoverage {
 }
 
 impl Indexer {
-    pub fn open(file: &IndexFile, library: &IndexSources) -> Indexed<Self> {
+    pub fn open(file: &IndexFile, sources: &IndexSources) -> Indexed<Self> {
         Ok(Self {
             index: file.open()?,
             identity: file.identity(),
-            library: library.clone(),
+            sources: sources.clone(),
             watcher: Watcher::new(),
-            conversations: Conversations::open(&library.database)?,
+            conversations: Conversations::open(&sources.database)?,
             runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
         })
     }
 
-    /// Notes what has changed within reach.
-    pub fn survey(&mut self, reach: SearchScope) -> Indexed<SearchCoverage> {
-        let view = self.library.workspace.view(reach.folder_scope()).map_err(|error| StoreError(error.to_string()))?;
+    /// Notes what has changed within the scope.
+    pub fn survey(&mut self, scope: SearchScope) -> Indexed<SearchCoverage> {
+        let view = self.sources.workspace.view(scope.folder_scope()).map_err(|error| StoreError(error.to_string()))?;
         let tx = self.index.transaction()?;
-        if reach.scope.is_some() {
+        if scope.scope.is_some() {
             self.conversations.note_changes(&tx)?;
         }
-        let spoken_in = reach.member().map(|member| conversations::spoken_in(&tx, member)).transpose()?;
-        let collections = reach.collections(&view.layout().shown, &spoken_in.unwrap_or_default());
+        let spoken_in = scope.member().map(|member| conversations::spoken_in(&tx, member)).transpose()?;
+        let collections = scope.collections(&view.layout().shown, &spoken_in.unwrap_or_default());
         self.watcher.catch_up();
         for collection in &collections {
             let root = match collection {
                 Collection::Folder(path) => path.components().collect(),
-                Collection::HouseholdMemory => self.library.memory.join("MEMORY.txt"),
-                Collection::Memory(scope) => self.library.memory.join(scope.to_string()),
+                Collection::HouseholdMemory => self.sources.memory.join("MEMORY.txt"),
+                Collection::Memory(scope) => self.sources.memory.join(scope.to_string()),
                 Collection::Conversations(_) => continue,
             };
             folders::note_changes(&tx, &mut self.watcher, &view, collection, &root)?;
         }
         tx.commit()?;
-        Ok(SearchCoverage { view, collections, except: reach.except.map(conversations::key).unwrap_or_default() })
+        Ok(SearchCoverage { view, collections, except: scope.except.map(conversations::key).unwrap_or_default() })
     }
 
     /// Reads stale documents until the time is up, and says whether that was all of them.
@@ -75,7 +75,7 @@ impl Indexer {
             while let Some((id, source)) = catalogue::next_stale(&tx, collection, &survey.except)? {
                 let content = match (source, collection) {
                     (Source::File(path), Collection::Folder(root)) => {
-                        self.runtime.block_on(folders::read_file(&survey.view, self.library.extractor, root, &path))
+                        self.runtime.block_on(folders::read_file(&survey.view, self.sources.extractor, root, &path))
                     }
                     (Source::File(_), _) => None,
                     (Source::Memory(path), _) => folders::read_memory(&path),
@@ -88,6 +88,15 @@ impl Indexer {
             }
         }
         Ok(tx.commit().map(|()| true)?)
+    }
+
+    pub fn said(&mut self, scope: SearchScope, period: Period, limit: usize) -> Indexed<Vec<Said>> {
+        let with_conversations = |collection| match collection {
+            Collection::Conversations(scope) => Some(scope),
+            Collection::Folder(_) | Collection::HouseholdMemory | Collection::Memory(_) => None,
+        };
+        let scopes: Vec<_> = self.survey(scope)?.collections.into_iter().filter_map(with_conversations).collect();
+        Ok(self.conversations.said_during(&scopes, scope.except, period, limit)?)
     }
 
     pub fn find(&mut self, survey: &SearchCoverage, query: &Query, limit: usize) -> Indexed<Findings> {

@@ -8,7 +8,8 @@ mod file;
 mod folders;
 mod indexer;
 mod matching;
-mod postings;
+mod purge;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod watcher;
@@ -22,12 +23,13 @@ use async_trait::async_trait;
 use tokio::sync::oneshot;
 use u1z_core::base::{Scope, StoreError, StoreResult};
 use u1z_core::files::Folders;
-use u1z_core::search::{Findings, Index, Purge, Query, SearchScope};
+use u1z_core::search::{Findings, Index, Period, Query, Said, SearchScope};
 
 use crate::blocking;
 use crate::extract::Extractor;
 use crate::workspace::Workspace;
 use file::IndexFile;
+use indexer::Indexer;
 use worker::Request;
 
 /// Where the originals are.
@@ -44,35 +46,37 @@ pub struct IndexSources {
 /// It opens nothing until the first search, and works only while or after one is asked for.
 pub struct SearchIndex {
     file: IndexFile,
-    library: IndexSources,
+    sources: IndexSources,
     timeout: Option<Duration>,
     worker: OnceLock<StoreResult<mpsc::Sender<Request>>>,
 }
 
 impl SearchIndex {
     /// A search that has waited `timeout` for indexing makes do with what is indexed, and the rest goes on.
-    pub fn new(path: PathBuf, folders: &Folders, library: IndexSources, timeout: Option<Duration>) -> Self {
-        Self { file: IndexFile::new(path, folders), library, timeout, worker: OnceLock::new() }
+    pub fn new(path: PathBuf, folders: &Folders, sources: IndexSources, timeout: Option<Duration>) -> Self {
+        Self { file: IndexFile::new(path, folders), sources, timeout, worker: OnceLock::new() }
     }
 }
 
 #[async_trait]
 impl Index for SearchIndex {
-    async fn search(&self, reach: SearchScope, query: Query, limit: usize) -> StoreResult<Findings> {
-        let worker = self.worker.get_or_init(|| worker::start(self.file.clone(), self.library.clone())).clone()?;
+    async fn search(&self, scope: SearchScope, query: Query, limit: usize) -> StoreResult<Findings> {
+        let worker = self.worker.get_or_init(|| worker::start(self.file.clone(), self.sources.clone())).clone()?;
         let (reply, answer) = oneshot::channel();
         let deadline = self.timeout.map(|timeout| Instant::now() + timeout);
         // If the thread is gone, so is `reply`, which is reported below.
-        let _ = worker.send(Request { reach, query, limit, deadline, reply });
+        let _ = worker.send(Request { scope, query, limit, deadline, reply });
         answer.await.map_err(|_| StoreError("the search thread has stopped".into()))?
     }
-}
 
-#[async_trait]
-impl Purge for SearchIndex {
+    async fn said(&self, scope: SearchScope, period: Period, limit: usize) -> StoreResult<Vec<Said>> {
+        let (file, sources) = (self.file.clone(), self.sources.clone());
+        blocking(move || file.locked(|| Indexer::open(&file, &sources)?.said(scope, period, limit))).await
+    }
+
     async fn purge(&self, scope: Scope) -> StoreResult<()> {
-        let file = self.file.clone();
-        blocking(move || file.purge(scope)).await
+        let (file, sources) = (self.file.clone(), self.sources.clone());
+        blocking(move || file.locked(|| purge::purge(&file, &sources, scope))).await
     }
 }
 

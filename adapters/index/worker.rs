@@ -15,10 +15,10 @@ use super::{IndexSources, Indexed};
 /// How long the index is held for reading documents, before others get a turn.
 const BATCH: Duration = Duration::from_millis(500);
 /// Between batches, long enough for whoever waits for the lock to take it.
-const BREATHER: Duration = Duration::from_millis(5);
+const PAUSE: Duration = Duration::from_millis(5);
 
 pub struct Request {
-    pub reach: SearchScope,
+    pub scope: SearchScope,
     pub query: Query,
     pub limit: usize,
     pub deadline: Option<Instant>,
@@ -27,20 +27,20 @@ pub struct Request {
 
 struct Worker {
     file: IndexFile,
-    library: IndexSources,
+    sources: IndexSources,
     indexer: Option<Indexer>,
 }
 
 /// The indexing that one search needs.
 struct Job {
-    reach: SearchScope,
+    scope: SearchScope,
     survey: Option<SearchCoverage>,
 }
 
-pub fn start(file: IndexFile, library: IndexSources) -> StoreResult<Sender<Request>> {
+pub fn start(file: IndexFile, sources: IndexSources) -> StoreResult<Sender<Request>> {
     let (sender, requests) = mpsc::channel();
     let spawned = thread::Builder::new().name("index".into()).spawn(move || {
-        Worker { file, library, indexer: None }.serve(&requests);
+        Worker { file, sources, indexer: None }.serve(&requests);
     });
     spawned.map(|_| sender).map_err(|error| StoreError(format!("cannot start searching: {error}")))
 }
@@ -51,7 +51,7 @@ impl Worker {
         loop {
             let request = match unfinished {
                 None => requests.recv().map_err(Into::into),
-                Some(_) => requests.recv_timeout(BREATHER),
+                Some(_) => requests.recv_timeout(PAUSE),
             };
             match request {
                 Ok(request) => unfinished = self.answer(request).or(unfinished),
@@ -63,7 +63,7 @@ impl Worker {
 
     /// Gives the job back if the answer did not wait for all of it.
     fn answer(&mut self, request: Request) -> Option<Job> {
-        let mut job = Job { reach: request.reach, survey: None };
+        let mut job = Job { scope: request.scope, survey: None };
         let is_due = || request.reply.is_closed() || request.deadline.is_some_and(|due| Instant::now() >= due);
         let answer = loop {
             let step = self.step(&mut job, |indexer, survey| {
@@ -72,7 +72,7 @@ impl Worker {
             });
             match step.transpose() {
                 Some(answer) => break answer,
-                None => thread::sleep(BREATHER),
+                None => thread::sleep(PAUSE),
             }
         };
         let is_unfinished = answer.as_ref().is_ok_and(|findings| findings.unread > 0);
@@ -91,8 +91,8 @@ impl Worker {
             // Both are put back only on success. The file may also have been deleted, or rebuilt by another process.
             let open = self.indexer.take().filter(|indexer| indexer.identity == self.file.identity());
             let survey = job.survey.take().filter(|_| open.is_some());
-            let mut indexer = open.map_or_else(|| Indexer::open(&self.file, &self.library), Ok)?;
-            let survey = survey.map_or_else(|| indexer.survey(job.reach), Ok)?;
+            let mut indexer = open.map_or_else(|| Indexer::open(&self.file, &self.sources), Ok)?;
+            let survey = survey.map_or_else(|| indexer.survey(job.scope), Ok)?;
             let done = work(&mut indexer, &survey)?;
             (self.indexer, job.survey) = (Some(indexer), Some(survey));
             Ok(done)

@@ -26,7 +26,12 @@ pub fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features
     features.chores.push(Box::pin(async move { _ = once.catch_up().await }));
     features.background.push(Box::pin(async move { memoriser.run().await }));
 
-    let forgetter = Arc::new(Forgetter::new(files.clone(), database.clone(), super::search::purge(base), base.words));
+    let forgetter = Arc::new(Forgetter::new(
+        files.clone(),
+        database.clone(),
+        Arc::new(super::search::index(base, None)),
+        base.words,
+    ));
     features.listeners.push(forgetter.clone());
     features.tools.push(Arc::new(MemoryTool::new(files.clone(), forgetter, clock.clone(), zone)));
     features.controls.push(Arc::new(MemoryCommand::new(files.clone(), base.words)));

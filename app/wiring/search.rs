@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use u1z_adapters::index::{IndexSources, SearchIndex};
-use u1z_core::search::{Purge, SearchDoc};
+use u1z_core::search::SearchDoc;
 
 use super::{Base, Features};
 
@@ -13,17 +13,13 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Without `timeout`, a search waits until everything is indexed.
 pub fn index(base: &Base, timeout: Option<Duration>) -> SearchIndex {
-    let library = IndexSources {
+    let sources = IndexSources {
         workspace: super::shell::workspace(base),
         memory: base.settings.state("memory"),
         database: base.settings.state("u1z.db"),
         extractor: base.settings.config.files.extractor(),
     };
-    SearchIndex::new(base.settings.state("index.db"), &base.folders, library, timeout)
-}
-
-pub fn purge(base: &Base) -> Arc<dyn Purge> {
-    Arc::new(index(base, None))
+    SearchIndex::new(base.settings.state("index.db"), &base.folders, sources, timeout)
 }
 
 pub fn wire(base: &Base, features: &mut Features) {

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use super::{Erasure, MemoryFile, MemoryLock, MemorySource, MemoryStore};
 use crate::base::text::preview;
 use crate::base::{Caller, ChannelId, ConversationId, Lifecycle, Place, StoreResult, TurnOutcome, lock};
-use crate::search::Purge;
+use crate::search::Index;
 use crate::tool::{Effect, Output, Permit, ProposedAction, ToolResult};
 use crate::words::Words;
 
@@ -31,7 +31,7 @@ pub trait ForgetStore: Send + Sync {
 pub struct Forgetter {
     files: Arc<dyn MemoryStore>,
     conversations: Arc<dyn ForgetStore>,
-    index: Arc<dyn Purge>,
+    index: Arc<dyn Index>,
     words: Words,
     /// The request to forget stays in the inbox until its turn ends.
     wipe_after: Mutex<BTreeSet<ChannelId>>,
@@ -41,7 +41,7 @@ impl Forgetter {
     pub fn new(
         files: Arc<dyn MemoryStore>,
         conversations: Arc<dyn ForgetStore>,
-        index: Arc<dyn Purge>,
+        index: Arc<dyn Index>,
         words: Words,
     ) -> Self {
         Self { files, conversations, index, words, wipe_after: Mutex::default() }

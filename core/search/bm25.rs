@@ -1,7 +1,5 @@
 //! BM25: what a section is worth to a query, by how often it holds each term and how few others do.
 
-use std::collections::HashMap;
-
 use super::Query;
 
 // The usual constants.
@@ -22,15 +20,6 @@ pub struct TermStats {
 pub struct Count {
     /// Those that hold the term.
     pub sections: u32,
-    pub mentions: u32,
-}
-
-/// A section that holds a term.
-#[derive(Clone, Copy, Debug)]
-pub struct Posting {
-    pub section: i64,
-    /// In any unit.
-    pub length: u32,
     pub mentions: u32,
 }
 
@@ -57,21 +46,6 @@ impl TermStats {
     pub(super) fn worth_in_section(&self, query: &Query) -> Vec<f64> {
         self.worth(query, |count| ((f64::from(self.sections) + 1.0) / (f64::from(count.sections) + 0.5)).ln())
     }
-}
-
-/// The sections in the lists of these terms, best first, with their scores. It reads no text.
-pub fn rough_scores(query: &Query, term_stats: &TermStats, lists: &[(usize, Vec<Posting>)]) -> Vec<(i64, f64)> {
-    let all = || lists.iter().flat_map(|(term, list)| list.iter().map(move |posting| (*term, posting)));
-    let (worth, postings) = (term_stats.worth_in_section(query), all().count());
-    let usual_length = all().map(|(_, posting)| f64::from(posting.length)).sum::<f64>() / postings as f64;
-    let mut scores = HashMap::<i64, f64>::with_capacity(postings);
-    for (term, Posting { section, length, mentions }) in all() {
-        let share = saturated(f64::from(*mentions), f64::from(*length) / usual_length);
-        *scores.entry(*section).or_default() += worth[term] * share;
-    }
-    let mut scores = Vec::from_iter(scores);
-    scores.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-    scores
 }
 
 /// Each further mention counts for less, and all count for less in a long section.

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use chrono::NaiveDate;
+
 use crate::attachments::is_sent_in;
 use crate::base::{ConversationId, Scope, text};
 use crate::transcript::Entry;
 
 /// A few pages. Longer texts are ranked by their best section.
-pub const SECTION_BYTES: usize = 8 * 1024;
+const SECTION_BYTES: usize = 8 * 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -20,6 +22,15 @@ impl Source {
     /// Whether strangers may have written it, or its name.
     pub fn is_outside(&self) -> bool {
         matches!(self, Self::File(path) if is_sent_in(path))
+    }
+
+    /// The first and last day that a memory file tells of. It is rewritten long after them.
+    pub(super) fn days_in_name(&self) -> Option<(NaiveDate, NaiveDate)> {
+        let Self::Memory(path) = self else { return None };
+        let name = path.file_name()?.to_str()?;
+        let (first, last) = name.split_once('~').unwrap_or((name, name));
+        let day = |part: &str| NaiveDate::parse_from_str(part.get(..6)?, "%y%m%d").ok();
+        Some((day(first)?, day(last)?))
     }
 }
 

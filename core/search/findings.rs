@@ -1,13 +1,14 @@
 //! What a search gives.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use chrono::{DateTime, NaiveDate, Utc};
+use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
 use super::Source;
 use crate::attachments::Unreadable;
+use crate::base::Scope;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
@@ -44,14 +45,19 @@ pub struct Hit {
 impl Hit {
     /// A day, or for memory of several days, `first~last`.
     pub fn date(&self, zone: Tz) -> String {
-        let named = if let Source::Memory(path) = &self.source { days_in_name(path) } else { None };
-        named.unwrap_or_else(|| self.time.with_timezone(&zone).date_naive().to_string())
+        match self.source.days_in_name() {
+            Some((first, last)) if first == last => first.to_string(),
+            Some((first, last)) => format!("{first}~{last}"),
+            None => self.time.with_timezone(&zone).date_naive().to_string(),
+        }
     }
 }
 
-/// A memory file is rewritten long after the days that it tells of.
-fn days_in_name(path: &Path) -> Option<String> {
-    let day = |part: &str| Some(NaiveDate::parse_from_str(part.get(..6)?, "%y%m%d").ok()?.to_string());
-    let days: Option<Vec<_>> = path.file_name()?.to_str()?.split('~').map(day).collect();
-    Some(days?.join("~"))
+/// One message or answer of a past conversation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Said {
+    pub scope: Scope,
+    pub at: DateTime<Utc>,
+    /// It starts with the speaker's name.
+    pub text: String,
 }

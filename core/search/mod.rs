@@ -5,6 +5,7 @@ mod document;
 mod english;
 mod findings;
 mod korean;
+mod period;
 mod query;
 mod rank;
 mod reach;
@@ -16,9 +17,10 @@ mod words;
 
 use async_trait::async_trait;
 
-pub use bm25::{Count, Posting, TermStats, rough_scores};
-pub use document::{SECTION_BYTES, Source, sections, spoken};
-pub use findings::{Findings, Hit};
+pub use bm25::{Count, TermStats};
+pub use document::{Source, sections, spoken};
+pub use findings::{Findings, Hit, Said};
+pub use period::Period;
 pub use query::Query;
 pub use rank::{Candidate, rank};
 pub use reach::{Collection, SearchScope};
@@ -34,14 +36,12 @@ pub trait Index: Send + Sync {
     ///
     /// # Errors
     /// The index cannot be written, as on a full disk.
-    async fn search(&self, reach: SearchScope, query: Query, limit: usize) -> StoreResult<Findings>;
-}
+    async fn search(&self, scope: SearchScope, query: Query, limit: usize) -> StoreResult<Findings>;
 
-/// Takes what was forgotten out of the search index.
-#[cfg_attr(test, mockall::automock)]
-#[async_trait]
-pub trait Purge: Send + Sync {
-    /// Erases the index's copy of the household's memory, and of this scope's memory and conversations.
-    /// Call it once the originals are changed: the next search reads them again.
+    /// The first `limit` things that members and u1z said to each other in the period, oldest first.
+    async fn said(&self, scope: SearchScope, period: Period, limit: usize) -> StoreResult<Vec<Said>>;
+
+    /// Erases what the index still holds of text that has gone from the household's memory,
+    /// or from this scope's memory and conversations. Call it once the originals are changed.
     async fn purge(&self, scope: Scope) -> StoreResult<()>;
 }

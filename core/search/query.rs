@@ -2,7 +2,7 @@
 
 use super::terms::{each_term, pairs};
 use super::words::{Word, WritingSystem, words};
-use super::{english, korean};
+use super::{Period, english, korean};
 use crate::base::text;
 
 /// Bounds the work of one search.
@@ -14,6 +14,8 @@ const GUESS: f64 = 0.5;
 pub struct Query {
     terms: Vec<String>,
     weights: Vec<f64>,
+    /// Only documents of this period are found.
+    pub period: Option<Period>,
 }
 
 /// A place in a text that holds one of a query's terms.
@@ -32,6 +34,10 @@ impl Query {
             query.add_word(&word);
         }
         query
+    }
+
+    pub fn during(self, period: Option<Period>) -> Self {
+        Self { period, ..self }
     }
 
     pub fn terms(&self) -> &[String] {

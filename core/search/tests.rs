@@ -105,7 +105,7 @@ proptest! {
 }
 
 #[test]
-fn each_place_reaches_only_its_own_shelves() {
+fn each_place_reaches_only_its_own_collections() {
     let folder = |path: &str, kind| Folder { path: path.into(), kind };
     let folders = [folder("doc", FolderKind::Documents), folder("skills", FolderKind::Skills)];
     let (family, thread) = (family_channel(), Place::shared(ChannelId::Chat(7), Some(family_channel().channel)));
@@ -172,4 +172,18 @@ fn the_model_is_told_where_and_when_and_what_was_not_searched() {
 fn a_hit_in_a_file_that_was_sent_is_outside_content() {
     let hits = vec![hit(Source::File("/u1z/doc/inbox/안내.pdf".into()))];
     assert!(told(Findings { hits, ..Findings::default() }).outside);
+}
+
+#[test]
+fn a_long_day_is_cut_with_the_time_to_go_on_from() {
+    let at = |minute| seoul("2027-03-05T09:00") + chrono::TimeDelta::minutes(minute);
+    let said = (0..100).map(|minute| Said { scope: family_channel().scope, at: at(minute), text: "가".repeat(999) });
+    let mut index = MockIndex::new();
+    index.expect_said().return_const(Ok(said.collect()));
+    let tool = SearchDoc::new(Arc::new(index), Seoul);
+    let call = |arguments| block_on(tool.call(&caller(mum(), dm(&mum())), &MockPermit::new(), arguments));
+    let listing = call(r#"{"from": "2027-03-05"}"#).unwrap().text;
+    assert!(listing.starts_with("A conversation in <#200> (2027-03-05 Fri)\n09:00 가"), "{listing}");
+    assert!(listing.ends_with("…\nMore was said. For the rest, give `from`: 2027-03-05T09:14:00"), "{listing}");
+    assert!(call("{}").is_err());
 }

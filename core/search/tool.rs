@@ -7,13 +7,18 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Findings, Hit, Index, Query, SearchScope, Source};
-use crate::base::{Caller, Scope};
-use crate::tool::{Output, Permit, Plan, Tool, ToolResult};
+use super::{Findings, Hit, Index, Period, Query, Said, SearchScope, Source};
+use crate::base::{Caller, Scope, text};
+use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 use crate::words::Words;
 
 const HITS: usize = 6;
 const NAMED_UNREADABLE: usize = 5;
+/// What was said in a period is shown up to this size, and each message up to this many characters.
+const SAID_BYTES: usize = 12_000;
+const SAID_WIDTH: usize = 300;
+/// More than can fit in [`SAID_BYTES`].
+const SAID_MESSAGES: usize = 1200;
 
 pub struct SearchDoc {
     index: Arc<dyn Index>,
@@ -22,13 +27,49 @@ pub struct SearchDoc {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    /// Keywords or a question
-    query: String,
+    query: Option<String>,
+    /// First day, YYYY-MM-DD
+    from: Option<String>,
+    /// Last day
+    to: Option<String>,
 }
 
 impl SearchDoc {
     pub fn new(index: Arc<dyn Index>, zone: Tz) -> Self {
         Self { index, zone }
+    }
+
+    async fn find(&self, scope: SearchScope, query: Query) -> ToolResult {
+        let findings = self.index.search(scope, query, HITS).await?;
+        let mut parts: Vec<_> = findings.hits.iter().map(|hit| self.describe(hit, &findings)).collect();
+        if parts.is_empty() {
+            parts.push("Nothing found.".into());
+        }
+        parts.extend(gaps(&findings));
+        let outside = findings.hits.iter().any(|hit| findings.is_outside(&hit.source));
+        Ok(Output { outside, ..parts.join("\n\n").into() })
+    }
+
+    /// Each message after its time, under a heading wherever the place or the day changes.
+    fn list(&self, said: &[Said]) -> String {
+        if said.is_empty() {
+            return "Nothing was said to u1z then, outside this conversation.".into();
+        }
+        let (mut listing, mut heading) = (String::new(), None);
+        for Said { scope, at, text } in said {
+            let at = at.with_timezone(&self.zone);
+            if listing.len() > SAID_BYTES {
+                listing += &format!("More was said. For the rest, give `from`: {}", at.format("%Y-%m-%dT%H:%M:%S"));
+                break;
+            }
+            let place_and_day = Some((scope, at.date_naive()));
+            if heading != place_and_day {
+                listing += &format!("{} ({})\n", conversation_name(*scope), at.format("%Y-%m-%d %a"));
+                heading = place_and_day;
+            }
+            listing += &format!("{} {}\n", at.format("%H:%M"), text::preview(&text::one_line(text), SAID_WIDTH));
+        }
+        listing.trim_end().into()
     }
 
     fn describe(&self, hit: &Hit, findings: &Findings) -> String {
@@ -44,8 +85,8 @@ impl SearchDoc {
 #[async_trait]
 impl Tool for SearchDoc {
     const NAME: &'static str = "search_doc";
-    const DESCRIPTION: &'static str =
-        "Search documents, file names, memory and past conversations. Matches words, not meaning: retry with synonyms.";
+    const DESCRIPTION: &'static str = "Search documents, file names, memory and past conversations. Matches words, not meaning: retry with synonyms. \
+        With days and no query: what was said then.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {
@@ -53,14 +94,15 @@ impl Tool for SearchDoc {
     }
 
     async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
-        let findings = self.index.search(SearchScope::of(caller), Query::new(&args.query), HITS).await?;
-        let mut parts: Vec<_> = findings.hits.iter().map(|hit| self.describe(hit, &findings)).collect();
-        if parts.is_empty() {
-            parts.push("Nothing found.".into());
+        let (from, to, scope) = (args.from.as_deref(), args.to.as_deref(), SearchScope::of(caller));
+        let period = from.or(to).map(|_| Period::parse(from, to, self.zone)).transpose().map_err(ToolError)?;
+        match (args.query.filter(|query| !query.trim().is_empty()), period) {
+            (Some(query), _) => self.find(scope, Query::new(&query).during(period)).await,
+            (None, Some(period)) if from.is_some() => {
+                Ok(self.list(&self.index.said(scope, period, SAID_MESSAGES).await?).into())
+            }
+            (None, _) => Err(ToolError::new("Give a `query`, or `from` to see what was said from that day on.")),
         }
-        parts.extend(gaps(&findings));
-        let outside = findings.hits.iter().any(|hit| findings.is_outside(&hit.source));
-        Ok(Output { outside, ..parts.join("\n\n").into() })
     }
 }
 
@@ -71,8 +113,14 @@ fn name(source: &Source) -> String {
             let scope = path.iter().skip_while(|folder| *folder != ".u1z").skip(2);
             format!("Memory {}", scope.collect::<std::path::PathBuf>().display())
         }
-        Source::Conversation(Scope::Member(_), _) => "A private conversation with this member".into(),
-        Source::Conversation(Scope::Channel(channel), _) => format!("A conversation in <#{channel}>"),
+        Source::Conversation(scope, _) => conversation_name(*scope),
+    }
+}
+
+fn conversation_name(scope: Scope) -> String {
+    match scope {
+        Scope::Member(_) => "A private conversation with this member".into(),
+        Scope::Channel(channel) => format!("A conversation in <#{channel}>"),
     }
 }
 

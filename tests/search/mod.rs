@@ -1,6 +1,7 @@
 //! `search_doc` and `u1z search`.
 
 mod changes;
+mod days;
 mod formats;
 mod scopes;
 mod shared_data;

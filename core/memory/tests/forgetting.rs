@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::base::StoreResult;
 use crate::memory::forget::MockForgetStore;
-use crate::search::MockPurge;
+use crate::search::MockIndex;
 use crate::testing::{caller, dm};
 use crate::tool::{Effect, Instructions, MockPermit, ProposedAction, Refusal, ToolPort, ToolResult};
 use crate::transcript::{Call, Raw};
@@ -18,7 +18,7 @@ fn call(
     approve: bool,
     erasures: usize,
 ) -> (ToolResult, Vec<ProposedAction>) {
-    let (mut store, mut index) = (MockForgetStore::new(), MockPurge::new());
+    let (mut store, mut index) = (MockForgetStore::new(), MockIndex::new());
     store.expect_lines_said().return_const(StoreResult::Ok(BTreeSet::new()));
     store.expect_erase().times(erasures).return_const(Ok(()));
     store.expect_wipe().times(erasures).return_const(Ok(()));

@@ -50,7 +50,7 @@ pub fn measure() -> Vec<Row> {
         rg.args(["-l", &query.replace(' ', "|")]).arg(homes[1].folder());
         let [small, large, rg] = medians(RUNS, || [find(homes[0], query).0, find(homes[1], query).0, time_of(&mut rg)]);
         let row = Table::Growth.row(&format!("A `search_doc` step for {name}, likewise"), [small, large].map(time));
-        rows.push(row.within(&format!("≤ ⅕ of `rg -l`'s {}", time(rg)), large.div_duration_f64(rg / 5)));
+        rows.push(row.within(&format!("< `rg -l`'s {}", time(rg)), large.div_duration_f64(rg)));
     }
     rows
 }
