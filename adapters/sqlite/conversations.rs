@@ -36,11 +36,17 @@ impl ConversationStore for Database {
     async fn running(&self, channel: ChannelId) -> StoreResult<Option<Conversation>> {
         self.read(move |tx| {
             let mut query = tx.prepare_cached(
-                "SELECT id, place, last_message_at, system_prompt, tools FROM conversations WHERE channel_id = ? AND NOT ended",
+                "SELECT id, place, last_message_at, system_prompt, tools
+                 FROM conversations JOIN running_prompts ON conversation_id = id WHERE channel_id = ? AND NOT ended",
             )?;
             let running = query.query_row([Text(channel)], |row| {
                 let (Text(id), Json(place), Time(last_message_at), system_prompt, Json(tools)) = row.try_into()?;
-                Ok(Conversation { id, place, last_message_at, input: ModelInput { system_prompt, tools, entries: entries(tx, id)? } })
+                Ok(Conversation {
+                    id,
+                    place,
+                    last_message_at,
+                    input: ModelInput { system_prompt, tools, entries: entries(tx, id)? },
+                })
             });
             running.optional()
         })
@@ -90,12 +96,16 @@ impl ConversationStore for Database {
     ) -> StoreResult<ConversationId> {
         self.write(move |tx| {
             let mut insert = tx.prepare_cached(
-                "INSERT INTO conversations (channel_id, scope, place, model, system_prompt, tools, last_message_at)
-                 VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO conversations (channel_id, scope, place, model, last_message_at) VALUES (?, ?, ?, ?, ?)",
             )?;
-            let row =
-                (Text(place.channel), Text(place.scope), Json(place), model, system_prompt, Json(tools), Time(at));
-            insert.insert(row).map(ConversationId)
+            let id = insert.insert((Text(place.channel), Text(place.scope), Json(place), model, Time(at)))?;
+            // A trigger deletes this when the conversation ends.
+            tx.prepare_cached("INSERT INTO running_prompts VALUES (?, ?, ?)")?.execute((
+                id,
+                system_prompt,
+                Json(tools),
+            ))?;
+            Ok(ConversationId(id))
         })
         .await
     }
@@ -189,7 +199,7 @@ fn append(
     for entry in entries {
         insert.execute((conversation.0, role(entry), Json(entry), Time(at)))?;
     }
-    // The row holds the whole prompt, so it is rewritten when someone speaks, not at every step.
+    // A step of a tool is not speech, and spares the disk a write.
     if entries.iter().any(|entry| !matches!(entry, Entry::Started { .. } | Entry::Result(_))) {
         tx.prepare_cached("UPDATE conversations SET last_message_at = ? WHERE id = ?")?
             .execute((Time(at), conversation.0))?;

@@ -77,7 +77,7 @@ impl ForgetStore for Database {
     async fn erase(&self, erasure: &Erasure) -> StoreResult<()> {
         let closed = erasure.clone();
         self.write(move |tx| close_history(tx, &closed)).await?;
-        let holders = "SELECT id FROM conversations
+        let holders = "SELECT id FROM conversations LEFT JOIN running_prompts ON conversation_id = id
                        WHERE scope = ?1 OR EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(system_prompt, value))";
         let wanted = (Text(erasure.scope), Json(erasure.shelves().map(MemorySource::opening_tag).collect::<Vec<_>>()));
         for id in self.read(move |tx| ids(tx, holders, wanted)).await? {
@@ -121,10 +121,10 @@ fn close_history(tx: &Transaction, erasure: &Erasure) -> rusqlite::Result<()> {
 
 fn strike(tx: &Transaction, id: i64, erasure: &Erasure) -> rusqlite::Result<()> {
     let (Text(scope), mut prompt) =
-        tx.query_row("SELECT scope, system_prompt FROM conversations WHERE id = ?", [id], |row| row.try_into())?;
+        tx.query_row("SELECT scope, coalesce(system_prompt, '') FROM conversations LEFT JOIN running_prompts ON conversation_id = id WHERE id = ?", [id], |row| row.try_into())?;
     let mut entries = entries(tx, ConversationId(id))?;
     if erasure.strike_conversation(scope, &mut prompt, &mut entries) {
-        tx.execute("UPDATE conversations SET system_prompt = ? WHERE id = ?", (prompt, id))?;
+        tx.execute("UPDATE running_prompts SET system_prompt = ? WHERE conversation_id = ?", (prompt, id))?;
         let rows = ids(tx, "SELECT id FROM conversation_messages WHERE conversation_id = ? ORDER BY id", [id])?;
         let mut update = tx.prepare("UPDATE conversation_messages SET content = ?1 WHERE id = ?2 AND content != ?1")?;
         for (entry, row) in entries.iter().zip(rows) {

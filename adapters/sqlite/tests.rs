@@ -67,9 +67,10 @@ fn an_older_database_is_copied_and_then_migrated() {
 
     Database::open(&path).unwrap();
 
-    for (file, version) in [("u1z.db.v1.bak", 1), ("u1z.db", FORMAT_VERSION)] {
+    for (file, version, table) in [("u1z.db.v1.bak", 1, "conversations"), ("u1z.db", FORMAT_VERSION, "running_prompts")]
+    {
         let database = rusqlite::Connection::open(folder.path().join(file)).unwrap();
-        let query = "SELECT system_prompt, user_version FROM conversations, pragma_user_version";
-        assert_eq!(database.query_row(query, [], |row| row.try_into()), Ok(("프롬프트".to_owned(), version)));
+        let query = format!("SELECT system_prompt, user_version FROM {table}, pragma_user_version");
+        assert_eq!(database.query_row(&query, [], |row| row.try_into()), Ok(("프롬프트".to_owned(), version)));
     }
 }

@@ -29,13 +29,20 @@ pub fn mark_undone(tx: &Transaction, id: ChangeId) -> rusqlite::Result<bool> {
     Ok(update.execute([id.0])? == 1)
 }
 
+pub(super) fn matching(tx: &Transaction, is_wanted: impl Fn(&Change) -> bool) -> rusqlite::Result<Vec<Change>> {
+    let mut wanted = Vec::new();
+    for change in tx.prepare("SELECT * FROM changes")?.query_map([], change)? {
+        wanted.extend(Some(change?).filter(&is_wanted));
+    }
+    Ok(wanted)
+}
+
 /// Erases the changes for which `is_forgotten` holds, so that no undo brings their words back.
 pub fn erase(tx: &Transaction, is_forgotten: impl Fn(&Change) -> bool) -> rusqlite::Result<()> {
-    let mut forgotten = Vec::new();
-    for change in tx.prepare("SELECT * FROM changes")?.query_map([], change)? {
-        forgotten.extend(Some(change?).filter(&is_forgotten).map(|change| change.id));
+    for change in matching(tx, is_forgotten)? {
+        tx.execute("DELETE FROM changes WHERE id = ?", [change.id.0])?;
     }
-    forgotten.into_iter().try_for_each(|id| tx.execute("DELETE FROM changes WHERE id = ?", [id.0]).map(drop))
+    Ok(())
 }
 
 /// Notes that these changes are shown together, under the button of the first.

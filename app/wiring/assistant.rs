@@ -43,7 +43,7 @@ impl Assistant {
         let models = models::wire(base, &mut features)?;
         let overflow = shell::wire(base, &mut features).await?;
         web::wire(base, &models, &mut features)?;
-        let prompt = memory::wire(base, &models, &mut features);
+        let prompt = memory::wire(base, &models, &mut features).await;
         search::wire(base, &mut features);
         let attachments = files::wire(base, &models, &chat, &mut features);
         let calendar = calendar::wire(base, &mut features)?;

@@ -9,7 +9,7 @@ use u1z_core::prompt::{PromptBuilder, SystemPrompt};
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features) -> Arc<dyn SystemPrompt> {
+pub async fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features) -> Arc<dyn SystemPrompt> {
     let files = files(base);
     let (database, clock, zone) = (base.database.clone(), base.clock.clone(), base.zone);
 

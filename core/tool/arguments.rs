@@ -42,6 +42,13 @@ pub fn decode<T: Tool>(tool: &T, json: &str) -> Result<Arguments<T::Args>, ToolE
     Ok(Arguments { args, last })
 }
 
+/// Reads the arguments of a call in a transcript, passing over any that `A` doesn't have.
+pub fn decode_stored<A: serde::de::DeserializeOwned + schemars::JsonSchema>(json: &str) -> Option<A> {
+    let properties = &schema::of_type::<A>()["properties"];
+    let read = |(name, value): (String, Value)| as_meant(value, &properties[&name]).map(|value| (name, value));
+    serde_json::from_value(written(json).ok()?.into_iter().filter_map(read).collect()).ok()
+}
+
 /// Models write `null` or `""` for an argument that they leave out, and nothing at all for no arguments.
 fn written(json: &str) -> Result<Map<String, Value>, ToolError> {
     let mut fields: Map<String, Value> = match json.trim() {

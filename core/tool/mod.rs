@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use arguments::{Arguments, decode};
+pub use arguments::{Arguments, decode, decode_stored};
 #[cfg(test)]
 pub use effect::MockPermit;
 pub use effect::{Effect, Instructions, Permit, ProposedAction, Refusal};

@@ -9,16 +9,21 @@ use super::Tool;
 use super::arguments::LAST;
 
 /// The schema in the fewest tokens, and in the subset that every provider accepts.
-pub fn of<T: Tool>() -> Value {
+pub fn of_type<A: schemars::JsonSchema>() -> Value {
     let settings = SchemaSettings::draft07()
         .with(|settings| {
             settings.inline_subschemas = true;
             settings.meta_schema = None;
         })
         .with_transform(RecursiveTransform(trim));
-    let mut schema = settings.into_generator().into_root_schema_for::<T::Args>();
+    let mut schema = settings.into_generator().into_root_schema_for::<A>();
     schema.remove("description");
-    let mut schema = schema.to_value();
+    schema.to_value()
+}
+
+/// The schema of a tool's arguments, with `last` if it takes that.
+pub fn of<T: Tool>() -> Value {
+    let mut schema = of_type::<T::Args>();
     if T::TAKES_LAST {
         // The system prompt explains it, once for all tools.
         schema["properties"][LAST] = json!({"type": "boolean"});

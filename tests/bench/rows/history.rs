@@ -15,8 +15,8 @@ const MULTIPLY: &str = "
         WITH RECURSIVE up(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM up WHERE n < 20000) SELECT n FROM up;
     CREATE TEMP TABLE said AS SELECT * FROM conversation_messages WHERE role != 'system';
     CREATE TEMP TABLE paid AS SELECT * FROM ledger;
-    INSERT INTO conversations (id, channel_id, scope, model, system_prompt, last_message_at, memorized, place, tools, ended)
-        SELECT n, channel_id, scope, model, system_prompt, last_message_at, 1, place, tools, 1 FROM copies, conversations;
+    INSERT INTO conversations (id, channel_id, scope, model, last_message_at, memorized, place, ended)
+        SELECT n, channel_id, scope, model, last_message_at, 1, place, 1 FROM copies, conversations;
     INSERT INTO conversation_messages (conversation_id, role, content, created_at)
         SELECT n, role, content, created_at FROM copies CROSS JOIN said;
     INSERT INTO accepted (channel_id, message_id)
