@@ -9,6 +9,9 @@ use u1z_core::outbox::{OutboxStore, Outgoing, Queued};
 use super::Database;
 use super::columns::{Json, Text};
 
+/// This many of the newest messages with a key can be edited.
+const EDITABLE_MESSAGES: i64 = 10_000;
+
 /// Queues letters as part of another store's transaction.
 pub fn enqueue(tx: &Transaction, letters: &[Outgoing]) -> rusqlite::Result<()> {
     for Outgoing { to, post } in letters {
@@ -63,10 +66,14 @@ impl OutboxStore for Database {
     async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()> {
         let (id, to, post) = (queued.id, queued.letter.to, &queued.letter.post);
         let aside = post.aside.then(|| post.text.clone());
+        let key = post.key.clone();
         self.write(move |tx| {
             remove(tx, id)?;
             tx.prepare_cached("REPLACE INTO deliveries (address, message_id) VALUES (?, ?)")?
                 .execute((Text(to), Text(sent.id)))?;
+            if let Some(key) = key {
+                remember_key(tx, &key, sent)?;
+            }
             if let Some(text) = aside {
                 let row = (Text(sent.channel), Text(sent.id), text);
                 tx.execute("REPLACE INTO asides (channel_id, message_id, text) VALUES (?, ?, ?)", row)?;
@@ -85,6 +92,12 @@ impl OutboxStore for Database {
     async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| remove(tx, id).and_then(|()| enqueue(tx, &letters))).await
     }
+}
+
+fn remember_key(tx: &Transaction, key: &str, sent: Sent) -> rusqlite::Result<()> {
+    let mut insert = tx.prepare_cached("INSERT INTO sent_posts (key, channel_id, message_id) VALUES (?, ?, ?)")?;
+    let newest = insert.insert((key, Text(sent.channel), Text(sent.id)))?;
+    tx.prepare_cached("DELETE FROM sent_posts WHERE id <= ?")?.execute([newest - EDITABLE_MESSAGES]).map(drop)
 }
 
 fn files(tx: &Transaction, letter: i64) -> rusqlite::Result<Vec<File>> {

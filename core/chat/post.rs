@@ -22,6 +22,12 @@ pub struct Post {
     pub aside: bool,
     /// Whose DM gets it if its channel is gone or closed.
     pub fallback: Option<UserId>,
+    /// Strangers may have written it.
+    pub outside: bool,
+    /// The name by which a later post can edit this one. Several posts may share one.
+    pub key: Option<String>,
+    /// It is no new message: every message that was posted under its `key` gets its text and buttons.
+    pub edit: bool,
 }
 
 impl Post {
