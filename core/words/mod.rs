@@ -44,6 +44,8 @@ mod household;
 mod members;
 mod memory;
 mod models;
+mod rules;
 mod setup;
+mod spoken;
 mod terminal;
 mod undo;
