@@ -60,8 +60,22 @@ impl OutboxSender {
     async fn serve(&self, to: Address, inherited: Option<i64>) {
         while let Some(mut queued) = self.retry_forever(|| self.outbox.store.next(to)).await {
             queued.delivery.retry = Some(queued.id) <= inherited;
-            self.deliver(queued).await;
+            if queued.letter.post.edit { self.edit(queued).await } else { self.deliver(queued).await }
         }
+    }
+
+    /// An edit waits its turn behind the posts to its address, so the messages that it means have arrived.
+    async fn edit(&self, queued: Queued) {
+        let post = &queued.letter.post;
+        let key = post.key.as_deref().unwrap_or_default();
+        for message in self.retry_forever(|| self.outbox.store.sent_under(key)).await {
+            let mut backoff = Backoff::default();
+            // A message that is refused has been deleted, and needs no edit.
+            while let Err(ChatError::Unavailable(_)) = self.chat.edit(message, post).await {
+                backoff.wait(&*self.clock).await;
+            }
+        }
+        self.retry_forever(|| self.outbox.store.replace(queued.id, Vec::new())).await;
     }
 
     async fn deliver(&self, mut queued: Queued) {
@@ -103,7 +117,8 @@ impl OutboxSender {
 
     /// Sends without the store, and records what arrived once the store is back.
     async fn deliver_unstored(&self, UnstoredPosts { posts, handled }: UnstoredPosts) {
-        let (mut waiting, mut arrived) = (VecDeque::from(posts), Vec::new());
+        let mut waiting: VecDeque<_> = posts.into_iter().filter(|outgoing| !outgoing.post.edit).collect();
+        let mut arrived = Vec::new();
         let (mut delivery, mut backoff) = (self.unstored_delivery(), Backoff::default());
         while let Some(outgoing) = waiting.pop_front() {
             let sent = match self.queue_share.serves(outgoing.to) {

@@ -92,6 +92,20 @@ impl OutboxStore for Database {
     async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| remove(tx, id).and_then(|()| enqueue(tx, &letters))).await
     }
+
+    async fn sent_under(&self, key: &str) -> StoreResult<Vec<Sent>> {
+        let key = key.to_owned();
+        self.read(move |tx| {
+            let mut query =
+                tx.prepare_cached("SELECT channel_id, message_id FROM sent_posts WHERE key = ? ORDER BY id DESC")?;
+            let sent = query.query_map([key], |row| {
+                let (Text(channel), Text(id)) = row.try_into()?;
+                Ok(Sent { channel, id })
+            })?;
+            sent.collect()
+        })
+        .await
+    }
 }
 
 fn remember_key(tx: &Transaction, key: &str, sent: Sent) -> rusqlite::Result<()> {

@@ -1,7 +1,6 @@
 //! Named lists, the household's or one member's.
 
 mod board;
-mod key;
 mod tool;
 
 use std::sync::Arc;
@@ -9,7 +8,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
-pub use key::MatchKey;
+pub use crate::base::MatchKey;
 
 use crate::base::text::one_line;
 use crate::base::{Clock, Scope, StoreResult, UserId};

@@ -44,6 +44,11 @@ pub trait OutboxStore: Send + Sync {
 
     /// Removes a letter that never will, and queues others in its place.
     async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()>;
+
+    /// The messages that were posted under a [`Post::key`], newest first.
+    async fn sent_under(&self, _key: &str) -> StoreResult<Vec<Sent>> {
+        Ok(Vec::new())
+    }
 }
 
 #[derive(Clone)]

@@ -1,9 +1,10 @@
 //! When two texts name the same thing.
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 /// A text without its letter case, spacing and Unicode form.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchKey(pub String);
 
 impl MatchKey {
@@ -14,12 +15,12 @@ impl MatchKey {
     }
 
     /// The same in every language, so that the list outlives a change of it.
-    pub(super) fn shopping() -> Self {
+    pub(crate) fn shopping() -> Self {
         Self::of("장보기")
     }
 
     /// Whether this is `thing` with an amount after it, as `우유 2개` is of `우유`.
-    pub(super) fn is_amount_of(&self, thing: &Self) -> bool {
+    pub(crate) fn is_amount_of(&self, thing: &Self) -> bool {
         let is_number = |c: char| c.is_ascii_digit();
         !thing.0.ends_with(is_number) && self.0.strip_prefix(&thing.0).is_some_and(|rest| rest.starts_with(is_number))
     }
