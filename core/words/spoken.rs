@@ -56,7 +56,7 @@ impl Words {
     }
 
     /// `금` or `Fri`
-    pub(super) fn weekday_letters(self, weekday: Weekday) -> String {
+    pub fn weekday_letters(self, weekday: Weekday) -> String {
         match self {
             Self::Korean => ["월", "화", "수", "목", "금", "토", "일"][weekday.num_days_from_monday() as usize].into(),
             Self::English => weekday.to_string(),
