@@ -33,6 +33,7 @@ macro_rules! words {
 
 mod admin;
 mod calendar;
+mod causes;
 mod conversation;
 mod dates;
 mod discord;
