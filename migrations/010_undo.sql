@@ -33,3 +33,16 @@ CREATE TABLE notes_read (
     channel_id TEXT PRIMARY KEY,
     note_id    INTEGER NOT NULL
 ) WITHOUT ROWID;
+
+-- u1z's posts that carry words which strangers may have written.
+CREATE TABLE outside_posts (
+    channel_id TEXT    NOT NULL,
+    message_id INTEGER NOT NULL,
+    sender     INTEGER, -- the member who sent it as a message
+    PRIMARY KEY (channel_id, message_id)
+) WITHOUT ROWID;
+
+-- A call that a crash cut off was known only by the words of its result.
+UPDATE conversation_messages SET content = json_set(content, '$.end', 'interrupted')
+WHERE conversation_id IN (SELECT id FROM conversations WHERE NOT ended)
+  AND role = 'tool' AND content ->> 'text' LIKE 'This call was interrupted, and its outcome is unknown:%';

@@ -5,17 +5,20 @@ use chrono::{DateTime, Utc};
 use rusqlite::{OptionalExtension, Row, Transaction};
 use u1z_core::base::{ChannelId, ConversationId, MessageId, Place, StoreResult};
 use u1z_core::chat::{PastMessage, Speaker};
-use u1z_core::conversation::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation};
+use u1z_core::conversation::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation, Progress};
 use u1z_core::files::RunningConversations;
+use u1z_core::notes::Note;
 use u1z_core::transcript::Entry;
 use u1z_core::turn::ModelInput;
 
 use super::columns::{Json, Text, Time};
-use super::{Database, outbox};
+use super::{Database, notes, outbox, undo};
 
 /// Without the index named, SQLite would walk every ended conversation in order of time.
 const IDLE: &str = "conversations INDEXED BY conversations_running
                     WHERE NOT ended AND channel_id NOT IN (SELECT channel_id FROM inbox)";
+/// Older ones are too far back for a channel's history, and are not replied to any more.
+const OUTSIDE_POSTS: i64 = 1000;
 
 /// A conversation's entries, in the order in which they were added.
 pub fn entries(tx: &Transaction, conversation: ConversationId) -> rusqlite::Result<Vec<Entry>> {
@@ -57,6 +60,14 @@ impl ConversationStore for Database {
         self.read(move |tx| running_id(tx, channel)).await
     }
 
+    async fn unread_notes(&self, channel: ChannelId) -> StoreResult<Vec<(i64, Note)>> {
+        self.read(move |tx| {
+            let mut query = tx.prepare_cached("SELECT note_id FROM notes_read WHERE channel_id = ?")?;
+            notes::after(tx, query.query_row([Text(channel)], |row| row.get(0)).optional()?.unwrap_or_default())
+        })
+        .await
+    }
+
     async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext> {
         self.read(move |tx| {
             let mut history_cutoff = tx.prepare_cached("SELECT message_id FROM history_floors WHERE channel_id = ?")?;
@@ -74,7 +85,15 @@ impl ConversationStore for Database {
                     attachments: Vec::new(),
                 })
             })?;
-            Ok(ChannelContext { history_cutoff, asides: asides.collect::<Result<_, _>>()? })
+            let asides = asides.collect::<Result<_, _>>()?;
+            let mut outside_posts = tx.prepare_cached(
+                "SELECT message_id, sender FROM outside_posts WHERE channel_id = ? ORDER BY message_id DESC LIMIT ?",
+            )?;
+            let outside_posts = outside_posts.query_map((Text(channel), OUTSIDE_POSTS), |row| {
+                let (Text(id), sender): (_, Option<Text<_>>) = row.try_into()?;
+                Ok((id, sender.map(|sender| sender.0)))
+            })?;
+            Ok(ChannelContext { history_cutoff, asides, outside_posts: outside_posts.collect::<Result<_, _>>()? })
         })
         .await
     }
@@ -115,28 +134,16 @@ impl ConversationStore for Database {
             if let Some(conversation) = running_id(tx, channel)? {
                 append(tx, conversation, &commit.entries, at)?;
             }
-            for &message in &commit.taken {
-                let key = (Text(channel), Text(message));
-                tx.prepare_cached("DELETE FROM asides WHERE channel_id = ? AND message_id < ?")?
-                    .execute((&key.0, &key.1))?;
-                tx.prepare_cached("UPDATE inbox SET taken = 1 WHERE channel_id = ? AND message_id = ?")?
-                    .execute(key)?;
+            update_inbox(tx, channel, &commit)?;
+            if let Some(note) = commit.last_note {
+                tx.prepare_cached("REPLACE INTO notes_read (channel_id, note_id) VALUES (?, ?)")?
+                    .execute((Text(channel), note))?;
             }
-            for &message in &commit.returned {
-                let give_back = "UPDATE inbox SET taken = 0 WHERE channel_id = ? AND message_id = ?";
-                tx.execute(give_back, (Text(channel), Text(message)))?;
-            }
-            if commit.advances {
-                tx.prepare_cached("UPDATE inbox SET crashes = 0 WHERE channel_id = ? AND taken AND crashes")?
-                    .execute([Text(channel)])?;
-            }
-            if commit.finishes {
-                tx.prepare_cached("DELETE FROM inbox WHERE channel_id = ? AND taken")?.execute([Text(channel)])?;
-            }
-            if commit.ends {
+            if commit.progress == Progress::ConversationOver {
                 end(tx, channel)?;
             }
-            outbox::enqueue(tx, &commit.letters)
+            undo::put_on_one_receipt(tx, &commit.changes)?;
+            outbox::enqueue(tx, &commit.posts)
         })
         .await
     }
@@ -187,6 +194,24 @@ fn running_id(tx: &Transaction, channel: ChannelId) -> rusqlite::Result<Option<C
     query.query_row([Text(channel)], |row| row.get(0).map(ConversationId)).optional()
 }
 
+fn update_inbox(tx: &Transaction, channel: ChannelId, commit: &Commit) -> rusqlite::Result<()> {
+    let for_all = |sql| tx.prepare_cached(sql)?.execute([Text(channel)]).map(drop);
+    let for_each = |messages: &[MessageId], sql| {
+        messages.iter().try_for_each(|id| tx.prepare_cached(sql)?.execute((Text(channel), Text(id))).map(drop))
+    };
+    for_each(&commit.taken, "DELETE FROM asides WHERE channel_id = ? AND message_id < ?")?;
+    for_each(&commit.taken, "UPDATE inbox SET taken = 1 WHERE channel_id = ? AND message_id = ?")?;
+    match commit.progress {
+        Progress::Unchanged => Ok(()),
+        Progress::Advanced => for_all("UPDATE inbox SET crashes = 0 WHERE channel_id = ? AND taken AND crashes"),
+        Progress::TurnOver | Progress::ConversationOver => {
+            for_all("UPDATE inbox SET crashes = 0 WHERE channel_id = ? AND NOT taken AND crashes")?;
+            for_each(&commit.returned, "UPDATE inbox SET taken = 0 WHERE channel_id = ? AND message_id = ?")?;
+            for_all("DELETE FROM inbox WHERE channel_id = ? AND taken")
+        }
+    }
+}
+
 fn append(
     tx: &Transaction,
     conversation: ConversationId,
@@ -200,7 +225,7 @@ fn append(
         insert.execute((conversation.0, role(entry), Json(entry), Time(at)))?;
     }
     // A step of a tool is not speech, and spares the disk a write.
-    if entries.iter().any(|entry| !matches!(entry, Entry::Started { .. } | Entry::Result(_))) {
+    if entries.iter().any(Entry::counts_as_speech) {
         tx.prepare_cached("UPDATE conversations SET last_message_at = ? WHERE id = ?")?
             .execute((Time(at), conversation.0))?;
     }

@@ -3,13 +3,22 @@
 use chrono::DateTime;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use u1z_core as domain;
 use u1z_core::base::{ChannelId, Member, MessageId, Place, UserId};
 use u1z_core::chat::{File, Incoming, Post};
-use u1z_core::conversation::{Commit, ConversationStore, InboxStore, NewConversation};
+use u1z_core::conversation::{Commit, ConversationStore, InboxStore, NewConversation, Progress};
 use u1z_core::outbox::{OutboxStore, Outgoing};
 use u1z_core::transcript::{Call, CallResult, Entry, Message, Reply};
 
 use super::{Database, FORMAT_VERSION};
+
+#[path = "../../core/conversation/tests/store_contract.rs"]
+mod store_contract;
+
+#[test]
+fn the_database_keeps_the_contract_of_conversation_stores() {
+    futures::executor::block_on(store_contract::check(|| Database::open(":memory:".as_ref()).unwrap()));
+}
 
 async fn round_trip(text: String) {
     let database = Database::open(":memory:".as_ref()).unwrap();
@@ -31,8 +40,8 @@ async fn round_trip(text: String) {
     let commit = Commit {
         entries: entries.clone(),
         taken: vec![message.id],
-        letters: vec![letter.clone()],
-        finishes: true,
+        posts: vec![letter.clone()],
+        progress: Progress::TurnOver,
         ..Commit::default()
     };
     database

@@ -4,6 +4,7 @@ mod assistant;
 pub mod backup;
 mod base;
 pub mod calendar;
+mod conversation;
 pub mod discord;
 pub mod errands;
 pub mod files;

@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::Workers;
-use crate::base::StoreResult;
+use super::{Conversations, Workers};
+use crate::base::{Ending, Place, StoreResult};
 use crate::chat::{Arguments, CommandSpec, Controls, File, Input, Invoker, Post};
+use crate::words::Words;
 
-pub struct ConversationCommands(pub Arc<Workers>);
+pub struct ConversationCommands {
+    pub workers: Arc<Workers>,
+    pub conversations: Arc<Conversations>,
+    pub words: Words,
+}
 
 #[async_trait]
 impl Controls for ConversationCommands {
@@ -17,37 +22,37 @@ impl Controls for ConversationCommands {
     }
 
     fn commands(&self) -> Vec<CommandSpec> {
-        let words = self.0.worker.words;
         let command = |name, description, private| CommandSpec { name, description, private, input: Input::None };
         vec![
-            command("new", words.new_command(), false),
-            command("stop", words.stop_command(), false),
-            command("sysprompt", words.sysprompt_command(), true),
+            command("new", self.words.new_command(), false),
+            command("stop", self.words.stop_command(), false),
+            command("sysprompt", self.words.sysprompt_command(), true),
         ]
     }
 
-    async fn command(&self, asker: &Invoker, name: &str, _arguments: &Arguments) -> StoreResult<Post> {
-        let (workers, words) = (&self.0, self.0.worker.words);
-        Ok(Post::text(match name {
-            "new" if workers.start_afresh(asker.place.channel, asker.at).await? => {
-                format!("{} {}", words.turn_stopped(), words.starting_afresh())
-            }
-            "new" => words.starting_afresh(),
-            "stop" if workers.stop(&asker.place, asker.at).await? => words.turn_stopped(),
-            "stop" => words.nothing_to_stop(),
-            _ => return self.system_prompt(asker).await,
-        }))
+    async fn command(&self, invoker: &Invoker, name: &str, _arguments: &Arguments) -> StoreResult<Post> {
+        match name {
+            "new" => self.start_afresh(invoker).await,
+            "stop" if self.workers.stop(invoker).await? => Ok(Post::text(self.words.turn_stopped())),
+            "stop" => Ok(Post::text(self.words.nothing_to_stop())),
+            _ => self.system_prompt(&invoker.place).await,
+        }
     }
 }
 
 impl ConversationCommands {
-    async fn system_prompt(&self, asker: &Invoker) -> StoreResult<Post> {
-        let worker = &self.0.worker;
-        let (text, prompt) = match worker.store.running(asker.place.channel).await? {
-            Some(running) => (worker.words.current_system_prompt(), running.input.system_prompt),
-            None => {
-                (worker.words.next_system_prompt(), worker.redactor.redact(&worker.prompt.build(&asker.place).await?))
-            }
+    /// The next conversation is held back until this one is memorised.
+    async fn start_afresh(&self, invoker: &Invoker) -> StoreResult<Post> {
+        let end = self.conversations.end(invoker.place.channel, Some(invoker.at), Ending::Asked);
+        let had_to_stop = self.workers.between_turns(invoker, end).await?;
+        let afresh = self.words.starting_afresh();
+        Ok(Post::text(if had_to_stop { format!("{} {afresh}", self.words.turn_stopped()) } else { afresh }))
+    }
+
+    async fn system_prompt(&self, place: &Place) -> StoreResult<Post> {
+        let (text, prompt) = match self.conversations.running(place.channel).await? {
+            Some(running) => (self.words.current_system_prompt(), running.input.system_prompt),
+            None => (self.words.next_system_prompt(), self.conversations.next_prompt(place).await?),
         };
         Ok(Post { files: vec![File { name: "system-prompt.md".into(), bytes: prompt.into() }], ..Post::text(text) })
     }

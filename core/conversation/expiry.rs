@@ -12,7 +12,7 @@ pub struct Expiry {
     pub listeners: Arc<dyn Lifecycle>,
     pub clock: Arc<dyn Clock>,
     pub idle: TimeDelta,
-    /// Rings when another process has written.
+    /// Woken when another process has written.
     pub wakeup: Wakeup,
 }
 

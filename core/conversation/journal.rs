@@ -2,39 +2,68 @@
 
 use async_trait::async_trait;
 
-use super::{Commit, Conversation, Worker};
-use crate::base::{Backoff, Caller, Member, StoreResult};
-use crate::chat::{Incoming, Post};
+use super::{Commit, Composer, Conversation, Progress, Recorder};
+use crate::base::{Caller, StoreResult};
+use crate::chat::{Button, Incoming};
+use crate::secrets::Redactor;
 use crate::transcript::Entry;
-use crate::turn::{Journal, ModelInput, has_interrupted_call};
+use crate::turn::{Arrival, Journal, ModelInput, entries_of_turn, has_interrupted_call, receipts};
 
 pub struct OpenJournal<'a> {
-    worker: &'a Worker,
+    recorder: &'a Recorder,
+    composer: &'a Composer,
+    redactor: &'a Redactor,
     /// The message with which the turn began.
     first: &'a Incoming,
     caller: Caller,
     input: ModelInput,
     unsaved: Commit,
+    /// For the answer. A crash loses them.
+    buttons: Vec<Button>,
 }
 
 impl<'a> OpenJournal<'a> {
-    pub fn new(worker: &'a Worker, first: &'a Incoming, conversation: Conversation, member: Member) -> Self {
-        let caller = Caller { member, place: conversation.place, conversation: conversation.id };
-        Self { worker, first, caller, input: conversation.input, unsaved: Commit::default() }
+    pub fn new(
+        recorder: &'a Recorder,
+        composer: &'a Composer,
+        redactor: &'a Redactor,
+        first: &'a Incoming,
+        conversation: Conversation,
+    ) -> Self {
+        let caller = Caller { member: first.author.clone(), place: conversation.place, conversation: conversation.id };
+        let (input, unsaved, buttons) = (conversation.input, Commit::default(), Vec::new());
+        Self { recorder, composer, redactor, first, caller, input, unsaved, buttons }
     }
 
-    /// What remains to be stored when the turn is over.
-    pub fn close(self) -> (Member, Commit) {
-        (self.caller.member, self.unsaved)
+    /// Stores the rest together with the answer and the end of the turn.
+    pub async fn close(mut self, answer: &str) {
+        let receipts = receipts(self.entries_of_turn());
+        let Caller { member, place, .. } = &self.caller;
+        self.unsaved.posts.extend(self.composer.answer(place, member.id, answer, &receipts, self.buttons));
+        self.recorder.commit_with_retries(self.first, self.unsaved.ending_turn(place, &receipts)).await;
     }
 
     fn entries_of_turn(&self) -> &[Entry] {
-        let is_first = |entry: &Entry| matches!(entry, Entry::Message(message) if message.id == self.first.id);
-        self.input.entries.rsplit(is_first).next().unwrap_or_default()
+        entries_of_turn(&self.input.entries, self.first.id)
     }
 
-    fn post(&mut self, post: Post) {
-        self.unsaved.letters.extend(self.worker.letters(&self.caller.place, &self.caller.member, post));
+    fn redact(&self, entry: &mut Entry) {
+        let redact = |text: &mut String| *text = self.redactor.redact(text);
+        match entry {
+            Entry::Note { text } | Entry::Context { text } | Entry::OutsideContent { text, .. } => redact(text),
+            Entry::Message(message) => redact(&mut message.text),
+            Entry::Reply(reply) => {
+                redact(&mut reply.text);
+                let arguments = reply.calls.iter_mut().map(|call| &mut call.arguments);
+                for json in arguments.chain(reply.raw.as_mut().map(|raw| &mut raw.json)) {
+                    *json = self.redactor.redact_json(json);
+                }
+            }
+            // The gate has redacted a result's own text.
+            Entry::Result(result) => result.receipt.iter_mut().for_each(|receipt| redact(&mut receipt.text)),
+            // A summary is made of redacted entries.
+            Entry::Cut(_) | Entry::Started { .. } => {}
+        }
     }
 }
 
@@ -49,80 +78,38 @@ impl Journal for OpenJournal<'_> {
     }
 
     fn add(&mut self, mut entry: Entry) {
-        let redactor = &self.worker.redactor;
-        match &mut entry {
-            Entry::Note { text } | Entry::Context { text } | Entry::OutsideContent { text, .. } => {
-                *text = redactor.redact(text)
-            }
-            Entry::Message(message) => message.text = redactor.redact(&message.text),
-            Entry::Reply(reply) => {
-                // A call that kills u1z is followed by a step too, which may well make that call again.
-                self.unsaved.advances = !has_interrupted_call(self.entries_of_turn());
-                reply.text = redactor.redact(&reply.text);
-                let arguments = reply.calls.iter_mut().map(|call| &mut call.arguments);
-                for json in arguments.chain(reply.raw.as_mut().map(|raw| &mut raw.json)) {
-                    *json = redactor.redact_json(json);
-                }
-            }
-            // The gate has redacted results, and a summary is made of redacted entries.
-            Entry::Result(_) | Entry::Cut(_) | Entry::Started { .. } => {}
+        // A call that kills u1z is followed by a step too, which may well make that call again.
+        if matches!(entry, Entry::Reply(_)) && !has_interrupted_call(self.entries_of_turn()) {
+            self.unsaved.progress = Progress::Advanced;
         }
+        self.redact(&mut entry);
         self.input.entries.push(entry.clone());
         self.unsaved.entries.push(entry);
     }
 
-    fn mention(&mut self, progress: &str) {
-        // A scheduled task may yet turn out to have nothing to say.
-        if !self.caller.place.is_job() {
-            self.post(Post { silent: true, ..Post::text(progress) });
+    fn add_arrival(&mut self, Arrival { entries, messages, last_note, notices, buttons }: Arrival) {
+        entries.into_iter().for_each(|entry| self.add(entry));
+        self.unsaved.taken.extend(messages);
+        self.unsaved.last_note = last_note.or(self.unsaved.last_note);
+        for notice in notices {
+            self.unsaved.posts.extend(self.composer.notice(&self.caller.place, self.caller.member.id, &notice));
         }
+        self.buttons.extend(buttons);
+    }
+
+    fn add_progress(&mut self, text: &str) {
+        self.unsaved.posts.extend(self.composer.progress(&self.caller.place, text));
     }
 
     async fn save(&mut self) {
         if self.unsaved != Commit::default() {
-            self.worker.retry_forever(self.first, std::mem::take(&mut self.unsaved)).await;
+            self.recorder.commit_with_retries(self.first, std::mem::take(&mut self.unsaved)).await;
         }
-    }
-
-    async fn wait_for_network(&self) -> bool {
-        let mut backoff = Backoff::default();
-        while !self.worker.intake.chat.is_reachable().await {
-            if backoff.is_fresh() {
-                tracing::warn!("the turn in {} waits for the network", self.caller.place.channel);
-            }
-            backoff.wait(&*self.worker.clock).await;
-        }
-        !backoff.is_fresh()
-    }
-
-    async fn listen(&mut self) -> StoreResult<bool> {
-        let intake = &self.worker.intake;
-        let mut waiting = self.worker.inbox.store.pending(self.caller.place.channel).await?;
-        waiting.retain(|pending| !pending.taken && !self.unsaved.taken.contains(&pending.message.id));
-        let (mut previous, mut is_shared) = (None, false);
-        for message in waiting.iter().map(|pending| &pending.message) {
-            is_shared |= message.author.id != self.caller.member.id;
-            self.caller.member = message.author.clone();
-            let context = intake.context(message, &self.input.entries).await?;
-            let time = intake.time(message, previous.replace(message.sent_at));
-            let (entries, notices) = intake.read(&self.caller, message).await;
-            context.into_iter().chain(time).chain(entries).for_each(|entry| self.add(entry));
-            notices.into_iter().for_each(|notice| self.post(Post::text(notice)));
-            self.unsaved.taken.push(message.id);
-        }
-        if is_shared {
-            self.add(Entry::note(format!(
-                "Tools now act as {}, who spoke last. For another member's reminder, give `to`. \
-                 For another's private list or event, have them ask again.",
-                self.caller.member.name
-            )));
-        }
-        Ok(!waiting.is_empty())
     }
 
     async fn reload(&mut self) -> StoreResult<()> {
-        if let Some(stored) = self.worker.store.running(self.caller.place.channel).await? {
-            self.input = stored.input;
+        if let Some(stored) = self.recorder.stored(self.caller.place.channel).await? {
+            self.input = stored;
             self.input.entries.extend_from_slice(&self.unsaved.entries);
         }
         Ok(())

@@ -1,11 +1,16 @@
 //! A channel's messages, from the inbox to the end of their conversation.
 
 mod commands;
+mod composer;
+mod conversations;
 mod expiry;
 mod inbox;
 mod intake;
 mod journal;
+mod news;
+mod recorder;
 mod store;
+mod surroundings;
 mod worker;
 mod workers;
 
@@ -15,10 +20,15 @@ use chrono::TimeDelta;
 use serde::Deserialize;
 
 pub use commands::ConversationCommands;
+pub use composer::Composer;
+pub use conversations::Conversations;
 pub use expiry::Expiry;
 pub use inbox::{Inbox, InboxStore, Pending};
 pub use intake::Intake;
-pub use store::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation};
+pub use news::News;
+pub use recorder::Recorder;
+pub use store::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation, Progress};
+pub use surroundings::Surroundings;
 pub use worker::Worker;
 pub use workers::Workers;
 

@@ -1,13 +1,16 @@
 //! Where conversations are kept.
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use crate::base::{ChannelId, ConversationId, MessageId, Place, StoreResult};
+use crate::base::{ChannelId, ConversationId, MessageId, Place, StoreResult, UserId};
 use crate::chat::PastMessage;
+use crate::notes::Note;
 use crate::outbox::Outgoing;
 use crate::tool::ToolSpec;
-use crate::transcript::Entry;
+use crate::transcript::{ChangeId, Entry, Receipt};
 use crate::turn::ModelInput;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,15 +37,35 @@ pub struct Commit {
     pub entries: Vec<Entry>,
     /// Pending messages that these entries hold. Asides before them are dropped.
     pub taken: Vec<MessageId>,
-    /// Taken messages that go back to waiting, for a turn of their own.
+    /// Taken messages that go back to waiting as the turn ends, for a turn of their own.
     pub returned: Vec<MessageId>,
-    pub letters: Vec<Outgoing>,
-    /// The turn has got further, so the crashes before were not its messages' doing.
-    pub advances: bool,
-    /// The turn is over, and the messages that it took leave the inbox.
-    pub finishes: bool,
-    /// So is the conversation.
-    pub ends: bool,
+    /// The last note that the channel's conversation has been through.
+    pub last_note: Option<i64>,
+    pub posts: Vec<Outgoing>,
+    /// The changes that the posts show on one receipt, to be undone together.
+    pub changes: Vec<ChangeId>,
+    pub progress: Progress,
+}
+
+/// How far a commit takes its turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Progress {
+    #[default]
+    Unchanged,
+    /// It has got further, so the crashes before were not its messages' doing.
+    Advanced,
+    /// Its messages leave the inbox. The crashes during it are not held against those that waited.
+    TurnOver,
+    /// The turn is over, and so is the conversation.
+    ConversationOver,
+}
+
+impl Commit {
+    /// A task's conversation lasts for one turn.
+    pub(super) fn ending_turn(self, place: &Place, receipts: &[Receipt]) -> Self {
+        let progress = if place.is_job() { Progress::ConversationOver } else { Progress::TurnOver };
+        Self { progress, changes: receipts.iter().filter_map(|receipt| receipt.change).collect(), ..self }
+    }
 }
 
 /// What is known of a channel beyond its running conversation.
@@ -52,6 +75,8 @@ pub struct ChannelContext {
     pub history_cutoff: Option<MessageId>,
     /// What u1z posted there outside a turn, oldest first.
     pub asides: Vec<PastMessage>,
+    /// Its posts there that strangers may have written, each with the member who sent it as a message, if any.
+    pub outside_posts: BTreeMap<MessageId, Option<UserId>>,
 }
 
 #[async_trait]
@@ -59,6 +84,9 @@ pub trait ConversationStore: Send + Sync {
     async fn running(&self, channel: ChannelId) -> StoreResult<Option<Conversation>>;
 
     async fn running_id(&self, channel: ChannelId) -> StoreResult<Option<ConversationId>>;
+
+    /// The notes since the channel's [`Commit::last_note`], whomever they are for, with their ids and oldest first.
+    async fn unread_notes(&self, channel: ChannelId) -> StoreResult<Vec<(i64, Note)>>;
 
     async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext>;
 
@@ -68,9 +96,10 @@ pub trait ConversationStore: Send + Sync {
     async fn begin(&self, beginning: NewConversation) -> StoreResult<ConversationId>;
 
     /// The entries go to the channel's running conversation, and nowhere if there is none.
+    /// `at` becomes the time of its last message if they hold more than the progress of calls.
     async fn commit(&self, channel: ChannelId, commit: Commit, at: DateTime<Utc>) -> StoreResult<()>;
 
-    /// Ends the channel's running conversation, if any, and raises its floor, if given.
+    /// Ends the channel's running conversation, if any, and raises its history cutoff, if given.
     async fn end(
         &self,
         channel: ChannelId,

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use tokio::sync::Notify;
 
-use super::worker::CRASHES_TO_SET_ASIDE;
-use super::{Pending, Worker};
-use crate::base::{Address, Backoff, ChannelId, Ending, MessageId, Place, QueueShare, StoreResult, lock, within};
+use super::worker::{CRASHES_TO_SET_ASIDE, first_of_turn};
+use super::{Inbox, Pending, Worker};
+use crate::base::{Address, Backoff, ChannelId, Clock, MessageId, QueueShare, StoreResult, lock, within};
+use crate::chat::{ChatPort, Invoker};
 
-/// A little less than the sign lasts.
+/// A little less than the typing sign lasts.
 const TYPING_EVERY: Duration = Duration::from_secs(8);
 /// How long `/new` lets a turn go on before it stops it.
 const GRACE: Duration = Duration::from_secs(10);
@@ -19,7 +20,10 @@ const GRACE: Duration = Duration::from_secs(10);
 const TIME_ALONE: Duration = Duration::from_secs(30);
 
 pub struct Workers {
-    pub(super) worker: Worker,
+    worker: Worker,
+    inbox: Inbox,
+    chat: Arc<dyn ChatPort>,
+    clock: Arc<dyn Clock>,
     queue_share: QueueShare,
     channel_workers: Mutex<BTreeMap<ChannelId, Arc<ChannelWorker>>>,
     /// Turns that one more crash would set aside go one at a time, so that it counts against its cause alone.
@@ -36,31 +40,40 @@ struct ChannelWorker {
 }
 
 impl Workers {
-    pub fn new(worker: Worker, queue_share: QueueShare) -> Self {
-        Self { worker, queue_share, channel_workers: Mutex::default(), last_try: tokio::sync::Mutex::default() }
+    pub fn new(
+        worker: Worker,
+        inbox: Inbox,
+        chat: Arc<dyn ChatPort>,
+        clock: Arc<dyn Clock>,
+        queue_share: QueueShare,
+    ) -> Self {
+        let (channel_workers, last_try) = Default::default();
+        Self { worker, inbox, chat, clock, queue_share, channel_workers, last_try }
     }
 
     /// Call it once at the start, before any message is accepted.
     pub async fn resume(&self) -> StoreResult<()> {
-        self.worker.inbox.store.resume(self.channels().await?).await
+        self.inbox.store.resume(self.channels().await?).await
     }
 
     /// Call it once [`Self::run`] is dropped, so that this stop doesn't count as a crash.
     pub async fn pause(&self) -> StoreResult<()> {
-        self.worker.inbox.store.pause(self.channels().await?).await
+        self.inbox.store.pause(self.channels().await?).await
     }
 
     pub async fn run(&self) {
-        self.worker.inbox.wakeup.serve(&*self.worker.clock, || self.channels(), |channel| self.serve(channel)).await;
+        self.inbox.wakeup.serve(&*self.clock, || self.channels(), |channel| self.serve(channel)).await;
     }
 
-    /// Whether every message of this desk is answered.
+    /// Whether every message that this process serves is answered.
     pub async fn is_idle(&self) -> StoreResult<bool> {
         Ok(self.channels().await?.is_empty())
     }
 
-    /// Stops the turn in `place`, and any scheduled task that is posting there. Says whether there was one.
-    pub(super) async fn stop(&self, place: &Place, at: MessageId) -> StoreResult<bool> {
+    /// Stops the turn in the invoker's place, and any scheduled task that is posting there.
+    /// Says whether there was one.
+    pub(super) async fn stop(&self, invoker: &Invoker) -> StoreResult<bool> {
+        let place = invoker.place;
         let here = |(channel, channel_worker): &(&ChannelId, &Arc<ChannelWorker>)| {
             **channel != place.channel && *lock(&channel_worker.address) == Some(place.address)
         };
@@ -68,26 +81,37 @@ impl Workers {
         let mut stopped = false;
         for channel in tasks.into_iter().chain([place.channel]) {
             let channel_worker = self.channel_worker(channel);
-            let _floor = channel_worker.interrupt_and_lock().await;
-            stopped |= self.worker.stop(channel, at).await?;
+            let _turn_lock = channel_worker.interrupt_and_lock().await;
+            stopped |= self.drop_turn(channel, invoker).await?;
         }
         Ok(stopped)
     }
 
-    /// Ends the conversation in `channel`, and holds back the next until it is memorised.
-    /// Says whether a turn had to be stopped for it.
-    pub(super) async fn start_afresh(&self, channel: ChannelId, at: MessageId) -> StoreResult<bool> {
+    /// Does `work` once the messages before the command are answered, and holds back later ones meanwhile.
+    /// A turn that takes too long is stopped, and this says whether one was.
+    pub(super) async fn between_turns(
+        &self,
+        invoker: &Invoker,
+        work: impl Future<Output = StoreResult<()>>,
+    ) -> StoreResult<bool> {
+        let channel = invoker.place.channel;
         let channel_worker = self.channel_worker(channel);
-        let _floor = match within(&*self.worker.clock, GRACE, self.after_messages(&channel_worker, channel, at)).await {
+        let answered = self.after_messages(&channel_worker, channel, invoker.at);
+        let _turn_lock = match within(&*self.clock, GRACE, answered).await {
             Some(turn_lock) => turn_lock?,
             None => channel_worker.interrupt_and_lock().await,
         };
-        let stopped = self.worker.stop(channel, at).await?;
-        self.worker.end(channel, Some(at), Ending::Asked).await?;
+        let stopped = self.drop_turn(channel, invoker).await?;
+        work.await?;
         Ok(stopped)
     }
 
-    /// The floor, once the messages before `at` are answered.
+    /// The caller holds the channel's turn lock.
+    async fn drop_turn(&self, channel: ChannelId, invoker: &Invoker) -> StoreResult<bool> {
+        self.worker.stop(&self.inbox.store.pending(channel).await?, invoker.member.id, invoker.at).await
+    }
+
+    /// The turn lock, once the messages before `at` are answered.
     async fn after_messages<'a>(
         &self,
         channel_worker: &'a ChannelWorker,
@@ -96,17 +120,17 @@ impl Workers {
     ) -> StoreResult<tokio::sync::MutexGuard<'a, ()>> {
         loop {
             let turn_lock = channel_worker.turn_lock.lock().await;
-            if self.worker.inbox.store.pending(channel).await?.iter().all(|pending| pending.message.id > at) {
+            if self.inbox.store.pending(channel).await?.iter().all(|pending| pending.message.id > at) {
                 return Ok(turn_lock);
             }
             drop(turn_lock);
             // Their worker may not have started yet.
-            self.worker.clock.sleep(Duration::from_millis(20)).await;
+            self.clock.sleep(Duration::from_millis(20)).await;
         }
     }
 
     async fn channels(&self) -> StoreResult<Vec<ChannelId>> {
-        let all = self.worker.inbox.store.channels().await?;
+        let all = self.inbox.store.channels().await?;
         Ok(all.into_iter().filter(|&channel| self.queue_share.serves(Address::Channel(channel))).collect())
     }
 
@@ -119,13 +143,13 @@ impl Workers {
         let channel_worker = self.channel_worker(channel);
         let mut backoff = Backoff::default();
         loop {
-            // Before the wait for the floor, or an interrupter that came meanwhile would sit out the whole turn.
+            // Before the wait for the lock, or an interrupter that came meanwhile would sit out the whole turn.
             let interrupted = channel_worker.interrupt.notified();
             let turn_lock = channel_worker.turn_lock.lock().await;
             let mut asked = None;
             let turn = async {
-                let pending = self.worker.inbox.store.pending(channel).await?;
-                let Some(first) = pending.first() else { return Ok(false) };
+                let pending = self.inbox.store.pending(channel).await?;
+                let Some(first) = first_of_turn(&pending) else { return Ok(false) };
                 let place = asked.insert(first.message.clone()).place;
                 *lock(&channel_worker.address) = Some(place.address);
                 tokio::select! {
@@ -149,7 +173,7 @@ impl Workers {
                     if let Some(message) = asked.filter(|_| backoff.is_fresh()) {
                         self.worker.report(&message, &error).await;
                     }
-                    backoff.wait(&*self.worker.clock).await;
+                    backoff.wait(&*self.clock).await;
                 }
             }
         }
@@ -159,13 +183,13 @@ impl Workers {
         let is_last_try = pending.iter().map(|pending| pending.crashes + 1).max() == Some(CRASHES_TO_SET_ASIDE);
         let mut turn = pin!(async {
             if pending.iter().any(|pending| pending.paused) {
-                self.worker.inbox.store.begin_work(channel).await?;
+                self.inbox.store.begin_work(channel).await?;
             }
             self.worker.answer(pending).await
         });
         if is_last_try {
             let _alone = self.last_try.lock().await;
-            if let Some(done) = within(&*self.worker.clock, TIME_ALONE, &mut turn).await {
+            if let Some(done) = within(&*self.clock, TIME_ALONE, &mut turn).await {
                 return done;
             }
         }
@@ -174,14 +198,14 @@ impl Workers {
 
     async fn keep_typing(&self, at: Address) {
         loop {
-            self.worker.intake.chat.typing(at).await;
-            self.worker.clock.sleep(TYPING_EVERY).await;
+            self.chat.typing(at).await;
+            self.clock.sleep(TYPING_EVERY).await;
         }
     }
 }
 
 impl ChannelWorker {
-    /// The floor, taken from the turn that holds it.
+    /// The turn lock, taken from the turn that holds it.
     async fn interrupt_and_lock(&self) -> tokio::sync::MutexGuard<'_, ()> {
         self.interrupt.notify_waiters();
         self.turn_lock.lock().await

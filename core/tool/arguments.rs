@@ -1,6 +1,6 @@
 //! Reading the arguments that a model wrote.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{Tool, ToolError, schema};
 
@@ -47,6 +47,12 @@ pub fn decode_stored<A: serde::de::DeserializeOwned + schemars::JsonSchema>(json
     let properties = &schema::of_type::<A>()["properties"];
     let read = |(name, value): (String, Value)| as_meant(value, &properties[&name]).map(|value| (name, value));
     serde_json::from_value(written(json).ok()?.into_iter().filter_map(read).collect()).ok()
+}
+
+/// Whether a call that is not decoded yet has `last: true`.
+pub fn says_last(json: &str) -> bool {
+    let last = written(json).ok().and_then(|mut fields| fields.remove(LAST));
+    last.and_then(|last| as_meant(last, &json!({"type": "boolean"}))) == Some(Value::Bool(true))
 }
 
 /// Models write `null` or `""` for an argument that they leave out, and nothing at all for no arguments.
@@ -99,7 +105,6 @@ mod tests {
     use async_trait::async_trait;
     use schemars::JsonSchema;
     use serde::Deserialize;
-    use serde_json::json;
 
     use super::*;
     use crate::base::Caller;

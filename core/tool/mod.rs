@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use arguments::{Arguments, decode, decode_stored};
+pub use arguments::{Arguments, decode, decode_stored, says_last};
 #[cfg(test)]
 pub use effect::MockPermit;
 pub use effect::{Effect, Instructions, Permit, ProposedAction, Refusal};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use media::{Media, MediaKind, MediaStore};
 pub use receipt::{ChangeId, Receipt};
 
-use crate::base::{Member, MessageId};
+use crate::base::{Member, MessageId, UserId};
 
 /// Stands where a line was that a member had forgotten.
 pub const GAP: &str = "[forgotten]";
@@ -139,6 +139,15 @@ impl Entry {
         Self::Note { text: text.into() }
     }
 
+    pub fn outside(text: impl Into<String>, media: Vec<Media>) -> Self {
+        Self::OutsideContent { text: text.into(), media }
+    }
+
+    /// A post of u1z's that carries words which strangers may have written. `sender` had it sent as a message.
+    pub fn passed_on(text: String, _sender: Option<UserId>) -> Self {
+        Self::outside(text, Vec::new())
+    }
+
     /// About how many bytes of a request it takes.
     pub fn size(&self) -> usize {
         match self {
@@ -149,6 +158,11 @@ impl Entry {
             Self::Reply(reply) => reply.size(),
             Self::Started { .. } | Self::Cut(_) => 0,
         }
+    }
+
+    /// Whether it keeps a conversation from falling silent. The progress of calls does not.
+    pub fn counts_as_speech(&self) -> bool {
+        !matches!(self, Self::Started { .. } | Self::Result(_))
     }
 
     /// Whether strangers may have written it.

@@ -1,8 +1,9 @@
-//! What a turn needs of its conversation.
+//! What a turn needs of its conversation: somewhere to write, and word of what has come in.
 
 use async_trait::async_trait;
 
-use crate::base::{Caller, StoreResult};
+use crate::base::{Caller, MessageId, StoreResult};
+use crate::chat::Button;
 use crate::tool::ToolSpec;
 use crate::transcript::Entry;
 
@@ -14,28 +15,44 @@ pub struct ModelInput {
     pub entries: Vec<Entry>,
 }
 
-/// A turn's hold on its conversation. What it adds is stored together, at the next [`Self::save`].
+/// A running turn's transcript. What is added is stored together, at the next [`Self::save`].
 #[async_trait]
 pub trait Journal: Send + Sync {
     fn input(&self) -> &ModelInput;
 
-    /// The member who spoke last.
+    /// The turn's one speaker.
     fn caller(&self) -> &Caller;
 
     fn add(&mut self, entry: Entry);
 
-    /// Posts word of work in progress.
-    fn mention(&mut self, progress: &str);
+    fn add_arrival(&mut self, arrival: Arrival);
+
+    /// Adds a word of work in progress, which is posted once it is stored.
+    fn add_progress(&mut self, text: &str);
 
     /// Waits for as long as the store fails, since what it holds was paid for or cannot be done again.
     async fn save(&mut self);
 
-    /// If the member cannot be reached, waits until they can. Says whether it had to.
-    async fn wait_for_network(&self) -> bool;
-
-    /// Adds the messages that have come since, and says whether there were any.
-    async fn listen(&mut self) -> StoreResult<bool>;
-
-    /// Reads the stored script again, keeping what is not saved yet.
+    /// Reads the stored prompt and entries again, keeping what is not saved yet.
     async fn reload(&mut self) -> StoreResult<()>;
+}
+
+/// What has come for a turn since it last looked: its speaker's messages, and notes from elsewhere.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Arrival {
+    pub entries: Vec<Entry>,
+    /// The pending messages that the entries hold.
+    pub messages: Vec<MessageId>,
+    /// The last note that was looked at, whether or not it was for this place.
+    pub last_note: Option<i64>,
+    /// For the speaker, such as that a file was too large.
+    pub notices: Vec<String>,
+    /// To go under the turn's answer.
+    pub buttons: Vec<Button>,
+}
+
+#[async_trait]
+pub trait Arrivals: Send + Sync {
+    /// What is not among the stored `entries` yet.
+    async fn waiting(&self, caller: &Caller, entries: &[Entry]) -> StoreResult<Arrival>;
 }

@@ -1,27 +1,32 @@
 //! One turn: asking the model and running its calls, until there is something to tell the member.
 
-mod asking;
 mod journal;
 mod moves;
+mod network;
 mod room;
+mod step;
+mod time;
 mod view;
 
 use std::sync::Arc;
 
 use futures::StreamExt;
 
-use self::asking::StepRequester;
 use self::moves::{NextMove, next_move};
-use crate::base::{StoreResult, TurnOutcome};
+use self::step::StepRequester;
+use crate::base::{Place, StoreResult, TurnOutcome};
 use crate::gate::Toolbox;
-use crate::models::ModelGateway;
-use crate::tool::{Next, Output};
-use crate::transcript::{Call, CallEnd, CallResult, Entry};
+use crate::models::{ModelGateway, Role};
+use crate::tool::{Next, Output, ToolSpec};
+use crate::transcript::{Call, CallEnd, CallResult, Entry, Reply};
+use crate::undo::receipt_post;
 use crate::words::Words;
 
-pub use asking::NOTHING_TO_SAY;
-pub use journal::{Journal, ModelInput};
-pub use moves::{abandoned_calls, has_interrupted_call, waiting_calls};
+pub use journal::{Arrival, Arrivals, Journal, ModelInput};
+pub use moves::{abandoned_calls, entries_of_turn, has_interrupted_call, receipts, waiting_calls};
+pub use network::Network;
+pub use step::NOTHING_TO_SAY;
+pub use time::{LocalTime, STALE_TIME};
 
 const READS_AT_ONCE: usize = 4;
 
@@ -33,9 +38,18 @@ pub struct Conclusion {
     pub outcome: TurnOutcome,
 }
 
+impl Conclusion {
+    pub fn failed(text: String) -> Self {
+        Self { text, outcome: TurnOutcome::Failed }
+    }
+}
+
 pub struct Turns {
     pub models: Arc<dyn ModelGateway>,
     pub tools: Arc<dyn Toolbox>,
+    pub arrivals: Arc<dyn Arrivals>,
+    pub network: Network,
+    pub time: LocalTime,
     pub words: Words,
     pub step_limit: usize,
 }
@@ -43,26 +57,54 @@ pub struct Turns {
 impl Turns {
     /// Takes the turn from wherever its entries stand, so recovery is this same loop.
     pub async fn run(&self, journal: &mut dyn Journal) -> StoreResult<Conclusion> {
-        let mut asking = StepRequester::new(&*self.models, self.words);
+        let mut model = StepRequester::new(&*self.models, &self.network, &self.time, self.words);
         loop {
             let conclusion = match next_move(&journal.input().entries, self.step_limit) {
-                NextMove::Account(result) => {
-                    journal.add(Entry::Result(result));
+                NextMove::Add(entry) => {
+                    journal.add(entry);
                     None
                 }
                 NextMove::Run(calls) => {
                     self.run_next(journal, &calls).await?;
                     None
                 }
-                _ if journal.listen().await? => None,
-                NextMove::Ask => asking.next_step(journal).await,
-                NextMove::Report => Some(asking.report(journal, self.step_limit).await),
+                NextMove::Finish { text, receipts } => {
+                    // The model's text is in the transcript already, beside its calls.
+                    let shown = receipt_post(&receipts, self.words).text;
+                    journal.add(Entry::Reply(Reply { text: shown, ..Reply::default() }));
+                    Some(model.conclude_beside_receipts(journal, text))
+                }
+                _ if self.take_arrivals(journal, &mut model).await? => None,
+                NextMove::Ask => model.next_step(journal).await,
+                NextMove::Report { steps } => Some(model.report(journal, steps).await),
                 NextMove::GiveUp { tool } => Some(fail(journal, self.words.going_in_circles(tool))),
             };
             if let Some(conclusion) = conclusion {
                 return Ok(conclusion);
             }
         }
+    }
+
+    /// The model that a conversation begun now is held with.
+    pub fn model_name(&self) -> String {
+        self.models.model(Role::Main).unwrap_or_default()
+    }
+
+    pub fn tool_specs(&self, place: &Place) -> Vec<ToolSpec> {
+        self.tools.specs(place)
+    }
+
+    /// Adds what has come meanwhile, and says whether a message was among it.
+    async fn take_arrivals(&self, journal: &mut dyn Journal, model: &mut StepRequester<'_>) -> StoreResult<bool> {
+        let arrival = self.arrivals.waiting(journal.caller(), &journal.input().entries).await?;
+        let has_message = !arrival.messages.is_empty();
+        if has_message {
+            model.was_told_the_time();
+        }
+        journal.add_arrival(arrival);
+        // Until it is stored as taken, the next look would find it again.
+        journal.save().await;
+        Ok(has_message)
     }
 
     /// Runs the first call, and with it those that follow it as long as all only read.
@@ -101,5 +143,5 @@ fn result_of(call: &Call, output: Output) -> CallResult {
 /// Ends the turn with u1z's own sentence, of which the model learns at the next.
 fn fail(journal: &mut dyn Journal, text: String) -> Conclusion {
     journal.add(Entry::note(format!("That turn failed, and the member was told: {text}")));
-    Conclusion { text, outcome: TurnOutcome::Failed }
+    Conclusion::failed(text)
 }

@@ -25,6 +25,10 @@ words! {
         ko: "{steps}단계까지 진행하고 잠시 멈췄어요. 이어서 할까요? \"계속\"이라고 해 주세요.",
         en: "I have paused after {steps} steps. Shall I continue? Say \"go on\".",
     }
+    task_out_of_steps(steps) {
+        ko: "예약 작업을 {steps}단계 안에 끝내지 못해서 멈췄어요.",
+        en: "A scheduled task was not finished within {steps} steps, so I stopped it.",
+    }
     going_in_circles(tool) {
         ko: "같은 작업({tool})을 다섯 번 해도 결과가 똑같아서 멈췄어요. 다른 방법을 알려 주시면 다시 해 볼게요.",
         en: "I stopped, because the same step ({tool}) gave the same result five times. Tell me another way to try.",

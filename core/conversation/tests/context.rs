@@ -78,19 +78,18 @@ fn a_long_notice_and_another_members_forward_reach_the_model_whole() {
 }
 
 #[test]
-fn messages_that_join_one_turn_keep_their_own_day_and_author() {
+fn messages_that_join_one_turn_keep_their_own_day() {
     let world = World::scripted([]);
     let last_night = world.message(mum(), family_channel(), "내일 약");
     world.clock.jump(TimeDelta::days(1));
-    let today = world.message(dad(), family_channel(), "내일 회의");
+    let today = world.message(mum(), family_channel(), "내일 회의");
     world.run(async |u1z| {
         futures::join!(u1z.send(last_night), u1z.send(today));
         u1z.wait(60).await;
     });
     let request = world.last_request();
     assert!(request[0].ends_with("sent at 2027년 3월 5일 금요일 오전 7:30."), "{request:#?}");
-    assert_eq!(request[2], "Now: 2027년 3월 6일 토요일 오전 7:30");
-    assert!(request[4].starts_with("Tools now act as 아빠"), "{request:#?}");
+    assert_eq!(request[2..], ["Now: 2027년 3월 6일 토요일 오전 7:30", "[엄마 <@1>] 내일 회의"]);
 }
 
 #[test]

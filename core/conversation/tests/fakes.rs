@@ -11,8 +11,8 @@ use crate::chat::{Attachment, ChatError, ChatPort, Delivery, PastMessage, Post, 
 use crate::gate::Toolbox;
 use crate::models::{Answer, ModelError, ModelGateway, Purpose, Recording, Request, Role};
 use crate::testing::FakeClock;
-use crate::tool::{Output, ToolSpec};
-use crate::transcript::{Call, Entry};
+use crate::tool::{Next, Output, Receipt, ToolSpec, says_last};
+use crate::transcript::{Call, ChangeId, Entry};
 
 /// The source of delays and faults. There are none while it has no seed.
 pub struct Luck {
@@ -174,6 +174,7 @@ pub fn assert_paired(entries: &[Entry]) {
 }
 
 /// Every tool takes ten seconds and answers with its arguments. `read` and `page` only read.
+/// `change` and `clash` have a receipt, and the second has something to remark on.
 pub struct FakeTools {
     pub clock: Arc<FakeClock>,
     /// Each call's id, with the second at which it began.
@@ -190,9 +191,14 @@ impl Toolbox for FakeTools {
         matches!(&*call.name, "read" | "page")
     }
 
-    async fn run(&self, _: &Caller, _: &[Entry], call: &Call) -> Output {
+    async fn run(&self, caller: &Caller, _: &[Entry], call: &Call) -> Output {
         lock(&self.runs).push((call.id.clone(), self.clock.uptime().as_secs()));
         self.clock.sleep(Duration::from_secs(10)).await;
+        if matches!(&*call.name, "change" | "clash") {
+            let receipt = Receipt::new(format!("{} by {}", call.id, caller.member.name), ChangeId(7));
+            let next = if call.name == "change" && says_last(&call.arguments) { Next::EndTurn } else { Next::AskModel };
+            return Output { next, ..Output::changed("Changed.", receipt) };
+        }
         // Arguments that are a number ask for that many bytes.
         let text =
             call.arguments.parse().map_or(call.arguments.clone(), |bytes| format!("{}{}", call.id, "x".repeat(bytes)));

@@ -94,7 +94,7 @@ fn a_full_disk_costs_no_second_call_and_no_result() {
             }
         });
         assert_eq!(world.posted(), [WORDS.cannot_store("the disk is full"), "끝".into()]);
-        assert_eq!((world.requests().len(), world.last_request().pop().unwrap()), (2, "샀어요".into()));
+        assert_eq!((world.requests().len(), &*world.last_request()[3]), (2, "샀어요"));
     }
 }
 

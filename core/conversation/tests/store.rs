@@ -10,8 +10,9 @@ use super::fakes::Luck;
 use crate::base::{Address, ChannelId, ConversationId, MessageId, Place, StoreError, StoreResult, lock};
 use crate::chat::{Incoming, PastMessage, Sent, Speaker};
 use crate::conversation::{
-    ChannelContext, Commit, Conversation, ConversationStore, InboxStore, NewConversation, Pending,
+    ChannelContext, Commit, Conversation, ConversationStore, InboxStore, NewConversation, Pending, Progress,
 };
+use crate::notes::{Note, NoteStore};
 use crate::outbox::{OutboxStore, Outgoing, Queued};
 use crate::testing::FakeOutbox;
 use crate::transcript::Entry;
@@ -29,6 +30,8 @@ pub struct Rows {
     pub inbox: BTreeMap<(ChannelId, MessageId), Pending>,
     /// No commit goes through.
     pub full: bool,
+    pub notes: Vec<Note>,
+    notes_read: BTreeMap<ChannelId, i64>,
     accepted: BTreeSet<(ChannelId, MessageId)>,
     channel_context: BTreeMap<ChannelId, ChannelContext>,
 }
@@ -42,6 +45,12 @@ pub struct Row {
 impl Rows {
     fn running(&mut self, channel: ChannelId) -> Option<&mut Row> {
         self.conversations.iter_mut().find(|row| !row.ended && row.conversation.place.channel == channel)
+    }
+
+    fn remember_aside(&mut self, channel: ChannelId, aside: Option<PastMessage>) {
+        let asides = &mut self.channel_context.entry(channel).or_default().asides;
+        asides.extend(aside);
+        asides.drain(..asides.len().saturating_sub(5));
     }
 
     fn idle(&mut self) -> impl Iterator<Item = &mut Row> {
@@ -136,6 +145,14 @@ impl ConversationStore for FakeStore {
         self.transact(|rows| rows.running(channel).map(|row| row.conversation.id)).await
     }
 
+    async fn unread_notes(&self, channel: ChannelId) -> StoreResult<Vec<(i64, Note)>> {
+        self.transact(|rows| {
+            let read = rows.notes_read.get(&channel).copied().unwrap_or_default();
+            (1..).zip(rows.notes.clone()).filter(|(id, _)| *id > read).collect()
+        })
+        .await
+    }
+
     async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext> {
         self.transact(|rows| rows.channel_context.get(&channel).cloned().unwrap_or_default()).await
     }
@@ -168,26 +185,27 @@ impl ConversationStore for FakeStore {
             return Err(StoreError("the disk is full".into()));
         }
         self.transact(|rows| {
-            match rows.running(channel) {
-                Some(row) => {
-                    row.conversation.input.entries.extend(commit.entries);
+            if let Some(row) = rows.running(channel) {
+                if commit.entries.iter().any(Entry::counts_as_speech) {
                     row.conversation.last_message_at = at;
-                    row.ended = commit.ends;
                 }
-                None => assert_eq!(commit.entries, [], "entries for a conversation that has ended"),
+                row.conversation.input.entries.extend(commit.entries);
+                row.ended = commit.progress == Progress::ConversationOver;
             }
             for id in commit.taken {
                 rows.inbox.get_mut(&(channel, id)).unwrap().taken = true;
                 rows.channel_context.entry(channel).or_default().asides.retain(|aside| aside.id > id);
             }
+            let is_over = matches!(commit.progress, Progress::TurnOver | Progress::ConversationOver);
             for ((_, id), pending) in rows.inbox.iter_mut().filter(|((at, _), _)| *at == channel) {
-                pending.taken &= !commit.returned.contains(id);
-                if commit.advances && pending.taken {
+                if (commit.progress == Progress::Advanced && pending.taken) || (is_over && !pending.taken) {
                     pending.crashes = 0;
                 }
+                pending.taken &= !commit.returned.contains(id);
             }
-            rows.inbox.retain(|(at, _), pending| !(commit.finishes && *at == channel && pending.taken));
-            self.outbox.push(commit.letters);
+            rows.inbox.retain(|(at, _), pending| !(is_over && *at == channel && pending.taken));
+            rows.notes_read.extend(commit.last_note.map(|note| (channel, note)));
+            self.outbox.push(commit.posts);
         })
         .await
     }
@@ -245,7 +263,7 @@ impl OutboxStore for FakeStore {
                 forwarded: Vec::new(),
                 attachments: Vec::new(),
             });
-            self.rows().channel_context.entry(sent.channel).or_default().asides.extend(aside);
+            self.rows().remember_aside(sent.channel, aside);
             self.outbox.delivered(queued, sent).await
         })
         .await
@@ -253,5 +271,12 @@ impl OutboxStore for FakeStore {
 
     async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
         self.around(self.outbox.replace(id, letters)).await
+    }
+}
+
+#[async_trait]
+impl NoteStore for FakeStore {
+    async fn leave_note(&self, note: Note) -> StoreResult<()> {
+        self.transact(|rows| rows.notes.push(note)).await
     }
 }

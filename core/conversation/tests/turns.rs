@@ -84,6 +84,17 @@ fn at_sixty_steps_it_reports_and_offers_to_go_on() {
 }
 
 #[test]
+fn calls_are_bounded_in_a_step_and_in_a_turn() {
+    let world = World::new(|_, entries| {
+        let ids: Vec<_> = (0..50).map(|index| format!("call {} {index}", entries.len())).collect();
+        step("", ids.iter().map(|id| (&**id, "read", &**id)))
+    });
+    world.ask("다 찾아 줘");
+    assert_eq!((lock(&world.tools.runs).len(), world.posted()), (4 * 30, vec![WORDS.out_of_steps(4)]));
+    assert_eq!(world.last_request().iter().filter(|text| text.contains("at most 30 calls")).count(), 4 * 20);
+}
+
+#[test]
 fn the_same_call_with_the_same_result_five_times_ends_the_turn() {
     let world = World::new(|_, entries| step("", [(&*entries.len().to_string(), "write", "같은 것")]));
     world.ask("해 줘");

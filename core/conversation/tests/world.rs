@@ -10,7 +10,10 @@ use super::fakes::{FakeChat, FakeModel, FakeTools, Luck, NoFiles};
 use super::store::FakeStore;
 use crate::base::{Clock, Lifecycle, Member, Place, QueueShare, Wakeup, lock};
 use crate::chat::{Arguments, Inbound, Incoming, Speaker};
-use crate::conversation::{ConversationCommands, Expiry, Inbox, Intake, Worker, Workers};
+use crate::conversation::{
+    Composer, ConversationCommands, Conversations, Expiry, Inbox, Intake, News, Recorder, Surroundings, Worker, Workers,
+};
+use crate::glance::{Glance, GlanceSource};
 use crate::members::{ListeningChannels, StrangerReply};
 use crate::models::{Answer, ModelError, Role};
 use crate::outbox::Outbox;
@@ -19,7 +22,7 @@ use crate::prompt::MockSystemPrompt;
 use crate::router::Router;
 use crate::testing::{FakeClock, dm, family, mum, seoul};
 use crate::transcript::{Call, Entry, Reply};
-use crate::turn::Turns;
+use crate::turn::{LocalTime, Network, Turns};
 use crate::words::Words;
 
 pub const WORDS: Words = Words::Korean;
@@ -31,6 +34,7 @@ pub struct World {
     pub chat: Arc<FakeChat>,
     pub model: Arc<FakeModel>,
     pub tools: Arc<FakeTools>,
+    pub glance: Vec<Arc<dyn GlanceSource>>,
 }
 
 /// One run of u1z. Dropping it is a crash.
@@ -57,6 +61,7 @@ impl World {
                 requests: Mutex::default(),
             }),
             tools: Arc::new(FakeTools { clock: clock.clone(), runs: Mutex::default() }),
+            glance: Vec::new(),
             luck,
             clock,
         }
@@ -119,31 +124,51 @@ impl World {
         let mut prompt = MockSystemPrompt::new();
         let time = clock.clone();
         prompt.expect_build().returning(move |_| Ok(format!("built at {:?}", time.uptime())));
+        let time = LocalTime { clock: clock.clone(), zone: Seoul, words };
         let intake = Intake {
+            inbox: store.clone(),
             store: store.clone(),
-            chat: self.chat.clone(),
+            news: News { glance: Glance(self.glance.clone()), members: members.clone(), time: time.clone() },
+            surroundings: Surroundings {
+                store: store.clone(),
+                chat: self.chat.clone(),
+                members: members.clone(),
+                listening: ListeningChannels::default(),
+                clock: clock.clone(),
+                history_limit: 3,
+            },
             attachments: Arc::new(NoFiles),
-            members: members.clone(),
-            audience: ListeningChannels::default(),
-            clock: clock.clone(),
-            zone: Seoul,
-            words,
-            history_limit: 3,
+            time: time.clone(),
         };
-        let worker = Worker {
-            inbox: inbox.clone(),
+        let turns = Turns {
+            models: self.model.clone(),
+            tools: self.tools.clone(),
+            arrivals: Arc::new(intake),
+            network: Network { chat: self.chat.clone(), clock: clock.clone() },
+            time,
+            words,
+            step_limit: 60,
+        };
+        let conversations = Arc::new(Conversations {
             store: store.clone(),
-            outbox: outbox.clone(),
-            intake,
-            turns: Turns { models: self.model.clone(), tools: self.tools.clone(), words, step_limit: 60 },
             prompt: Arc::new(prompt),
             redactor: Arc::default(),
             listeners: listeners.clone(),
             clock: clock.clone(),
-            words,
             idle,
+        });
+        let recorder = Recorder {
+            store: store.clone(),
+            outbox: outbox.clone(),
+            chat: self.chat.clone(),
+            listeners: listeners.clone(),
+            clock: clock.clone(),
+            words,
         };
-        let workers = Arc::new(Workers::new(worker, QueueShare::Server));
+        let composer = Composer { members: members.clone(), outbox: outbox.clone(), words };
+        let worker = Worker::new(conversations.clone(), turns, recorder, composer, Arc::default(), words);
+        let workers =
+            Arc::new(Workers::new(worker, inbox.clone(), self.chat.clone(), clock.clone(), QueueShare::Server));
         Process {
             world: self,
             outbox_sender: OutboxSender::new(
@@ -166,7 +191,7 @@ impl World {
                 audience: ListeningChannels::default(),
                 inbox,
                 conversations: store.clone(),
-                controls: vec![Arc::new(ConversationCommands(workers.clone()))],
+                controls: vec![Arc::new(ConversationCommands { workers: workers.clone(), conversations, words })],
                 redactor: Arc::default(),
                 words,
             },
@@ -187,8 +212,12 @@ impl Process<'_> {
     }
 
     pub async fn command(&self, name: &str) -> String {
+        self.command_in(dm(&mum()), name).await
+    }
+
+    pub async fn command_in(&self, place: Place, name: &str) -> String {
         let at = lock(&self.world.chat.state).next_id();
-        self.router.command(mum(), dm(&mum()), at, name, Arguments::new()).await.text
+        self.router.command(mum(), place, at, name, Arguments::new()).await.text
     }
 
     pub async fn wait(&self, seconds: u64) {

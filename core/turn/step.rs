@@ -1,7 +1,10 @@
 //! Getting a usable step out of the model, whatever it or its provider does.
 
+use chrono::{DateTime, Utc};
+
+use super::moves::is_meant_as_last;
 use super::view::Cuts;
-use super::{Conclusion, Journal, fail, room};
+use super::{Conclusion, Journal, LocalTime, Network, STALE_TIME, fail, room};
 use crate::base::TurnOutcome;
 use crate::base::text::{head, tail};
 use crate::models::{Answer, BYTES_PER_TOKEN, FinishReason, ModelError, ModelGateway, Purpose, Request, Role};
@@ -25,47 +28,71 @@ const OUT_OF_STEPS: &str =
 /// What one turn has met with so far.
 pub struct StepRequester<'a> {
     models: &'a dyn ModelGateway,
+    network: &'a Network,
+    time: &'a LocalTime,
     words: Words,
+    /// The line that says which model stood in, if one did.
     stand_in: Option<String>,
+    /// The last answer was empty, and the model has been asked again.
     nudged: bool,
+    /// `None` in a turn that was taken up again, until the model has been told.
+    told_the_time_at: Option<DateTime<Utc>>,
 }
 
 impl<'a> StepRequester<'a> {
-    pub fn new(models: &'a dyn ModelGateway, words: Words) -> Self {
-        Self { models, words, stand_in: None, nudged: false }
+    pub fn new(models: &'a dyn ModelGateway, network: &'a Network, time: &'a LocalTime, words: Words) -> Self {
+        Self { models, network, time, words, stand_in: None, nudged: false, told_the_time_at: None }
+    }
+
+    pub fn was_told_the_time(&mut self) {
+        self.told_the_time_at = Some(self.time.now());
     }
 
     /// Adds the model's next step to the journal, and concludes if that was its last.
     pub async fn next_step(&mut self, journal: &mut dyn Journal) -> Option<Conclusion> {
         let Answer { reply, stop, tokens, .. } = match self.answer(journal).await {
             Ok(answer) => answer,
-            Err(sentence) => return Some(fail(journal, sentence)),
+            Err(Conclusion { text, outcome }) => return Some(Conclusion { outcome, ..fail(journal, text) }),
         };
         let (text, goes_on) = (reply.text.trim().to_owned(), !reply.calls.is_empty());
         if text.is_empty() && !goes_on {
             return self.after_silence(journal, stop);
         }
         self.nudged = false;
+        if goes_on && !is_meant_as_last(&reply) {
+            journal.add_progress(&text);
+        }
         journal.add(Entry::Reply(Reply { tokens, ..reply }));
         if goes_on {
-            journal.mention(&text);
             return None;
         }
         Some(match stop {
-            _ if journal.caller().place.is_job() && text.trim_end_matches('.') == NOTHING_TO_SAY => silence(),
+            _ if is_silent_task(journal, &text) => silence(),
             FinishReason::CutOff => self.conclude(format!("{text}\n\n{}", self.words.answer_cut_off())),
             FinishReason::Done | FinishReason::Refused => self.conclude(text),
         })
     }
 
-    /// Has the model say where it is, and offers to go on.
+    /// Concludes with the text that the model wrote beside its last calls.
+    pub fn conclude_beside_receipts(&self, journal: &dyn Journal, text: String) -> Conclusion {
+        if is_silent_task(journal, &text) { silence() } else { self.conclude(text) }
+    }
+
+    /// Has the model say where it is. A member is offered to go on, but a task has failed.
     pub async fn report(&mut self, journal: &mut dyn Journal, steps: usize) -> Conclusion {
         journal.add(Entry::note(OUT_OF_STEPS));
-        let progress = self.answer(journal).await.map(|answer| answer.reply.text).unwrap_or_default();
-        let text = format!("{progress}\n\n{}", self.words.out_of_steps(steps)).trim().to_owned();
+        let mut progress = self.answer(journal).await.map(|answer| answer.reply.text).unwrap_or_default();
+        if is_silent_task(journal, &progress) {
+            progress.clear();
+        }
+        let (ending, outcome) = match journal.caller().place.is_job() {
+            true => (self.words.task_out_of_steps(steps), TurnOutcome::Failed),
+            false => (self.words.out_of_steps(steps), TurnOutcome::Answered),
+        };
+        let text = format!("{progress}\n\n{ending}").trim().to_owned();
         // Without its calls, should it have made any after all.
         journal.add(Entry::Reply(Reply { text: text.clone(), ..Reply::default() }));
-        self.conclude(text)
+        Conclusion { outcome, ..self.conclude(text) }
     }
 
     fn after_silence(&mut self, journal: &mut dyn Journal, stop: FinishReason) -> Option<Conclusion> {
@@ -82,15 +109,23 @@ impl<'a> StepRequester<'a> {
         None
     }
 
+    /// A turn can wait long: for a restart, the network, the disk or an approval.
+    fn tell_the_time_if_stale(&mut self, journal: &mut dyn Journal) {
+        if self.told_the_time_at.is_none_or(|told| (self.time.now() - told).abs() > STALE_TIME) {
+            journal.add(Entry::note(self.time.now_in_words()));
+            self.was_told_the_time();
+        }
+    }
+
     fn conclude(&self, mut text: String) -> Conclusion {
         if let Some(notice) = &self.stand_in {
-            text = format!("{text}\n{notice}");
+            text = format!("{text}\n{notice}").trim_start().to_owned();
         }
         Conclusion { text, outcome: TurnOutcome::Answered }
     }
 
-    /// The model's answer, or a sentence for the member that says why there is none.
-    async fn answer(&mut self, journal: &mut dyn Journal) -> Result<Answer, String> {
+    /// The model's answer, or the end of the turn, with a sentence that says why there is none.
+    async fn answer(&mut self, journal: &mut dyn Journal) -> Result<Answer, Conclusion> {
         if let Some(cut) = room::fade(&journal.input().entries) {
             journal.add(Entry::Cut(cut));
         }
@@ -99,6 +134,7 @@ impl<'a> StepRequester<'a> {
         }
         let (mut squeezes, mut outages, mut dropped_media) = (0, 0, false);
         loop {
+            self.tell_the_time_if_stale(journal);
             journal.save().await;
             match self.request(journal).await {
                 Ok(answer) => {
@@ -115,11 +151,11 @@ impl<'a> StepRequester<'a> {
                     let before = journal.input().entries.len();
                     journal.add(Entry::Cut(Cut::DropMedia { before }));
                 }
-                Err(ModelError::TooLong) => return Err(self.words.too_long_for_model()),
-                Err(ModelError::BadMedia) => return Err(self.words.model_refused()),
+                Err(ModelError::TooLong) => return Err(Conclusion::failed(self.words.too_long_for_model())),
+                Err(ModelError::BadMedia) => return Err(Conclusion::failed(self.words.model_refused())),
                 // Word of the failure would only arrive when the model is within reach again.
-                Err(ModelError::Failed(_)) if outages < OUTAGES && journal.wait_for_network().await => outages += 1,
-                Err(ModelError::Failed(sentence)) => return Err(sentence),
+                Err(ModelError::Failed(_)) if outages < OUTAGES && self.network.wait_if_down().await => outages += 1,
+                Err(ModelError::Failed(sentence)) => return Err(Conclusion::failed(sentence)),
             }
         }
     }
@@ -160,6 +196,12 @@ impl<'a> StepRequester<'a> {
             _ => tail(&text, bytes).to_owned(),
         }
     }
+}
+
+/// Models dress the word up, as in `**NOTHING**` or `Nothing.`
+fn is_silent_task(journal: &dyn Journal, text: &str) -> bool {
+    let word = text.trim_matches(|character: char| !character.is_alphanumeric());
+    journal.caller().place.is_job() && word.eq_ignore_ascii_case(NOTHING_TO_SAY)
 }
 
 fn silence() -> Conclusion {
