@@ -2,7 +2,7 @@
 # Installing what is missing and building, for the project's scripts.
 
 # What u1z runs, and what its shell is expected to have.
-u1z_needs=(bubblewrap ca-certificates curl file gnupg jq pass poppler-data poppler-utils python3 tzdata unzip zip)
+u1z_needs=(bubblewrap ca-certificates curl file gnupg jq pass poppler-data poppler-utils python3 restic tzdata unzip zip)
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

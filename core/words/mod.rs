@@ -48,5 +48,6 @@ mod models;
 mod rules;
 mod setup;
 mod spoken;
+mod storage;
 mod terminal;
 mod undo;
