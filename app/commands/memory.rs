@@ -20,10 +20,10 @@ pub async fn run(Args { action: Action::Compress }: Args) -> anyhow::Result<()> 
     let base = Base::open().await?;
     let models = wiring::models::wire(&base, &mut Features::default())?;
     let done = wiring::memory::compressor(&base, &models).compress_all().await?;
-    if done.is_empty() {
+    let mut failures = Vec::from_iter(wiring::memory::household_limit(&base).warning().await?);
+    if done.is_empty() && failures.is_empty() {
         println!("{}", base.words.nothing_to_compress(base.settings.config.memory.limit_kb));
     }
-    let mut failures = Vec::new();
     for Compressed { scope, before, after } in done {
         match after {
             Ok(after) => println!("{}", base.words.compressed(scope, before.div_ceil(1024), after.div_ceil(1024))),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use u1z_adapters::home::memory::MemoryFiles;
-use u1z_core::memory::{Compressor, Forgetter, Memoriser, MemoryCommand, MemoryTool};
+use u1z_core::memory::{Compressor, Facts, Forgetter, HouseholdLimit, Memoriser, MemoryCommand, MemoryTool};
 use u1z_core::models::ModelGateway;
 use u1z_core::prompt::{PromptBuilder, SystemPrompt};
 
@@ -26,14 +26,25 @@ pub async fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Fe
     features.chores.push(Box::pin(async move { _ = once.catch_up().await }));
     features.background.push(Box::pin(async move { memoriser.run().await }));
 
-    let forgetter = Arc::new(Forgetter::new(
-        files.clone(),
-        database.clone(),
-        Arc::new(super::search::index(base, None)),
-        base.words,
-    ));
+    let index = Arc::new(super::search::index(base, None));
+    let forgetter = Arc::new(Forgetter::new(files.clone(), database.clone(), index, base.members.clone(), base.words));
+    forgetter.resume().await;
     features.listeners.push(forgetter.clone());
-    features.tools.push(Arc::new(MemoryTool::new(files.clone(), forgetter, clock.clone(), zone)));
+
+    let limit = Arc::new(household_limit(base));
+    let facts = Arc::new(Facts {
+        files: files.clone(),
+        limit: limit.clone(),
+        changes: database.clone(),
+        members: base.members.clone(),
+        clock: clock.clone(),
+        zone,
+        words: base.words,
+    });
+    let limit_clock = clock.clone();
+    features.background.push(Box::pin(async move { limit.run(&*limit_clock, zone).await }));
+    features.undoers.push(facts.clone());
+    features.tools.push(Arc::new(MemoryTool { facts, forgetter }));
     features.controls.push(Arc::new(MemoryCommand::new(files.clone(), base.words)));
 
     let compressor = compressor(base, models);
@@ -52,6 +63,17 @@ pub async fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Fe
 
 pub fn compressor(base: &Base, models: &Arc<dyn ModelGateway>) -> Compressor {
     Compressor::new(files(base), models.clone(), &base.settings.config.memory)
+}
+
+pub fn household_limit(base: &Base) -> HouseholdLimit {
+    HouseholdLimit {
+        files: files(base),
+        log: base.database.clone(),
+        outbox: base.outbox.clone(),
+        members: base.members.clone(),
+        settings: base.settings.config.memory.clone(),
+        words: base.words,
+    }
 }
 
 pub fn files(base: &Base) -> Arc<MemoryFiles> {

@@ -35,15 +35,15 @@ impl Controls for MemoryCommand {
         vec![CommandSpec { name: NAME, description: self.words.memory_command(), private: true, input: Input::None }]
     }
 
-    async fn command(&self, asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
+    async fn command(&self, invoker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         let mut all = String::new();
-        for shelf in [MemorySource::Household].into_iter().chain(MemorySource::scoped(&asker.place)) {
-            let heading = match shelf {
+        for source in [MemorySource::Household].into_iter().chain(MemorySource::scoped(&invoker.place)) {
+            let heading = match source {
                 MemorySource::Household => self.words.household_memory(),
-                MemorySource::Scope(scope) if scope == asker.place.scope => self.words.own_memory(),
+                MemorySource::Scope(scope) if scope == invoker.place.scope => self.words.own_memory(),
                 MemorySource::Scope(_) => self.words.parent_memory(),
             };
-            let notes = for_a_phone(&shelf.read(&*self.files).await?);
+            let notes = for_a_phone(&source.read(&*self.files).await?);
             if !notes.is_empty() {
                 all += &format!("### {heading}\n{notes}");
             }

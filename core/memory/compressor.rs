@@ -11,7 +11,7 @@ use super::{DayRange, MemoryLock, MemoryPage, MemorySettings, MemoryStore, Night
 use crate::base::{Clock, Scope, StoreResult};
 use crate::models::ModelGateway;
 
-const HOUR: u8 = 3;
+pub(super) const HOUR: u8 = 3;
 /// Enough for thirty times the limit. It stops a model that barely shortens from spending the budget.
 const MAX_ROUNDS: usize = 12;
 
@@ -39,7 +39,7 @@ pub struct Compressor {
 
 impl Compressor {
     pub fn new(files: Arc<dyn MemoryStore>, models: Arc<dyn ModelGateway>, settings: &MemorySettings) -> Self {
-        Self { files, models, limit: settings.limit_kb.get() as usize * 1024 }
+        Self { files, models, limit: settings.limit_bytes() }
     }
 
     /// Compresses each night, and at once if last night was missed.

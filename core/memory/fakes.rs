@@ -32,7 +32,7 @@ impl FakeMemory {
         let named = |(file, text)| match file {
             MemoryFile::Page(_, span) => Some((span.file_name(), text)),
             MemoryFile::Other(_, name) => Some((name, text)),
-            MemoryFile::Household => None,
+            MemoryFile::Household | MemoryFile::HouseholdArchive => None,
         };
         self.files_of(scope).into_iter().filter_map(named).collect()
     }

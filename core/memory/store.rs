@@ -9,6 +9,8 @@ use crate::base::{Scope, StoreResult};
 pub enum MemoryFile {
     /// MEMORY.txt
     Household,
+    /// The lines of MEMORY.txt that were replaced.
+    HouseholdArchive,
     Page(Scope, DayRange),
     /// Any other file in a scope's folder, such as an archived page, by its path in there.
     Other(Scope, String),
@@ -31,14 +33,15 @@ pub enum MemoryLock {
     Compressing,
 }
 
-/// The hold lasts until this is dropped.
+/// The lock is held until this is dropped.
 pub type MemoryLockGuard = Box<dyn Send + Sync>;
 
 /// Every method fails if a file is unreadable, unwritable or not UTF-8, and names it.
+#[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait MemoryStore: Send + Sync {
     /// Waits for whoever has it.
-    async fn hold(&self, hold: MemoryLock) -> StoreResult<MemoryLockGuard>;
+    async fn hold(&self, lock: MemoryLock) -> StoreResult<MemoryLockGuard>;
 
     async fn instructions(&self, summary: Summary) -> StoreResult<String>;
 

@@ -36,11 +36,26 @@ words! {
         ko: "-# 길어서 최근 것만 보여 드려요. 전체는 첨부 파일에 있어요.",
         en: "-# These are the latest notes. The attached file has them all.",
     }
-    found_in_memory(count) { ko: "기억에서 {count}줄:", en: "In memory ({count}):" }
-    found_in_conversations(count) {
-        ko: "대화에서 {count}줄과 그에 대한 제 답:",
-        en: "In conversations ({count}), with my answers to them:",
+    remembered(fact) { ko: "기억했어요: {fact}", en: "Remembered: {fact}" }
+    remembered_for_all(fact) { ko: "가족 공통 기억에 넣었어요: {fact}", en: "Remembered for the household: {fact}" }
+    remembered_already(fact) { ko: "이미 기억하고 있어요: {fact}", en: "Remembered already: {fact}" }
+    replaced(old, new) { ko: "기억을 바꿨어요: {old} → {new}", en: "Changed in memory: {old} → {new}" }
+    replaced_for_all(old, new) {
+        ko: "가족 공통 기억을 바꿨어요: {old} → {new}",
+        en: "Changed in the household's memory: {old} → {new}",
     }
+    old_and_new_fact(old, new) { ko: "지금: {old}\n바꾼 뒤: {new}", en: "Now: {old}\nAfter: {new}" }
+    household_memory_is_full(size, limit) {
+        ko: "가족 공통 기억(MEMORY.txt)이 {size} KB로 한도 {limit} KB를 넘어서 더는 적지 않아요. 모든 대화가 이 파일을 읽어서 클수록 비용이 늘어요.\n관리 페이지에서 필요 없는 줄을 지우거나, config.toml의 [memory] limit_kb를 늘려 주세요.",
+        en: "The household's memory (MEMORY.txt) is {size} KB, over its limit of {limit} KB, so I add nothing more to it. Every conversation reads it, and pays for its size.\nDelete lines on the admin page, or raise limit_kb under [memory] in config.toml.",
+    }
+    found_in_memory() { ko: "기억에서:", en: "In memory:" }
+    found_in_conversations() { ko: "대화에서:", en: "In conversations:" }
+    repeats_go_too() {
+        ko: "지난 대화에서 같은 내용이 나온 줄과 그에 대한 제 답도 지워요.",
+        en: "Lines of past conversations that repeat this go too, with my answers to them.",
+    }
+    forgotten() { ko: "말씀하신 내용을 잊었어요.", en: "I have forgotten it." }
     backed_up(file, files, megabytes) {
         ko: "{file}에 백업했어요 (파일 {files}개, {megabytes} MB). 키가 든 .u1z/.env는 빠져 있으니 따로 보관해 주세요.",
         en: "Backed up to {file} ({files} files, {megabytes} MB). The keys in .u1z/.env are not in it; keep them separately.",

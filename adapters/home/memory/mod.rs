@@ -52,6 +52,7 @@ impl MemoryFiles {
     fn path(&self, file: &MemoryFile) -> PathBuf {
         match file {
             MemoryFile::Household => self.state.join("memory/MEMORY.txt"),
+            MemoryFile::HouseholdArchive => self.state.join("memory/archive/replaced.md"),
             MemoryFile::Page(scope, span) => self.folder(*scope).path(span.file_name()),
             MemoryFile::Other(scope, name) => self.folder(*scope).path(name),
         }

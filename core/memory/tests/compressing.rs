@@ -1,4 +1,5 @@
 use super::*;
+use crate::memory::store::MockMemoryStore;
 
 const KB: usize = 1024;
 
@@ -9,11 +10,26 @@ fn memory_of(days: usize) -> Arc<FakeMemory> {
     Arc::new(memory)
 }
 
-fn compressor(memory: &Arc<FakeMemory>, model: Arc<dyn ModelGateway>) -> Compressor {
+/// A store that lists these pages as they are, whatever is done. Any call that changes a file must be expected.
+fn store_of(pages: Vec<MemoryPage>) -> MockMemoryStore {
+    let mut store = MockMemoryStore::new();
+    let size = pages.iter().map(|page| page.text.len() as u64).sum();
+    store.expect_sizes().return_const(Ok(vec![(SCOPE, size)]));
+    store.expect_hold().returning(|_| Ok(Box::new(())));
+    store.expect_instructions().return_const(Ok(String::new()));
+    store.expect_pages().return_const(Ok(pages));
+    store
+}
+
+fn pages_of(days: usize) -> Vec<MemoryPage> {
+    futures::executor::block_on(memory_of(days).pages(SCOPE)).unwrap()
+}
+
+fn compressor(memory: &Arc<impl MemoryStore + 'static>, model: Arc<dyn ModelGateway>) -> Compressor {
     Compressor::new(memory.clone(), model, &MemorySettings::default())
 }
 
-fn compress(memory: &Arc<FakeMemory>, model: Arc<dyn ModelGateway>) -> Result<usize, SummaryError> {
+fn compress(memory: &Arc<impl MemoryStore + 'static>, model: Arc<dyn ModelGateway>) -> Result<usize, SummaryError> {
     futures::executor::block_on(compressor(memory, model).compress_all()).unwrap().remove(0).after
 }
 
@@ -40,10 +56,24 @@ fn it_repeats_while_the_memory_is_over_the_limit() {
 fn an_unusable_summary_changes_nothing() {
     let down = Err(ModelError::Failed("down".into()));
     for answer in [cut_off("s".repeat(30 * KB)), says("s".repeat(171)), says("s".repeat(60 * KB)), says(""), down] {
-        let memory = memory_of(12);
-        assert!(compress(&memory, light(move |_| answer.clone()).0).is_err());
-        assert_eq!(memory.of(SCOPE), memory_of(12).of(SCOPE));
+        let mut store = store_of(pages_of(12));
+        store.expect_archive().never();
+        store.expect_write().never();
+        assert!(compress(&Arc::new(store), light(move |_| answer.clone()).0).is_err());
     }
+}
+
+#[test]
+fn the_summary_takes_the_place_of_its_originals_in_one_call_whose_failure_is_reported() {
+    let (pages, full) = (pages_of(12), crate::base::StoreError("the disk is full".into()));
+    let oldest: Vec<_> = pages[..6].iter().map(|page| page.span).collect();
+    let mut store = store_of(pages);
+    store
+        .expect_archive()
+        .withf(move |_, originals, summary| originals == oldest && summary.span.file_name() == "270301~270306.md")
+        .once()
+        .return_const(Err(full.clone()));
+    assert_eq!(compress(&Arc::new(store), light(halves).0), Err(SummaryError::Store(full)));
 }
 
 #[test]
@@ -76,7 +106,9 @@ fn it_runs_at_three_and_at_a_start_that_missed_it() {
 #[test]
 fn a_night_with_nothing_to_do_asks_and_writes_nothing() {
     let (clock, log) = (FakeClock::at(seoul("2027-04-01T09:00")), FakePast::default());
-    let compressor = compressor(&memory_of(10), Arc::new(MockModelGateway::new()));
+    let mut store = MockMemoryStore::new();
+    store.expect_sizes().times(3).return_const(Ok(vec![(SCOPE, 100 * KB as u64)]));
+    let compressor = compressor(&Arc::new(store), Arc::new(MockModelGateway::new()));
     clock.run_beside(compressor.run(&log, &*clock, Seoul), clock.sleep_until(seoul("2027-04-03T09:00")));
     assert_eq!(clock.run(log.last_night()), Ok(None));
 }

@@ -2,7 +2,6 @@ use std::sync::atomic::Ordering;
 
 use super::*;
 use crate::base::{ChannelId, ConversationId, Ending, Lifecycle, Wakeup};
-use crate::testing::dm;
 
 const ID: ConversationId = ConversationId(7);
 const MEMORISED: [(&str, &str); 1] = [("270305.md", "## 00:30 #7\n- 두유를 좋아함\n")];
@@ -101,7 +100,7 @@ fn what_is_forgotten_during_the_summary_does_not_come_back() {
     let past = home.past.clone();
     let (model, _) = light(move |text| {
         let mut conversations = lock(&past.unmemorised);
-        Erasure::of("금고", SCOPE, false).unwrap().strike_entries(&mut conversations.get_mut(&ID).unwrap().1.entries);
+        erasure("금고").unwrap().strike_entries(&mut conversations.get_mut(&ID).unwrap().1.entries);
         says(if text.contains("4821") { "- 비밀 숫자는 4821" } else { "- 두유를 좋아함" })
     });
     home.run_for(MINUTE, model);
@@ -119,4 +118,17 @@ fn new_waits_for_the_summary_but_not_for_ever() {
     drop(stuck);
     new();
     assert_eq!(home.memory.of(SCOPE), files(&MEMORISED));
+}
+
+#[test]
+fn what_is_forgotten_from_memory_during_the_summary_does_not_come_back_either() {
+    let home = Home::after_a_chat();
+    home.memory.put(SCOPE, "270301.md", "- 금고는 4821\n");
+    let (memory, mut summaries) = (home.memory.clone(), ["- 금고는 여전히 4821", "- 두유를 좋아함"].into_iter());
+    let (model, _) = light(move |_| {
+        memory.put(SCOPE, "270301.md", "");
+        says(summaries.next().unwrap())
+    });
+    home.run_for(MINUTE, model);
+    assert_eq!(home.memory.of(SCOPE), files(&[("270301.md", ""), MEMORISED[0]]));
 }

@@ -1,4 +1,5 @@
 mod compressing;
+mod facts;
 mod forgetting;
 mod memorising;
 
@@ -9,9 +10,10 @@ use chrono_tz::Asia::Seoul;
 
 use super::fakes::{FakeMemory, FakePast};
 use super::*;
-use crate::base::{Clock, MessageId, Scope, UserId, lock};
+use crate::base::{Audience, Clock, MessageId, Scope, UserId, lock};
 use crate::models::{Answer, FinishReason, MockModelGateway, ModelError, ModelGateway, Purpose, Role};
-use crate::testing::{FakeClock, mum, seoul};
+use crate::testing::{FakeClock, caller, dm, mum, seoul};
+use crate::tool::{MockPermit, ProposedAction, Refusal};
 use crate::transcript::{Entry, Message, Reply};
 
 const SCOPE: Scope = Scope::Member(UserId(1));
@@ -49,4 +51,28 @@ fn message(text: &str) -> Entry {
 
 fn files(named: &[(&str, &str)]) -> Vec<(String, String)> {
     named.iter().map(|&(name, text)| (name.into(), text.into())).collect()
+}
+
+/// In mum's DM.
+fn erasure(keywords: &str) -> Option<Erasure> {
+    Erasure::of(keywords, false, &caller(mum(), dm(&mum())), Audience::Member(mum().id))
+}
+
+/// A member who approves or refuses everything, and what they were asked.
+fn member(approves: bool) -> (MockPermit, Arc<Mutex<Vec<ProposedAction>>>) {
+    let (mut member, asked) = (MockPermit::new(), Arc::new(Mutex::new(Vec::new())));
+    let seen = asked.clone();
+    member.expect_ask().returning(move |proposed| {
+        lock(&seen).push(proposed);
+        if approves { Ok(()) } else { Err(Refusal("no".into())) }
+    });
+    (member, asked)
+}
+
+fn household(memory: &FakeMemory) -> String {
+    futures::executor::block_on(memory.read(&MemoryFile::Household)).unwrap()
+}
+
+fn set_household(memory: &FakeMemory, text: &str) {
+    futures::executor::block_on(memory.write(&MemoryFile::Household, text)).unwrap();
 }

@@ -1,0 +1,96 @@
+//! What memory needs of the stored conversations.
+
+mod forgetting;
+
+use async_trait::async_trait;
+use chrono::NaiveDate;
+use rusqlite::{OptionalExtension, Transaction};
+use u1z_core::base::{ConversationId, Scope, StoreResult};
+use u1z_core::memory::{CompressionLog, EndedConversation, EndedConversations, LimitLog, kept_for_good};
+use u1z_core::transcript::Entry;
+
+use super::Database;
+use super::columns::{Json, Text, Time};
+
+#[async_trait]
+impl EndedConversations for Database {
+    async fn unmemorised(&self) -> StoreResult<Vec<(ConversationId, Scope)>> {
+        self.read(|tx| {
+            tx.prepare_cached("SELECT id, scope FROM conversations WHERE ended AND NOT memorized ORDER BY id")?
+                .query_map([], |row| Ok((ConversationId(row.get(0)?), row.get::<_, Text<Scope>>(1)?.0)))?
+                .collect()
+        })
+        .await
+    }
+
+    async fn ended(&self, id: ConversationId) -> StoreResult<Option<EndedConversation>> {
+        self.read(move |tx| {
+            let sql = "SELECT channel_id, last_message_at FROM conversations WHERE id = ? AND ended AND NOT memorized";
+            let Some((Text(channel), Time(last))) = tx.query_row(sql, [id.0], |row| row.try_into()).optional()? else {
+                return Ok(None);
+            };
+            let rows: Vec<(Json<Entry>, Time)> = tx
+                .prepare("SELECT content, created_at FROM conversation_messages WHERE conversation_id = ? ORDER BY id")?
+                .query_map([id.0], |row| row.try_into())?
+                .collect::<rusqlite::Result<_>>()?;
+            let first = rows.iter().find(|(entry, _)| matches!(entry.0, Entry::Message(_)));
+            let began = first.map_or(last, |(_, time)| time.0);
+            Ok(Some(EndedConversation {
+                channel,
+                began,
+                entries: rows.into_iter().map(|(entry, _)| entry.0).collect(),
+            }))
+        })
+        .await
+    }
+
+    async fn mark_memorised(&self, id: ConversationId) -> StoreResult<()> {
+        self.write(move |tx| {
+            tx.execute("UPDATE conversations SET memorized = 1 WHERE id = ?", [id.0])?;
+            keep_only_what_was_said(tx, id)
+        })
+        .await
+    }
+}
+
+#[async_trait]
+impl CompressionLog for Database {
+    async fn last_night(&self) -> StoreResult<Option<NaiveDate>> {
+        let night = self.read(|tx| tx.query_row("SELECT night FROM compression", [], |row| row.get(0)).optional());
+        Ok(night.await?.map(|Text(night)| night))
+    }
+
+    async fn note_night(&self, night: NaiveDate) -> StoreResult<()> {
+        self.write(move |tx| tx.execute("REPLACE INTO compression VALUES (1, ?)", [Text(night)]).map(drop)).await
+    }
+}
+
+#[async_trait]
+impl LimitLog for Database {
+    async fn is_owner_told(&self) -> StoreResult<bool> {
+        self.read(|tx| tx.prepare("SELECT 1 FROM memory_limit_told")?.exists([])).await
+    }
+
+    async fn set_owner_told(&self, told: bool) -> StoreResult<()> {
+        let change = if told { "REPLACE INTO memory_limit_told VALUES (1)" } else { "DELETE FROM memory_limit_told" };
+        self.write(move |tx| tx.execute(change, []).map(drop)).await
+    }
+}
+
+/// The rows are deleted and put back, because SQLite never closes the gap that a row leaves by shrinking in place.
+fn keep_only_what_was_said(tx: &Transaction, id: ConversationId) -> rusqlite::Result<()> {
+    let mut take = tx.prepare_cached(
+        "DELETE FROM conversation_messages WHERE conversation_id = ? RETURNING id, role, content, created_at",
+    )?;
+    let rows: Vec<(i64, String, Json<Entry>, Time)> =
+        take.query_map([id.0], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?;
+    let mut put_back = tx.prepare_cached(
+        "INSERT INTO conversation_messages (id, conversation_id, role, content, created_at) VALUES (?, ?, ?, ?, ?)",
+    )?;
+    for (row, role, Json(entry), created_at) in rows {
+        if let Some(kept) = kept_for_good(entry) {
+            put_back.execute((row, id.0, role, Json(kept), created_at))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,23 @@
+//! What is kept of a conversation once it is memorised.
+
+use super::arguments::MemoryCall;
+use crate::transcript::{Entry, Reply};
+
+/// What was said, for search. The rest served only to continue the conversation, and is most of its size.
+///
+/// Calls of the `memory` tool stay too: forgetting finds by them the message that asked to remember a fact.
+pub fn kept_for_good(entry: Entry) -> Option<Entry> {
+    match entry {
+        Entry::Message(_) => Some(entry),
+        Entry::Reply(Reply { text, mut calls, .. }) => {
+            calls.retain(|call| MemoryCall::of(call).is_some());
+            (!text.is_empty() || !calls.is_empty()).then(|| Entry::Reply(Reply { text, calls, ..Reply::default() }))
+        }
+        Entry::Note { .. }
+        | Entry::Context { .. }
+        | Entry::OutsideContent { .. }
+        | Entry::Started { .. }
+        | Entry::Result(_)
+        | Entry::Cut(_) => None,
+    }
+}
