@@ -1,12 +1,14 @@
 //! Scenarios: the prompt, and what is remembered from one conversation to the next.
 
+mod database;
+mod facts;
 mod forgetting;
 
 use std::fs;
 
 use serde_json::json;
 
-use crate::support::discord::{Button, DAD, GENERAL, MOM};
+use crate::support::discord::{Button, DAD, GENERAL, MOM, Message};
 use crate::support::home::Home;
 use crate::support::household::Household;
 use crate::support::model::{Kind, Say};
@@ -18,6 +20,12 @@ fn pages(home: &Home, scope: &str) -> Vec<String> {
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
+}
+
+/// Waits for a question that has not been answered.
+fn question_in(house: &Household, channel: u64) -> Message {
+    let asks = |post: &Message| post.buttons.iter().any(|button| button.style == Button::DANGER && !button.disabled);
+    wait_for("the question", || house.discord.posts(channel).into_iter().rfind(asks))
 }
 
 fn memorised(home: &Home) -> i64 {
@@ -40,6 +48,20 @@ fn what_is_said_before_new_is_known_after_it_and_only_in_that_scope() {
     house.ask_in(MOM, GENERAL, "내가 뭘 좋아하지?");
     assert!(!house.home.model.last().text().contains("두유"));
     assert_eq!(house.home.model.of_kind(Kind::Light).len(), 1);
+}
+
+#[test]
+fn memorising_sees_the_open_question_that_the_conversation_answers() {
+    let house = Household::running();
+    house.home.write(format!(".u1z/memory/user/{MOM}/260101.md"), "- 여행지는 제주와 부산 중에 아직 못 정함\n");
+    house.home.write(format!(".u1z/memory/user/{DAD}/260101.md"), "- 비상금\n");
+    house.ask(MOM, "부산으로 정했어");
+    house.discord.command(MOM, house.discord.dm(MOM), "new", &[]).answer();
+    let asked = house.home.model.wait_for(Kind::Light, 1).text();
+    assert!(
+        asked.contains("아직 못 정함") && asked.contains("부산으로 정했어") && !asked.contains("비상금"),
+        "{asked}"
+    );
 }
 
 #[test]

@@ -1,0 +1,85 @@
+//! The database keeps what was said, and little else.
+
+use super::*;
+
+const DATABASE: &str = ".u1z/u1z.db";
+
+fn number(home: &Home, query: &str) -> i64 {
+    home.database().query_row(query, [], |row| row.get(0)).unwrap()
+}
+
+/// A database of the format in which every conversation kept its prompt: 150 that have ended, and one that runs.
+fn write_format_9(home: &Home) {
+    fs::create_dir_all(home.path(".u1z")).unwrap();
+    let database = rusqlite::Connection::open(home.path(DATABASE)).unwrap();
+    let migrations = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations")).unwrap();
+    let mut migrations: Vec<_> = migrations.map(|entry| entry.unwrap().path()).collect();
+    migrations.sort();
+    let schema: String = migrations[..9].iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    let rows = r#"
+        WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 151)
+        INSERT INTO conversations (channel_id, scope, model, system_prompt, last_message_at, memorized, place, ended)
+            SELECT 'terminal-0', 'user/0', 'gpt-5.2', printf('옛 프롬프트 %.100000c', '.'), unixepoch() * 1000, n < 151,
+                '{"channel":{"Terminal":0},"scope":{"Member":0},"parent":null,"address":{"Channel":{"Terminal":0}}}', n < 151
+            FROM up;
+        INSERT INTO conversation_messages (conversation_id, role, content, created_at)
+            VALUES (1, 'user', '{"kind":"message","id":1,"author":{"id":0,"name":"나"},"text":"보일러 고쳤어"}', 0);"#;
+    database.execute_batch(&format!("BEGIN; {schema} {rows} PRAGMA user_version = 9; COMMIT;")).unwrap();
+    database.execute_batch("PRAGMA journal_mode = WAL").unwrap();
+}
+
+#[test]
+fn an_ended_conversation_keeps_only_what_was_said() {
+    let home = Home::new();
+    home.write(".u1z/memory/user/0/260101.md", "- 기록\n".repeat(10_000));
+    home.write("doc/안내.md", "긴 안내문 ".repeat(100));
+    home.model.script([Say::call("search_doc", json!({"query": "안내문"})), Say::text("김 기사님이요")]);
+    home.chat("보일러 누가 고쳤지?");
+    assert_eq!(number(&home, "SELECT count(*) FROM running_prompts"), 1);
+    home.chat("/new");
+
+    assert_eq!(number(&home, "SELECT count(*) FROM running_prompts"), 0);
+    assert_eq!(number(&home, "SELECT count(*) FROM conversation_messages"), 2);
+    assert!(home.run(&["search", "보일러", "--member", "0"]).success().contains("u1z: 김 기사님이요"));
+}
+
+#[test]
+fn an_old_home_gives_its_space_back_and_goes_on_where_it_was() {
+    let home = Home::new();
+    write_format_9(&home);
+    home.chat("안녕");
+    assert!(home.model.last().system().starts_with("옛 프롬프트"));
+    assert!(home.run(&["search", "보일러", "--member", "0"]).success().contains("보일러 고쳤어"));
+    for file in [DATABASE, ".u1z/u1z.db.v9.bak"] {
+        assert!(fs::metadata(home.path(file)).unwrap().len() < 1 << 20, "{file}");
+    }
+}
+
+mod sandboxed {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn an_old_home_is_upgraded_on_a_card_that_has_no_room_for_a_copy_of_it() {
+        let home = Home::new();
+        write_format_9(&home);
+        let old = home.outside("old.db");
+        fs::rename(home.path(DATABASE), &old).unwrap();
+        // About 15 MB of database, and 2 MB beside it, for temporary files too.
+        let card_kb = fs::metadata(&old).unwrap().len() / 1024 + 2048;
+        let script = format!(
+            r#"mount -t tmpfs -o size={card_kb}k tmpfs "$U1Z_HOME" && cd "$U1Z_HOME" && mkdir .u1z && cp "$0" {DATABASE} &&
+               SQLITE_TMPDIR="$U1Z_HOME" "$@" && du -sk ."#
+        );
+        let search = home.command(&["search", "보일러", "--member", "0"]);
+        let mut on_card = Command::new("unshare");
+        on_card.args(["-Urm", "sh", "-c", &script]).arg(old).arg(search.get_program()).args(search.get_args());
+        on_card.env_clear().envs(search.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let ran = on_card.output().unwrap();
+        let said = String::from_utf8_lossy(&ran.stdout);
+        assert!(ran.status.success() && said.contains("보일러 고쳤어"), "{ran:?}");
+        let used_kb: u64 = said.lines().last().unwrap().trim_end_matches(['.', '\t']).parse().unwrap();
+        assert!(used_kb < 2048, "{used_kb}");
+    }
+}
