@@ -28,7 +28,7 @@ type Measure = fn() -> Vec<Row>;
 /// It does nothing for ten minutes, so it runs beside the others.
 const IDLE: &str = "idle";
 
-const ROWS: [(&str, Measure); 17] = [
+const ROWS: [(&str, Measure); 18] = [
     ("size", rows::footprint::size),
     ("memory", rows::footprint::memory),
     ("start", rows::waiting::start),
@@ -36,6 +36,7 @@ const ROWS: [(&str, Measure); 17] = [
     ("hello", rows::footprint::hello),
     ("day", rows::day::measure),
     ("history", rows::history::measure),
+    ("database", rows::database::measure),
     ("steps", rows::long_turn::measure),
     ("burst", rows::burst::measure),
     ("search", rows::search::measure),

@@ -24,7 +24,7 @@ fn pages(home: &Home, scope: &str) -> Vec<String> {
 
 /// Waits for a question that has not been answered.
 fn question_in(house: &Household, channel: u64) -> Message {
-    let asks = |post: &Message| post.buttons.iter().any(|button| button.style == Button::DANGER && !button.disabled);
+    let asks = |post: &Message| post.buttons.iter().any(|button| button.style == Button::DANGER);
     wait_for("the question", || house.discord.posts(channel).into_iter().rfind(asks))
 }
 

@@ -3,6 +3,7 @@
 pub mod backup;
 pub mod burst;
 pub mod calendar;
+pub mod database;
 pub mod day;
 pub mod errand;
 pub mod files;
