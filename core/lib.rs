@@ -14,12 +14,14 @@ pub mod tool;
 pub mod attachments;
 pub mod secrets;
 
-pub mod files;
 pub mod outbox;
+
+pub mod members;
+
+pub mod files;
 
 pub mod gate;
 pub mod glance;
-pub mod members;
 pub mod notes;
 pub mod search;
 

@@ -16,7 +16,7 @@ use super::{Discord, snowflake};
 #[derive(Default)]
 pub struct Directory {
     me: OnceCell<User>,
-    rooms: Mutex<BTreeMap<ChannelId, ChannelInfo>>,
+    channels: Mutex<BTreeMap<ChannelId, ChannelInfo>>,
     dms: Mutex<BTreeMap<UserId, ChannelId>>,
     /// The role that Discord made for the bot in each server.
     own_roles: Mutex<BTreeMap<GuildId, Option<RoleId>>>,
@@ -46,10 +46,14 @@ impl ChannelInfo {
         if self.is_dm() {
             return Place::direct(snowflake::chat(channel), speaker);
         }
+        Place::shared(snowflake::chat(channel), self.thread_parent().map(snowflake::chat))
+    }
+
+    pub fn thread_parent(self) -> Option<ChannelId> {
         // Any other channel's parent is its category.
-        let thread =
+        let is_thread =
             matches!(self.kind, ChannelType::PublicThread | ChannelType::PrivateThread | ChannelType::NewsThread);
-        Place::shared(snowflake::chat(channel), self.parent_id.filter(|_| thread).map(snowflake::chat))
+        self.parent_id.filter(|_| is_thread)
     }
 }
 
@@ -65,12 +69,16 @@ impl Directory {
     }
 
     pub fn note_channel(&self, channel: &Channel, guild: GuildId) {
-        let room = ChannelInfo { guild_id: Some(guild), kind: channel.kind, parent_id: channel.parent_id };
-        lock(&self.rooms).insert(channel.id, room);
+        let info = ChannelInfo { guild_id: Some(guild), kind: channel.kind, parent_id: channel.parent_id };
+        lock(&self.channels).insert(channel.id, info);
+    }
+
+    pub fn channel(&self, channel: ChannelId) -> Option<ChannelInfo> {
+        lock(&self.channels).get(&channel).copied()
     }
 
     pub fn note_dm(&self, channel: ChannelId) {
-        lock(&self.rooms).entry(channel).or_insert(ChannelInfo::plain(None));
+        lock(&self.channels).entry(channel).or_insert(ChannelInfo::plain(None));
     }
 
     pub fn note_roles<'a>(&self, guild: GuildId, mut roles: impl Iterator<Item = &'a Role>) {
@@ -91,13 +99,13 @@ impl Discord {
     }
 
     /// `None` if the channel is gone or hidden.
-    pub(super) async fn room(&self, channel_id: ChannelId) -> Result<Option<ChannelInfo>, Failure> {
-        if let Some(room) = lock(&self.directory.rooms).get(&channel_id) {
-            return Ok(Some(*room));
+    pub(super) async fn channel_info(&self, channel_id: ChannelId) -> Result<Option<ChannelInfo>, Failure> {
+        if let Some(info) = self.directory.channel(channel_id) {
+            return Ok(Some(info));
         }
-        let room: Option<ChannelInfo> = unless_refused(self.rest.get(Route::Channel { channel_id }).await)?;
-        lock(&self.directory.rooms).extend(room.map(|room| (channel_id, room)));
-        Ok(room)
+        let info: Option<ChannelInfo> = unless_refused(self.rest.get(Route::Channel { channel_id }).await)?;
+        lock(&self.directory.channels).extend(info.map(|info| (channel_id, info)));
+        Ok(info)
     }
 
     pub(super) async fn learn_roles(&self, guild_id: GuildId) -> Result<(), Failure> {
@@ -117,7 +125,10 @@ impl Discord {
         let request = Request::new(Route::UserMeDmChannels, LightMethod::Post).body(Some(recipient.to_string().into()));
         let dm: Channel = self.rest.call(self.rest.http.fire(request)).await?;
         for recipient in &dm.recipients {
-            self.members.meet(&member(recipient)).await?;
+            // A DM must go out on a full disk too.
+            if let Err(error) = self.members.meet(&member(recipient)).await {
+                tracing::warn!("cannot store a member's name: {error}");
+            }
         }
         self.directory.note_dm(dm.id);
         lock(&self.directory.dms).insert(user, dm.id);

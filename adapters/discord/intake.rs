@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use chrono::TimeDelta;
 use futures::FutureExt;
@@ -12,13 +13,13 @@ use futures::future::{join, join_all};
 use serenity::all::{ChannelId, ChannelType, GuildId};
 use u1z_core::base::{Backoff, MessageId, StoreError, lock};
 use u1z_core::chat::{ChatPort, Delivery, Inbound, Incoming, Post};
+use u1z_core::router::answer_missed_since;
 
 use super::directory::ChannelInfo;
 use super::payloads::{Channel, Message};
 use super::rest::{Failure, unless_refused};
 use super::{Discord, incoming, snowflake};
 
-const OLDEST_ANSWERED: TimeDelta = TimeDelta::hours(24);
 /// A channel that has been quiet for longer is looked at only if its server says that it has news.
 const LATELY: TimeDelta = TimeDelta::days(7);
 /// How far a bookmark may lag behind talk that is not meant for u1z.
@@ -31,11 +32,13 @@ pub struct Intake<'a> {
     lanes: Mutex<BTreeMap<ChannelId, BTreeMap<u64, Message>>>,
     /// The channels whose every message is stored, is in a lane, or will come as an event.
     caught_up: Mutex<BTreeSet<ChannelId>>,
+    /// The uptime at which a message last joined a lane. Permissions learnt since then are fresh for all that wait.
+    last_queued: Mutex<Duration>,
 }
 
 impl<'a> Intake<'a> {
     pub fn new(discord: &'a Discord, inbound: &'a dyn Inbound) -> Self {
-        Self { discord, inbound, lanes: Mutex::default(), caught_up: Mutex::default() }
+        Self { discord, inbound, lanes: Mutex::default(), caught_up: Mutex::default(), last_queued: Mutex::default() }
     }
 
     /// A new session replays nothing, so every channel may have missed something.
@@ -114,6 +117,7 @@ impl<'a> Intake<'a> {
 
     fn queue(&self, channel: ChannelId, messages: impl IntoIterator<Item = Message>) {
         let mut lanes = lock(&self.lanes);
+        *lock(&self.last_queued) = self.discord.clock.uptime();
         let lane = lanes.entry(channel).or_default();
         for message in messages {
             // An event says more than the history, which leaves out the server.
@@ -145,7 +149,7 @@ impl<'a> Intake<'a> {
     /// The id after which a channel's messages are still owed an answer.
     fn start(&self, bookmark: Option<&MessageId>) -> MessageId {
         let catch_up_from = lock(&self.discord.time).catch_up_from;
-        let oldest = snowflake::first_at(catch_up_from.max(self.discord.now() - OLDEST_ANSWERED));
+        let oldest = snowflake::first_at(answer_missed_since(catch_up_from, self.discord.now()));
         bookmark.map_or(oldest, |bookmark| oldest.max(*bookmark))
     }
 
@@ -157,6 +161,10 @@ impl<'a> Intake<'a> {
 
     async fn offer(&self, message: Message) {
         let incoming = self.discord.retry_forever("read a message", || self.read(&message)).await;
+        if incoming.addressed || self.discord.listening.hears_all(&incoming.place) {
+            let since = *lock(&self.last_queued);
+            self.discord.update_viewers_for(incoming.author.id, incoming.place, since).await;
+        }
         let mut backoff = Backoff::default();
         while let Err(error) = self.inbound.message(incoming.clone()).await {
             if backoff.is_fresh() {
@@ -174,11 +182,11 @@ impl<'a> Intake<'a> {
     async fn read(&self, message: &Message) -> Result<Incoming, Failure> {
         // A DM is known by now, so a channel that Discord won't describe is not taken for one.
         let unknown = ChannelInfo { kind: ChannelType::Text, ..ChannelInfo::plain(message.guild_id) };
-        let room = self.discord.room(message.channel_id).await?.unwrap_or(unknown);
-        if let Some(guild) = room.guild_id.filter(|_| !message.mention_roles.is_empty()) {
+        let info = self.discord.channel_info(message.channel_id).await?.unwrap_or(unknown);
+        if let Some(guild) = info.guild_id.filter(|_| !message.mention_roles.is_empty()) {
             self.discord.learn_roles(guild).await?;
         }
-        Ok(self.discord.reader().await?.incoming(message, room))
+        Ok(self.discord.reader().await?.incoming(message, info))
     }
 
     /// Goes round the outbox, which is in the database that just failed.

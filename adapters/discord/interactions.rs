@@ -77,20 +77,30 @@ impl Responder<'_> {
 
     async fn run(&self, name: &str, arguments: Arguments, private: bool) {
         let thinking = CreateInteractionResponse::Defer(CreateInteractionResponseMessage::new().ephemeral(private));
-        let answer = self.inbound.command(self.from.clone(), self.place, self.at(), name, arguments);
+        let answer = async {
+            self.update_viewers().await;
+            self.inbound.command(self.from.clone(), self.place, self.at(), name, arguments).await
+        };
         let ((), post) = join(self.acknowledge(thinking), answer).await;
         self.show(post, ReplyStyle { replaces: true, private }).await;
     }
 
     async fn press(&self, action: &str, post: Option<&Message>) {
         let pressed = Press { action: action.into(), text: post.map(|post| post.content.clone()).unwrap_or_default() };
-        let answer = self.inbound.press(self.from.clone(), self.place, self.at(), pressed);
+        let answer = async {
+            self.update_viewers().await;
+            self.inbound.press(self.from.clone(), self.place, self.at(), pressed).await
+        };
         let private = post.is_some_and(|post| post.flags.contains(MessageFlags::EPHEMERAL));
         match join(self.acknowledge(CreateInteractionResponse::Acknowledge), answer).await.1 {
             Pressed::Replace(post) => self.show(post, ReplyStyle { replaces: true, private }).await,
             Pressed::Private(text) => self.show(Post::text(text), ReplyStyle { replaces: false, private: true }).await,
             Pressed::Stale => {}
         }
+    }
+
+    async fn update_viewers(&self) {
+        self.discord.update_viewers_for(self.from.id, self.place, self.discord.clock.uptime()).await;
     }
 
     fn at(&self) -> MessageId {

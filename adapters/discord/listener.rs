@@ -1,6 +1,6 @@
 //! Sorting the gateway's events into work that runs side by side.
 
-use futures::future::{BoxFuture, join_all};
+use futures::future::{BoxFuture, join, join_all};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use serde_json::to_vec;
@@ -10,7 +10,7 @@ use u1z_core::chat::Inbound;
 
 use super::gateway::Event;
 use super::intake::Intake;
-use super::payloads::{Channel, Guild, Ready, read};
+use super::payloads::{Channel, Guild, Ready, RoleEvent, read};
 use super::rest::Failure;
 use super::{Discord, interactions, render};
 
@@ -43,7 +43,7 @@ impl<'a> Listener<'a> {
                 let Ready { user: me, application, guilds } = read(&event.data)?;
                 tracing::info!("connected to Discord as {}", me.username);
                 discord.directory.note_me(me);
-                discord.servers.begin(guilds.iter().map(|guild| guild.id));
+                discord.servers.begin_session(guilds.iter().map(|guild| guild.id).collect());
                 discord.rest.http.set_application_id(application.id);
                 let mut work = vec![intake.begin_session().boxed()];
                 if !std::mem::replace(&mut self.registered, true) {
@@ -53,11 +53,19 @@ impl<'a> Listener<'a> {
             }
             "GUILD_CREATE" => {
                 let guild: Guild = read(&event.data)?;
-                discord.servers.join(guild.id, guild.owner_id?);
+                if guild.unavailable {
+                    return None;
+                }
+                discord.servers.join(&guild);
                 discord.directory.note_roles(guild.id, guild.roles.iter());
                 let channels: Vec<_> = guild.channels.into_iter().chain(guild.threads).collect();
                 channels.iter().for_each(|channel| discord.directory.note_channel(channel, guild.id));
-                Some(intake.enter_server(guild.id, channels).boxed())
+                Some(join(discord.update_viewers(), intake.enter_server(guild.id, channels)).map(drop).boxed())
+            }
+            "GUILD_UPDATE" | "GUILD_ROLE_CREATE" | "GUILD_ROLE_UPDATE" | "GUILD_ROLE_DELETE" | "CHANNEL_CREATE"
+            | "CHANNEL_UPDATE" | "CHANNEL_DELETE" => {
+                note_permissions(discord, &event)?;
+                Some(discord.update_viewers().boxed())
             }
             "GUILD_DELETE" => {
                 let guild: Guild = read(&event.data)?;
@@ -66,7 +74,7 @@ impl<'a> Listener<'a> {
                 }
                 None
             }
-            "THREAD_CREATE" => {
+            "THREAD_CREATE" | "THREAD_UPDATE" => {
                 let thread: Channel = read(&event.data)?;
                 discord.directory.note_channel(&thread, thread.guild_id?);
                 None
@@ -76,6 +84,34 @@ impl<'a> Listener<'a> {
             _ => None,
         }
     }
+}
+
+/// `None` if the event cannot be read.
+fn note_permissions(discord: &Discord, event: &Event) -> Option<()> {
+    let servers = &discord.servers;
+    match event.name.as_str() {
+        "GUILD_UPDATE" => {
+            let guild: Guild = read(&event.data)?;
+            servers.change(guild.id, |server| server.owner = guild.owner_id);
+        }
+        "CHANNEL_CREATE" | "CHANNEL_UPDATE" => {
+            let channel: Channel = read(&event.data)?;
+            discord.directory.note_channel(&channel, channel.guild_id?);
+            servers.change(channel.guild_id?, |server| server.note_channel(&channel));
+        }
+        "CHANNEL_DELETE" => {
+            let channel: Channel = read(&event.data)?;
+            servers.change(channel.guild_id?, |server| drop(server.channels.remove(&channel.id)));
+        }
+        _ => {
+            let RoleEvent { guild_id, role, role_id: deleted } = read(&event.data)?;
+            servers.change(guild_id, |server| {
+                server.roles.extend(role.map(|role| (role.id, role.permissions)));
+                server.roles.retain(|id, _| Some(*id) != deleted);
+            });
+        }
+    }
+    Some(())
 }
 
 /// Replaces the global commands with u1z's own.

@@ -8,15 +8,18 @@ mod incoming;
 mod intake;
 mod interactions;
 mod listener;
+mod memberships;
 mod message_text;
 mod outgoing;
 mod payloads;
+mod permissions;
 mod render;
 mod rest;
 mod servers;
 mod settings;
 mod snowflake;
 mod store;
+mod viewers;
 
 use std::sync::{Arc, Mutex};
 
@@ -35,6 +38,7 @@ pub use store::{Connections, DiscordStore};
 
 use connection::DiscordTime;
 use directory::Directory;
+use memberships::Memberships;
 pub use rest::Failure;
 use rest::Rest;
 use servers::Servers;
@@ -64,12 +68,13 @@ pub struct Discord {
     rest: Rest,
     directory: Directory,
     servers: Servers,
+    memberships: Memberships,
     time: Mutex<DiscordTime>,
     connected: watch::Sender<bool>,
     settings: DiscordSettings,
     store: Arc<dyn DiscordStore>,
     members: Arc<Members>,
-    audience: ListeningChannels,
+    listening: ListeningChannels,
     outbox: Outbox,
     clock: Arc<dyn Clock>,
     words: Words,
@@ -90,12 +95,13 @@ impl Discord {
             rest: Rest::new(account, settings.timeout()),
             directory: Directory::default(),
             servers: Servers::default(),
+            memberships: Memberships::default(),
             time: Mutex::default(),
             connected: watch::Sender::new(false),
             settings,
             store,
             members,
-            audience: ListeningChannels::default(),
+            listening: ListeningChannels::default(),
             outbox,
             clock,
             words,
@@ -103,8 +109,8 @@ impl Discord {
     }
 
     /// Its family channels also tell which servers are the family's.
-    pub fn with_audience(self, audience: ListeningChannels) -> Self {
-        Self { audience, ..self }
+    pub fn with_listening(self, listening: ListeningChannels) -> Self {
+        Self { listening, ..self }
     }
 
     /// Stays connected, and hands `inbound` all that people send, what u1z missed included.
@@ -116,6 +122,7 @@ impl Discord {
         tokio::select! {
             fatal = self.stay_connected(events) => Err(fatal),
             () = listener::serve(self, &*inbound, received) => Ok(()),
+            () = self.update_viewers_regularly() => Ok(()),
         }
     }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serenity::all::{
     ApplicationId, ChannelId, ChannelType, GuildId, InteractionId, InteractionType, MessageFlags, MessageId,
-    MessageType, RoleId, UserId, WebhookId,
+    MessageType, Permissions, RoleId, TargetId, UserId, WebhookId,
 };
 
 /// `None`, with a line in the log, if it cannot be read.
@@ -94,6 +94,24 @@ pub struct Role {
     pub id: RoleId,
     #[serde(default, deserialize_with = "or_absent")]
     pub tags: RoleTags,
+    #[serde(default, deserialize_with = "or_absent")]
+    pub permissions: Permissions,
+}
+
+/// That a role was made or changed, or else deleted.
+#[derive(Deserialize)]
+pub struct RoleEvent {
+    pub guild_id: GuildId,
+    pub role: Option<Role>,
+    pub role_id: Option<RoleId>,
+}
+
+/// What a channel allows and denies to one role or person.
+#[derive(Clone, Deserialize)]
+pub struct Overwrite {
+    pub id: TargetId,
+    pub allow: Permissions,
+    pub deny: Permissions,
 }
 
 #[derive(Default, Deserialize)]
@@ -115,6 +133,15 @@ pub struct Channel {
     /// The other person in a DM.
     #[serde(default, deserialize_with = "each_readable")]
     pub recipients: Vec<User>,
+    #[serde(default, deserialize_with = "or_absent")]
+    pub flags: u64,
+    /// `None` if any cannot be read, since the rest would show the channel as more open than it is.
+    #[serde(default = "no_overwrites", deserialize_with = "or_absent")]
+    pub permission_overwrites: Option<Vec<Overwrite>>,
+}
+
+fn no_overwrites() -> Option<Vec<Overwrite>> {
+    Some(Vec::new())
 }
 
 #[derive(Default, Deserialize)]

@@ -22,6 +22,7 @@ pub const PAGE: usize = 100;
 const BYTES_PER_SECOND: usize = 50_000;
 /// serenity's code for an error that is not Discord's JSON, and so comes from something in between.
 const NOT_FROM_DISCORD: isize = -1;
+const UNKNOWN_CHANNEL_OR_SERVER: [isize; 2] = [10003, 10004];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -116,6 +117,21 @@ impl Rest {
 
     pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
         self.call(self.http.fire(Request::new(route, LightMethod::Get))).await
+    }
+
+    /// One person's entry in a server or thread: `None` if they are not in it, and refused if it is itself gone.
+    pub async fn get_member<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<Option<T>, Failure> {
+        self.call(async {
+            match self.http.fire(Request::new(route, LightMethod::Get)).await {
+                Err(serenity::Error::Http(HttpError::UnsuccessfulRequest(response)))
+                    if response.status_code == 404 && !UNKNOWN_CHANNEL_OR_SERVER.contains(&response.error.code) =>
+                {
+                    Ok(None)
+                }
+                answer => answer.map(Some),
+            }
+        })
+        .await
     }
 
     /// With the time by Discord's clock.

@@ -1,42 +1,77 @@
-//! Which of the bot's servers are the family's, and who is in them.
+//! The servers that the bot is in, and who else is in the family's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
+use std::time::Duration;
 
-use serenity::all::{self as api, GuildId, Route};
-use u1z_core::base::{Place, UserId, lock};
+use serenity::all::{ChannelId, GuildId, Route};
+use tokio::sync::watch;
+use u1z_core::base::{Clock, Place, UserId, lock, within};
 use u1z_core::chat::ServerUser;
+use u1z_core::members::JoinedServer;
 
 use super::directory::member;
-use super::payloads::GuildMember;
+use super::payloads::{Guild, GuildMember};
+use super::permissions::ServerPermissions;
 use super::rest::{Failure, unless_refused};
 use super::{Discord, snowflake};
 
-/// Each with its owner, once Discord has described it.
+/// A server that has an outage is not described until that is over.
+const TIME_TO_DESCRIBE: Duration = Duration::from_secs(2);
+
 #[derive(Default)]
-pub struct Servers(Mutex<BTreeMap<GuildId, Option<UserId>>>);
+pub struct Servers {
+    /// `None` until Discord has described it.
+    joined: Mutex<BTreeMap<GuildId, Option<ServerPermissions>>>,
+    /// Those that this session has named, and has yet to describe.
+    awaited: watch::Sender<BTreeSet<GuildId>>,
+}
 
 impl Servers {
-    pub fn begin(&self, servers: impl Iterator<Item = GuildId>) {
-        let mut known = lock(&self.0);
-        *known = servers.map(|id| (id, known.get(&id).copied().flatten())).collect();
+    pub fn begin_session(&self, servers: BTreeSet<GuildId>) {
+        let mut joined = lock(&self.joined);
+        *joined = servers.iter().map(|id| (*id, joined.remove(id).flatten())).collect();
+        self.awaited.send_replace(servers);
     }
 
-    pub fn join(&self, server: GuildId, owner: api::UserId) {
-        lock(&self.0).insert(server, Some(UserId(owner.get())));
+    pub fn join(&self, guild: &Guild) {
+        lock(&self.joined).insert(guild.id, Some(ServerPermissions::of(guild)));
+        self.awaited.send_if_modified(|awaited| awaited.remove(&guild.id));
     }
 
     pub fn leave(&self, server: GuildId) {
-        lock(&self.0).remove(&server);
+        lock(&self.joined).remove(&server);
+    }
+
+    pub fn change(&self, server: GuildId, change: impl FnOnce(&mut ServerPermissions)) {
+        if let Some(Some(permissions)) = lock(&self.joined).get_mut(&server) {
+            change(permissions);
+        }
+    }
+
+    pub fn permissions(&self, server: GuildId) -> Option<ServerPermissions> {
+        lock(&self.joined).get(&server)?.clone()
+    }
+
+    pub async fn wait_until_described(&self, clock: &dyn Clock) {
+        let mut awaited = self.awaited.subscribe();
+        let described = async { awaited.wait_for(BTreeSet::is_empty).await.map(drop) };
+        if within(clock, TIME_TO_DESCRIBE, described).await.is_none() {
+            self.awaited.send_replace(BTreeSet::new());
+        }
     }
 }
 
 impl Discord {
     pub(super) async fn find_server_user(&self, person: UserId, seen_at: Place) -> Result<Option<ServerUser>, Failure> {
         let Ok(user_id) = snowflake::checked(person.0) else { return Ok(None) };
-        let mut servers = self.family_servers().await?;
+        // A family channel may be an archived thread, which no event describes.
+        for channel in self.family_channels() {
+            self.channel_info(channel).await?;
+        }
+        let mut servers = self.family_servers();
         if seen_at.scope.member().is_none() {
-            let here = self.room(snowflake::channel(seen_at.channel)?).await?.and_then(|room| room.guild_id);
+            let here = self.channel_info(snowflake::channel(seen_at.channel)?).await?.and_then(|here| here.guild_id);
             servers.retain(|server| Some(*server) == here);
         }
         for guild_id in servers {
@@ -49,17 +84,21 @@ impl Discord {
         Ok(None)
     }
 
-    /// The bot's only server, or else those that a member owns or that have a family channel.
-    /// Anyone can invite a public bot, so its being in a server proves nothing.
-    async fn family_servers(&self) -> Result<Vec<GuildId>, Failure> {
-        let servers = lock(&self.servers.0).clone();
-        let mut chosen = Vec::new();
-        for channel in self.audience.family_channels.iter().filter_map(|channel| snowflake::channel(*channel).ok()) {
-            chosen.extend(self.room(channel).await?.and_then(|room| room.guild_id));
-        }
-        let is_the_familys = |(id, owner): &(&GuildId, &Option<UserId>)| {
-            servers.len() == 1 || chosen.contains(id) || owner.is_some_and(|owner| self.members.get(owner).is_some())
+    pub(super) fn family_servers(&self) -> BTreeSet<GuildId> {
+        let with_family_channel: Vec<_> =
+            self.family_channels().filter_map(|channel| self.directory.channel(channel)?.guild_id).collect();
+        let joined = lock(&self.servers.joined);
+        let is_the_familys = |(id, permissions): &(&GuildId, &Option<ServerPermissions>)| {
+            self.members.is_family_server(JoinedServer {
+                owner: permissions.as_ref().and_then(|server| server.owner).map(|owner| UserId(owner.get())),
+                has_family_channel: with_family_channel.contains(id),
+                is_only_one: joined.len() == 1,
+            })
         };
-        Ok(servers.iter().filter(is_the_familys).map(|(id, _)| *id).collect())
+        joined.iter().filter(is_the_familys).map(|(id, _)| *id).collect()
+    }
+
+    fn family_channels(&self) -> impl Iterator<Item = ChannelId> {
+        self.listening.family_channels.iter().filter_map(|channel| snowflake::channel(*channel).ok())
     }
 }

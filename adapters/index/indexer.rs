@@ -51,8 +51,9 @@ impl Indexer {
         if scope.scope.is_some() {
             self.conversations.note_changes(&tx)?;
         }
-        let spoken_in = scope.member().map(|member| conversations::spoken_in(&tx, member)).transpose()?;
-        let collections = scope.collections(&view.layout().shown, &spoken_in.unwrap_or_default());
+        let asking = scope.member().zip(self.sources.workspace.folders().members.as_ref());
+        let viewed = asking.map(|(member, members)| members.channels_viewed_by(member));
+        let collections = scope.collections(&view.layout().shown, &viewed.unwrap_or_default());
         self.watcher.catch_up();
         for collection in &collections {
             let root = match collection {

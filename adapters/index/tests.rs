@@ -10,7 +10,7 @@ async fn a_search_that_cannot_wait_says_what_is_left_and_the_rest_is_indexed_beh
     fs::create_dir(path("doc")).unwrap();
     ["doc/a.md", "doc/b.md", "doc/c.md"].iter().for_each(|name| fs::write(path(name), "우유").unwrap());
     let _database = Database::open(&path("u1z.db")).unwrap();
-    let folders = Folders { home: home.path().into(), extra: Vec::new(), hidden: Vec::new() };
+    let folders = Folders { home: home.path().into(), extra: Vec::new(), hidden: Vec::new(), members: None };
     let library = IndexSources {
         workspace: Workspace::new(folders.clone(), []),
         memory: path("memory"),

@@ -2,6 +2,7 @@
 
 mod approvals;
 pub mod calendar;
+mod channels;
 pub mod columns;
 mod conversations;
 mod database;

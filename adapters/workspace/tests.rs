@@ -26,7 +26,7 @@ impl Disk {
         let top = tempfile::tempdir().unwrap();
         let at = |path: &str| top.path().join(path);
         let extra = ["usb"].iter().chain(more_extra).map(|path| at(path)).collect();
-        let folders = Folders { home: at("usb/apps/u1z"), extra, hidden: vec![at("usb/old/backups")] };
+        let folders = Folders { home: at("usb/apps/u1z"), extra, hidden: vec![at("usb/old/backups")], members: None };
         let disk = Self { workspace: Workspace::new(folders, [at("usb/apps/u1z/doc/keys")]), top };
         for (path, content) in [
             ("usb/apps/u1z/.u1z/.env", "secret"),

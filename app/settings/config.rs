@@ -14,6 +14,7 @@ use u1z_adapters::mcp::McpSettings;
 use u1z_adapters::media::FileSettings;
 use u1z_adapters::sandbox::ShellSettings;
 use u1z_adapters::youtube::YoutubeSettings;
+use u1z_core::base::UserId;
 use u1z_core::calendar::CalendarSettings;
 use u1z_core::conversation::ConversationSettings;
 use u1z_core::gate::GateSettings;
@@ -32,6 +33,8 @@ pub struct Config {
     pub folders: Vec<PathBuf>,
     /// Server channels where u1z answers without a mention. The first is the family's channel.
     pub family_channels: Vec<u64>,
+    /// The members who are children, beside those whom the owner marks in Discord.
+    pub children: Vec<UserId>,
     pub backup: BackupSettings,
     pub browser: BrowserSettings,
     pub calendar: CalendarSettings,

@@ -42,7 +42,7 @@ impl Settings {
 
     pub fn folders(&self) -> Folders {
         let extra = self.config.folders.iter().map(|folder| self.resolve(folder)).collect();
-        Folders { home: self.home.clone(), extra, hidden: vec![self.backups()] }
+        Folders { home: self.home.clone(), extra, hidden: vec![self.backups()], members: None }
     }
 }
 

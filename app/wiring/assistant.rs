@@ -57,16 +57,17 @@ impl Assistant {
 
         let Features { mut controls, mut services, background, chores, .. } = features;
         let Base { database, members, clock, redactor, inbox, outbox, .. } = base;
-        let (audience, words) = (discord::audience(&base.settings), base.words);
-        let door = StrangerReply { members: members.clone(), chat: chat.clone(), outbox: outbox.clone(), words };
+        let (listening, words) = (discord::listening(&base.settings), base.words);
+        let strangers = StrangerReply { members: members.clone(), chat: chat.clone(), outbox: outbox.clone(), words };
         let commands = controls.iter().flat_map(|controls| controls.commands()).collect();
-        controls.push(Arc::new(Roster { door: door.clone(), guide: Guide { tools: offered, commands, words } }));
+        controls
+            .push(Arc::new(Roster { strangers: strangers.clone(), guide: Guide { tools: offered, commands, words } }));
         let outbox_sender =
             Arc::new(OutboxSender::new(outbox.clone(), chat, queue_share, members.clone(), clock.clone(), words));
         let router = Arc::new(Router {
             members: members.clone(),
-            audience,
-            door,
+            listening,
+            strangers,
             inbox: inbox.clone(),
             conversations: database.clone(),
             controls,

@@ -43,15 +43,16 @@ impl Base {
         defaults::install(&settings.home)?;
         let database = Arc::new(Database::open(&settings.state("u1z.db"))?);
         let members = Members::load(settings.env.list("U1Z_MEMBERS")?, database.clone()).await?;
+        let members = Arc::new(members.with_children(settings.config.children.clone()));
         let vault = Vault::new(Arc::new(super::gate::pass(&settings)), redactor.clone()).remembering(database.clone());
         Ok(Self {
             words: settings.config.language,
             zone: settings.config.zone(),
-            folders: settings.folders(),
+            folders: Folders { members: Some(members.clone()), ..settings.folders() },
             clock: Arc::new(SystemClock::default()),
             http: Http::default(),
             vault: Arc::new(vault),
-            members: Arc::new(members),
+            members,
             inbox: Inbox::new(database.clone(), database.wakeup()),
             outbox: Outbox::new(database.clone(), redactor.clone(), database.wakeup()),
             redactor,

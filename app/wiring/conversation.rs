@@ -49,7 +49,7 @@ pub async fn wire(
             store: database.clone(),
             chat: chat.clone(),
             members: members.clone(),
-            listening: discord::audience(&base.settings),
+            listening: discord::listening(&base.settings),
             clock: clock.clone(),
             history_limit: base.settings.env.parse("DISCORD_HISTORY_LIMIT")?.unwrap_or(DEFAULT_HISTORY_LIMIT),
         },

@@ -20,7 +20,7 @@ pub fn wire(base: &Base) -> anyhow::Result<Option<Arc<Discord>>> {
         base.clock.clone(),
         base.words,
     );
-    Ok(Some(Arc::new(discord.with_audience(audience(&base.settings)))))
+    Ok(Some(Arc::new(discord.with_listening(listening(&base.settings)))))
 }
 
 pub fn account(Settings { env, .. }: &Settings) -> anyhow::Result<Option<Account>> {
@@ -28,7 +28,7 @@ pub fn account(Settings { env, .. }: &Settings) -> anyhow::Result<Option<Account
     Ok(Some(Account { token, origin: env.parse("DISCORD_API_BASE")? }))
 }
 
-pub fn audience(settings: &Settings) -> ListeningChannels {
+pub fn listening(settings: &Settings) -> ListeningChannels {
     ListeningChannels {
         family_channels: settings.config.family_channels.iter().copied().map(ChannelId::Chat).collect(),
     }

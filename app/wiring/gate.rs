@@ -46,6 +46,7 @@ pub fn wire(
     features.tools.push(Arc::new(GetPassword(vault.clone())));
     Ok(Arc::new(Gate {
         tools: std::mem::take(&mut features.tools),
+        members: base.members.clone(),
         payment: base.settings.env.payment_domains()?,
         known: KnownHosts {
             lan: base.settings.env.list("U1Z_LAN_HOSTS")?,

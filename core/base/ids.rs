@@ -54,6 +54,11 @@ pub enum ChannelId {
     Job(i64),
 }
 
+impl ChannelId {
+    /// Stands for a channel that everyone can view, where no particular one is meant.
+    pub const ANY_OPEN: Self = Self::Chat(0);
+}
+
 impl fmt::Display for ChannelId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -3,24 +3,28 @@
 mod edit;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 
 pub use edit::{Edit, page};
 
-use crate::base::{Caller, ConversationId, Scope, StoreResult};
+use crate::base::{Audience, Caller, ChannelId, ConversationId, Scope, StoreResult};
+use crate::members::Members;
 
 /// The folder that `u1z init` makes for backups on a disk.
 pub const BACKUPS_ON_A_DISK: &str = "u1z-backups";
 
 /// The household's folders, as absolute paths.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Folders {
     pub home: PathBuf,
     /// Named in the settings. They count as `doc/`.
     pub extra: Vec<PathBuf>,
     /// Never shown, even inside a folder that is: where backups are kept.
     pub hidden: Vec<PathBuf>,
+    /// Who can view which channel. `None` where no conversation is held, as in a backup.
+    pub members: Option<Arc<Members>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +35,7 @@ pub struct Folder {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FolderKind {
+    /// A member's or a closed channel's.
     Private,
     Documents,
     /// May be on a disk that is unplugged.
@@ -45,7 +50,7 @@ impl Folders {
         self.home.join("doc")
     }
 
-    /// Holds a folder for each member.
+    /// Holds a folder for each member and each closed channel.
     pub fn private(&self) -> PathBuf {
         self.home.join("private")
     }
@@ -61,23 +66,41 @@ impl Folders {
 
     /// Where relative paths start, and where results are kept.
     pub fn working(&self, scope: Scope) -> PathBuf {
-        match scope {
-            Scope::Member(id) => self.private().join(id.to_string()),
-            Scope::Channel(_) => self.documents(),
+        match (scope, self.members.as_ref().map(|members| members.audience_of(scope))) {
+            (Scope::Member(id), _) => self.private().join(id.to_string()),
+            (_, Some(Audience::Channel(channel))) => self.of_closed_channel(channel),
+            _ => self.documents(),
         }
+    }
+
+    pub fn of_closed_channel(&self, channel: ChannelId) -> PathBuf {
+        self.private().join(format!("channel-{channel}"))
     }
 
     /// Every folder that `scope` reaches, the working folder first.
     pub fn seen_from(&self, scope: Scope) -> Vec<Folder> {
-        let private = scope.member().map(|_| (self.working(scope), FolderKind::Private));
+        let mut folders = self.seen_everywhere();
+        let working = self.working(scope);
+        if working != self.documents() {
+            folders.insert(0, Folder { path: working, kind: FolderKind::Private });
+        } else if let (Scope::Channel(channel), Some(members)) = (scope, &self.members)
+            && let Some(opened) = members.once_closed(channel)
+        {
+            folders.insert(1, Folder { path: self.of_closed_channel(opened), kind: FolderKind::Private });
+        }
+        folders
+    }
+
+    /// Whether `folder` is the family's, and `caller` a child, who needs an adult to change or delete what is in it.
+    pub fn is_read_only(&self, folder: &Folder, caller: &Caller) -> bool {
+        let is_own = folder.kind == FolderKind::Private && caller.place.scope.member().is_some();
+        !is_own && self.members.as_ref().is_some_and(|members| !members.is_adult(caller.member.id))
+    }
+
+    fn seen_everywhere(&self) -> Vec<Folder> {
         let extra = self.extra.iter().map(|path| (path.clone(), FolderKind::Extra));
-        private
-            .into_iter()
-            .chain([(self.documents(), FolderKind::Documents)])
-            .chain(extra)
-            .chain([(self.skills(), FolderKind::Skills)])
-            .map(|(path, kind)| Folder { path, kind })
-            .collect()
+        let all = [(self.documents(), FolderKind::Documents)].into_iter().chain(extra);
+        all.chain([(self.skills(), FolderKind::Skills)]).map(|(path, kind)| Folder { path, kind }).collect()
     }
 
     /// What holds everything that any conversation reaches.

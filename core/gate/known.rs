@@ -7,19 +7,18 @@ use url::Url;
 
 use super::host::names_in;
 use super::{HostName, links};
-use crate::base::{Scope, StoreResult, UserId};
+use crate::base::{Audience, Scope, StoreResult, Visible};
 use crate::secrets::Vault;
 
 const SHOPS: &str = include_str!("shops.txt");
 
-/// What a member approved in a DM is theirs alone, or others could tell where they have been.
+/// What a member approved in a DM or closed channel holds only for those who see that place, or others could tell
+/// where they have been.
 #[async_trait]
 pub trait ApprovedHosts: Send + Sync {
-    /// Whether it was approved for the household or for `member`.
-    async fn is_approved(&self, member: Option<UserId>, host: &HostName) -> StoreResult<bool>;
+    async fn is_approved(&self, visible: Visible, host: &HostName) -> StoreResult<bool>;
 
-    /// Without a member, they are approved for the household.
-    async fn approve(&self, member: Option<UserId>, hosts: &[HostName]) -> StoreResult<()>;
+    async fn approve(&self, audience: Audience, hosts: &[HostName]) -> StoreResult<()>;
 }
 
 #[cfg_attr(test, mockall::automock)]
@@ -38,11 +37,11 @@ pub struct KnownHosts {
 
 impl KnownHosts {
     /// Only the shops' subdomains are known with them: on many sites anyone can have a subdomain.
-    pub(super) async fn host(&self, scope: Scope, host: &HostName) -> StoreResult<bool> {
+    pub(super) async fn host(&self, scope: Scope, visible: Visible, host: &HostName) -> StoreResult<bool> {
         let same_site = |site: &Url| HostName::of(site).is_some_and(|site| site.is_same_site(host));
         Ok(self.lan.contains(host)
             || names_in(SHOPS).any(|shop| host.is_within(shop))
-            || self.approved.is_approved(scope.member(), host).await?
+            || self.approved.is_approved(visible, host).await?
             || self.vault.sites(scope).await.iter().any(same_site))
     }
 

@@ -29,6 +29,7 @@ pub use output::OutputLimit;
 pub use payment::PaymentDomains;
 
 use crate::base::{Caller, Clock, Place};
+use crate::members::Members;
 use crate::secrets::Vault;
 use crate::tool::{Effect, Output, Permit, Plan, ToolError, ToolPort, ToolResult, ToolSpec};
 use crate::transcript::{Call, Entry};
@@ -68,6 +69,7 @@ pub trait Toolbox: Send + Sync {
 
 pub struct Gate {
     pub tools: Vec<Arc<dyn ToolPort>>,
+    pub members: Arc<Members>,
     pub payment: PaymentDomains,
     pub known: KnownHosts,
     pub cut_links: CutLinks,

@@ -64,7 +64,11 @@ pub fn judge<'a>(
         Effect::UseSecrets(names) => Verdict::Ask(Question::UseSecrets(names.clone())),
         Effect::Forget => Verdict::Ask(Question::Forget),
         Effect::Disclose(to) if outside => Verdict::Ask(Question::Disclose(to.clone())),
-        Effect::Disclose(_) | Effect::EraseHouseholdMemory | Effect::DeleteShared | Effect::Errand => Verdict::Allow,
+        Effect::Disclose(_)
+        | Effect::EraseHouseholdMemory
+        | Effect::DeleteShared
+        | Effect::Errand
+        | Effect::SignIn(_) => Verdict::Allow,
         Effect::Commit => Verdict::Ask(Question::Commit),
         Effect::Operate(service) => Verdict::Ask(Question::Operate(service.clone())),
     })

@@ -71,7 +71,7 @@ impl<'a> RunningCall<'a> {
             Some(url) => links::was_given(url, self.entries, recall) || known.is_in_a_skill(url).await,
             None => lock(&self.reached).connected.contains(host),
         };
-        Ok(given || known.host(caller.place.scope, host).await?)
+        Ok(given || known.host(caller.place.scope, self.gate.members.visible_from(&caller.place), host).await?)
     }
 
     async fn consult(&self, proposed: &ProposedAction) -> Result<(), Refusal> {
@@ -103,7 +103,7 @@ impl<'a> RunningCall<'a> {
         approvals.ask(self.caller, questions, proposed).await?;
         for question in questions {
             if let Question::Reach(hosts) = question {
-                known.approved.approve(scope.member(), hosts).await.map_err(refusal)?;
+                known.approved.approve(self.gate.members.audience_of(scope), hosts).await.map_err(refusal)?;
             }
         }
         Ok(())

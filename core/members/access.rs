@@ -21,11 +21,9 @@ impl Members {
 
     /// Whose the things said and made in `scope` are, unless someone says otherwise.
     pub fn audience_of(&self, scope: Scope) -> Audience {
-        let channels = lock(&self.channels);
         match scope {
             Scope::Member(member) => Audience::Member(member),
-            Scope::Channel(channel) if channels.is_open(channel) => Audience::Household,
-            Scope::Channel(channel) => Audience::Channel(channels.governing(channel)),
+            Scope::Channel(channel) => lock(&self.channels).audience_of(channel),
         }
     }
 
@@ -47,8 +45,13 @@ impl Members {
 
     /// What a member's DM sees: their own things, and those of every channel that they can view.
     pub fn visible_to(&self, member: UserId) -> Visible {
-        let channels = lock(&self.channels);
-        Visible::household_and(channels.viewed_by(member).map(Audience::Channel).chain([Audience::Member(member)]))
+        let channels = self.channels_viewed_by(member).into_iter().map(Audience::Channel);
+        Visible::household_and(channels.chain([Audience::Member(member)]))
+    }
+
+    /// Open ones and threads too.
+    pub fn channels_viewed_by(&self, member: UserId) -> Vec<ChannelId> {
+        lock(&self.channels).viewed_by(member).collect()
     }
 
     /// The members who see the things of `audience`, the owner first.
@@ -74,7 +77,8 @@ mod tests {
     fn a_thing_is_seen_where_it_was_made_and_in_the_dms_of_those_who_can_view_that_place() {
         let members = family_with_child();
         let thread = Place::shared(ChannelId::Chat(291), Some(parents_channel().channel));
-        members.note_viewers(thread.channel, Viewers::SameAs(parents_channel().channel));
+        let learnt = vec![(thread.channel, Viewers::SameAs(parents_channel().channel))];
+        futures::executor::block_on(members.learn_viewers(learnt)).unwrap();
         let places = [family_channel(), parents_channel(), thread, dm(&mum()), dm(&dad()), dm(&child())];
         let cases = [
             (family_channel(), None, "xxxxxx"),
@@ -83,6 +87,7 @@ mod tests {
             (parents_channel(), Some(true), "xxxxxx"),
             (thread, None, ".xxxx."),
             (dm(&mum()), None, "...x.."),
+            (Place::shared(ChannelId::Chat(999), None), None, "......"),
         ];
         for (made_in, shared, expected) in cases {
             let audience = members.audience_of_new(&made_in, mum().id, shared);

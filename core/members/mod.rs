@@ -2,29 +2,40 @@
 
 mod access;
 mod channels;
-mod door;
 mod guide;
+mod names;
 mod roster;
+mod servers;
+mod stranger;
 
+use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-pub use channels::Viewers;
-pub use door::StrangerReply;
+pub use channels::{Channels, KnownChannel, Viewers};
 pub use guide::Guide;
 pub use roster::Roster;
+pub use servers::{JoinedServer, ListeningChannels};
+pub use stranger::StrangerReply;
 
-use crate::base::{ChannelId, Member, Place, StoreResult, UserId, Wakeup, lock};
+use crate::base::{Member, StoreResult, UserId, Wakeup, lock};
 use crate::outbox::Outgoing;
-use channels::Channels;
 
 /// A person whom u1z has heard of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Person {
     pub member: Member,
-    pub standing: MembershipStatus,
+    pub status: MembershipStatus,
+    /// As the owner has set it in the chat.
+    pub age: Age,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Age {
+    Adult,
+    Child,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,22 +55,12 @@ pub enum MembershipStatus {
 pub trait MemberStore: Send + Sync {
     async fn people(&self) -> StoreResult<Vec<Person>>;
 
-    /// Adds or replaces the person with that id, and queues the letters that say so.
-    async fn save(&self, person: &Person, letters: Vec<Outgoing>) -> StoreResult<()>;
-}
+    /// Adds or replaces the person with that id, and queues the posts that say so.
+    async fn save(&self, person: &Person, posts: Vec<Outgoing>) -> StoreResult<()>;
 
-/// Where every message of a member is meant for u1z.
-#[derive(Clone, Debug, Default)]
-pub struct ListeningChannels {
-    pub family_channels: Vec<ChannelId>,
-}
+    async fn channels(&self) -> StoreResult<Channels>;
 
-impl ListeningChannels {
-    /// DMs, family channels and their threads need no mention.
-    pub fn hears_all(&self, place: &Place) -> bool {
-        let family = |channel| self.family_channels.contains(&channel);
-        place.scope.member().is_some() || family(place.channel) || place.parent.is_some_and(family)
-    }
+    async fn save_channels(&self, channels: Channels) -> StoreResult<()>;
 }
 
 pub struct Members {
@@ -69,16 +70,25 @@ pub struct Members {
     children: Vec<UserId>,
     people: Mutex<Vec<Person>>,
     channels: Mutex<Channels>,
-    /// Held from reading a standing until the next is stored.
+    /// Whether the store is behind `channels`. Held while either changes.
+    unsaved_channels: tokio::sync::Mutex<bool>,
+    /// Held from reading a status until the next is stored.
     changing: tokio::sync::Mutex<()>,
     store: Arc<dyn MemberStore>,
+}
+
+impl fmt::Debug for Members {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.all()).finish()
+    }
 }
 
 impl Members {
     pub async fn load(configured: Vec<UserId>, store: Arc<dyn MemberStore>) -> StoreResult<Self> {
         let people = Mutex::new(store.people().await?);
-        let (children, channels, changing) = Default::default();
-        Ok(Self { configured, children, people, channels, changing, store })
+        let channels = Mutex::new(store.channels().await?);
+        let (children, unsaved_channels, changing) = Default::default();
+        Ok(Self { configured, children, people, channels, unsaved_channels, changing, store })
     }
 
     pub fn with_children(self, children: Vec<UserId>) -> Self {
@@ -87,7 +97,8 @@ impl Members {
 
     /// The owner always is.
     pub fn is_adult(&self, id: UserId) -> bool {
-        id == self.owner().id || !self.children.contains(&id)
+        let is_child = self.children.contains(&id) || self.person(id).is_some_and(|person| person.age == Age::Child);
+        !is_child || id == self.owner().id
     }
 
     /// The owner first.
@@ -95,32 +106,36 @@ impl Members {
         self.all().into_iter().filter(|member| self.is_adult(member.id)).collect()
     }
 
-    pub fn note_viewers(&self, channel: ChannelId, viewers: Viewers) {
-        lock(&self.channels).0.insert(channel, viewers);
-    }
-
     /// For ever takes up what other processes change, which `wakeup` tells of.
     pub async fn follow(&self, wakeup: Wakeup) {
         loop {
             wakeup.woken().await;
-            let _changing = self.changing.lock().await;
-            match self.store.people().await {
-                Ok(people) => *lock(&self.people) = people,
-                Err(error) => tracing::warn!("cannot read the members again: {error}"),
+            if let Err(error) = self.reload().await {
+                tracing::warn!("cannot read the members again: {error}");
             }
         }
     }
 
+    async fn reload(&self) -> StoreResult<()> {
+        let (_changing, unsaved_channels) = (self.changing.lock().await, self.unsaved_channels.lock().await);
+        let (people, channels) = (self.store.people().await?, self.store.channels().await?);
+        *lock(&self.people) = people;
+        if !*unsaved_channels {
+            *lock(&self.channels) = channels;
+        }
+        Ok(())
+    }
+
     pub fn owner(&self) -> Member {
         let named = self.configured.first().copied();
-        let id = named.or_else(|| self.standing(MembershipStatus::ApplicationOwner).first().copied());
+        let id = named.or_else(|| self.with_status(MembershipStatus::ApplicationOwner).first().copied());
         self.named(id.unwrap_or(UserId::LOCAL))
     }
 
     /// The owner first, in an order that stays the same.
     pub fn all(&self) -> Vec<Member> {
         let mut all = vec![self.owner()];
-        for id in self.configured.iter().copied().chain(self.standing(MembershipStatus::Added)) {
+        for id in self.configured.iter().copied().chain(self.with_status(MembershipStatus::Added)) {
             if all.iter().all(|member| member.id != id) {
                 all.push(self.named(id));
             }
@@ -144,18 +159,18 @@ impl Members {
 
     /// Notes someone's name. Nothing is written unless it changed.
     pub async fn meet(&self, member: &Member) -> StoreResult<()> {
-        self.change(member, |standing| standing, Vec::new()).await
+        self.change(member, |_| {}, Vec::new()).await
     }
 
     pub async fn meet_application_owner(&self, owner: &Member) -> StoreResult<()> {
-        for former in self.standing(MembershipStatus::ApplicationOwner) {
+        for former in self.with_status(MembershipStatus::ApplicationOwner) {
             if former != owner.id {
-                self.change(&self.named(former), |_| MembershipStatus::Known, Vec::new()).await?;
+                self.change(&self.named(former), |person| person.status = MembershipStatus::Known, Vec::new()).await?;
             }
         }
-        let next = |standing| match standing {
-            MembershipStatus::Added | MembershipStatus::Outside if !self.configured.is_empty() => standing,
-            _ => MembershipStatus::ApplicationOwner,
+        let next = |person: &mut Person| match person.status {
+            MembershipStatus::Added | MembershipStatus::Outside if !self.configured.is_empty() => {}
+            _ => person.status = MembershipStatus::ApplicationOwner,
         };
         self.change(owner, next, Vec::new()).await
     }
@@ -165,20 +180,22 @@ impl Members {
         self.configured.contains(&id) || id == self.owner().id
     }
 
-    /// The letters are queued only if the standing changes, so nothing is said twice.
+    /// The posts are queued only if the status changes, so nothing is said twice.
     async fn change(
         &self,
         member: &Member,
-        next: impl FnOnce(MembershipStatus) -> MembershipStatus,
-        mut letters: Vec<Outgoing>,
+        change: impl FnOnce(&mut Person),
+        mut posts: Vec<Outgoing>,
     ) -> StoreResult<()> {
         let _changing = self.changing.lock().await;
         let before = self.person(member.id);
-        let standing = before.as_ref().map_or(MembershipStatus::Known, |person| person.standing);
-        let person = Person { member: member.clone(), standing: next(standing) };
-        letters.retain(|_| person.standing != standing);
+        let status = before.as_ref().map_or(MembershipStatus::Known, |person| person.status);
+        let age = before.as_ref().map_or(Age::Adult, |person| person.age);
+        let mut person = Person { member: member.clone(), status, age };
+        change(&mut person);
+        posts.retain(|_| person.status != status);
         if before.as_ref() != Some(&person) {
-            self.store.save(&person, letters).await?;
+            self.store.save(&person, posts).await?;
             let mut people = lock(&self.people);
             people.retain(|other| other.member.id != member.id);
             people.push(person);
@@ -190,10 +207,10 @@ impl Members {
         lock(&self.people).iter().find(|person| person.member.id == id).cloned()
     }
 
-    fn standing(&self, standing: MembershipStatus) -> Vec<UserId> {
+    fn with_status(&self, status: MembershipStatus) -> Vec<UserId> {
         let people = lock(&self.people);
         let mut ids: Vec<_> =
-            people.iter().filter(|person| person.standing == standing).map(|person| person.member.id).collect();
+            people.iter().filter(|person| person.status == status).map(|person| person.member.id).collect();
         ids.sort();
         ids
     }

@@ -1,58 +1,59 @@
-//! `/members` and `/help`, and the owner's buttons for adding and removing people.
+//! `/members` and `/help`, and the owner's buttons for adding and removing people and marking children.
 
 use async_trait::async_trait;
 
-use super::door::{introduction, label};
-use super::{Guide, MembershipStatus, StrangerReply};
-use crate::base::{Address, Member, StoreResult, UserId};
+use super::stranger::{ROSTER, add_button, introduction, label};
+use super::{Age, Guide, MembershipStatus, StrangerReply};
+use crate::base::{Address, Member, StoreResult};
 use crate::chat::{Arguments, Button, CommandSpec, Controls, Field, Input, Invoker, Post, Press, Pressed, Tone};
 
-const NAME: &str = "members";
 const MOST_BUTTONS: usize = 25;
 
 pub struct Roster {
-    pub door: StrangerReply,
+    pub strangers: StrangerReply,
     pub guide: Guide,
-}
-
-pub fn add_button(person: UserId, label: String, tone: Tone) -> Button {
-    Button::new(NAME, format!("add:{person}"), label, tone)
 }
 
 #[async_trait]
 impl Controls for Roster {
     fn name(&self) -> &'static str {
-        NAME
+        ROSTER
     }
 
     fn commands(&self) -> Vec<CommandSpec> {
-        let words = self.door.words;
-        let person = Field { name: "add", label: words.member_to_add_field(), required: false, secret: false };
-        let input = Input::Options(vec![person]);
+        let words = self.strangers.words;
+        let adult = Field { name: "add", label: words.member_to_add_field(), required: false, secret: false };
+        let child = Field { name: "child", label: words.child_to_add_field(), ..adult };
+        let input = Input::Options(vec![adult, child]);
         let members = CommandSpec { name: "members", description: words.members_command(), private: true, input };
         vec![self.help_command(), members]
     }
 
-    async fn command(&self, asker: &Invoker, name: &str, arguments: &Arguments) -> StoreResult<Post> {
-        match (name, self.is_owner(asker), arguments.get("add")) {
+    async fn command(&self, invoker: &Invoker, name: &str, arguments: &Arguments) -> StoreResult<Post> {
+        let named = |option, age| Some((arguments.get(option)?, age));
+        match (name, self.is_owner(invoker), named("child", Age::Child).or(named("add", Age::Adult))) {
             ("help", true, _) => Ok(Post::text(self.guide.text(&self.commands()))),
             ("help", false, _) => Ok(self.welcome()),
-            (_, false, _) => Ok(Post::text(self.door.words.only_owner_changes_members())),
-            (_, true, Some(typed)) => self.add_typed(asker, typed).await,
+            (_, false, _) => Ok(Post::text(self.strangers.words.only_owner_changes_members())),
+            (_, true, Some(_)) if arguments.len() > 1 => Ok(Post::text(self.strangers.words.add_one_at_a_time())),
+            (_, true, Some((typed, age))) => self.add_typed(invoker, typed, age).await,
             (_, true, None) => Ok(self.listing()),
         }
     }
 
-    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
-        if !self.is_owner(asker) {
-            return Ok(Pressed::Private(self.door.words.only_owner_changes_members()));
+    async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
+        if !self.is_owner(invoker) {
+            return Ok(Pressed::Private(self.strangers.words.only_owner_changes_members()));
         }
         let Some((action, Ok(id))) = press.action.split_once(':').map(|(action, id)| (action, id.parse())) else {
             return Ok(Pressed::Stale);
         };
-        let person = self.door.members.named(id);
+        let person = self.strangers.members.named(id);
         Ok(match action {
-            "add" => Pressed::Replace(self.add(&person, label(&person)).await?),
+            "add" => Pressed::Replace(self.add(&person, Age::Adult, label(&person)).await?),
+            "add_child" => Pressed::Replace(self.add(&person, Age::Child, label(&person)).await?),
+            "adult" => Pressed::Replace(self.set_age(&person, Age::Adult).await?),
+            "child" => Pressed::Replace(self.set_age(&person, Age::Child).await?),
             "remove" => Pressed::Replace(self.remove(&person).await?),
             _ => Pressed::Stale,
         })
@@ -61,73 +62,108 @@ impl Controls for Roster {
 
 impl Roster {
     fn help_command(&self) -> CommandSpec {
-        CommandSpec { name: "help", description: self.door.words.help_command(), private: true, input: Input::None }
+        CommandSpec {
+            name: "help",
+            description: self.strangers.words.help_command(),
+            private: true,
+            input: Input::None,
+        }
     }
 
     fn welcome(&self) -> Post {
         Post::text(self.guide.text(&[self.help_command()]))
     }
 
-    fn is_owner(&self, asker: &Invoker) -> bool {
-        asker.member.id == self.door.members.owner().id
+    fn is_owner(&self, invoker: &Invoker) -> bool {
+        invoker.member.id == self.strangers.members.owner().id
     }
 
     /// A mistyped id must not let an unknown person in, so only someone in the family's server is taken.
-    async fn add_typed(&self, asker: &Invoker, typed: &str) -> StoreResult<Post> {
-        let StrangerReply { chat, words, .. } = &self.door;
+    async fn add_typed(&self, invoker: &Invoker, typed: &str, age: Age) -> StoreResult<Post> {
+        let StrangerReply { chat, words, .. } = &self.strangers;
         let Ok(id) = typed.trim().trim_start_matches(['<', '@', '!']).trim_end_matches('>').parse() else {
             return Ok(Post::text(words.not_a_person()));
         };
-        match chat.server_user(id, asker.place).await {
-            Ok(Some(server_user)) => self.add(&server_user.person, introduction(&server_user, *words)).await,
+        match chat.server_user(id, invoker.place).await {
+            Ok(Some(server_user)) => self.add(&server_user.person, age, introduction(&server_user, *words)).await,
             Ok(None) => Ok(Post::text(words.not_in_the_server(id))),
             Err(error) => Ok(Post::text(words.command_failed(error))),
         }
     }
 
-    async fn add(&self, person: &Member, shown_as: String) -> StoreResult<Post> {
-        let StrangerReply { members, outbox, words, .. } = &self.door;
-        if members.get(person.id).is_some() {
-            return Ok(Post::text(words.already_a_member(shown_as)));
+    async fn add(&self, person: &Member, age: Age, shown_as: String) -> StoreResult<Post> {
+        let StrangerReply { members, outbox, words, .. } = &self.strangers;
+        match (members.get(person.id), age) {
+            (Some(_), Age::Adult) => return Ok(Post::text(words.already_a_member(shown_as))),
+            (Some(_), Age::Child) => return self.set_age(person, age).await,
+            (None, _) => {}
         }
         let welcome = outbox.letters(Address::Member(person.id), self.welcome());
-        members.change(person, |_| MembershipStatus::Added, welcome).await?;
+        members.change(person, |person| (person.status, person.age) = (MembershipStatus::Added, age), welcome).await?;
         outbox.wake();
+        let shown_as = if members.is_adult(person.id) { shown_as } else { words.marked_as_child(shown_as) };
         Ok(Post::text(words.member_added(shown_as)))
     }
 
+    async fn set_age(&self, person: &Member, age: Age) -> StoreResult<Post> {
+        let StrangerReply { members, words, .. } = &self.strangers;
+        let name = label(person);
+        if person.id == members.owner().id {
+            return Ok(Post::text(words.owner_is_an_adult()));
+        }
+        if members.children.contains(&person.id) {
+            return Ok(Post::text(words.child_by_settings(name)));
+        }
+        members.change(person, |person| person.age = age, Vec::new()).await?;
+        Ok(Post::text(match age {
+            Age::Adult => words.now_an_adult(name),
+            Age::Child => words.now_a_child(name),
+        }))
+    }
+
     async fn remove(&self, person: &Member) -> StoreResult<Post> {
-        let StrangerReply { members, words, .. } = &self.door;
+        let StrangerReply { members, words, .. } = &self.strangers;
         if members.is_fixed(person.id) {
             return Ok(Post::text(words.member_by_settings(label(person))));
         }
-        members.change(person, |_| MembershipStatus::Outside, Vec::new()).await?;
+        members.change(person, |person| person.status = MembershipStatus::Outside, Vec::new()).await?;
         Ok(Post::text(words.member_removed(label(person))))
     }
 
     /// Buttons bear a line's number and not a name, which anyone can copy.
     fn listing(&self) -> Post {
-        let StrangerReply { members, words, .. } = &self.door;
+        let StrangerReply { members, words, .. } = &self.strangers;
         let (mut lines, mut buttons) = (vec![words.members_title()], Vec::new());
         let inside = members.all();
         for (number, member) in (1..).zip(&inside) {
-            let line = format!("{number}. {}", label(member));
-            lines.push(match number {
-                1 => words.marked_as_owner(line),
-                _ if members.is_fixed(member.id) => words.marked_as_configured(line),
-                _ => {
-                    let action = format!("remove:{}", member.id);
-                    buttons.push(Button::new(NAME, action, words.remove_number(number), Tone::Neutral));
-                    line
-                }
-            });
+            let mut line = format!("{number}. {}", label(member));
+            if member.id == members.owner().id {
+                lines.push(words.marked_as_owner(line));
+                continue;
+            }
+            let button = |action, label| Button::new(ROSTER, format!("{action}:{}", member.id), label, Tone::Neutral);
+            if members.is_adult(member.id) {
+                buttons.push(button("child", words.make_number_a_child(number)));
+            } else {
+                line = words.marked_as_child(line);
+                let may_change = !members.children.contains(&member.id);
+                buttons.extend(may_change.then(|| button("adult", words.make_number_an_adult(number))));
+            }
+            if members.is_fixed(member.id) {
+                line = words.marked_as_configured(line);
+            } else {
+                buttons.push(button("remove", words.remove_number(number)));
+            }
+            lines.push(line);
         }
-        let outside = members.standing(MembershipStatus::Outside).into_iter().filter(|id| members.get(*id).is_none());
-        let outside: Vec<_> = outside.take(MOST_BUTTONS.saturating_sub(buttons.len())).collect();
+        let outside =
+            members.with_status(MembershipStatus::Outside).into_iter().filter(|id| members.get(*id).is_none());
+        let outside: Vec<_> = outside.take(MOST_BUTTONS.saturating_sub(buttons.len()) / 2).collect();
         lines.extend(outside.first().map(|_| words.others_title()));
         for (number, id) in (inside.len() + 1..).zip(outside) {
             lines.push(format!("{number}. {}", label(&members.named(id))));
-            buttons.push(add_button(id, words.add_number(number), Tone::Neutral));
+            buttons.push(add_button(id, Age::Adult, words.add_number(number), Tone::Neutral));
+            buttons.push(add_button(id, Age::Child, words.add_number_as_child(number), Tone::Neutral));
         }
         lines.push(words.how_to_add_members());
         buttons.truncate(MOST_BUTTONS);

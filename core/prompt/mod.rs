@@ -12,7 +12,7 @@ use chrono_tz::Tz;
 
 pub use skills::Skill;
 
-use crate::base::{Clock, Member, Place, Scope, StoreError, StoreResult};
+use crate::base::{Audience, Clock, Member, Place, Scope, StoreError, StoreResult};
 use crate::files::Folders;
 use crate::members::Members;
 use crate::memory::{MemorySource, MemoryStore};
@@ -74,8 +74,8 @@ impl SystemPrompt for PromptBuilder {
         );
         prompt += &MemorySource::Household.section(&*self.memory).await?;
         prompt += &self.describe_place(place.scope);
-        for shelf in MemorySource::scoped(place) {
-            prompt += &shelf.section(&*self.memory).await?;
+        for source in MemorySource::scoped(place) {
+            prompt += &source.section(&*self.memory).await?;
         }
         Ok(prompt)
     }
@@ -83,21 +83,25 @@ impl SystemPrompt for PromptBuilder {
 
 impl PromptBuilder {
     fn household(&self) -> String {
-        let members: Vec<_> = self.members.all().iter().map(introduce).collect();
+        let members: Vec<_> = self.members.all().iter().map(|member| self.introduce(member)).collect();
         let folders = [self.folders.documents()].into_iter().chain(self.folders.extra.iter().cloned());
         let folders: Vec<_> = folders.map(|folder| folder.display().to_string()).collect();
         format!("Members: {}\nLanguage: {:?}\nFamily files: {}\n", members.join(", "), self.words, folders.join(", "))
     }
 
     fn describe_place(&self, scope: Scope) -> String {
-        let here = match scope {
-            Scope::Member(id) => format!("a private DM with {}", introduce(&self.members.named(id))),
-            Scope::Channel(_) => "a shared channel, not a DM".into(),
+        let here = match self.members.audience_of(scope) {
+            Audience::Member(id) => format!("a private DM with {}", self.introduce(&self.members.named(id))),
+            Audience::Household => "a shared channel, not a DM".into(),
+            Audience::Channel(_) => {
+                "a closed channel: what is made here is for those who can view it, unless shared".into()
+            }
         };
         format!("This is {here}. Working folder: {}\n", self.folders.working(scope).display())
     }
-}
 
-fn introduce(member: &Member) -> String {
-    format!("{} <@{}>", member.name, member.id)
+    fn introduce(&self, member: &Member) -> String {
+        let age = if self.members.is_adult(member.id) { "" } else { " (a child)" };
+        format!("{} <@{}>{age}", member.name, member.id)
+    }
 }

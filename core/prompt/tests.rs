@@ -21,7 +21,7 @@ fn build(template: &str, place: Place) -> StoreResult<String> {
         prompt_files: Arc::new(prompt_files),
         memory,
         members: family(),
-        folders: Folders { home: "/h".into(), extra: vec!["/usb".into()], hidden: Vec::new() },
+        folders: Folders { home: "/h".into(), extra: vec!["/usb".into()], hidden: Vec::new(), members: None },
         clock: clock.clone(),
         zone: chrono_tz::Asia::Seoul,
         words: Words::Korean,

@@ -1,8 +1,12 @@
 //! Who is heard, and where their messages, commands and presses go.
 
+mod catching_up;
+
 use std::sync::Arc;
 
 use async_trait::async_trait;
+
+pub use catching_up::answer_missed_since;
 
 use crate::base::{Member, MessageId, Place, StoreResult};
 use crate::chat::{Arguments, CommandSpec, Controls, Inbound, Incoming, Invoker, Post, Press, Pressed};
@@ -13,8 +17,8 @@ use crate::words::Words;
 
 pub struct Router {
     pub members: Arc<Members>,
-    pub audience: ListeningChannels,
-    pub door: StrangerReply,
+    pub listening: ListeningChannels,
+    pub strangers: StrangerReply,
     pub inbox: Inbox,
     pub conversations: Arc<dyn ConversationStore>,
     pub controls: Vec<Arc<dyn Controls>>,
@@ -29,12 +33,12 @@ impl Inbound for Router {
     }
 
     async fn message(&self, mut message: Incoming) -> StoreResult<()> {
-        let for_u1z = message.addressed || self.audience.hears_all(&message.place);
+        let for_u1z = message.addressed || self.listening.hears_all(&message.place);
         if !for_u1z {
             return Ok(());
         }
         if self.members.get(message.author.id).is_none() {
-            return self.door.answer_stranger(message.author.id, message.place).await;
+            return self.strangers.answer_stranger(message.author.id, message.place).await;
         }
         message.text = self.redactor.redact(&message.text);
         self.members.meet(&message.author).await?;
@@ -49,7 +53,7 @@ impl Inbound for Router {
         let Some(controls) = self.controls.iter().find(declares) else {
             return Post::text(self.words.no_such_command(name));
         };
-        let answer = async { controls.command(&self.asker(from, place, at).await?, name, &arguments).await };
+        let answer = async { controls.command(&self.invoker(from, place, at).await?, name, &arguments).await };
         self.redacted(answer.await.unwrap_or_else(|error| Post::text(self.words.command_failed(error))))
     }
 
@@ -63,7 +67,10 @@ impl Inbound for Router {
                 return Ok(Pressed::Stale);
             };
             controls
-                .press(&self.asker(from, place, at).await?, &Press { action: action.into(), text: press.text.clone() })
+                .press(
+                    &self.invoker(from, place, at).await?,
+                    &Press { action: action.into(), text: press.text.clone() },
+                )
                 .await
         };
         match answer.await {
@@ -76,7 +83,7 @@ impl Inbound for Router {
 }
 
 impl Router {
-    async fn asker(&self, member: Member, place: Place, at: MessageId) -> StoreResult<Invoker> {
+    async fn invoker(&self, member: Member, place: Place, at: MessageId) -> StoreResult<Invoker> {
         Ok(Invoker { member, place, at, conversation: self.conversations.running_id(place.channel).await? })
     }
 

@@ -46,20 +46,20 @@ impl SearchScope {
         self.scope?.member()
     }
 
-    /// The scope whose folders are searched. Every channel has the same ones.
+    /// The scope whose folders are searched.
     pub fn folder_scope(&self) -> Scope {
-        self.scope.unwrap_or(Scope::Channel(ChannelId::Chat(0)))
+        self.scope.unwrap_or(Scope::Channel(ChannelId::ANY_OPEN))
     }
 
-    /// `folders` are those of [`Self::folder_scope`], and `spoken_in` the channels of [`Self::member`].
-    pub fn collections(&self, folders: &[Folder], spoken_in: &[ChannelId]) -> Vec<Collection> {
+    /// `folders` are those of [`Self::folder_scope`], and `viewed` the channels that [`Self::member`] can view now.
+    pub fn collections(&self, folders: &[Folder], viewed: &[ChannelId]) -> Vec<Collection> {
         let is_searched = |kind| matches!(kind, FolderKind::Private | FolderKind::Documents | FolderKind::Extra);
         let searched = folders.iter().filter(|folder| is_searched(folder.kind));
         let mut collections: Vec<_> = searched.map(|folder| Collection::Folder(folder.path.clone())).collect();
         collections.extend(self.scope.into_iter().flat_map(Collection::remembered_in));
         collections.extend(self.parent.map(|parent| Collection::Memory(Scope::Channel(parent))));
         if self.member().is_some() {
-            let channels = spoken_in.iter().copied().map(Scope::Channel);
+            let channels = viewed.iter().copied().map(Scope::Channel);
             collections
                 .extend(channels.flat_map(|scope| [Collection::Memory(scope), Collection::Conversations(scope)]));
         }

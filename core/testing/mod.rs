@@ -77,9 +77,9 @@ fn household_of<const N: usize>(people: [Member; N]) -> Arc<Members> {
     let ids: Vec<_> = people.iter().map(|member| member.id).collect();
     let load = Members::load(ids.clone(), Arc::new(FakeMembers::of(people)));
     let members = futures::executor::block_on(load).unwrap().with_children(vec![child().id]);
-    let parents = [mum().id, dad().id].into();
-    members.note_viewers(family_channel().channel, Viewers::Listed { members: ids.into_iter().collect(), open: true });
-    members.note_viewers(parents_channel().channel, Viewers::Listed { members: parents, open: false });
+    let open = (family_channel().channel, Viewers::Open(ids.into_iter().collect()));
+    let closed = (parents_channel().channel, Viewers::Closed([mum().id, dad().id].into()));
+    futures::executor::block_on(members.learn_viewers(vec![open, closed])).unwrap();
     Arc::new(members)
 }
 

@@ -8,14 +8,14 @@ use async_trait::async_trait;
 
 use crate::base::{Address, Member, StoreResult, Wakeup, lock};
 use crate::chat::{Delivery, Sent};
-use crate::members::{MemberStore, MembershipStatus, Person};
+use crate::members::{Age, Channels, MemberStore, MembershipStatus, Person};
 use crate::outbox::{Outbox, OutboxStore, Outgoing, Queued};
 
 pub struct FakeMembers(Mutex<Vec<Person>>);
 
 impl FakeMembers {
     pub fn of(known: impl IntoIterator<Item = Member>) -> Self {
-        let person = |member| Person { member, standing: MembershipStatus::Known };
+        let person = |member| Person { member, status: MembershipStatus::Known, age: Age::Adult };
         Self(Mutex::new(known.into_iter().map(person).collect()))
     }
 }
@@ -30,6 +30,14 @@ impl MemberStore for FakeMembers {
         let mut people = lock(&self.0);
         people.retain(|other| other.member.id != person.member.id);
         people.push(person.clone());
+        Ok(())
+    }
+
+    async fn channels(&self) -> StoreResult<Channels> {
+        Ok(Channels::default())
+    }
+
+    async fn save_channels(&self, _channels: Channels) -> StoreResult<()> {
         Ok(())
     }
 }

@@ -19,6 +19,8 @@ pub enum Effect {
     Connect(String),
     /// Hands these entries of the password store to a command.
     UseSecrets(Vec<String>),
+    /// Signs in to a site with this entry of the password store, which the model never gets.
+    SignIn(String),
     /// Writes something that later conversations obey.
     WriteInstructions(Instructions),
     /// Erases memory for good.

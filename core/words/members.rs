@@ -7,29 +7,37 @@ words! {
     }
     stranger_wrote(person) {
         ko: "가족이 아닌 분이 저에게 말을 걸었어요.\n{person}\n이름은 누구나 똑같이 쓸 수 있으니 계정을 확인해 주세요. \
-             추가하면 가족의 문서, 일정, 목록과 가족용 비밀번호를 쓸 수 있게 돼요.",
+             추가하면 가족의 문서, 일정, 목록과 가족용 비밀번호를 쓸 수 있게 돼요. 아이로 추가하면 중요한 일은 어른에게 먼저 물어봐요.",
         en: "Someone who is not a member wrote to me.\n{person}\nAnyone can take any name, so check the account. \
-             A member can use the household's documents, calendar, lists and shared passwords.",
+             A member can use the household's documents, calendar, lists and shared passwords. \
+             For a child I ask an adult before anything weighty.",
     }
     account_and_name(account, id, name) {
         ko: "계정 `{account}` (ID {id}), 본인이 정한 이름 `{name}`",
         en: "Account `{account}` (id {id}), self-chosen name `{name}`",
     }
     add_member() { ko: "가족으로 추가", en: "Add" }
+    add_child() { ko: "아이로 추가", en: "Add as a child" }
+    add_number_as_child(number) { ko: "{number}번 아이로 추가", en: "Add {number} as a child" }
+    make_number_a_child(number) { ko: "{number}번 아이로", en: "Make {number} a child" }
+    make_number_an_adult(number) { ko: "{number}번 어른으로", en: "Make {number} an adult" }
     add_number(number) { ko: "{number}번 추가", en: "Add {number}" }
     remove_number(number) { ko: "{number}번 빼기", en: "Remove {number}" }
     members_command() { ko: "가족을 추가하거나 빼요 (관리자용)", en: "Add or remove members (for the owner)" }
     member_to_add_field() { ko: "추가할 사람의 @멘션 또는 사용자 ID", en: "The @mention or user id of someone to add" }
+    child_to_add_field() { ko: "아이로 추가할 사람의 @멘션 또는 사용자 ID", en: "The @mention or user id of a child to add" }
+    add_one_at_a_time() { ko: "`add`와 `child` 중 하나만 적어 주세요.", en: "Give either `add` or `child`, not both." }
     members_title() { ko: "**가족**", en: "**Members**" }
     others_title() {
         ko: "\n**가족이 아닌 분** (이름은 본인이 정한 것이니 ID를 확인하세요)",
         en: "\n**Not members** (they chose their names, so check the id)",
     }
     marked_as_owner(line) { ko: "{line} · 관리자", en: "{line} · owner" }
+    marked_as_child(line) { ko: "{line} · 아이", en: "{line} · child" }
     marked_as_configured(line) { ko: "{line} · U1Z_MEMBERS로 등록", en: "{line} · set in U1Z_MEMBERS" }
     how_to_add_members() {
-        ko: "\n추가하려면 그분이 가족 서버에서 저를 부르게 하거나, `/members add:@이름`을 쓰세요.",
-        en: "\nTo add someone, have them mention me in the family's server, or use `/members add:@name`.",
+        ko: "\n추가하려면 그분이 가족 서버에서 저를 부르게 하거나, `/members add:@이름`(아이는 `child:@이름`)을 쓰세요.",
+        en: "\nTo add someone, have them mention me in the family's server, or use `/members add:@name` (`child:@name` for a child).",
     }
     only_owner_changes_members() { ko: "가족은 관리자만 추가하거나 뺄 수 있어요.", en: "Only the owner adds and removes members." }
     not_a_person() {
@@ -48,6 +56,16 @@ words! {
     member_removed(person) {
         ko: "가족에서 뺐어요: {person}\n그분의 파일과 기억은 그대로 있고, 다시 추가하면 이어서 쓸 수 있어요.",
         en: "Removed: {person}\nTheir files and memory stay, and are theirs again if you add them back.",
+    }
+    now_a_child(person) {
+        ko: "이제 아이예요: {person}\n가족 비밀번호, 예약, 가족 기억처럼 중요한 일은 어른에게 먼저 물어볼게요.",
+        en: "Now a child: {person}\nI will ask an adult about the family's passwords, bookings, memory and the like.",
+    }
+    now_an_adult(person) { ko: "이제 어른이에요: {person}", en: "Now an adult: {person}" }
+    owner_is_an_adult() { ko: "관리자는 언제나 어른이에요.", en: "The owner is always an adult." }
+    child_by_settings(person) {
+        ko: "설정에 아이로 적혀 있어요: {person}\n바꾸려면 .u1z/config.toml의 children을 고치고 u1z를 다시 시작해 주세요.",
+        en: "The settings name this child: {person}\nTo change that, edit children in .u1z/config.toml, and restart u1z.",
     }
     member_by_settings(person) {
         ko: "설정으로 등록된 분이에요: {person}\n.u1z/.env의 U1Z_MEMBERS를 고치고 u1z를 다시 시작해 주세요.",

@@ -1,8 +1,12 @@
 //! Scenarios: strangers, adding and removing members, and `/help`.
 
+mod closed_channels;
+
 use serde_json::json;
 
-use crate::support::discord::{Button, DAD, GENERAL, IMPOSTOR, KITCHEN, MOM, Message, OTHER_BOT, OUTSIDER, STRANGER};
+use crate::support::discord::{
+    Button, DAD, GENERAL, GUILD, IMPOSTOR, KITCHEN, MOM, Message, OTHER_BOT, OUTSIDER, STRANGER,
+};
 use crate::support::household::Household;
 use crate::support::model::Say;
 use crate::support::server::wait_for;
@@ -88,7 +92,7 @@ fn a_removed_member_is_not_heard_and_keeps_their_things() {
     house.home.write(format!("private/{STRANGER}/일기.txt"), "오늘");
     let listing = house.discord.command(MOM, GENERAL, "members", &[]).answer();
     let labels: Vec<_> = listing.buttons.iter().map(|button| &button.label).collect();
-    assert!(listing.ephemeral && labels == ["3번 빼기"], "{listing:?}");
+    assert!(listing.ephemeral && labels == ["2번 아이로", "3번 아이로", "3번 빼기"], "{listing:?}");
     house.discord.press(MOM, &listing, "빼기").answer();
     assert!(!is_answered(&house, STRANGER));
     house.restart();
@@ -125,7 +129,7 @@ fn a_removal_by_another_process_reaches_the_running_server() {
     let house = Household::running();
     admit(&house, STRANGER);
     let mut terminal = crate::support::terminal::Terminal::open(&house.home, &["chat"]);
-    terminal.expect("/help").enter("/members").expect("3번 빼기").enter("1").expect("뺐어요");
+    terminal.expect("/help").enter("/members").expect("3번 빼기").enter("3").expect("뺐어요");
     let refused = || house.discord.command(STRANGER, GENERAL, "help", &[]).answer().text.contains("등록된 분만");
     wait_for("the server to notice", || refused().then_some(()));
 }
@@ -146,7 +150,7 @@ fn nobody_outside_the_familys_server_reaches_the_owner() {
     house.discord.set_server_owner(STRANGER);
     house.start();
     house.discord.say(OUTSIDER, house.discord.dm(OUTSIDER), "낯선 말");
-    house.discord.wait_request("GET /guilds/", 1);
+    house.discord.wait_request(&format!("GET /guilds/{GUILD}/members/{OUTSIDER}"), 1);
     // Its only server is the family's, whoever owns it.
     answer_stranger(&house, IMPOSTOR);
 

@@ -19,6 +19,7 @@ fn seen<'a>(house: &Household, member: u64, channel: u64, marks: &[&'a str]) -> 
 #[test]
 fn each_place_finds_its_own_files_and_memory() {
     let house = Household::running();
+    house.discord.close_channel(KITCHEN, &[MOM]);
     let files = [
         ("doc/a.md".to_owned(), "shared"),
         (".u1z/memory/MEMORY.txt".to_owned(), "household"),
@@ -34,8 +35,11 @@ fn each_place_finds_its_own_files_and_memory() {
     let (mums, dads, thread) = (house.discord.dm(MOM), house.discord.dm(DAD), house.discord.thread(GENERAL));
 
     assert_eq!(seen(&house, MOM, GENERAL, &marks), ["shared", "household", "general"]);
-    assert_eq!(seen(&house, MOM, mums, &marks), ["shared", "household", "mumsfile", "mumsarchive", "general"]);
-    assert_eq!(seen(&house, DAD, dads, &marks), ["shared", "household", "dadsfile"]);
+    assert_eq!(
+        seen(&house, MOM, mums, &marks),
+        ["shared", "household", "mumsfile", "mumsarchive", "general", "kitchen"]
+    );
+    assert_eq!(seen(&house, DAD, dads, &marks), ["shared", "household", "dadsfile", "general"]);
     assert_eq!(seen(&house, MOM, thread, &marks), ["shared", "household", "general"]);
     assert_eq!(paths(&house.home, &marks.join(" "), &[]), ["doc/a.md"]);
     assert_eq!(
@@ -46,7 +50,7 @@ fn each_place_finds_its_own_files_and_memory() {
 }
 
 #[test]
-fn past_conversations_are_found_by_those_who_were_there_without_outside_content() {
+fn past_conversations_are_found_by_those_who_can_view_their_channel_without_outside_content() {
     let house = Household::running();
     let (mums, dads) = (house.discord.dm(MOM), house.discord.dm(DAD));
     house.ask_in(MOM, GENERAL, "boiler");
@@ -60,9 +64,9 @@ fn past_conversations_are_found_by_those_who_were_there_without_outside_content(
     house.discord.command(MOM, mums, "new", &[]).answer();
     assert_eq!(seen(&house, MOM, mums, &marks), ["boiler", "present"]);
     assert_eq!(seen(&house, MOM, KITCHEN, &marks), [""; 0]);
-    assert_eq!(seen(&house, DAD, dads, &marks), [""; 0]);
-    house.ask_in(DAD, GENERAL, "안녕");
     assert_eq!(seen(&house, DAD, dads, &marks), ["boiler"]);
+    house.discord.close_channel(GENERAL, &[MOM]);
+    assert_eq!(seen(&house, DAD, dads, &marks), [""; 0]);
 }
 
 #[test]

@@ -13,13 +13,13 @@ use serde_json::{Value, json};
 
 use super::known::MockSkillTexts;
 use super::*;
-use crate::base::{Member, MessageId, StoreResult, UserId, lock};
+use crate::base::{Audience, Member, MessageId, StoreResult, Visible, lock};
 use crate::chat::{Controls, Invoker, Press, Pressed, Tone};
 use crate::files::MockLongOutputStore;
 use crate::outbox::Outgoing;
 use crate::secrets::Redactor;
 use crate::secrets::tests::FakePasswords;
-use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, family_channel, mum};
+use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, family_channel, family_with_child, mum};
 use crate::tool::{ProposedAction, Tool};
 use crate::words::Words;
 
@@ -68,16 +68,16 @@ impl Tool for Puppet {
 }
 
 #[derive(Default)]
-struct FakeApproved(Mutex<BTreeSet<(Option<UserId>, HostName)>>);
+struct FakeApproved(Mutex<BTreeSet<(Audience, HostName)>>);
 
 #[async_trait]
 impl ApprovedHosts for FakeApproved {
-    async fn is_approved(&self, member: Option<UserId>, host: &HostName) -> StoreResult<bool> {
-        Ok([None, member].into_iter().any(|whose| lock(&self.0).contains(&(whose, host.clone()))))
+    async fn is_approved(&self, visible: Visible, host: &HostName) -> StoreResult<bool> {
+        Ok(visible.iter().any(|whose| lock(&self.0).contains(&(whose, host.clone()))))
     }
 
-    async fn approve(&self, member: Option<UserId>, hosts: &[HostName]) -> StoreResult<()> {
-        lock(&self.0).extend(hosts.iter().map(|host| (member, host.clone())));
+    async fn approve(&self, audience: Audience, hosts: &[HostName]) -> StoreResult<()> {
+        lock(&self.0).extend(hosts.iter().map(|host| (audience, host.clone())));
         Ok(())
     }
 }
@@ -108,6 +108,7 @@ impl Rig {
         let approvals = Approvals::new(outbox, redactor.clone(), clock.clone(), Words::English, timeout, first_id);
         let gate = Gate {
             tools: vec![Arc::new(Puppet(clock.clone()))],
+            members: family_with_child(),
             payment: PaymentDomains::with(vec!["till.home".parse().unwrap()]),
             known: KnownHosts {
                 lan: ["nas.home", "till.home"].map(|host| host.parse().unwrap()).into(),

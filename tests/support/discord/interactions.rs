@@ -76,7 +76,7 @@ impl Discord {
                 event["user"] = payloads::user(pending.user);
             } else {
                 event["guild_id"] = GUILD.to_string().into();
-                event["member"] = payloads::member(pending.user);
+                event["member"] = payloads::member(world, pending.user);
             }
             if let Some(pressed) = pending.original {
                 event["message"] = payloads::message(world, &world.messages[&pressed]);

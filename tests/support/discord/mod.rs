@@ -1,11 +1,12 @@
 //! A stand-in Discord, gateway and REST, that refuses what the real one refuses.
 //!
-//! It has one server with three channels, two parents, a stranger and another bot.
+//! It has one server with three channels, two parents, a child, a stranger and another bot.
 
 mod faults;
 mod gateway;
 mod interactions;
 mod payloads;
+mod permissions;
 mod rest;
 mod rules;
 mod say;
@@ -31,6 +32,8 @@ pub const MOM: u64 = 200_000_000_000_000_001;
 pub const DAD: u64 = 200_000_000_000_000_002;
 /// 이웃, who is in the server but not of the household.
 pub const STRANGER: u64 = 200_000_000_000_000_003;
+/// 하준, who is in the server, and a member where a test makes him one.
+pub const CHILD: u64 = 200_000_000_000_000_004;
 /// In the server, under a name that is made to pass for 아빠.
 pub const IMPOSTOR: u64 = 200_000_000_000_000_008;
 /// Not in the server.
@@ -39,6 +42,7 @@ pub const OUTSIDER: u64 = 200_000_000_000_000_009;
 pub const GUILD: u64 = 300_000_000_000_000_001;
 pub const BOT_ROLE: u64 = 300_000_000_000_000_002;
 pub const OTHER_ROLE: u64 = 300_000_000_000_000_003;
+pub const PARENTS_ROLE: u64 = 300_000_000_000_000_004;
 pub const GENERAL: u64 = 400_000_000_000_000_001;
 pub const KITCHEN: u64 = 400_000_000_000_000_002;
 pub const FORUM: u64 = 400_000_000_000_000_003;
@@ -95,11 +99,21 @@ impl Discord {
     }
 
     pub fn delete_channel(&self, channel: u64) {
-        self.world.change(|world| world.channels.remove(&channel));
+        self.world.change(|world| {
+            let is_thread = matches!(world.channels[&channel].kind, Kind::Thread { .. });
+            world.dispatch(
+                if is_thread { "THREAD_DELETE" } else { "CHANNEL_DELETE" },
+                payloads::channel(world, channel),
+            );
+            world.channels.remove(&channel);
+        });
     }
 
     pub fn set_access(&self, channel: u64, access: Access) {
-        self.world.change(|world| world.channels.get_mut(&channel).expect("the channel exists").access = access);
+        self.world.change(|world| {
+            world.channels.get_mut(&channel).expect("the channel exists").access = access;
+            world.announce_channel(channel);
+        });
     }
 
     /// Moves Discord's clock on, and not the machine's. Nonces, links and interactions expire by it.

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::permissions::{self, VIEW_CHANNEL};
 use super::world::{Kind, Message, World, made_at};
-use super::{BOT, BOT_ROLE, DAD, GUILD, IMPOSTOR, MOM, OTHER_BOT, OTHER_ROLE, STRANGER, rules};
+use super::{BOT, BOT_ROLE, CHILD, DAD, GUILD, IMPOSTOR, MOM, OTHER_BOT, OTHER_ROLE, PARENTS_ROLE, STRANGER, rules};
 
 const LINK_SECONDS: i64 = 24 * 3600;
 const LONG_AGO: &str = "2020-01-01T00:00:00.000000+00:00";
@@ -14,6 +15,7 @@ pub fn user(id: u64) -> Value {
         OTHER_BOT => ("jukebox", None),
         MOM => ("mom", Some("엄마")),
         DAD => ("dad", Some("아빠")),
+        CHILD => ("hajun", Some("하준")),
         STRANGER => ("neighbour", Some("이웃")),
         IMPOSTOR => ("not_dad", Some("아빠`\n# <@200000000000000002> \u{202e}맞아요")),
         _ => ("guest", Some("손님")),
@@ -25,8 +27,8 @@ pub fn user(id: u64) -> Value {
     })
 }
 
-pub fn member(id: u64) -> Value {
-    json!({ "user": user(id), "roles": [], "joined_at": LONG_AGO, "deaf": false, "mute": false, "flags": 0 })
+pub fn member(world: &World, id: u64) -> Value {
+    json!({ "user": user(id), "roles": world.people.roles_of(id), "joined_at": LONG_AGO, "deaf": false, "mute": false, "flags": 0 })
 }
 
 pub fn application(world: &World) -> Value {
@@ -59,7 +61,13 @@ pub fn roles() -> Value {
             "permissions": "0", "position": 1, "flags": 0, "tags": { "bot_id": bot.to_string() },
         })
     };
-    json!([role(BOT_ROLE, "u1z", BOT), role(OTHER_ROLE, "jukebox", OTHER_BOT)])
+    let plain = |id: u64, name: &str, permissions: u64| json!({ "id": id.to_string(), "name": name, "managed": false, "permissions": permissions.to_string() });
+    json!([
+        plain(GUILD, "@everyone", VIEW_CHANNEL),
+        plain(PARENTS_ROLE, "부모", 0),
+        role(BOT_ROLE, "u1z", BOT),
+        role(OTHER_ROLE, "jukebox", OTHER_BOT)
+    ])
 }
 
 pub fn channels(world: &World, wanted: impl Fn(Kind) -> bool) -> Vec<Value> {
@@ -72,7 +80,7 @@ pub fn guild(world: &World) -> Value {
         "default_message_notifications": 0, "explicit_content_filter": 0, "roles": roles(), "emojis": [],
         "features": [], "mfa_level": 0, "system_channel_flags": 0, "premium_tier": 0, "preferred_locale": "ko",
         "nsfw_level": 0, "stickers": [], "premium_progress_bar_enabled": false, "joined_at": LONG_AGO,
-        "large": false, "member_count": 5, "voice_states": [], "members": [member(BOT)], "presences": [],
+        "large": false, "member_count": 5, "voice_states": [], "members": [member(world, BOT)], "presences": [],
         "stage_instances": [], "guild_scheduled_events": [],
         "channels": channels(world, |kind| matches!(kind, Kind::Text | Kind::Forum)),
         "threads": channels(world, |kind| matches!(kind, Kind::Thread { archived: false, .. })),
@@ -90,13 +98,18 @@ pub fn channel(world: &World, id: u64) -> Value {
         Kind::Text => (0, category, None),
         Kind::Forum => (15, category, None),
         Kind::Thread { parent, archived } => {
-            (11, parent, Some(json!({ "archived": archived, "auto_archive_duration": 60, "locked": false })))
+            let number = if world.channels[&id].only_for.is_some() { 12 } else { 11 };
+            (number, parent, Some(json!({ "archived": archived, "auto_archive_duration": 60, "locked": false })))
         }
     };
-    json!({
+    let mut payload = json!({
         "id": id.to_string(), "type": number, "guild_id": GUILD.to_string(), "name": format!("방-{}", id % 1000),
         "parent_id": parent.to_string(), "last_message_id": last, "thread_metadata": thread,
-    })
+    });
+    if thread.is_none() {
+        permissions::describe(&world.channels[&id], &mut payload);
+    }
+    payload
 }
 
 /// As REST gives it, which leaves out the server.
@@ -112,7 +125,7 @@ pub fn message_event(world: &World, sent: &Message) -> Value {
     let mut payload = message(world, sent);
     if !world.is_dm(sent.channel) {
         payload["guild_id"] = GUILD.to_string().into();
-        payload["member"] = member(sent.author);
+        payload["member"] = member(world, sent.author);
     }
     payload
 }

@@ -159,8 +159,8 @@ fn route(world: &mut World, method: &str, parts: &[&str], query: &Parameters, se
         },
         ("GET", ["guilds", _, "channels"]) => Ok(payloads::guild(world)["channels"].take()),
         ("GET", ["guilds", _, "members", user]) => match number(user)? {
-            OUTSIDER => Err(Refusal::Denied(404, 10007, "Unknown Member")),
-            user => Ok(payloads::member(user)),
+            user if world.people.is_in_server(user) => Ok(payloads::member(world, user)),
+            _ => Err(Refusal::Denied(404, 10007, "Unknown Member")),
         },
         ("GET", ["guilds", _, "roles"]) => Ok(payloads::roles()),
         ("POST", ["users", "@me", "channels"]) => {
@@ -198,6 +198,12 @@ fn in_channel(
         _ if forbidden && world.is_dm(id) => Err(Refusal::Denied(403, 50007, "Cannot send messages to this user")),
         _ if forbidden => Err(Refusal::Denied(403, 50013, "Missing Permissions")),
         ("GET", []) => Ok(payloads::channel(world, id)),
+        // Listing a thread's members takes a privileged intent.
+        ("GET", ["thread-members"]) => Err(Refusal::Denied(403, 50001, "Missing Access")),
+        ("GET", ["thread-members", user]) if world.people.in_threads.contains(&(id, number(user)?)) => {
+            Ok(json!({ "id": id.to_string(), "user_id": user, "flags": 0 }))
+        }
+        ("GET", ["thread-members", _]) => Err(Refusal::Denied(404, 10007, "Unknown Member")),
         ("POST", ["typing"]) => Ok(Value::Null),
         ("POST", ["messages"]) => create(world, id, sent),
         ("GET", ["messages"]) if access == Access::NoHistory => Ok(json!([])),

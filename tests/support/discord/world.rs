@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::faults::Faults;
 use super::gateway::Gateway;
 use super::interactions::Pending;
+use super::permissions::People;
 use super::{BOT, FORUM, GENERAL, KITCHEN, MOM, payloads};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -61,6 +62,7 @@ pub struct World {
     pub server_owner: u64,
     /// One more that the bot is in, where nothing happens.
     pub other_server: Option<u64>,
+    pub people: People,
     last_id: u64,
     pub channels: BTreeMap<u64, Channel>,
     pub messages: BTreeMap<u64, Message>,
@@ -85,6 +87,7 @@ impl Default for World {
             content_intent: true,
             server_owner: MOM,
             other_server: None,
+            people: People::default(),
             last_id: 0,
             channels: channels.map(|(id, kind)| (id, Channel::new(kind))).into(),
             messages: BTreeMap::new(),
@@ -171,13 +174,15 @@ pub fn made_at(id: u64) -> DateTime<Utc> {
 pub struct Channel {
     pub kind: Kind,
     pub access: Access,
+    /// The people and roles that can view a closed channel. A thread that has any list is private.
+    pub only_for: Option<Vec<u64>>,
     /// The last post that the scenario has waited for.
     pub read: u64,
 }
 
 impl Channel {
     pub fn new(kind: Kind) -> Self {
-        Self { kind, access: Access::Full, read: 0 }
+        Self { kind, access: Access::Full, only_for: None, read: 0 }
     }
 }
 

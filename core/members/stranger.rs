@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Members, MembershipStatus, roster};
+use super::{Age, Members, MembershipStatus, Person};
 use crate::base::text::preview;
 use crate::base::{Address, Member, Place, StoreResult, UserId};
-use crate::chat::{ChatPort, Post, ServerUser, Tone};
+use crate::chat::{Button, ChatPort, Post, ServerUser, Tone};
 use crate::outbox::Outbox;
 use crate::words::Words;
 
+pub const ROSTER: &str = "members";
 const LONGEST_NAME: usize = 32;
 
 #[derive(Clone)]
@@ -24,22 +25,37 @@ impl StrangerReply {
     /// What they wrote goes nowhere.
     pub async fn answer_stranger(&self, stranger: UserId, place: Place) -> StoreResult<()> {
         let Self { members, chat, outbox, words } = self;
-        if members.standing(MembershipStatus::Outside).contains(&stranger) {
+        if members.with_status(MembershipStatus::Outside).contains(&stranger) {
             return Ok(());
         }
         // Members' messages wait behind this one, so a failure is left to the stranger's next message.
         let found = chat.server_user(stranger, place).await;
         let found = found.inspect_err(|error| tracing::warn!("cannot look up {stranger}: {error}"));
         let Ok(Some(server_user)) = found else { return Ok(()) };
-        let buttons = vec![roster::add_button(stranger, words.add_member(), Tone::Approve)];
+        let buttons = vec![
+            add_button(stranger, Age::Adult, words.add_member(), Tone::Approve),
+            add_button(stranger, Age::Child, words.add_child(), Tone::Neutral),
+        ];
         let question = Post { buttons, ..Post::text(words.stranger_wrote(introduction(&server_user, *words))) };
-        let mut letters = outbox.letters(place.address, Post::text(words.reply_to_stranger()));
-        letters.extend(outbox.letters(Address::Member(members.owner().id), question));
-        let next = |standing| if standing == MembershipStatus::Added { standing } else { MembershipStatus::Outside };
-        members.change(&server_user.person, next, letters).await?;
+        let mut posts = outbox.letters(place.address, Post::text(words.reply_to_stranger()));
+        posts.extend(outbox.letters(Address::Member(members.owner().id), question));
+        let next = |person: &mut Person| {
+            if person.status != MembershipStatus::Added {
+                person.status = MembershipStatus::Outside;
+            }
+        };
+        members.change(&server_user.person, next, posts).await?;
         outbox.wake();
         Ok(())
     }
+}
+
+pub fn add_button(person: UserId, age: Age, label: String, tone: Tone) -> Button {
+    let action = match age {
+        Age::Adult => "add",
+        Age::Child => "add_child",
+    };
+    Button::new(ROSTER, format!("{action}:{person}"), label, tone)
 }
 
 /// What cannot be copied from someone else comes first.

@@ -1,0 +1,20 @@
+ALTER TABLE people ADD COLUMN child INTEGER NOT NULL DEFAULT 0;
+
+-- Who can view each channel, as last learnt.
+CREATE TABLE channels (
+    id              TEXT PRIMARY KEY,
+    viewers         TEXT    NOT NULL DEFAULT '"unknown"', -- JSON
+    has_been_closed INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+
+-- Only Discord knows which of these are closed. What was made in one becomes its own when that is first learnt.
+INSERT INTO channels (id) SELECT DISTINCT substr(scope, 9) FROM conversations WHERE scope LIKE 'channel/%';
+
+ALTER TABLE approved_hosts RENAME COLUMN whose TO audience;
+UPDATE approved_hosts SET audience = 'user/' || audience WHERE audience != 'household';
+
+-- Changes that wait for approval, with one row for each question.
+CREATE TABLE approval_requests (
+    id      TEXT NOT NULL UNIQUE,
+    request TEXT NOT NULL -- JSON
+);

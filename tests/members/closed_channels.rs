@@ -1,0 +1,103 @@
+//! Who can view a channel follows Discord's permissions. Its past, as a DM's search finds it, is the probe.
+
+use serde_json::json;
+
+use crate::support::discord::{Access, CHILD, DAD, Fault, GENERAL, GUILD, KITCHEN, MOM, PARENTS_ROLE};
+use crate::support::household::Household;
+use crate::support::model::Say;
+
+/// The parents and a child, where only those with the parents' role can view [`KITCHEN`].
+pub fn family() -> Household {
+    let mut house = Household::new();
+    house.home.set("U1Z_MEMBERS", format!("{MOM},{DAD},{CHILD}")).config(&format!("children = [{CHILD}]"));
+    house.discord.give_role(DAD, PARENTS_ROLE);
+    house.discord.close_channel(KITCHEN, &[PARENTS_ROLE]);
+    house
+}
+
+pub fn running_family() -> Household {
+    let mut house = family();
+    house.start();
+    house
+}
+
+/// What the model is told when it makes this call for `member`.
+pub fn call(house: &Household, member: u64, channel: u64, tool: &str, arguments: serde_json::Value) -> String {
+    house.home.model.script([Say::call(tool, arguments), Say::text("끝났어요")]);
+    house.discord.mention(member, channel, "부탁해");
+    house.discord.wait_post(channel, "끝났어요");
+    house.home.model.last().last_result()
+}
+
+/// Those of the family whose DM finds `word`.
+fn finders(house: &Household, word: &str) -> Vec<u64> {
+    let search = |member| call(house, member, house.discord.dm(member), "search_doc", json!({ "query": word }));
+    [MOM, DAD, CHILD].into_iter().filter(|member| search(*member).contains(word)).collect()
+}
+
+#[test]
+fn a_channels_past_follows_who_can_view_it_now() {
+    let house = running_family();
+    house.ask_in(DAD, KITCHEN, "surprise");
+    assert_eq!(finders(&house, "surprise"), [MOM, DAD]);
+    house.discord.take_role(DAD, PARENTS_ROLE);
+    assert_eq!(finders(&house, "surprise"), [MOM], "the server's owner can view everything");
+    house.discord.close_channel(KITCHEN, &[CHILD]);
+    assert_eq!(finders(&house, "surprise"), [MOM, CHILD]);
+    house.discord.open_channel(KITCHEN);
+    house.discord.leave_server(CHILD);
+    assert_eq!(finders(&house, "surprise"), [MOM, DAD]);
+}
+
+#[test]
+fn a_thread_follows_its_channel_and_a_private_one_its_people() {
+    let mut house = running_family();
+    let (public, private) = (house.discord.thread(KITCHEN), house.discord.private_thread(GENERAL, &[CHILD]));
+    house.ask_in(DAD, public, "mortgage");
+    house.ask_in(CHILD, private, "birthday");
+    [public, private].into_iter().for_each(|thread| house.discord.archive(thread));
+    house.restart();
+    assert_eq!([finders(&house, "mortgage"), finders(&house, "birthday")], [[MOM, DAD], [MOM, CHILD]]);
+    house.discord.remove_from_thread(private, CHILD);
+    assert_eq!(finders(&house, "birthday"), [MOM]);
+}
+
+#[test]
+fn a_channel_that_is_hidden_or_deleted_keeps_its_last_known_viewers() {
+    let mut house = running_family();
+    let private = house.discord.private_thread(GENERAL, &[DAD]);
+    house.ask_in(DAD, KITCHEN, "surprise");
+    house.ask_in(DAD, private, "surprise");
+    house.discord.set_access(KITCHEN, Access::Hidden);
+    house.discord.delete_channel(private);
+    assert_eq!(finders(&house, "surprise"), [MOM, DAD]);
+    house.discord.delete_channel(KITCHEN);
+    house.restart();
+    assert_eq!(finders(&house, "surprise"), [MOM, DAD]);
+}
+
+#[test]
+fn a_channel_is_closed_while_discord_will_not_say_who_can_view_it() {
+    let mut house = family();
+    house.discord.close_channel(KITCHEN, &[DAD, CHILD]);
+    (0..20)
+        .for_each(|_| house.discord.fail_request(&format!("GET /guilds/{GUILD}/members/{CHILD}"), Fault::Status(500)));
+    house.start();
+    let create = |channel| {
+        call(&house, DAD, channel, "text_editor", json!({ "command": "create", "path": "a.md", "file_text": "가" }))
+    };
+    assert!(create(KITCHEN).contains(&format!("private/channel-{KITCHEN}/a.md")));
+    assert!(create(GENERAL).contains("doc/a.md"), "a channel with no restriction needs no answer");
+}
+
+#[test]
+fn a_channel_is_open_if_every_member_in_the_server_can_view_it_and_keeps_its_folder_when_opened() {
+    let house = running_family();
+    let editor = |arguments| call(&house, DAD, KITCHEN, "text_editor", arguments);
+    editor(json!({ "command": "create", "path": "gift.md", "file_text": "자전거" }));
+    house.discord.leave_server(CHILD);
+    editor(json!({ "command": "create", "path": "menu.md", "file_text": "카레" }));
+    assert_eq!(house.home.read("doc/menu.md"), "카레");
+    let gift = house.home.path(format!("private/channel-{KITCHEN}/gift.md"));
+    assert!(editor(json!({ "command": "view", "path": gift })).contains("자전거"));
+}
