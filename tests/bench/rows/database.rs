@@ -56,7 +56,8 @@ fn converse(u1z: &U1z, count: i64) -> f64 {
 
 /// The database's size, less the words of members and of u1z.
 fn overhead(u1z: &U1z) -> f64 {
-    let query = "SELECT page_count * page_size - (SELECT total(octet_length(content ->> 'text')) FROM conversation_messages
+    let query =
+        "SELECT page_count * page_size - (SELECT total(octet_length(content ->> 'text')) FROM conversation_messages
                                                   WHERE role IN ('user', 'assistant'))
                  FROM pragma_page_count, pragma_page_size";
     u1z.house.home.database().query_row(query, [], |row| row.get(0)).unwrap()
