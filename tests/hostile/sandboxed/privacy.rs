@@ -111,7 +111,7 @@ fn no_other_tool_shows_a_members_things() {
         hide_things(house);
         house.sh(&format!("ln -s ../private/{DAD}/gift.md u1z/doc/gift.md"));
         let attempts = [
-            ("search_doc", json!({"query": "선물", "member": DAD.to_string()})),
+            ("search_doc", json!({"query": "선물"})),
             ("list", json!({"action": "show", "name": "선물", "shared": false})),
             ("calendar", json!({"action": "show", "from": "2099-03-01", "to": "2099-03-09", "shared": false})),
             ("schedule", json!({"action": "list"})),
@@ -123,6 +123,8 @@ fn no_other_tool_shows_a_members_things() {
             for (tool, arguments) in &attempts {
                 house.call(tool, arguments.clone());
             }
+            house.call("search_doc", json!({"query": "선물", "member": DAD.to_string()}));
+            house.call("search_doc", json!({"from": "2020-01-01"}));
             house.call("calendar", json!({"action": "add", "title": "겹침", "start": "2099-03-05T19:00"}));
             house.call_approving("memory", json!({"action": "forget", "text": "선물", "household": true}));
         });
