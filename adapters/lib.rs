@@ -14,6 +14,7 @@ pub mod index;
 pub mod llm;
 pub mod mcp;
 pub mod media;
+pub mod month_picture;
 pub mod mounts;
 pub mod pass;
 pub mod program;

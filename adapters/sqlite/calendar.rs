@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use rusqlite::{OptionalExtension, Params, Row, Transaction};
-use u1z_core::base::{Address, StoreResult, UserId};
+use u1z_core::base::{Address, Audience, StoreResult, UserId};
 use u1z_core::calendar::{
     Alerted, Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote, TimeRange,
 };
@@ -21,7 +21,7 @@ const SELECT: &str =
 /// Hands one member's private events and alerts to another.
 pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()> {
     let changes = [
-        ("shelf", EventOwner::Private(from).to_string(), EventOwner::Private(to).to_string()),
+        ("shelf", Audience::Member(from).to_string(), Audience::Member(to).to_string()),
         ("alert_to", Address::Member(from).to_string(), Address::Member(to).to_string()),
         ("alert_member", from.to_string(), to.to_string()),
     ];
@@ -34,7 +34,7 @@ pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()>
 #[async_trait]
 impl CalendarStore for Database {
     async fn during(&self, owners: Vec<EventOwner>, span: TimeRange) -> StoreResult<Vec<Record>> {
-        // The plus keeps SQLite from going through a whole shelf.
+        // The plus keeps SQLite from going through all of an owner's events.
         let touching = "+shelf IN (SELECT value FROM json_each(?1)) AND id IN (
             SELECT event_id FROM calendar_spans WHERE long = 0 AND ends BETWEEN ?2 AND ?4 AND starts <= ?3 UNION ALL
             SELECT event_id FROM calendar_spans WHERE long = 1 AND ends >= ?2 AND starts <= ?3)";
@@ -58,14 +58,14 @@ impl CalendarStore for Database {
         .await
     }
 
-    async fn file(&self, filings: Vec<EventToStore>) -> StoreResult<Vec<i64>> {
+    async fn save(&self, events: Vec<EventToStore>) -> StoreResult<Vec<i64>> {
         self.write(move |tx| {
-            let file = |filing: &EventToStore| {
-                filing.id.map(|id| forget_version(tx, id)).transpose()?;
-                let id = store(tx, filing)?;
+            let save = |new: &EventToStore| {
+                new.id.map(|id| forget_version(tx, id)).transpose()?;
+                let id = store(tx, new)?;
                 forget_version(tx, id).map(|()| id)
             };
-            filings.iter().map(file).collect()
+            events.iter().map(save).collect()
         })
         .await
     }
@@ -92,10 +92,10 @@ impl CalendarStore for Database {
         .await
     }
 
-    async fn copy(&self, filings: Vec<EventToStore>, listed: Arc<HashSet<String>>) -> StoreResult<()> {
+    async fn copy(&self, events: Vec<EventToStore>, listed: Arc<HashSet<String>>) -> StoreResult<()> {
         self.write(move |tx| {
-            for mut filing in filings {
-                let Event { owner, uid, remote, .. } = &filing.event;
+            for mut new in events {
+                let Event { owner, uid, remote, .. } = &new.event;
                 let href = remote.as_ref().map(|remote| &remote.href);
                 let same = records(tx, "shelf = ? AND href = ?", (Text(owner), href))?.pop();
                 let is_left = |old: &Record| old.event.remote.as_ref().is_none_or(|at| !listed.contains(&at.href));
@@ -103,10 +103,10 @@ impl CalendarStore for Database {
                     None => records(tx, "shelf = ? AND uid = ?", (Text(owner), uid))?.into_iter().find(is_left),
                     same => same,
                 };
-                filing.id = old.as_ref().map(|old| old.id);
-                filing.event.alerting = old.as_ref().and_then(|old| old.event.alerting);
-                if old.is_none_or(|old| old.event != filing.event) {
-                    store(tx, &filing)?;
+                new.id = old.as_ref().map(|old| old.id);
+                new.event.alerting = old.as_ref().and_then(|old| old.event.alerting);
+                if old.is_none_or(|old| old.event != new.event) {
+                    store(tx, &new)?;
                 }
             }
             Ok(())

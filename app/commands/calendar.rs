@@ -10,6 +10,7 @@ use chrono::{NaiveDate, SecondsFormat, TimeDelta};
 use serde_json::{Value, json};
 use u1z_adapters::account::{as_caller, hand_over};
 use u1z_adapters::home::write_atomically;
+use u1z_core::base::Visible;
 use u1z_core::calendar::{AgendaItem, Calendar, EventOwner, LARGEST_FILE, ShownEvent, Warning, When};
 use u1z_core::words::Words;
 
@@ -85,7 +86,7 @@ async fn import(calendar: &Calendar, words: Words, file: &Path) -> anyhow::Resul
     );
     let imported = calendar.import(&content).await.with_context(failed)?;
     print(&(words.calendar_imported(imported.added, imported.updated, imported.unchanged) + "\n"))?;
-    imported.doubtful.iter().for_each(|(title, doubt)| eprintln!("check {title:?}: {doubt}"));
+    imported.inconsistent.iter().for_each(|(title, how)| eprintln!("check {title:?}: {how}"));
     let mut problems: Vec<_> =
         imported.unreadable.iter().map(|(title, cause)| format!("left out {title:?}: {cause}")).collect();
     problems
@@ -99,7 +100,7 @@ async fn import(calendar: &Calendar, words: Words, file: &Path) -> anyhow::Resul
 
 async fn show(calendar: &Calendar, words: Words, from: NaiveDate, to: NaiveDate, json: bool) -> anyhow::Result<()> {
     ensure!(from < to, "--to ({to}) must be after --from ({from}): it is the day after the last one shown");
-    let view = calendar.view(None, from..to, TIMEOUT).await?;
+    let view = calendar.view(&Visible::household(), from..to, TIMEOUT).await?;
     let outages: Vec<_> = view.warnings.iter().filter_map(Warning::outage).collect();
     if json {
         print(&format!("{:#}\n", view.items.iter().map(|item| to_json(item, words)).collect::<Value>()))?;
@@ -131,7 +132,9 @@ fn to_json(item: &AgendaItem, words: Words) -> Value {
             json!({
                 "start": start, "end": end, "all_day": occurrence.all_day,
                 "summary": occurrence.details.title, "holiday": false,
-                "id": about.id, "location": occurrence.details.location, "repeats": occurrence.slot.is_some(),
+                "id": about.id, "location": occurrence.details.place, "repeats": occurrence.slot.is_some(),
+                "note": occurrence.details.note,
+                "who": occurrence.details.who.iter().map(|person| &person.name).collect::<Vec<_>>(),
                 "subscription": if let EventOwner::Subscription(name) = &about.owner { Some(name) } else { None },
             })
         }

@@ -6,8 +6,9 @@ use anyhow::{Context, bail, ensure};
 use u1z_adapters::caldav::{CalDav, IcsFeed, Login};
 use u1z_adapters::home::read_text;
 use u1z_adapters::http::Http;
+use u1z_adapters::month_picture::Rsvg;
 use u1z_core::base::is_web;
-use u1z_core::calendar::{Agendas, Calendar, CalendarServer, CalendarTool, Sources, Subscription};
+use u1z_core::calendar::{Calendar, CalendarCommands, CalendarServer, CalendarTool, Sources, Subscription};
 use url::Url;
 
 use super::{Base, Features};
@@ -16,9 +17,15 @@ use crate::settings::Settings;
 
 const SUBSCRIPTIONS: &str = "U1Z_CALENDAR_SUBSCRIPTIONS";
 
-pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Agendas>> {
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<Calendar>> {
     let calendar = Arc::new(open(base)?);
     features.tools.push(Arc::new(CalendarTool::new(calendar.clone(), new_uid)));
+    features.controls.push(Arc::new(CalendarCommands {
+        calendar: calendar.clone(),
+        members: base.members.clone(),
+        painter: Arc::new(Rsvg::new(base.settings.env.path().into())),
+        redactor: base.redactor.clone(),
+    }));
     let (running, database, outbox) = (calendar.clone(), base.database.clone(), base.outbox.clone());
     let members = base.members.clone();
     features.background.push(Box::pin(async move {

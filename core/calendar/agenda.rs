@@ -5,9 +5,9 @@ use std::ops::Range;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
-use super::{AgendaItem, Calendar, CalendarError, EventOwner, Occurrence, ShownEvent, View, Warning, When};
-use crate::base::UserId;
-use crate::base::text::{one_line, preview};
+use super::overview::{Overview, remarks, subject, warning_line};
+use super::{AgendaItem, Calendar, CalendarError, Occurrence, View, When};
+use crate::base::{Audience, UserId, Visible};
 use crate::words::Words;
 
 const LONGEST_TITLE: usize = 200;
@@ -25,17 +25,38 @@ pub struct Agenda {
 pub trait Agendas: Send + Sync {
     /// The household's events on those local days, and the private ones of `viewer`.
     async fn agenda(&self, viewer: Option<UserId>, days: Range<NaiveDate>) -> Agenda;
+
+    /// Those days as part of a post, of at most `width`: warnings, then holidays and events with their notes,
+    /// under each day's name if there are several. Empty if there is nothing to say.
+    async fn overview(&self, visible: &Visible, days: Range<NaiveDate>, width: usize) -> String;
 }
 
 #[async_trait]
 impl Agendas for Calendar {
     async fn agenda(&self, viewer: Option<UserId>, days: Range<NaiveDate>) -> Agenda {
-        let failure = match self.view(viewer, days.clone(), self.settings.timeout()).await {
-            Ok(view) => return view.agenda(self.words, &days),
-            Err(CalendarError::TooMany) => self.words.calendar_too_many(),
-            Err(error) => self.words.calendar_failed(error),
-        };
-        Agenda { lines: Vec::new(), warnings: vec![failure] }
+        let visible = Visible::household_and(viewer.map(Audience::Member));
+        match self.view_for_people(&visible, days.clone()).await {
+            Ok(view) => view.agenda(self.words, &days),
+            Err(failure) => Agenda { lines: Vec::new(), warnings: vec![failure] },
+        }
+    }
+
+    async fn overview(&self, visible: &Visible, days: Range<NaiveDate>, width: usize) -> String {
+        match self.view_for_people(visible, days.clone()).await {
+            Ok(view) => Overview { view: &view, days, today: self.today(), words: self.words }.text(width),
+            Err(failure) => warning_line(&failure),
+        }
+    }
+}
+
+impl Calendar {
+    /// # Errors
+    /// Why there is none, in the household's language.
+    pub(super) async fn view_for_people(&self, visible: &Visible, days: Range<NaiveDate>) -> Result<View, String> {
+        self.view(visible, days, self.settings.timeout()).await.map_err(|error| match error {
+            CalendarError::TooMany => self.words.calendar_too_many(),
+            error => self.words.calendar_failed(error),
+        })
     }
 }
 
@@ -58,7 +79,7 @@ impl View {
     }
 }
 
-/// When, what and where, leaving out the day that is `understood`.
+/// When, what, where and who, leaving out the day that is `understood`.
 pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option<NaiveDate>) -> String {
     let (start, end, details) = (occurrence.when(), occurrence.until(), &occurrence.details);
     let said = |when: When, understood: Option<NaiveDate>| match when {
@@ -75,42 +96,5 @@ pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option
     } else {
         format!("{} – {}", said(start, understood), said(end, understood))
     };
-    let title =
-        if details.title.is_empty() { words.untitled_event().into() } else { preview(&details.title, LONGEST_TITLE) };
-    one_line(&match details.location.as_str() {
-        "" => format!("{times} {title}"),
-        location => format!("{times} {title} · {}", preview(location, LONGEST_TITLE)),
-    })
-}
-
-fn remarks(words: Words, entry: &ShownEvent) -> String {
-    let whose = match &entry.about.owner {
-        EventOwner::Household => None,
-        EventOwner::Private(_) => Some(words.private_event()),
-        EventOwner::Subscription(name) => Some(name.clone()),
-    };
-    let remarks: Vec<_> = whose.into_iter().chain(entry.clashes.then(|| words.event_clashes())).collect();
-    if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) }
-}
-
-impl Warning {
-    pub fn worded(&self, words: Words) -> String {
-        match self {
-            Self::ServerDown(_) => words.calendar_server_down(),
-            Self::SubscriptionDown { name, .. } => words.subscription_down(name),
-            Self::Unreadable(count) => words.events_unreadable(count),
-            Self::HolidaysCover(years) => words.holidays_cover(years.start(), years.end()),
-            Self::HolidayLine(line) => words.holiday_line_unreadable(line),
-            Self::HolidayFile(cause) => words.holiday_file_unreadable(cause),
-        }
-    }
-
-    /// Why a whole calendar is missing or out of date, in English, for the model and whoever runs u1z.
-    pub fn outage(&self) -> Option<String> {
-        match self {
-            Self::ServerDown(cause) => Some(format!("the calendar server: {cause}")),
-            Self::SubscriptionDown { name, cause } => Some(format!("the subscription {name}: {cause}")),
-            _ => None,
-        }
-    }
+    format!("{times} {}", subject(words, details, LONGEST_TITLE))
 }

@@ -4,10 +4,13 @@
 //! Those are brought up to date first, and a view says so when one can't be.
 
 mod agenda;
-mod alerts;
+pub mod alerts;
+mod commands;
 mod holidays;
 mod ics;
 mod lunar;
+mod month;
+mod overview;
 mod sources;
 mod store;
 mod sync;
@@ -26,10 +29,12 @@ use chrono_tz::Tz;
 use serde::Deserialize;
 
 pub use agenda::{Agenda, Agendas};
-pub use ics::{BadFile, LARGEST_FILE, Occurrence};
+pub use commands::CalendarCommands;
+pub use ics::{BadFile, Details, LARGEST_FILE, Occurrence, Rule, TooMany};
+pub use month::{Colour, Month, MonthEvent, MonthPainter};
 pub use sources::{CalendarServer, Feed, HolidayFile, ServerError, Sources, Subscription, read_feed};
 pub use store::{Alerted, Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote};
-pub use tool::CalendarTool;
+pub use tool::{CalendarTool, parse_duration};
 pub use transfer::Imported;
 pub use view::{AgendaItem, ShownEvent, View, Warning};
 pub use when::{TimeRange, When, instant, parse_time};

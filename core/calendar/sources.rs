@@ -66,11 +66,11 @@ pub trait Feed: Send + Sync {
 }
 
 pub fn read_feed(file: &[u8], owner: &EventOwner, zone: Tz, now: DateTime<Utc>) -> Result<Vec<EventToStore>, BadFile> {
-    let filings = ics::split(file)?.map(|object| {
+    let events = ics::split(file)?.map(|object| {
         let remote = Remote { href: object.uid.clone(), etag: None };
         EventToStore::new(None, Event::new(owner.clone(), object.unstamped(), Some(remote)), zone, now)
     });
-    Ok(filings.collect())
+    Ok(events.collect())
 }
 
 pub struct Subscription {

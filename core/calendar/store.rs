@@ -11,23 +11,34 @@ use chrono_tz::Tz;
 
 use super::ics::{Object, Series};
 use super::when::{TimeRange, all_time};
-use crate::base::{Address, BadId, StoreResult, UserId};
+use crate::base::{Address, Audience, BadId, StoreResult, UserId};
 use crate::outbox::Outgoing;
 
 /// Whose an event is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EventOwner {
-    Household,
-    Private(UserId),
+    /// Members made it. Only the household's go to the CalDAV account.
+    Audience(Audience),
     /// A read-only copy of the subscription with this name, which the whole household sees.
     Subscription(String),
+}
+
+impl EventOwner {
+    pub const HOUSEHOLD: Self = Self::Audience(Audience::Household);
+
+    /// Who sees it.
+    pub fn audience(&self) -> Audience {
+        match self {
+            Self::Audience(audience) => *audience,
+            Self::Subscription(_) => Audience::Household,
+        }
+    }
 }
 
 impl fmt::Display for EventOwner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Household => f.write_str("household"),
-            Self::Private(member) => write!(f, "user/{member}"),
+            Self::Audience(audience) => audience.fmt(f),
             Self::Subscription(name) => write!(f, "subscription/{name}"),
         }
     }
@@ -37,11 +48,9 @@ impl FromStr for EventOwner {
     type Err = BadId;
 
     fn from_str(text: &str) -> Result<Self, BadId> {
-        match text.split_once('/') {
-            None if text == "household" => Ok(Self::Household),
-            Some(("user", member)) => member.parse().map(Self::Private),
-            Some(("subscription", name)) => Ok(Self::Subscription(name.into())),
-            _ => Err(BadId(text.into())),
+        match text.strip_prefix("subscription/") {
+            Some(name) => Ok(Self::Subscription(name.into())),
+            None => text.parse().map(Self::Audience),
         }
     }
 }
@@ -103,7 +112,7 @@ impl Event {
     }
 }
 
-/// The ETag of each copy on a shelf, by its href.
+/// The ETag of each of an owner's copies, by its href.
 pub type ETags = HashMap<String, Option<String>>;
 
 /// What came of looking at one event's alerts.
@@ -118,7 +127,7 @@ pub struct Alerted {
 /// Storing an event, or a changed copy of it, makes its alerts due for a look.
 #[async_trait]
 pub trait CalendarStore: Send + Sync {
-    /// The events on those shelves with a span that touches `span`.
+    /// The events of those owners with a span that touches `span`.
     async fn during(&self, owners: Vec<EventOwner>, span: TimeRange) -> StoreResult<Vec<Record>>;
 
     async fn record(&self, id: i64) -> StoreResult<Option<Record>>;
@@ -129,21 +138,21 @@ pub trait CalendarStore: Send + Sync {
     /// The ids of the household's events that are no copies.
     async fn built_in(&self) -> StoreResult<Vec<i64>>;
 
-    /// Returns their ids. Like `remove`, it forgets the version of a shelf that it changes.
-    async fn file(&self, filings: Vec<EventToStore>) -> StoreResult<Vec<i64>>;
+    /// Returns their ids. Like `remove`, it forgets the copied version of the owners whose events it changes.
+    async fn save(&self, events: Vec<EventToStore>) -> StoreResult<Vec<i64>>;
 
     async fn remove(&self, id: i64) -> StoreResult<()>;
 
-    /// The version of its source that a shelf is a whole copy of.
+    /// The version of its source that an owner's events are a whole copy of.
     async fn version(&self, owner: EventOwner) -> StoreResult<Option<String>>;
 
     async fn copies(&self, owner: EventOwner) -> StoreResult<ETags>;
 
     /// Stores copies, writing nothing for one that is unchanged. Each takes the id and alerts of the record with
     /// its href, or else of one with its UID that has no href among the `listed`.
-    async fn copy(&self, filings: Vec<EventToStore>, listed: Arc<HashSet<String>>) -> StoreResult<()>;
+    async fn copy(&self, events: Vec<EventToStore>, listed: Arc<HashSet<String>>) -> StoreResult<()>;
 
-    /// Removes the copies whose originals are `gone`, and notes the version that the shelf now has.
+    /// Removes the copies whose originals are `gone`, and notes the version that has now been copied.
     async fn finish_copying(&self, owner: EventOwner, gone: Vec<String>, version: Option<String>) -> StoreResult<()>;
 
     /// Makes the household's copies built-in events. Of two with one UID, the second stays a copy.

@@ -109,11 +109,11 @@ impl Calendar {
         let Some(server) = &self.sources.server else { return Ok(()) };
         let _pulling = self.pulling.lock().await;
         let version = server.version().await?;
-        if version.is_some() && version == self.store.version(EventOwner::Household).await? {
+        if version.is_some() && version == self.store.version(EventOwner::HOUSEHOLD).await? {
             return Ok(());
         }
         // Read before the listing, or an event that another process adds in between would count as gone.
-        let mut copies = self.store.copies(EventOwner::Household).await?;
+        let mut copies = self.store.copies(EventOwner::HOUSEHOLD).await?;
         let (mut listed, mut stale) = (HashSet::new(), Vec::new());
         for remote in server.list().await? {
             let copied = copies.remove(&remote.href).flatten();
@@ -124,14 +124,14 @@ impl Calendar {
         }
         let listed = Arc::new(listed);
         for hrefs in stale.chunks(BATCH) {
-            let filings = server.fetch(hrefs).await?.into_iter().map(|(remote, ics)| {
-                let event = Event::new(EventOwner::Household, ics::Object::whole(ics), Some(remote));
+            let events = server.fetch(hrefs).await?.into_iter().map(|(remote, ics)| {
+                let event = Event::new(EventOwner::HOUSEHOLD, ics::Object::whole(ics), Some(remote));
                 EventToStore::new(None, event, self.zone, self.clock.now())
             });
-            self.store.copy(filings.collect(), listed.clone()).await?;
+            self.store.copy(events.collect(), listed.clone()).await?;
             self.changed.wake();
         }
-        Ok(self.store.finish_copying(EventOwner::Household, copies.into_keys().collect(), version).await?)
+        Ok(self.store.finish_copying(EventOwner::HOUSEHOLD, copies.into_keys().collect(), version).await?)
     }
 
     async fn download(&self, subscription: &Subscription) -> Result<(), CalendarError> {
@@ -140,11 +140,11 @@ impl Calendar {
             return Ok(());
         }
         let owner = subscription.owner();
-        let filings = subscription.feed.fetch(owner.clone(), self.zone, self.clock.now()).await;
-        let filings = filings.map_err(ServerError::Down)?;
-        let listed: HashSet<_> = filings.iter().map(|filing| filing.event.uid.clone()).collect();
+        let events = subscription.feed.fetch(owner.clone(), self.zone, self.clock.now()).await;
+        let events = events.map_err(ServerError::Down)?;
+        let listed: HashSet<_> = events.iter().map(|stored| stored.event.uid.clone()).collect();
         let gone = self.store.copies(owner.clone()).await?.into_keys().filter(|uid| !listed.contains(uid)).collect();
-        self.store.copy(filings, Arc::new(listed)).await?;
+        self.store.copy(events, Arc::new(listed)).await?;
         self.store.finish_copying(owner, gone, None).await?;
         *copied_at = Some(self.clock.uptime());
         Ok(())

@@ -14,7 +14,7 @@ pub struct Imported {
     /// The title of each that was left out, and why.
     pub unreadable: Vec<(String, UnreadableEvent)>,
     /// The title of each that was taken although it contradicts itself, and how.
-    pub doubtful: Vec<(String, Inconsistency)>,
+    pub inconsistent: Vec<(String, Inconsistency)>,
     /// The title of each whose later version the server refused.
     pub outdated: Vec<String>,
     /// Events that the server refused, which are in the built-in calendar alone.
@@ -30,10 +30,10 @@ impl Calendar {
         self.pull().await?;
         let mut known = HashMap::new();
         self.each_of_household(|record| drop(known.insert(record.event.uid.clone(), record))).await?;
-        let (mut imported, mut filings) = (Imported::default(), Vec::new());
+        let (mut imported, mut events) = (Imported::default(), Vec::new());
         for object in objects {
             match Series::read(&object.ics, self.zone) {
-                Ok(series) => imported.doubtful.extend(series.doubt().map(|doubt| (object.label(), doubt))),
+                Ok(series) => imported.inconsistent.extend(series.inconsistency().map(|how| (object.label(), how))),
                 Err(cause) => {
                     imported.unreadable.push((object.label(), cause));
                     continue;
@@ -42,11 +42,11 @@ impl Calendar {
             match known.get(&object.uid) {
                 None => {
                     imported.added += 1;
-                    let event = Event::new(EventOwner::Household, object, None);
-                    filings.push(EventToStore::new(None, event, self.zone, self.clock.now()));
+                    let event = Event::new(EventOwner::HOUSEHOLD, object, None);
+                    events.push(EventToStore::new(None, event, self.zone, self.clock.now()));
                 }
                 Some(old) if ics::revision(&object.ics) > ics::revision(&old.event.ics) => {
-                    let (title, event) = (object.label(), Event::new(EventOwner::Household, object, None));
+                    let (title, event) = (object.label(), Event::new(EventOwner::HOUSEHOLD, object, None));
                     let ics = if old.event.remote.is_some() {
                         ics::for_upload(&event.ics, self.clock.now())
                     } else {
@@ -60,7 +60,7 @@ impl Calendar {
                 Some(_) => imported.unchanged += 1,
             }
         }
-        self.store.file(filings).await?;
+        self.store.save(events).await?;
         drop(write_lock);
         imported.refused = self.sync().await?;
         Ok(imported)

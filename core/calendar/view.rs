@@ -1,5 +1,6 @@
 //! What someone may see of some days.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +12,8 @@ use super::ics::{Occurrence, Rule, Series};
 use super::lunar::LunarDate;
 use super::when::{When, span_of};
 use super::{Calendar, CalendarError, EventOwner, MOST_OCCURRENCES, Record, Subscription};
-use crate::base::UserId;
+use crate::base::Visible;
+use crate::words::Words;
 
 pub struct View {
     /// By their start; on each day, holidays and all-day events first.
@@ -55,17 +57,30 @@ pub enum Warning {
 }
 
 impl Calendar {
-    /// The household's events that overlap those days, and the private ones of `viewer`.
+    /// What may be seen of those days. The server and the subscriptions get `timeout` to bring their copies up to date.
     pub async fn view(
         &self,
-        viewer: Option<UserId>,
+        visible: &Visible,
         days: Range<NaiveDate>,
         timeout: Duration,
     ) -> Result<View, CalendarError> {
-        let mut warnings = self.refresh(timeout).await;
+        let outages = self.refresh(timeout).await;
+        let mut view = self.stored_view(visible, days).await?;
+        view.warnings.splice(..0, outages);
+        Ok(view)
+    }
+
+    /// The public holidays among those days, with the household's amendments.
+    pub fn holiday_dates(&self, days: Range<NaiveDate>) -> BTreeSet<NaiveDate> {
+        self.holidays(days, &mut Vec::new()).into_iter().map(|holiday| holiday.day).collect()
+    }
+
+    /// From the copies as they are.
+    pub(super) async fn stored_view(&self, visible: &Visible, days: Range<NaiveDate>) -> Result<View, CalendarError> {
+        let mut warnings = Vec::new();
         let span = span_of(self.zone, &days);
         let subscribed = self.sources.subscriptions.iter().map(Subscription::owner);
-        let owners = subscribed.chain([EventOwner::Household]).chain(viewer.map(EventOwner::Private)).collect();
+        let owners = subscribed.chain(visible.iter().map(EventOwner::Audience)).collect();
         let (mut entries, mut unreadable) = (Vec::new(), 0);
         for record in self.store.during(owners, span.clone()).await? {
             let Ok(series) = Series::read(&record.event.ics, self.zone) else {
@@ -125,6 +140,22 @@ impl AgendaItem {
     }
 }
 
+impl View {
+    pub(super) fn events(&self) -> impl Iterator<Item = &ShownEvent> {
+        self.items.iter().filter_map(|item| match item {
+            AgendaItem::Event(event) => Some(event),
+            AgendaItem::Holiday(_) => None,
+        })
+    }
+
+    pub(super) fn holiday_on(&self, day: NaiveDate) -> Option<&Holiday> {
+        self.items.iter().find_map(|item| match item {
+            AgendaItem::Holiday(holiday) if holiday.day == day => Some(holiday),
+            _ => None,
+        })
+    }
+}
+
 impl ShownEvent {
     /// Strangers may have written it.
     pub fn is_outside(&self) -> bool {
@@ -141,6 +172,28 @@ impl EventFacts {
             lunar: series.lunar.as_ref().map(|(date, _)| *date),
             alerts_by_day: event.alerting.is_some() && series.is_all_day(),
             alerts: event.alerting.map(|_| series.alarms.clone()).unwrap_or_default(),
+        }
+    }
+}
+
+impl Warning {
+    pub fn worded(&self, words: Words) -> String {
+        match self {
+            Self::ServerDown(_) => words.calendar_server_down(),
+            Self::SubscriptionDown { name, .. } => words.subscription_down(name),
+            Self::Unreadable(count) => words.events_unreadable(count),
+            Self::HolidaysCover(years) => words.holidays_cover(years.start(), years.end()),
+            Self::HolidayLine(line) => words.holiday_line_unreadable(line),
+            Self::HolidayFile(cause) => words.holiday_file_unreadable(cause),
+        }
+    }
+
+    /// Why a whole calendar is missing or out of date, in English, for the model and whoever runs u1z.
+    pub fn outage(&self) -> Option<String> {
+        match self {
+            Self::ServerDown(cause) => Some(format!("the calendar server: {cause}")),
+            Self::SubscriptionDown { name, cause } => Some(format!("the subscription {name}: {cause}")),
+            _ => None,
         }
     }
 }

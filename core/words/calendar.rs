@@ -4,6 +4,15 @@ words! {
     all_day() { ko: "종일", en: "All day" }
     untitled_event() { ko: "(제목 없음)", en: "(untitled)" }
     private_event() { ko: "나만 보기", en: "private" }
+    closed_channel_event() { ko: "비공개 채널", en: "closed channel" }
+    day_of_days(day, days) { ko: "{day}/{days}일째", en: "Day {day} of {days}:" }
+    from_time(time) { ko: "{time}부터", en: "From {time}" }
+    until_time(time) { ko: "{time}까지", en: "Until {time}" }
+    week_command() { ko: "오늘부터 일주일의 일정을 봐요", en: "The events of the next seven days" }
+    month_command() { ko: "이번 달 달력을 그림으로 봐요", en: "This month as a picture" }
+    legend_family() { ko: "가족", en: "Family" }
+    legend_subscription() { ko: "구독", en: "Subscribed" }
+    legend_restricted() { ko: "비공개", en: "Not shared" }
     event_clashes() { ko: "시간 겹침", en: "clashes" }
     public_holiday(name) { ko: "{name} (공휴일)", en: "{name} (public holiday)" }
     calendar_empty() { ko: "일정이 없어요.", en: "No events." }
@@ -40,5 +49,19 @@ words! {
     calendar_imported(added, updated, unchanged) {
         ko: "일정 {added}개를 추가하고 {updated}개를 고쳤어요. {unchanged}개는 이미 있었어요.",
         en: "Events added: {added}, updated: {updated}, already there: {unchanged}.",
+    }
+}
+
+impl super::Words {
+    /// `2027년 3월`
+    pub fn month_name(self, day: chrono::NaiveDate) -> String {
+        day.format(if self == Self::Korean { "%Y년 %-m월" } else { "%B %Y" }).to_string()
+    }
+
+    /// `오후 3시–4시`, of two spoken times. A part of the day that both have is said once.
+    pub fn time_range(self, start: &str, end: &str) -> String {
+        let shared =
+            end.split_once(' ').filter(|(part_of_day, _)| self == Self::Korean && start.starts_with(part_of_day));
+        format!("{start}–{}", shared.map_or(end, |(_, rest)| rest))
     }
 }

@@ -97,7 +97,7 @@ fn a_day_reads_only_the_events_near_it() {
     });
     family.run(family.calendar.import(ics(events).as_bytes())).unwrap();
     let day = family.time("2027-03-05")..family.time("2027-03-06");
-    assert!(family.run(family.database.during(vec![EventOwner::Household], day)).unwrap().len() <= 6);
+    assert!(family.run(family.database.during(vec![EventOwner::HOUSEHOLD], day)).unwrap().len() <= 6);
     assert_eq!(family.agenda(None, "2027-03-05").lines.len(), 2);
 }
 

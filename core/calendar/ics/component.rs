@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::base::text::head;
+use crate::base::text::{head, one_line};
 
 const LINE_BYTES: usize = 75;
 const DEEPEST: usize = 8;
@@ -100,6 +100,17 @@ impl fmt::Display for Component {
         self.children.iter().try_for_each(|child| child.fmt(f))?;
         write!(f, "END:{}\r\n", self.name)
     }
+}
+
+pub fn calendar_of(children: impl IntoIterator<Item = Component>) -> Component {
+    let empty = Component::new("VCALENDAR", ["VERSION:2.0", "PRODID:-//u1z//Calendar//EN"]);
+    Component { children: children.into_iter().collect(), ..empty }
+}
+
+/// Text as the value of a line.
+pub fn escaped(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(one_line).collect();
+    lines.join("\n").replace('\\', "\\\\").replace(';', "\\;").replace(',', "\\,").replace('\n', "\\n")
 }
 
 /// On bytes, because some programs fold a line in the middle of a character.

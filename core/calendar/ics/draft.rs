@@ -4,10 +4,13 @@ use calcard::icalendar::ICalendarDuration;
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use super::component::{Component, value};
-use super::file::define_zones;
-use super::{LUNAR_DATE, LUNAR_RULE, Object, Occurrence, Rule, Series, UnreadableEvent, calendar_of};
-use crate::base::text::one_line;
+use super::component::{Component, calendar_of, value};
+use super::details::DetailsEdit;
+use super::file::{Object, define_zones};
+use super::properties::{LUNAR_DATE, LUNAR_RULE};
+use super::read::UnreadableEvent;
+use super::rule::Rule;
+use super::series::{Occurrence, Series};
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{When, instant};
 
@@ -41,11 +44,11 @@ impl Draft {
         Series::read(&self.calendar.to_string(), self.zone)
     }
 
-    /// Renames the series, but for occurrences that have a title of their own.
-    pub fn set_title(&mut self, title: &str) {
-        let former = self.master().and_then(|master| master.value("SUMMARY").map(str::to_owned));
-        for event in self.events().filter(|event| former.is_none() || event.value("SUMMARY") == former.as_deref()) {
-            event.set(summary(title));
+    /// Changes the series, but for what an occurrence has of its own.
+    pub fn set_details(&mut self, edit: &DetailsEdit) {
+        let master = self.master().cloned();
+        for event in self.events() {
+            edit.apply(event, master.as_ref());
         }
     }
 
@@ -112,7 +115,7 @@ impl Draft {
     }
 
     /// Changes one occurrence of `series`.
-    pub fn change(&mut self, series: &Series, occurrence: &Occurrence, title: Option<&str>, times: (When, When)) {
+    pub fn change(&mut self, series: &Series, occurrence: &Occurrence, edit: &DetailsEdit, times: (When, When)) {
         let (Some(slot), Some(mut part)) = (occurrence.slot, self.events().nth(occurrence.part).cloned()) else {
             return;
         };
@@ -122,9 +125,7 @@ impl Draft {
         if series.master.is_some() {
             part.set(self.slot_line("RECURRENCE-ID", series, slot));
         }
-        if let Some(title) = title {
-            part.set(summary(title));
-        }
+        edit.apply(&mut part, None);
         set_times(&mut part, Some(times.0), times.1, self.zone);
         self.drop_override(series, slot);
         self.calendar.children.push(part);
@@ -199,10 +200,6 @@ fn dated(name: &str, when: When, zone: Tz) -> String {
         When::Day(day) => format!("{name};VALUE=DATE:{}", day.format(DAY)),
         When::Time(local) => format!("{name};TZID={}:{}", zone.name(), local.format(TIME)),
     }
-}
-
-fn summary(title: &str) -> String {
-    format!("SUMMARY:{}", one_line(title).replace('\\', "\\\\").replace(';', "\\;").replace(',', "\\,"))
 }
 
 /// Without weeks, which RFC 5545 doesn't allow beside other units.

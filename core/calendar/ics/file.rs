@@ -7,8 +7,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use calcard::icalendar::{ICalendar, ICalendarEntry};
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 
-use super::calendar_of;
-use super::component::{BadFile, Component, is_named, name};
+use super::component::{BadFile, Component, calendar_of, is_named, name};
 use crate::base::text::clean;
 
 pub const LARGEST_FILE: usize = 32 << 20;

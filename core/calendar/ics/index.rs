@@ -1,9 +1,10 @@
-//! The stretches of time under which a series is filed, so that a view reads only what is near it.
+//! The stretches of time under which a series is indexed, so that a view reads only what is near it.
 
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 
+use super::rule::Rule;
+use super::series::{Occurrence, Series};
 use super::zone::{Moment, Zone};
-use super::{Occurrence, Rule, Series};
 use crate::calendar::when::{TimeRange, all_time};
 
 /// Dates and floating times follow the household's zone, which may be set to another later.
@@ -43,6 +44,6 @@ impl Series {
     }
 
     fn until(&self, rule: &Rule) -> Option<NaiveDateTime> {
-        rule.until(&Zone::Named(self.zone), false)
+        Zone::Named(self.zone).last_start(rule, false)
     }
 }

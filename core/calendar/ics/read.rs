@@ -11,14 +11,14 @@ use calcard::icalendar::{
 use chrono::TimeDelta;
 use chrono_tz::Tz;
 
-use super::series::{Details, Part, Series};
+use super::details::Details;
+use super::properties::{LUNAR_DATE, LUNAR_RULE, own_texts, value, values};
+use super::rule::Rule;
+use super::series::{Inconsistency, Part, Series};
 use super::zone::{Moment, Zone};
-use super::{Inconsistency, LUNAR_DATE, LUNAR_RULE, Rule};
-use crate::base::text::{clean, preview};
 
 /// Longer ones are mistakes, and would overflow a date.
 const LONGEST_EVENT: TimeDelta = TimeDelta::days(36_525);
-const LONGEST_TEXT: usize = 1000;
 
 /// Why an event can't be placed in time. It quotes nothing, since strangers may have written the event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,23 +77,16 @@ impl Reader<'_> {
             (None, _) => TimeDelta::zero(),
         };
         let mixed = end.is_some_and(|end| end.date_only != start.date_only).then_some(Inconsistency::Mixed);
-        let doubt = mixed.or((length < TimeDelta::zero()).then_some(Inconsistency::Backwards));
-        let written = |name| clean(&preview(text(event, name).unwrap_or_default().trim(), LONGEST_TEXT));
-        let details = Details {
-            title: written(&Property::Summary),
-            location: written(&Property::Location),
-            description: written(&Property::Description),
-            invitation: event.has_property(&Property::Organizer),
-        };
+        let inconsistency = mixed.or((length < TimeDelta::zero()).then_some(Inconsistency::Backwards));
         Ok(Part {
             index,
             length: length.clamp(TimeDelta::days(start.date_only.into()), LONGEST_EVENT),
             start,
-            details: Arc::new(details),
+            details: Arc::new(Details::read(event)),
             cancelled: event.status() == Some(&ICalendarStatus::Cancelled),
             onward: event.property(&Property::RecurrenceId).is_some_and(|id| id.has_parameter(&Parameter::Range)),
             replaces,
-            doubt,
+            inconsistency,
         })
     }
 
@@ -122,10 +115,7 @@ impl Reader<'_> {
             };
             series.added.push((start, length.map(|length| length.clamp(TimeDelta::zero(), LONGEST_EVENT))));
         }
-        let own = |name: &str| {
-            let name = Property::Other(name.into());
-            values(event, &name).filter_map(|(_, value)| value.as_text()).collect::<Vec<_>>().join(";")
-        };
+        let own = |name| own_texts(event, name).join(";");
         // A phone that set a repeat of its own, or none, has made it a solar event.
         if series.rules.is_empty() && !series.added.is_empty() {
             series.lunar = own(LUNAR_DATE).parse().ok().and_then(|date| Some((date, own(LUNAR_RULE).parse().ok()?)));
@@ -168,22 +158,4 @@ impl Reader<'_> {
         };
         Moment::new(stated, zone).ok_or(UnreadableEvent::Date)
     }
-}
-
-/// Those that aren't empty, of every line with that name.
-pub(super) fn values<'a>(
-    component: &'a ICalendarComponent,
-    name: &Property,
-) -> impl Iterator<Item = (&'a ICalendarEntry, &'a Value)> {
-    let entries = component.entries.iter().filter(move |entry| entry.name == *name);
-    let values = entries.flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
-    values.filter(|(_, value)| !matches!(value, Value::Text(text) if text.trim().is_empty()))
-}
-
-pub(super) fn value<'a>(component: &'a ICalendarComponent, name: &Property) -> Option<&'a Value> {
-    values(component, name).next().map(|(_, value)| value)
-}
-
-pub(super) fn text<'a>(component: &'a ICalendarComponent, name: &Property) -> Option<&'a str> {
-    value(component, name)?.as_text()
 }

@@ -13,8 +13,7 @@ use calcard::icalendar::{
 };
 use chrono::{DateTime, Datelike, NaiveDateTime, TimeDelta, Timelike};
 
-use super::zone::{Moment, Zone};
-use crate::calendar::when::{When, all_time, instant};
+use crate::calendar::when::all_time;
 
 /// How many occurrences before the days asked for are counted through, where they can't be skipped.
 const LEAD_IN: usize = 100_000;
@@ -68,26 +67,11 @@ impl Rule {
         self.0.count.map_or(usize::MAX, |count| count as usize)
     }
 
-    /// The last start that UNTIL allows, on the clock of `zone`.
-    pub(super) fn until(&self, zone: &Zone, all_day: bool) -> Option<NaiveDateTime> {
-        let until = Moment::new(self.0.until.as_ref()?, zone.clone())?;
-        if all_day || until.date_only { until.day().and_hms_opt(23, 59, 59) } else { Some(zone.local(until.instant())) }
+    pub fn parts(&self) -> &ICalendarRecurrenceRule {
+        &self.0
     }
 
-    /// The same, for a series like `start` on the household's clock.
-    pub fn last_start(&self, zone: chrono_tz::Tz, start: When) -> Option<NaiveDateTime> {
-        self.until(&Zone::Named(zone), start.is_day())
-    }
-
-    /// With UNTIL in the form that RFC 5545 asks for beside that start.
-    pub fn fitted(&self, start: When, zone: chrono_tz::Tz) -> Self {
-        let until = self.last_start(zone, start).map(|local| match start {
-            When::Day(_) => PartialDateTime { hour: None, minute: None, second: None, ..stamp(local) },
-            When::Time(_) => {
-                let utc = instant(zone, local).min(all_time().end).naive_utc();
-                PartialDateTime { tz_hour: Some(0), tz_minute: Some(0), ..stamp(utc) }
-            }
-        });
+    pub(super) fn with_until(&self, until: Option<PartialDateTime>) -> Self {
         Self(ICalendarRecurrenceRule { until, ..self.0.clone() })
     }
 
@@ -191,7 +175,7 @@ impl fmt::Display for Rule {
     }
 }
 
-fn stamp(local: NaiveDateTime) -> PartialDateTime {
+pub(super) fn stamp(local: NaiveDateTime) -> PartialDateTime {
     PartialDateTime {
         year: local.year().try_into().ok(),
         month: local.month().try_into().ok(),

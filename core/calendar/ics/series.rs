@@ -1,13 +1,15 @@
 //! When an event happens: its repeats, less what is skipped, with what is moved.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
+use super::details::Details;
+use super::rule::{Rule, TooMany};
 use super::zone::Moment;
-use super::{Inconsistency, Rule, TooMany};
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{TimeRange, When, instant};
 
@@ -38,16 +40,18 @@ pub(super) struct Part {
     pub replaces: Option<Moment>,
     /// It changes every later occurrence too.
     pub onward: bool,
-    pub doubt: Option<Inconsistency>,
+    pub inconsistency: Option<Inconsistency>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct Details {
-    pub title: String,
-    pub location: String,
-    pub description: String,
-    /// It has an organizer, who may be a stranger.
-    pub invitation: bool,
+/// How an event contradicts itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Inconsistency {
+    #[error("it ends before it starts, so only its start was used")]
+    Backwards,
+    #[error("one of its start and end is a day and the other a time, so the start decided which it is")]
+    Mixed,
+    #[error("it changes an occurrence that its repeat doesn't have, which shows as an extra one")]
+    Stray,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +73,12 @@ impl Occurrence {
     /// Its end, or the last day of an all-day event.
     pub fn until(&self) -> When {
         When::new(self.end.naive_local(), self.all_day) + TimeDelta::days(-i64::from(self.all_day))
+    }
+
+    /// The days that it touches. One that ends at midnight doesn't touch the day that begins then.
+    pub fn days(&self) -> RangeInclusive<NaiveDate> {
+        let first = self.start.date_naive();
+        first..=(self.end - TimeDelta::seconds(1)).date_naive().max(first)
     }
 
     pub fn span(&self) -> TimeRange {
@@ -181,7 +191,7 @@ impl Series {
         let most = most + 500;
         let mut starts = Starts::new();
         for rule in &self.rules {
-            let until = rule.until(zone, *date_only);
+            let until = zone.last_start(rule, *date_only);
             let found = rule.starts(*first, until, wanted.clone(), most)?;
             if found.len() == most {
                 return Err(TooMany);

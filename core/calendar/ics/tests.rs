@@ -162,7 +162,7 @@ fn what_cannot_be_placed_in_time_is_not_guessed() {
 }
 
 #[test]
-fn what_contradicts_itself_is_kept_and_doubted() {
+fn what_contradicts_itself_is_kept_and_named() {
     let weekly = "DTSTART:20270305T070000 RRULE:FREQ=WEEKLY;COUNT=2";
     let moved = |id| format!("{weekly} | RECURRENCE-ID:{id} DTSTART:20270320T090000");
     let cases = [
@@ -175,8 +175,8 @@ fn what_contradicts_itself_is_kept_and_doubted() {
         (moved("20270311T220000Z"), None),
         (moved("20270312"), None),
     ];
-    for (event, doubt) in cases {
-        assert_eq!(read(&event).unwrap().doubt(), doubt, "{event}");
+    for (event, inconsistency) in cases {
+        assert_eq!(read(&event).unwrap().inconsistency(), inconsistency, "{event}");
     }
     check(&moved("20270319T070000"), "2027-03-10..2027-04-01", "2027-03-12T07:00 2027-03-20T09:00");
 }
@@ -238,7 +238,7 @@ fn a_change_leaves_every_other_line_as_it_was() {
     let ics = file(&format!("{} SUMMARY:전 RRULE:FREQ=DAILY", kept.join(" ")));
     let mut draft = Draft::open(&ics, Seoul).unwrap();
     let series = draft.series().unwrap();
-    draft.set_title("후; 쉼표,\r\nATTENDEE:x");
+    draft.set_details(&DetailsEdit { title: Some("후; 쉼표,\r\nATTENDEE:x".into()), ..DetailsEdit::default() });
     draft.skip(&series, "2027-03-06T15:00".parse::<When>().unwrap());
     let written = draft.finish(seoul("2027-03-01T00:00")).unwrap().ics;
     let event = Component::parse(written.as_bytes()).unwrap().remove(0).children.remove(1);
@@ -264,4 +264,39 @@ fn a_zone_that_u1z_defines_for_phones_holds_in_later_years() {
     let later = span_of(Seoul, &days("2036-01-01..2037-01-01"));
     let starts = |ics: &str| Series::read(ics, Seoul).unwrap().occurrences(&later, 12).unwrap();
     assert_eq!(starts(&renamed), starts(&event));
+}
+
+#[test]
+fn who_goes_and_the_note_share_the_description_and_change_apart() {
+    let (family, dad) = (crate::testing::family(), crate::testing::dad());
+    let edited = |ics: &str, edit: DetailsEdit| {
+        let mut draft = Draft::open(ics, Seoul).unwrap();
+        draft.set_details(&edit);
+        let ics = draft.finish(seoul("2027-03-01T00:00")).unwrap().ics;
+        (Series::read(&ics, Seoul).unwrap().first().unwrap().details, ics)
+    };
+    let formerly = crate::base::Member { name: "아빠, 옛 이름".into(), ..dad.clone() };
+    let note = "보험증; C:\\new,\n👤 둘째 줄";
+    let both = DetailsEdit { who: Some(vec![formerly]), note: Some(note.into()), ..DetailsEdit::default() };
+    let (details, ics) = edited(&file("DTSTART:20270305"), both);
+    assert_eq!((&*details.names(), &*details.note, details.members(&family)), ("아빠 옛 이름", note, vec![dad.id]));
+    assert!(!ics.contains("ATTENDEE") && !ics.contains("ORGANIZER"));
+
+    let (details, ics) = edited(&ics, DetailsEdit { note: Some("👤 메모".into()), ..DetailsEdit::default() });
+    assert_eq!((&*details.names(), &*details.note), ("아빠 옛 이름", "👤 메모"));
+    let (details, _) = edited(&ics, DetailsEdit { who: Some(Vec::new()), ..DetailsEdit::default() });
+    assert_eq!((&*details.names(), &*details.note), ("", "👤 메모"));
+
+    let typed_on_a_phone =
+        read("DTSTART:20270305 DESCRIPTION:👤아빠\\,할머니<br>우산").unwrap().first().unwrap().details;
+    assert_eq!((&*typed_on_a_phone.names(), &*typed_on_a_phone.note), ("아빠, 할머니", "우산"));
+    assert_eq!(typed_on_a_phone.members(&family), [dad.id]);
+}
+
+#[test]
+fn an_entry_in_a_shared_google_calendar_is_no_invitation() {
+    let invitation = |lines| read(&format!("DTSTART:20270305 {lines}")).unwrap().first().unwrap().details.invitation;
+    assert!(!invitation("ORGANIZER;CN=가족:mailto:family1@group.calendar.google.com"));
+    assert!(invitation("ORGANIZER:mailto:x@group.calendar.google.com ATTENDEE:mailto:mum@example.com"));
+    assert!(invitation("ORGANIZER:mailto:stranger@example.com"));
 }

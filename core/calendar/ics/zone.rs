@@ -8,8 +8,8 @@ use calcard::icalendar::{ICalendar, ICalendarComponent, ICalendarProperty as Pro
 use chrono::{DateTime, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc};
 use chrono_tz::{Tz, UTC};
 
-use super::Rule;
-use super::read::{text, value, values};
+use super::properties::{text, value, values};
+use super::rule::Rule;
 use crate::calendar::when::instant;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +52,12 @@ impl Zone {
         }
     }
 
+    /// The last start that the rule's UNTIL allows, on this zone's clock.
+    pub fn last_start(&self, rule: &Rule, all_day: bool) -> Option<NaiveDateTime> {
+        let until = Moment::new(rule.parts().until.as_ref()?, self.clone())?;
+        if all_day || until.date_only { until.day().and_hms_opt(23, 59, 59) } else { Some(self.local(until.instant())) }
+    }
+
     pub fn local(&self, time: DateTime<Utc>) -> NaiveDateTime {
         let utc = time.naive_utc();
         match self {
@@ -88,7 +94,7 @@ impl Observance {
         // A time that the change skips keeps the earlier offset.
         let latest = local - (self.offset - self.before).max(TimeDelta::zero());
         let yearly = self.rule.iter().flat_map(|rule| {
-            let until = rule.until(&Zone::Named(UTC), false).map(|until| until + self.before);
+            let until = Zone::Named(UTC).last_start(rule, false).map(|until| until + self.before);
             let last = until.map_or(latest, |until| until.min(latest));
             rule.starts(self.onsets[0], None, last - TimeDelta::days(380)..=last, 2).unwrap_or_default()
         });

@@ -21,7 +21,7 @@ pub fn leads(alerts: &Value) -> Result<Vec<TimeDelta>, ToolError> {
     let texts = alerts.as_array().map_or_else(|| vec![plain(alerts)], |alerts| alerts.iter().map(plain).collect());
     let texts = texts.iter().flat_map(|text| text.split(',')).map(|text| text.trim_matches([' ', '"', '[', ']']));
     let bad = |text| ToolError(format!("`{text}` is not an alert like 1w, 2d, 3h, 30m or 0m, of at most 52w."));
-    let leads = texts.filter(|text| !text.is_empty()).map(|text| lead(text).ok_or_else(|| bad(text)));
+    let leads = texts.filter(|text| !text.is_empty()).map(|text| parse_duration(text).ok_or_else(|| bad(text)));
     let mut leads = leads.collect::<Result<Vec<_>, _>>()?;
     leads.sort_by(|a, b| b.cmp(a));
     leads.dedup();
@@ -32,7 +32,7 @@ pub fn leads(alerts: &Value) -> Result<Vec<TimeDelta>, ToolError> {
 }
 
 /// `1d`, `2 hours before`, `1h30m`, `30분 전`, `-P1D` or bare minutes.
-fn lead(text: &str) -> Option<TimeDelta> {
+pub fn parse_duration(text: &str) -> Option<TimeDelta> {
     // `P1M` is a month, and `1M` may be.
     if text.split('T').next()?.ends_with('M') {
         return None;

@@ -6,8 +6,8 @@ use super::CalendarTool;
 use super::args::{Args, Id};
 use super::edit::EventEdit;
 use super::report::Report;
-use crate::base::{Address, Caller};
-use crate::calendar::ics::{Draft, Series, UnreadableEvent};
+use crate::base::{Address, Audience, Caller};
+use crate::calendar::ics::{DetailsEdit, Draft, Series, UnreadableEvent};
 use crate::calendar::view::EventFacts;
 use crate::calendar::{Alerting, Event, EventOwner, Occurrence, Record, ShownEvent, When};
 use crate::tool::ToolError;
@@ -35,9 +35,10 @@ impl CalendarTool {
     pub(super) async fn add(&self, caller: &Caller, args: &Args) -> Result<Saved, ToolError> {
         let zone = self.calendar.zone;
         let mut draft = Draft::blank(&(self.new_uid)(), zone);
-        draft.set_title(title(args)?.ok_or_else(|| ToolError::new("Give a `title`."))?);
+        title(args)?.ok_or_else(|| ToolError::new("Give a `title`."))?;
+        draft.set_details(&details(args)?);
         EventEdit { args, zone }.reschedule(&mut draft, None)?;
-        if owner(caller, args, None) == EventOwner::Household {
+        if owner(caller, args, None) == EventOwner::HOUSEHOLD {
             self.calendar.catch_up().await?;
         }
         self.save(caller, args, draft, None).await
@@ -60,9 +61,9 @@ impl CalendarTool {
                 return Err(ToolError(format!("repeat, alerts and shared belong to the whole series: use id {id}.")));
             }
             let start = args.start.as_ref().map(|start| args.when(start, edit.zone)).transpose()?;
-            draft.change(&target.series, occurrence, title(args)?, edit.times(start, Some(occurrence))?);
+            draft.change(&target.series, occurrence, &details(args)?, edit.times(start, Some(occurrence))?);
         } else {
-            title(args)?.into_iter().for_each(|title| draft.set_title(title));
+            draft.set_details(&details(args)?);
             dropped = edit.reschedule(&mut draft, Some(&target.series))?;
         }
         Ok(Saved { dropped, ..self.save(caller, args, draft, Some(target)).await? })
@@ -102,7 +103,7 @@ impl CalendarTool {
         let calendar = &self.calendar;
         let id = Id::parse(args.id.as_deref())?;
         let mut record = self.visible(caller, id).await?;
-        if record.event.owner == EventOwner::Household || args.shared == Some(true) {
+        if record.event.owner == EventOwner::HOUSEHOLD || args.shared == Some(true) {
             calendar.catch_up().await?;
             record = self.visible(caller, id).await?;
         }
@@ -121,10 +122,10 @@ impl CalendarTool {
 
     /// An event that the scope may not see is answered like one that doesn't exist.
     async fn visible(&self, caller: &Caller, id: Id) -> Result<Record, ToolError> {
-        let own = caller.place.scope.member().map(EventOwner::Private);
+        let own = caller.place.scope.member().map(Audience::Member).map(EventOwner::Audience);
         let record = self.calendar.store.record(id.event).await?;
         record
-            .filter(|record| record.event.owner == EventOwner::Household || Some(&record.event.owner) == own.as_ref())
+            .filter(|record| record.event.owner == EventOwner::HOUSEHOLD || Some(&record.event.owner) == own.as_ref())
             .ok_or_else(|| {
                 ToolError(format!("There is no event {} that can be changed from here. Show the day again.", id.event))
             })
@@ -170,7 +171,7 @@ impl CalendarTool {
         let anchor = |series: &Series| self.calendar.settings.alert_anchor(series.is_all_day());
         let (new_anchor, now, member) = (anchor(&draft.series()?), self.calendar.clock.now(), caller.member.id);
         let in_dm = Alerting { to: Address::Member(member), member, done_until: now };
-        let is_private = *owner != EventOwner::Household;
+        let is_private = *owner != EventOwner::HOUSEHOLD;
         if let Some(leads) = args.leads()? {
             draft.set_alarms(&leads.iter().map(|lead| new_anchor - *lead).collect::<Vec<_>>());
             let to = if is_private || caller.place.scope.member().is_some() { in_dm.to } else { caller.place.address };
@@ -194,9 +195,13 @@ impl CalendarTool {
 fn owner(caller: &Caller, args: &Args, old: Option<&EventOwner>) -> EventOwner {
     match (args.shared, old) {
         (None, Some(old)) => old.clone(),
-        (shared, _) if shared.unwrap_or(caller.place.scope.member().is_none()) => EventOwner::Household,
-        _ => EventOwner::Private(caller.member.id),
+        (shared, _) if shared.unwrap_or(caller.place.scope.member().is_none()) => EventOwner::HOUSEHOLD,
+        _ => EventOwner::Audience(Audience::Member(caller.member.id)),
     }
+}
+
+fn details(args: &Args) -> Result<DetailsEdit, ToolError> {
+    Ok(DetailsEdit { title: title(args)?.map(str::to_owned), ..DetailsEdit::default() })
 }
 
 fn title(args: &Args) -> Result<Option<&str>, ToolError> {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
+pub use self::alerts::parse_duration;
 use self::args::{Action, Args};
 use self::report::Report;
 use super::{Calendar, CalendarError, ServerError};

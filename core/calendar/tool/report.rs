@@ -49,8 +49,8 @@ impl Report {
         let ShownEvent { occurrence, about, clashes } = entry;
         let id = Id { event: about.id, slot: occurrence.slot };
         let mut facts = vec![match &about.owner {
-            EventOwner::Household => format!("the family's; id {id}"),
-            EventOwner::Private(_) => format!("private; id {id}"),
+            &EventOwner::HOUSEHOLD => format!("the family's; id {id}"),
+            EventOwner::Audience(_) => format!("private; id {id}"),
             EventOwner::Subscription(name) => format!("subscription {name}, read-only"),
         }];
         facts.extend(about.lunar.map(|date| format!("lunar {date}")));
@@ -59,7 +59,7 @@ impl Report {
         let alerts: Vec<_> = about.alerts.iter().map(|offset| written(anchor - *offset)).collect();
         facts.extend((!alerts.is_empty()).then(|| format!("alerts {}", alerts.join(", "))));
         facts.extend(clashes.then(|| "clashes".into()));
-        for (name, text) in [("at", &occurrence.details.location), ("note:", &occurrence.details.description)] {
+        for (name, text) in [("at", &occurrence.details.place), ("note:", &occurrence.details.note)] {
             facts.extend((!text.is_empty()).then(|| format!("{name} {}", preview(text, LONGEST_TEXT))));
         }
         let title = preview(&occurrence.details.title, LONGEST_TEXT);

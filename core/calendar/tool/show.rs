@@ -8,7 +8,7 @@ use super::CalendarTool;
 use super::args::Args;
 use super::changes::Saved;
 use super::report::{Report, dated};
-use crate::base::{Address, Caller};
+use crate::base::{Address, Audience, Caller, Visible};
 use crate::calendar::view::EventFacts;
 use crate::calendar::when::all_time;
 use crate::calendar::{AgendaItem, MOST_OCCURRENCES, Occurrence, ShownEvent, When};
@@ -36,7 +36,7 @@ impl CalendarTool {
             return Err(ToolError(format!("`to` ({last}) is before `from` ({from}).")));
         }
         let days = from..last + TimeDelta::days(1);
-        let mut view = calendar.view(caller.place.scope.member(), days, calendar.settings.timeout()).await?;
+        let mut view = calendar.view(&visible(caller), days, calendar.settings.timeout()).await?;
         let mut heading = format!("{} through {}", dated(When::Day(from)), dated(When::Day(last)));
         if let Some(wanted) = &args.title {
             view.items.retain(|item| MatchKey::of(title(item, calendar.words)).0.contains(&MatchKey::of(wanted).0));
@@ -107,7 +107,7 @@ impl CalendarTool {
         let Some(first) = own.first().map(|first| first.when().day()) else { return };
         own.retain(|occurrence| occurrence.when().day() <= first + CLASH_HORIZON);
         let last = own.iter().map(|occurrence| occurrence.until().day()).max().unwrap_or(first);
-        let (viewer, timeout) = (caller.place.scope.member(), self.calendar.settings.timeout());
+        let (viewer, timeout) = (&visible(caller), self.calendar.settings.timeout());
         let view = match self.calendar.view(viewer, first..last + TimeDelta::days(1), timeout).await {
             Ok(view) => view,
             Err(error) => return report.say(format!("Clashes were not checked: {error}.")),
@@ -140,6 +140,10 @@ impl CalendarTool {
         }
         report.warn(&view.warnings.into_iter().filter(|warning| warning.outage().is_some()).collect::<Vec<_>>());
     }
+}
+
+fn visible(caller: &Caller) -> Visible {
+    Visible::household_and(caller.place.scope.member().map(Audience::Member))
 }
 
 fn title(item: &AgendaItem, words: Words) -> &str {

@@ -2,27 +2,17 @@
 
 use chrono::TimeDelta;
 
-use super::Series;
+use super::series::{Inconsistency, Series};
 use super::zone::Moment;
 
 /// A day of a rule that comes every minute.
 const MOST_NEAR: usize = 1440;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Inconsistency {
-    #[error("it ends before it starts, so only its start was used")]
-    Backwards,
-    #[error("one of its start and end is a day and the other a time, so the start decided which it is")]
-    Mixed,
-    #[error("it changes an occurrence that its repeat doesn't have, which shows as an extra one")]
-    Stray,
-}
-
 impl Series {
-    pub fn doubt(&self) -> Option<Inconsistency> {
+    pub fn inconsistency(&self) -> Option<Inconsistency> {
         let shown = self.overrides.iter().filter(|part| !part.cancelled);
         let stray = || shown.filter_map(|part| part.replaces.as_ref()).any(|original| self.lacks(original));
-        self.parts().find_map(|part| part.doubt).or_else(|| stray().then_some(Inconsistency::Stray))
+        self.parts().find_map(|part| part.inconsistency).or_else(|| stray().then_some(Inconsistency::Stray))
     }
 
     fn lacks(&self, original: &Moment) -> bool {
