@@ -4,6 +4,7 @@
 //! Each module uses only those in the groups above its own.
 
 pub mod base;
+pub mod retention;
 pub mod words;
 
 pub mod chat;
@@ -32,6 +33,7 @@ pub mod lists;
 pub mod models;
 pub mod outbox_sender;
 pub mod shell;
+pub mod storage_alarm;
 
 pub mod calendar;
 pub mod turn;

@@ -5,44 +5,73 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use async_trait::async_trait;
 use chrono::{DateTime, Utc};
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
-use tokio::sync::oneshot;
+use rusqlite::{Connection, MAIN_DB, Transaction, TransactionBehavior};
+use tokio::sync::{oneshot, watch};
 use u1z_core::base::{StoreError, StoreResult, Wakeup, lock};
+use u1z_core::storage_alarm::StoreHealth;
 
 use super::columns::Time;
+use super::errors::{explain, is_damage, is_disk_fault, refuse_newer};
+use super::health::{self, refuse_vanished};
 use super::migrate;
 
 /// How long a write waits for another process's.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 /// How soon another process's write is noticed.
 const OUTSIDE_CHECK: Duration = Duration::from_millis(400);
+/// How long a stop waits for another connection's reading.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+/// A small write may succeed where a real one has just failed, so none is tried for this long.
+const FAULT_LASTS: Duration = Duration::from_secs(2);
 
-type Job = Box<dyn FnOnce(&mut Connection) + Send>;
+enum Request {
+    Run(Box<dyn FnOnce(&mut Connection) + Send>),
+    Close(mpsc::Sender<()>),
+}
+
+#[derive(Clone)]
+enum Fault {
+    /// It lasts until the database is restored.
+    Damage(StoreError),
+    Disk(StoreError, Instant),
+}
 
 #[derive(Clone)]
 pub struct Database {
-    jobs: mpsc::Sender<Job>,
+    requests: mpsc::Sender<Request>,
     path: Arc<Path>,
     wakeups: Arc<Mutex<Vec<Wakeup>>>,
+    last_fault: watch::Sender<Option<Fault>>,
 }
 
 impl Database {
     /// Opens the file, creating or migrating it as needed.
     ///
     /// # Errors
-    /// It is damaged, unwritable or from a newer u1z, and is left as it was.
+    /// It is damaged, gone or from a newer u1z, and is left as it was.
     pub fn open(path: &Path) -> StoreResult<Self> {
         let connection = connect(path)?;
-        let (jobs, queue) = mpsc::channel();
+        let (requests, queue) = mpsc::channel();
         let wakeups = Arc::<Mutex<Vec<Wakeup>>>::default();
-        let ringers = wakeups.clone();
+        let (to_wake, own_path) = (wakeups.clone(), path.to_owned());
         let thread = std::thread::Builder::new().name("database".into());
-        thread.spawn(move || serve(connection, &queue, &ringers)).map_err(|error| StoreError(error.to_string()))?;
-        Ok(Self { jobs, path: path.into(), wakeups })
+        thread
+            .spawn(move || serve(connection, &own_path, &queue, &to_wake))
+            .map_err(|error| StoreError(error.to_string()))?;
+        Ok(Self { requests, path: path.into(), wakeups, last_fault: watch::Sender::new(None) })
     }
 
-    /// A bell that also rings when another process has written.
+    /// Like [`Self::open`], for a process that works on the home. From now on, a missing file is damage.
+    pub fn open_for_home(path: &Path) -> StoreResult<(Self, CloseOnDrop)> {
+        let database = Self::open(path)?;
+        health::give_home_an_id(path);
+        let closing = CloseOnDrop(database.requests.clone());
+        Ok((database, closing))
+    }
+
+    /// One that is also woken when another process has written.
     pub fn wakeup(&self) -> Wakeup {
         let wakeup = Wakeup::default();
         lock(&self.wakeups).push(wakeup.clone());
@@ -80,9 +109,20 @@ impl Database {
     ) -> StoreResult<T> {
         let (reply, answer) = oneshot::channel();
         // If the thread is gone, so is `reply`, which is reported below.
-        let _ = self.jobs.send(Box::new(move |connection| drop(reply.send(work(connection)))));
+        let _ = self.requests.send(Request::Run(Box::new(move |connection| drop(reply.send(work(connection))))));
         let done = answer.await.map_err(|_| StoreError("the database thread has stopped".into()))?;
-        done.map_err(|error| explain(&self.path, &error))
+        done.map_err(|error| self.note_failure(&error))
+    }
+
+    fn note_failure(&self, error: &rusqlite::Error) -> StoreError {
+        let explained = explain(&self.path, error);
+        let is_damaged = matches!(*self.last_fault.borrow(), Some(Fault::Damage(_)));
+        if is_damage(error) {
+            self.last_fault.send_replace(Some(Fault::Damage(explained.clone())));
+        } else if is_disk_fault(error) && !is_damaged {
+            self.last_fault.send_replace(Some(Fault::Disk(explained.clone(), Instant::now())));
+        }
+        explained
     }
 
     async fn transact<T: Send + 'static>(
@@ -100,34 +140,78 @@ impl Database {
     }
 }
 
+/// Leaves the write-ahead log empty, and ends the database's thread, when it is dropped.
+pub struct CloseOnDrop(mpsc::Sender<Request>);
+
+impl Drop for CloseOnDrop {
+    fn drop(&mut self) {
+        let (closed, when_closed) = mpsc::channel();
+        if self.0.send(Request::Close(closed)).is_ok() {
+            let _ = when_closed.recv();
+        }
+    }
+}
+
+#[async_trait]
+impl StoreHealth for Database {
+    async fn fault(&self) -> Option<StoreError> {
+        let last = self.last_fault.borrow().clone();
+        match last {
+            Some(Fault::Damage(error)) => return Some(error),
+            Some(Fault::Disk(error, at)) if at.elapsed() < FAULT_LASTS => return Some(error),
+            Some(Fault::Disk(..)) => {
+                let rewrite = |tx: &Transaction| tx.pragma_update(None, "user_version", migrate::version(tx)?);
+                if let Err(error) = self.write(rewrite).await {
+                    return Some(error);
+                }
+                self.last_fault.send_if_modified(|fault| fault.take().is_none());
+            }
+            None => {}
+        }
+        health::examine_disk(&self.path).err().map(|error| explain(&self.path, &error))
+    }
+
+    async fn failed(&self) {
+        // It fails only without a sender, which `self` holds.
+        let _ = self.last_fault.subscribe().changed().await;
+    }
+}
+
+/// On a full or read-only disk it is opened for reading alone, so that reminders still go out.
 fn connect(path: &Path) -> StoreResult<Connection> {
     let failed = |error| explain(path, &error);
-    let mut connection = Connection::open(path).map_err(failed)?;
-    connection.busy_timeout(BUSY_TIMEOUT).map_err(failed)?;
+    refuse_vanished(path)?;
+    let connection = match connect_to_write(path) {
+        Err(error) if is_disk_fault(&error) => {
+            let is_current = |connection: &Connection| migrate::version(connection) == Ok(migrate::FORMAT_VERSION);
+            health::connect_to_read(path).ok().filter(is_current).ok_or_else(|| failed(error))?
+        }
+        connected => connected.map_err(failed)?,
+    };
+    refuse_newer(path, migrate::version(&connection).map_err(failed)?)?;
+    Ok(connection)
+}
+
+/// One from a newer u1z is left untouched.
+fn connect_to_write(path: &Path) -> rusqlite::Result<Connection> {
+    let mut connection = Connection::open(path)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(32);
-    let version = migrate::version(&connection).map_err(failed)?;
-    refuse_newer(path, version)?;
-    let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-                   PRAGMA secure_delete = ON; PRAGMA cache_size = -512; PRAGMA journal_size_limit = 4194304;";
-    connection.execute_batch(pragmas).map_err(failed)?;
+    let version = migrate::version(&connection)?;
+    health::refuse_blank(path, version)?;
+    if version <= migrate::FORMAT_VERSION {
+        connection.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+             PRAGMA secure_delete = ON; PRAGMA cache_size = -512; PRAGMA journal_size_limit = 4194304;",
+        )?;
+    }
     if version < migrate::FORMAT_VERSION {
-        migrate::upgrade(&mut connection, path).map_err(failed)?;
+        migrate::upgrade(&mut connection, path)?;
     }
     Ok(connection)
 }
 
-pub(super) fn refuse_newer(path: &Path, version: u32) -> StoreResult<()> {
-    if version > migrate::FORMAT_VERSION {
-        return Err(StoreError(format!(
-            "{} is from a newer u1z (format {version}; this one reads up to {}); upgrade u1z",
-            path.display(),
-            migrate::FORMAT_VERSION
-        )));
-    }
-    Ok(())
-}
-
-fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, wakeups: &Mutex<Vec<Wakeup>>) {
+fn serve(mut connection: Connection, path: &Path, queue: &mpsc::Receiver<Request>, wakeups: &Mutex<Vec<Wakeup>>) {
     let outside_writes = |connection: &Connection| {
         let mut pragma = connection.prepare_cached("PRAGMA data_version").ok()?;
         pragma.query_row([], |row| row.get::<_, i64>(0)).ok()
@@ -136,12 +220,17 @@ fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, wakeups: &Mute
     let mut checked = Instant::now();
     loop {
         match queue.recv_timeout(OUTSIDE_CHECK.saturating_sub(checked.elapsed())) {
-            Ok(job) => job(&mut connection),
+            Ok(Request::Run(job)) => job(&mut connection),
+            Ok(Request::Close(_closed_when_dropped)) => return close(connection),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
         if checked.elapsed() >= OUTSIDE_CHECK {
             checked = Instant::now();
+            if connection.is_readonly(MAIN_DB) == Ok(true) && health::examine_disk(path).is_ok() {
+                connection = connect(path).unwrap_or(connection);
+                seen = None;
+            }
             let now = outside_writes(&connection);
             if std::mem::replace(&mut seen, now) != now {
                 lock(wakeups).iter().for_each(Wakeup::wake);
@@ -150,19 +239,11 @@ fn serve(mut connection: Connection, queue: &mpsc::Receiver<Job>, wakeups: &Mute
     }
 }
 
-pub(super) fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
-    let path = path.display();
-    StoreError(match error.sqlite_error_code() {
-        Some(ErrorCode::DiskFull) => format!("cannot write {path}: the disk is full; free some space"),
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-            format!("{path} is damaged ({error}); move the home aside and run `u1z restore` with the latest backup")
-        }
-        Some(ErrorCode::SystemIoFailure) => {
-            format!("cannot use {path}: {error}; check that the disk is not full or failing")
-        }
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            format!("cannot open {path}: {error}; check that it and its folder are writable and the disk is not full")
-        }
-        _ => format!("cannot use {path}: {error}"),
-    })
+/// SQLite takes a bad sector in the log for its end, and drops what follows without a word.
+/// It empties the log by itself only if no other connection is open.
+fn close(connection: Connection) {
+    let emptied = connection.busy_timeout(CLOSE_TIMEOUT);
+    if let Err(error) = emptied.and_then(|()| connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")) {
+        tracing::warn!("cannot empty the database's log: {error}");
+    }
 }

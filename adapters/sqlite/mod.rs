@@ -7,6 +7,7 @@ pub mod columns;
 mod conversations;
 mod database;
 mod discord;
+mod errors;
 mod handover;
 mod health;
 mod inbox;
@@ -20,9 +21,9 @@ mod outbox;
 pub mod schedule;
 pub mod undo;
 
-pub use database::Database;
-pub use health::examine;
-pub(crate) use health::version_and_soundness;
+pub use database::{CloseOnDrop, Database};
+pub use health::{examine, home_id, is_damaged};
+pub(crate) use health::{HOME_ID, refuse_vanished, version_and_soundness};
 pub use migrate::FORMAT_VERSION;
 
 #[cfg(test)]
