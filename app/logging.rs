@@ -9,7 +9,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 use u1z_core::secrets::Redactor;
 
-use crate::admin::errors::Recorder;
+use crate::recent_warnings::Recorder;
 
 static REDACTOR: LazyLock<Arc<Redactor>> = LazyLock::new(Arc::default);
 
@@ -23,7 +23,7 @@ pub fn start(default: LevelFilter) {
     let named = ["U1Z_LOG", "RUST_LOG"].into_iter().find_map(|name| std::env::var(name).ok()?.parse().ok());
     let format = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| Redacted);
     let ours = Targets::new().with_target("u1z", named.unwrap_or(default));
-    tracing_subscriber::registry().with(format.without_time()).with(Recorder).with(ours).init();
+    tracing_subscriber::registry().with(format.without_time()).with(Recorder(redactor())).with(ours).init();
 }
 
 /// Each event comes in one write, so no secret is torn between two.

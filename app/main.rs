@@ -5,6 +5,7 @@ mod commands;
 mod defaults;
 mod handover;
 mod logging;
+mod recent_warnings;
 mod service;
 mod settings;
 mod supervise;

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use u1z_core::models::{Completion, Effort, FinishReason, Model, Provider, Request, Usage};
+use u1z_core::models::{Completion, Effort, FinishReason, Model, Provider, Request};
 use u1z_core::tool::ToolSpec;
 use u1z_core::transcript::{Call, MediaKind, Raw, Reply};
 
-use super::dialogue::{Content, Dialogue, File, Item, Said, fresh_id};
+use super::dialogue::{AssistantMessage, Content, Dialogue, File, Item, fresh_id};
 use super::errors::Failure;
-use super::json::{count, list, string};
+use super::token_counts::TokenCounts;
 
 /// What Gemini takes in place of its own signature, on another model's call.
 const UNSIGNED: &str = "skip_thought_signature_validator";
@@ -44,7 +44,7 @@ impl<'a> Body<'a> {
     }
 }
 
-pub fn body<'a>(model: &'a Model, request: &Request, dialogue: &Dialogue) -> Body<'a> {
+pub fn body<'a>(model: &'a Model, request: &Request, dialogue: &Dialogue, wants_reasoning: bool) -> Body<'a> {
     let provider = model.service.provider;
     let part = |file: &File| file_part(provider, file);
     let user = |content: &Content| json!({"role": "user", "content": content.parts("text", part)});
@@ -58,7 +58,7 @@ pub fn body<'a>(model: &'a Model, request: &Request, dialogue: &Dialogue) -> Bod
         messages.push(match item {
             Item::Note(text) => user(&Content::note(text)),
             Item::User(content) => user(content),
-            Item::Assistant(said) => assistant(provider, said),
+            Item::Assistant(reply) => assistant(provider, reply, wants_reasoning),
             Item::Result { id, content } => {
                 files.extend(content.files.iter().map(part));
                 json!({"role": "tool", "tool_call_id": id, "content": content.text})
@@ -84,10 +84,23 @@ fn file_part(provider: Provider, File { name, kind, data_url }: &File) -> Value 
     }
 }
 
-/// The raw form is each call's `extra_content`, where Gemini signs its thoughts.
-fn assistant(provider: Provider, said: &Said) -> Value {
-    let raw: Value = said.raw.and_then(|raw| serde_json::from_str(raw).ok()).unwrap_or_default();
-    let mut extras = list(&raw["extra_content"]).to_vec();
+/// What a model wants back with its own reply. It is stored as that reply's raw form.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Replay {
+    /// One for each call. Gemini signs its thoughts there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    extra_content: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning_content: Option<String>,
+    /// OpenRouter's form of both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning_details: Option<Value>,
+}
+
+fn assistant(provider: Provider, reply: &AssistantMessage, wants_reasoning: bool) -> Value {
+    let replay: Replay = reply.raw.and_then(|raw| serde_json::from_str(raw).ok()).unwrap_or_default();
+    let mut extras = replay.extra_content;
     if provider == Provider::Gemini && extras.is_empty() {
         extras.push(json!({"google": {"thought_signature": UNSIGNED}}));
     }
@@ -98,60 +111,118 @@ fn assistant(provider: Provider, said: &Said) -> Value {
         }
         call
     };
-    let mut message = json!({"role": "assistant", "content": (!said.text.is_empty()).then_some(said.text)});
-    if !said.calls.is_empty() {
-        message["tool_calls"] = said.calls.iter().enumerate().map(call).collect();
+    let mut message = json!({"role": "assistant", "content": (!reply.text.is_empty()).then_some(reply.text)});
+    if !reply.calls.is_empty() {
+        message["tool_calls"] = reply.calls.iter().enumerate().map(call).collect();
+    }
+    if let Some(reasoning) = replay.reasoning_content.or(wants_reasoning.then(String::new)) {
+        message["reasoning_content"] = reasoning.into();
+    }
+    if let Some(details) = replay.reasoning_details {
+        message["reasoning_details"] = details;
     }
     message
 }
 
-pub fn read(model: &Model, response: Value) -> Result<Completion, Failure> {
-    let usage = usage(&response["usage"]);
-    let choice = &response["choices"][0];
-    // Gemini answers a prompt that it blocked with its usage alone.
-    if choice.is_null() && usage.is_none() || !response["error"].is_null() {
-        return Err(Failure::in_place_of_answer(&response));
-    }
-    let (message, finish) = (&choice["message"], string(&choice["finish_reason"]));
-    let refusal = string(&message["refusal"]);
-    let stop = match finish {
-        "length" => FinishReason::CutOff,
-        _ if choice.is_null() || finish.starts_with("content_filter") || !refusal.is_empty() => FinishReason::Refused,
-        _ => FinishReason::Done,
+/// Every server leaves out something else, so all of it is optional.
+#[derive(Deserialize)]
+struct Response {
+    choices: Option<Vec<Choice>>,
+    usage: Option<TokenCounts>,
+    error: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    message: Option<Message>,
+    finish_reason: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Message {
+    content: Option<MessageContent>,
+    refusal: Option<String>,
+    tool_calls: Option<Vec<ToolCall>>,
+    reasoning_content: Option<String>,
+    reasoning_details: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum MessageContent {
+    Text(String),
+    Parts(Vec<TextPart>),
+}
+
+#[derive(Deserialize)]
+struct TextPart {
+    text: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToolCall {
+    id: Option<String>,
+    function: Function,
+    extra_content: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Function {
+    name: Option<String>,
+    /// JSON in a string, or from some servers the object itself.
+    arguments: Value,
+}
+
+pub fn read(model: &Model, body: Value) -> Result<Completion, Failure> {
+    let response = Response::deserialize(&body).ok().filter(|response| response.error.is_none());
+    let response = response.ok_or_else(|| Failure::in_place_of_answer(&body))?;
+    let usage = response.usage.and_then(|counts| counts.usage());
+    let Some(choice) = response.choices.into_iter().flatten().next() else {
+        // Gemini answers a prompt that it blocked with its usage alone.
+        usage.ok_or_else(|| Failure::in_place_of_answer(&body))?;
+        return Ok(Completion { stop: FinishReason::Refused, usage, ..Completion::default() });
     };
-    let made = list(&message["tool_calls"]);
+    let message = choice.message.unwrap_or_default();
+    let finish = choice.finish_reason.unwrap_or_default().to_lowercase();
+    let refusal = message.refusal.unwrap_or_default();
+    let stop = if finish == "length" {
+        FinishReason::CutOff
+    } else if finish.starts_with("content_filter") || !refusal.is_empty() {
+        FinishReason::Refused
+    } else {
+        FinishReason::Done
+    };
+    let made = message.tool_calls.unwrap_or_default();
     let mut used = HashSet::new();
     let mut calls: Vec<_> = made.iter().map(|made| call(made, &mut used)).collect();
     if stop != FinishReason::Done {
         calls.retain(|call| serde_json::from_str::<Map<_, _>>(&call.arguments).is_ok());
     }
-    let extras: Vec<_> = made.iter().map(|made| &made["extra_content"]).collect();
-    let signed = extras.iter().any(|extra| extra.is_object());
-    let raw = signed.then(|| Raw { model: model.name.clone(), json: json!({"extra_content": extras}).to_string() });
-    let text = match &message["content"] {
-        Value::String(text) if !text.is_empty() => text.clone(),
-        Value::Array(parts) => parts.iter().map(|part| string(&part["text"])).collect(),
-        _ => refusal.into(),
+    let text = match message.content {
+        Some(MessageContent::Text(text)) if !text.is_empty() => text,
+        Some(MessageContent::Parts(parts)) => parts.into_iter().filter_map(|part| part.text).collect(),
+        _ => refusal,
     };
-    Ok(Completion { reply: Reply { text: text.trim().into(), calls, raw, ..Reply::default() }, stop, usage })
+    let is_signed = made.iter().any(|made| made.extra_content.is_object());
+    let replay = Replay {
+        extra_content: made.into_iter().filter(|_| is_signed).map(|made| made.extra_content).collect(),
+        reasoning_content: message.reasoning_content.filter(|reasoning| !reasoning.is_empty()),
+        reasoning_details: message.reasoning_details,
+    };
+    let json = serde_json::to_string(&replay).ok().filter(|json| json != "{}");
+    let raw = json.map(|json| Raw { model: model.name.clone(), json });
+    let reply = Reply { text: text.trim().into(), calls, raw, ..Reply::default() };
+    Ok(Completion { reply, stop, usage, malformed_call: finish.contains("malformed_function_call") })
 }
 
-fn call(made: &Value, used: &mut HashSet<String>) -> Call {
-    let arguments = match &made["function"]["arguments"] {
-        object @ Value::Object(_) => object.to_string(),
-        text => string(text).into(),
+fn call(made: &ToolCall, used: &mut HashSet<String>) -> Call {
+    let arguments = match &made.function.arguments {
+        Value::String(json) => json.clone(),
+        Value::Null => String::new(),
+        object => object.to_string(),
     };
-    Call { id: fresh_id(string(&made["id"]), used), name: string(&made["function"]["name"]).into(), arguments }
-}
-
-fn usage(usage: &Value) -> Option<Usage> {
-    let input = count(usage.get("prompt_tokens")?);
-    Some(Usage {
-        input,
-        cached: count(&usage["prompt_tokens_details"]["cached_tokens"]),
-        cache_writes: count(&usage["prompt_tokens_details"]["cache_write_tokens"]),
-        // Gemini leaves thinking out of `completion_tokens`, and bills it.
-        output: count(&usage["total_tokens"]).saturating_sub(input).max(count(&usage["completion_tokens"])),
-        seconds: 0,
-    })
+    let id = fresh_id(made.id.as_deref().unwrap_or_default(), used);
+    Call { id, name: made.function.name.clone().unwrap_or_default(), arguments }
 }

@@ -23,7 +23,7 @@ pub enum Item<'a> {
     /// u1z's own word. Only OpenAI has a role for that in mid-conversation.
     Note(&'a str),
     User(Content<'a>),
-    Assistant(Said<'a>),
+    Assistant(AssistantMessage<'a>),
     Result {
         id: String,
         content: Content<'a>,
@@ -42,7 +42,7 @@ pub struct File<'a> {
 }
 
 #[derive(Default)]
-pub struct Said<'a> {
+pub struct AssistantMessage<'a> {
     pub text: &'a str,
     /// With ids, names and arguments that every provider accepts.
     pub calls: Vec<Call>,
@@ -61,11 +61,16 @@ impl<'a> Dialogue<'a> {
                 Entry::Note { text } => Item::Note(text),
                 Entry::Context { text } => Item::User(text.as_str().into()),
                 Entry::Message(message) => Item::User(message.text.as_str().into()),
-                Entry::OutsideContent { text, media } => Item::User(Content::load(text, media, store).await),
+                Entry::OutsideContent { text, media, .. } => Item::User(Content::load(text, media, store).await),
                 Entry::Reply(reply) => {
-                    let said = Said::new(model, reply, &mut used);
-                    open = reply.calls.iter().zip(&said.calls).map(|(own, sent)| (&*own.id, sent.id.clone())).collect();
-                    Item::Assistant(said)
+                    let assistant = AssistantMessage::new(model, reply, &mut used);
+                    open = reply
+                        .calls
+                        .iter()
+                        .zip(&assistant.calls)
+                        .map(|(own, sent)| (&*own.id, sent.id.clone()))
+                        .collect();
+                    Item::Assistant(assistant)
                 }
                 Entry::Result(result) => {
                     let Some(at) = open.iter().position(|(id, _)| *id == result.call) else { continue };
@@ -91,7 +96,7 @@ impl<'a> Dialogue<'a> {
     /// Leaves out the provider's own forms, and tells whether there were any.
     pub fn drop_replays(&mut self) -> bool {
         let replays = self.0.iter_mut().filter_map(|item| match item {
-            Item::Assistant(said) => said.raw.take(),
+            Item::Assistant(assistant) => assistant.raw.take(),
             _ => None,
         });
         replays.count() > 0
@@ -118,7 +123,10 @@ impl<'a> Dialogue<'a> {
                     earlier.files.extend(content.files);
                 }
                 Some(Item::Result { .. }) => {
-                    items.extend([Item::Assistant(Said { text: "…", ..Said::default() }), Item::User(content)]);
+                    items.extend([
+                        Item::Assistant(AssistantMessage { text: "…", ..AssistantMessage::default() }),
+                        Item::User(content),
+                    ]);
                 }
                 _ => items.push(Item::User(content)),
             }
@@ -133,7 +141,7 @@ impl Item<'_> {
         match self {
             Self::Note(text) => text.is_empty(),
             Self::User(content) => content.text.is_empty() && content.files.is_empty(),
-            Self::Assistant(said) => said.text.is_empty() && said.calls.is_empty(),
+            Self::Assistant(assistant) => assistant.text.is_empty() && assistant.calls.is_empty(),
             Self::Result { .. } => false,
         }
     }
@@ -182,7 +190,7 @@ async fn data_url(medium: &Media, store: &dyn MediaStore) -> Option<String> {
     Some(blocking(encode).await)
 }
 
-impl<'a> Said<'a> {
+impl<'a> AssistantMessage<'a> {
     fn new(model: &Model, reply: &'a Reply, used: &mut HashSet<String>) -> Self {
         let call = |call: &Call| {
             let name = call.name.chars().take(LONGEST_NAME).map(|letter| if is_plain(letter) { letter } else { '_' });

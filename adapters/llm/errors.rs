@@ -21,9 +21,10 @@ const NO_CREDIT: &[&str] = &[
     "billing_not_active",
     "credits are depleted",
     "spending cap",
-    // Gemini's daily quota, as in `GenerateRequestsPerDayPerProject`.
-    "perday",
 ];
+/// Gemini's, as in `GenerateRequestsPerDayPerProjectPerModel`.
+const DAILY_QUOTA: &[&str] = &["perday"];
+const RETIRED: &[&str] = &["model_not_found", "no longer available", "is not found for api version"];
 const TOO_LONG: &[&str] = &[
     "context_length_exceeded",
     "context length",
@@ -35,7 +36,7 @@ const TOO_LONG: &[&str] = &[
 ];
 const MEDIA: &[&str] = &["image", "multimodal", "mmproj"];
 const STALE_REPLAY: &[&str] =
-    &["encrypted_content", "encrypted content", "thought signature", "thought_signature", "'rs_"];
+    &["encrypted_content", "encrypted content", "thought signature", "thought_signature", "'rs_", "reasoning_content"];
 
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
@@ -84,6 +85,10 @@ impl Failure {
         self.mentions(&["must alternate"])
     }
 
+    pub fn wants_reasoning(&self) -> bool {
+        self.mentions(&["reasoning_content"]) && self.mentions(&["missing", "must be passed"])
+    }
+
     pub fn rejects_replay(&self) -> bool {
         self.mentions(STALE_REPLAY)
     }
@@ -95,6 +100,8 @@ impl Failure {
             402 => LlmError::NoCredit,
             _ if self.mentions(BAD_KEY) => LlmError::BadKey,
             _ if self.mentions(NO_CREDIT) => LlmError::NoCredit,
+            429 if self.mentions(DAILY_QUOTA) => LlmError::DailyQuota,
+            400 | 403 | 404 | 410 if self.mentions(RETIRED) => LlmError::Retired(self.message),
             // More than the account may send in a minute, which no wait mends.
             429 if self.mentions(&["request too large"]) => LlmError::TooLong,
             429 => LlmError::Throttled { retry_after: self.retry_after },

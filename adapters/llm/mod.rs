@@ -4,12 +4,12 @@ mod client;
 mod completions;
 mod dialogue;
 mod errors;
-mod json;
 mod listing;
 mod responses;
 mod speech;
 #[cfg(test)]
 mod tests;
+mod token_counts;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -27,13 +27,29 @@ use crate::http::Http;
 pub struct CompatibleApi {
     http: Http,
     media: Arc<dyn MediaStore>,
+    /// Of the household, as a hint for transcription: `ko`.
+    language: String,
+    /// Models that refuse an earlier reply without its `reasoning_content`, as another model's is.
+    wanting_reasoning: Mutex<BTreeSet<String>>,
     /// Models whose chat template has refused two user messages in a row.
     alternating: Mutex<BTreeSet<String>>,
 }
 
 impl CompatibleApi {
-    pub fn new(http: Http, media: Arc<dyn MediaStore>) -> Self {
-        Self { http, media, alternating: Mutex::default() }
+    pub fn new(http: Http, media: Arc<dyn MediaStore>, language: String) -> Self {
+        Self { http, media, language, wanting_reasoning: Mutex::default(), alternating: Mutex::default() }
+    }
+
+    /// Some refusals are of the form and not the content. Says whether there is another form to try.
+    fn adapt_to(&self, failure: &Failure, model: &Model, dialogue: &mut Dialogue) -> bool {
+        if failure.wants_alternation() && lock(&self.alternating).insert(model.name.clone()) {
+            dialogue.alternate();
+            return true;
+        }
+        if failure.wants_reasoning() {
+            return lock(&self.wanting_reasoning).insert(model.name.clone());
+        }
+        failure.rejects_replay() && dialogue.drop_replays()
     }
 
     async fn send(&self, model: &Model, request: &Request<'_>, dialogue: &Dialogue<'_>) -> Result<Completion, Failure> {
@@ -44,7 +60,8 @@ impl CompatibleApi {
                 responses::read(model, client.responses().create_byot(body).await?)
             }
             Api::ChatCompletions => {
-                let body = completions::body(model, request, dialogue);
+                let body =
+                    completions::body(model, request, dialogue, lock(&self.wanting_reasoning).contains(&model.name));
                 completions::read(model, client.chat().create_byot(body).await?)
             }
         }
@@ -59,20 +76,16 @@ impl LlmPort for CompatibleApi {
             dialogue.alternate();
         }
         let mut sent = self.send(model, request, &dialogue).await;
-        // Two refusals are of the form and not the content, which another form mends.
-        if let Err(failure) = &sent {
-            if failure.wants_alternation() && lock(&self.alternating).insert(model.name.clone()) {
-                dialogue.alternate();
-                sent = self.send(model, request, &dialogue).await;
-            } else if failure.rejects_replay() && dialogue.drop_replays() {
-                sent = self.send(model, request, &dialogue).await;
-            }
+        if sent.as_ref().is_err_and(|failure| self.adapt_to(failure, model, &mut dialogue)) {
+            sent = self.send(model, request, &dialogue).await;
         }
         sent.map_err(|failure| failure.classify(dialogue.has_media()))
     }
 
     async fn transcribe(&self, model: &Model, recording: &Recording) -> Result<Transcription, LlmError> {
-        let heard = async { speech::transcribe(&client::to(&model.service, &self.http)?, model, recording).await };
+        let heard = async {
+            speech::transcribe(&client::to(&model.service, &self.http)?, model, recording, &self.language).await
+        };
         heard.await.map_err(|failure| failure.classify(true))
     }
 }

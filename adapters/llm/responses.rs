@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use u1z_core::models::{Completion, FinishReason, Model, Provider, Request, Usage};
+use u1z_core::models::{Completion, FinishReason, Model, Provider, Request};
 use u1z_core::tool::ToolSpec;
 use u1z_core::transcript::{Call, MediaKind, Raw, Reply};
 
-use super::dialogue::{Content, Dialogue, File, Item, Said, fresh_id};
+use super::dialogue::{AssistantMessage, Content, Dialogue, File, Item, fresh_id};
 use super::errors::Failure;
-use super::json::{count, list, string};
+use super::token_counts::TokenCounts;
 
 /// `input` comes last, so that a request's bytes begin with those of the one before.
 #[derive(Serialize)]
@@ -40,7 +40,7 @@ pub fn body<'a>(model: &'a Model, request: &Request<'a>, dialogue: &Dialogue) ->
             Item::Note(text) if openai => input.push(json!({"role": "developer", "content": text})),
             Item::Note(text) => input.push(user(&Content::note(text))),
             Item::User(content) => input.push(user(content)),
-            Item::Assistant(said) => input.extend(replay(said).unwrap_or_else(|| restate(said))),
+            Item::Assistant(reply) => input.extend(replay(reply).unwrap_or_else(|| restate(reply))),
             Item::Result { id, content } => {
                 input.push(json!({"type": "function_call_output", "call_id": id, "output": parts(content)}));
             }
@@ -71,76 +71,136 @@ fn parts(content: &Content) -> Value {
 }
 
 /// The model's own items, unless the reply has been changed since, as by forgetting.
-fn replay(said: &Said) -> Option<Vec<Value>> {
-    let items: Vec<Value> = serde_json::from_str(said.raw?).ok()?;
+fn replay(reply: &AssistantMessage) -> Option<Vec<Value>> {
+    let items: Vec<OutputItem> = serde_json::from_str(reply.raw?).ok()?;
     let calls = calls(&items);
-    (text(&items, !calls.is_empty()) == said.text && calls == said.calls).then_some(items)
+    let is_unchanged = text(&items, !calls.is_empty()) == reply.text && calls == reply.calls;
+    serde_json::from_str(reply.raw?).ok().filter(|_| is_unchanged)
 }
 
-fn restate(said: &Said) -> Vec<Value> {
+fn restate(reply: &AssistantMessage) -> Vec<Value> {
     let mut items = Vec::new();
-    if !said.text.is_empty() {
-        items.push(json!({"type": "message", "role": "assistant", "content": said.text}));
+    if !reply.text.is_empty() {
+        items.push(json!({"type": "message", "role": "assistant", "content": reply.text}));
     }
-    for Call { id, name, arguments } in &said.calls {
+    for Call { id, name, arguments } in &reply.calls {
         items.push(json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments}));
     }
     items
 }
 
-pub fn read(model: &Model, response: Value) -> Result<Completion, Failure> {
-    if !response["output"].is_array() || !response["error"].is_null() || response["status"] == "failed" {
-        return Err(Failure::in_place_of_answer(&response));
+/// Every server leaves out something else, so only the output is required.
+#[derive(Deserialize)]
+struct Response {
+    /// As it came, to be replayed.
+    output: Value,
+    status: Option<String>,
+    error: Option<Value>,
+    incomplete_details: Option<Incomplete>,
+    usage: Option<TokenCounts>,
+}
+
+#[derive(Deserialize)]
+struct Incomplete {
+    reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum OutputItem {
+    Message {
+        phase: Option<String>,
+        content: Option<Vec<Part>>,
+    },
+    FunctionCall {
+        call_id: Option<String>,
+        name: Option<String>,
+        arguments: Option<String>,
+    },
+    Reasoning {
+        encrypted_content: Option<String>,
+    },
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+struct Part {
+    text: Option<String>,
+    refusal: Option<String>,
+}
+
+pub fn read(model: &Model, body: Value) -> Result<Completion, Failure> {
+    let no_answer = || Failure::in_place_of_answer(&body);
+    let response = Response::deserialize(&body).map_err(|_| no_answer())?;
+    let items = Vec::<OutputItem>::deserialize(&response.output).map_err(|_| no_answer())?;
+    if response.error.is_some() || response.status.as_deref() == Some("failed") {
+        return Err(no_answer());
     }
-    let items = list(&response["output"]);
-    let refused = items.iter().flat_map(|item| list(&item["content"])).any(|part| part["type"] == "refusal");
-    let usage = &response["usage"];
-    let stop = match string(&response["incomplete_details"]["reason"]) {
-        "content_filter" => FinishReason::Refused,
-        _ if refused => FinishReason::Refused,
-        _ if response["status"] == "incomplete" => FinishReason::CutOff,
-        // llama.cpp calls every response completed.
-        _ if count(&usage["output_tokens"]) == model.max_output => FinishReason::CutOff,
-        _ => FinishReason::Done,
-    };
-    let mut calls = calls(items);
-    if stop != FinishReason::Done && items.last().is_some_and(|item| item["type"] == "function_call") {
+    let stop = finish_reason(model, &response, &items);
+    let mut calls = calls(&items);
+    if stop != FinishReason::Done && matches!(items.last(), Some(OutputItem::FunctionCall { .. })) {
         calls.pop();
     }
-    // Nothing is stored at the provider, so reasoning can only be replayed whole, and with what followed it.
-    let is_reasoning = |item: &Value| item["type"] == "reasoning";
-    let replayable = stop == FinishReason::Done
-        && items.last().is_some_and(|item| !is_reasoning(item))
-        && items.iter().all(|item| !is_reasoning(item) || !string(&item["encrypted_content"]).is_empty());
-    let raw = replayable.then(|| Raw { model: model.name.clone(), json: response["output"].to_string() });
+    let is_replayable = stop == FinishReason::Done && has_whole_reasoning(&items);
+    let raw = is_replayable.then(|| Raw { model: model.name.clone(), json: response.output.to_string() });
     Ok(Completion {
-        reply: Reply { text: text(items, !calls.is_empty()), calls, raw, ..Reply::default() },
+        reply: Reply { text: text(&items, !calls.is_empty()), calls, raw, ..Reply::default() },
         stop,
-        usage: usage["input_tokens"].is_u64().then(|| Usage {
-            input: count(&usage["input_tokens"]),
-            cached: count(&usage["input_tokens_details"]["cached_tokens"]),
-            cache_writes: count(&usage["input_tokens_details"]["cache_write_tokens"]),
-            output: count(&usage["output_tokens"]),
-            seconds: 0,
-        }),
+        usage: response.usage.and_then(|counts| counts.usage()),
+        malformed_call: false,
     })
 }
 
-/// Commentary is progress beside a call, and never the answer.
-fn text(items: &[Value], with_commentary: bool) -> String {
-    let shown = |item: &&Value| item["type"] == "message" && (with_commentary || item["phase"] != "commentary");
-    let words = |item: &Value| -> String {
-        list(&item["content"]).iter().map(|part| string(part.get("refusal").unwrap_or(&part["text"]))).collect()
+fn finish_reason(model: &Model, response: &Response, items: &[OutputItem]) -> FinishReason {
+    let reason = response.incomplete_details.as_ref().and_then(|details| details.reason.as_deref());
+    let refuses = |item: &OutputItem| match item {
+        OutputItem::Message { content, .. } => content.iter().flatten().any(|part| part.refusal.is_some()),
+        _ => false,
     };
-    items.iter().filter(shown).map(words).collect::<Vec<_>>().join("\n\n").trim().into()
+    // llama.cpp calls every response completed.
+    let took_every_token = response.usage.as_ref().is_some_and(|counts| counts.output() == model.max_output);
+    if reason == Some("content_filter") || items.iter().any(refuses) {
+        FinishReason::Refused
+    } else if response.status.as_deref() == Some("incomplete") || took_every_token {
+        FinishReason::CutOff
+    } else {
+        FinishReason::Done
+    }
 }
 
-fn calls(items: &[Value]) -> Vec<Call> {
-    let mut used = HashSet::new();
-    let call = |item: &Value| Call {
-        id: fresh_id(string(&item["call_id"]), &mut used),
-        name: string(&item["name"]).into(),
-        arguments: string(&item["arguments"]).into(),
+/// Nothing is stored at the provider, so reasoning can only be replayed whole, and with what followed it.
+fn has_whole_reasoning(items: &[OutputItem]) -> bool {
+    let is_whole = |item: &OutputItem| match item {
+        OutputItem::Reasoning { encrypted_content } => encrypted_content.as_ref().is_some_and(|it| !it.is_empty()),
+        _ => true,
     };
-    items.iter().filter(|item| item["type"] == "function_call").map(call).collect()
+    !matches!(items.last(), None | Some(OutputItem::Reasoning { .. })) && items.iter().all(is_whole)
+}
+
+/// Commentary is progress beside a call, and never the answer.
+fn text(items: &[OutputItem], with_commentary: bool) -> String {
+    let mut messages: Vec<String> = Vec::new();
+    for item in items {
+        if let OutputItem::Message { phase, content } = item
+            && (with_commentary || phase.as_deref() != Some("commentary"))
+        {
+            let parts = content.iter().flatten();
+            messages.push(parts.filter_map(|part| part.refusal.as_deref().or(part.text.as_deref())).collect());
+        }
+    }
+    messages.join("\n\n").trim().into()
+}
+
+fn calls(items: &[OutputItem]) -> Vec<Call> {
+    let mut used = HashSet::new();
+    let call = |item: &OutputItem| match item {
+        OutputItem::FunctionCall { call_id, name, arguments } => Some(Call {
+            id: fresh_id(call_id.as_deref().unwrap_or_default(), &mut used),
+            name: name.clone().unwrap_or_default(),
+            arguments: arguments.clone().unwrap_or_default(),
+        }),
+        _ => None,
+    };
+    items.iter().filter_map(call).collect()
 }

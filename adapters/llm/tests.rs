@@ -33,7 +33,7 @@ fn sent(role: Role, entries: &[Entry]) -> Value {
     let dialogue = block_on(Dialogue::of(&model, &request, &NothingKept));
     match model.api {
         Api::Responses => json!(responses::body(&model, &request, &dialogue))["input"].take(),
-        Api::ChatCompletions => json!(completions::body(&model, &request, &dialogue))["messages"].take(),
+        Api::ChatCompletions => json!(completions::body(&model, &request, &dialogue, false))["messages"].take(),
     }
 }
 
@@ -140,7 +140,13 @@ fn errors_are_told_apart_whoever_sends_them() {
         (429, json!({"error": {"type": "insufficient_quota", "code": null}}), false, LlmError::NoCredit),
         (429, json!({"error": {"code": "slow_down"}}), false, throttled(None)),
         (429, quota("GenerateRequestsPerMinutePerProjectPerModel-FreeTier"), false, throttled(Some(7))),
-        (429, quota("GenerateRequestsPerDayPerProjectPerModel-FreeTier"), false, LlmError::NoCredit),
+        (429, quota("GenerateRequestsPerDayPerProjectPerModel-FreeTier"), false, LlmError::DailyQuota),
+        (
+            404,
+            json!([{"error": {"message": "It is no longer available to new users."}}]),
+            false,
+            LlmError::Retired("404 It is no longer available to new users.".into()),
+        ),
         (
             429,
             json!({"error": {"message": "Request too large for gpt-5.2 on tokens per min"}}),

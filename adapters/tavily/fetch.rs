@@ -9,6 +9,7 @@ use serde_json::json;
 use u1z_core::base::text::head;
 use u1z_core::base::{Caller, is_web};
 use u1z_core::gate::PaymentDomains;
+use u1z_core::models::WebCredits;
 use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 use url::{ParseError, Url};
 
@@ -21,6 +22,7 @@ const PAGE_BYTES: usize = 500_000;
 
 pub struct WebFetch {
     pub tavily: Arc<Tavily>,
+    pub credits: Arc<WebCredits>,
     pub payment: PaymentDomains,
 }
 
@@ -101,7 +103,7 @@ impl Tool for WebFetch {
         Plan::of(ProposedAction::new([Effect::Read].into_iter().chain(urls.into_iter().map(Effect::Open)), action))
     }
 
-    async fn call(&self, _caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
+    async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
         let (urls, mut failures) = self.sort(&args.urls);
         if urls.is_empty() {
             return Err(ToolError(if failures.is_empty() {
@@ -111,7 +113,9 @@ impl Tool for WebFetch {
             }));
         }
         let request = json!({"urls": urls, "format": args.format, "extract_depth": args.extract_depth});
-        let Extracted { results: mut pages, failed_results } = self.tavily.post("/extract", request).await?;
+        let credits = Depth::credits(args.extract_depth) * urls.len().div_ceil(5) as u32;
+        let Extracted { results: mut pages, failed_results } =
+            self.credits.spend(caller, credits, self.tavily.post("/extract", request)).await?;
         pages.extend(failed_results);
         // With as many as were asked for, another address is a redirect's.
         if pages.len() < urls.len() {

@@ -41,6 +41,16 @@ enum Depth {
     Advanced,
 }
 
+impl Depth {
+    /// For a search, and for every five pages that are fetched.
+    fn credits(depth: Option<Self>) -> u32 {
+        match depth {
+            None | Some(Self::Basic) => 1,
+            Some(Self::Advanced) => 2,
+        }
+    }
+}
+
 enum Failure {
     Passing(String),
     Lasting(String),

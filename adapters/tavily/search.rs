@@ -9,6 +9,7 @@ use serde_json::json;
 use u1z_core::base::Caller;
 use u1z_core::base::text::head;
 use u1z_core::gate::PaymentDomains;
+use u1z_core::models::WebCredits;
 use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 use url::Url;
 
@@ -21,6 +22,7 @@ const EXCERPT_BYTES: usize = 2800;
 
 pub struct WebSearch {
     pub tavily: Arc<Tavily>,
+    pub credits: Arc<WebCredits>,
     pub payment: PaymentDomains,
 }
 
@@ -74,7 +76,7 @@ impl Tool for WebSearch {
         Plan::of(ProposedAction::new([Effect::Read, Effect::Browse], ""))
     }
 
-    async fn call(&self, _caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
+    async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
         let query = args.query.trim();
         if !(1..LONGEST_QUERY).contains(&query.chars().count()) {
             return Err(ToolError(format!("Give a query of fewer than {LONGEST_QUERY} characters.")));
@@ -86,7 +88,8 @@ impl Tool for WebSearch {
             "query": query, "search_depth": args.search_depth, "topic": args.topic, "time_range": args.time_range,
             "country": country,
         });
-        let Found { results } = self.tavily.post("/search", request).await?;
+        let search = self.tavily.post("/search", request);
+        let Found { results } = self.credits.spend(caller, Depth::credits(args.search_depth), search).await?;
         let open = |hit: &Hit| Url::parse(&hit.url).is_ok_and(|url| self.payment.check_url(&url).is_ok());
         let hits: Vec<_> = results.into_iter().filter(open).map(describe).collect();
         Ok(if hits.is_empty() { "Nothing was found.".into() } else { Output::outside(hits.join("\n\n")) })

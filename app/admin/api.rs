@@ -17,8 +17,10 @@ use u1z_core::base::{Address, ChannelId, StoreError, text};
 use u1z_core::chat::Post;
 use u1z_core::models::{SpendingPeriod, Totals};
 
-use super::spending::{DAYS, dollars};
-use super::{Admin, VERSION, errors};
+use super::chart::DAYS;
+use super::spending::dollars;
+use super::{Admin, VERSION};
+use crate::recent_warnings;
 
 const BODY_BYTES: usize = 128 << 10;
 const MOST_CHARACTERS: usize = 8000;
@@ -80,7 +82,7 @@ async fn status(State(admin): State<Arc<Admin>>) -> Json<Value> {
         "version": VERSION,
         "connected": admin.is_connected(),
         "uptime_seconds": admin.clock.uptime().as_secs(),
-        "errors": errors::recent(),
+        "errors": recent_warnings::recent(),
     }))
 }
 

@@ -3,16 +3,14 @@
 use chrono::NaiveDate;
 use u1z_core::models::{Spending, Totals, Usd};
 
-use super::spending::DAYS;
-
+pub const DAYS: u64 = 30;
 /// As many as style.css has.
 const COLOURS: usize = 6;
 const LEFT: usize = 40;
 const DAY_WIDTH: usize = 10;
-const FLOOR: f64 = 130.0;
+const BASELINE: f64 = 130.0;
 const HEIGHT: f64 = 120.0;
 const DAYS_A_LABEL: usize = 7;
-const LOWEST_CEILING: Usd = Usd::dollars(0.01);
 
 #[derive(Default)]
 pub struct Chart {
@@ -33,18 +31,19 @@ pub struct Bar {
 
 impl Chart {
     /// Each day's `models` are stacked in their order.
-    pub fn draw(first: NaiveDate, rows: &[Spending], models: &[(String, Totals)]) -> Self {
+    pub fn draw(first: NaiveDate, rows: &[Spending], models: &[&str]) -> Self {
         let days = || first.iter_days().take(DAYS as usize);
         let on = |day| rows.iter().filter(move |row| row.day == day);
-        let top = ceiling(days().map(|day| Totals::of(on(day)).cost).max().unwrap_or_default());
+        let top = axis_top(days().map(|day| Totals::of(on(day)).cost).max().unwrap_or_default());
         let height = |cost: Usd| HEIGHT * cost.0 as f64 / top.0 as f64;
-        let levels = [0, 50, 100].map(|percent| top.percent(percent)).map(|at| (FLOOR - height(at), at.short()));
+        let levels =
+            [0, 50, 100].map(|percent| top.percent(percent)).map(|at| (BASELINE - height(at), axis_label(at, top)));
         let mut chart = Self { levels: levels.into(), ..Self::default() };
         for (index, day) in days().enumerate() {
-            let (x, mut y, date) = (LEFT + index * DAY_WIDTH, FLOOR, day.format("%-m/%-d").to_string());
-            for (rank, (model, _)) in models.iter().enumerate() {
+            let (x, mut y, date) = (LEFT + index * DAY_WIDTH, BASELINE, day.format("%-m/%-d").to_string());
+            for (rank, model) in models.iter().enumerate() {
                 let Some(Spending { totals, .. }) = on(day).find(|row| row.model == *model) else { continue };
-                let (height, label) = (height(totals.cost), format!("{date} {model} {}", totals.cost));
+                let (height, label) = (height(totals.cost), format!("{date} {model} {}", totals.cost.to_cents()));
                 y -= height;
                 chart.bars.push(Bar { x, y, height, colour: colour(rank), label });
             }
@@ -55,15 +54,20 @@ impl Chart {
     }
 }
 
+/// All of an axis in whole dollars, or all with cents.
+fn axis_label(amount: Usd, top: Usd) -> String {
+    if top >= Usd::dollars(2.0) { amount.short() } else { amount.to_cents() }
+}
+
 /// The cheapest models share the last.
 pub fn colour(rank: usize) -> usize {
     rank.min(COLOURS - 1)
 }
 
-/// The first round amount that `most` stays within.
-fn ceiling(most: Usd) -> Usd {
-    let powers = std::iter::successors(Some(LOWEST_CEILING.0), |power| power.checked_mul(10));
-    let mut round = powers.flat_map(|power| [1, 2, 3, 4, 6, 8].map(|times| Usd(power.saturating_mul(times))));
+/// The first round amount that `most` stays within, and whose half is whole cents too.
+fn axis_top(most: Usd) -> Usd {
+    let powers = std::iter::successors(Some(Usd::dollars(0.01).0), |power| power.checked_mul(10));
+    let mut round = powers.flat_map(|power| [2, 4, 6, 8, 10].map(|times| Usd(power.saturating_mul(times))));
     round.find(|amount| *amount >= most).unwrap_or(most)
 }
 
@@ -72,13 +76,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_days_models_are_stacked_below_a_round_ceiling() {
+    fn a_days_models_are_stacked_below_a_round_axis_top() {
         let row = |day: &str, model: &str, dollars| {
             let totals = Totals { cost: Usd::dollars(dollars), ..Totals::default() };
             Spending { day: day.parse().unwrap(), model: model.into(), totals }
         };
         let rows = [row("2027-03-01", "b", 0.5), row("2027-03-01", "a", 1.0), row("2027-03-30", "a", 0.25)];
-        let chart = Chart::draw(rows[0].day, &rows, &["a", "b"].map(|name| (name.into(), Totals::default())));
+        let chart = Chart::draw(rows[0].day, &rows, &["a", "b"]);
         let bars: Vec<_> = chart.bars.iter().map(|bar| (bar.x, bar.y, bar.height, bar.colour)).collect();
         assert_eq!(bars, [(40, 70.0, 60.0, 0), (40, 40.0, 30.0, 1), (330, 115.0, 15.0, 0)]);
         assert_eq!(chart.levels, [(130.0, "$0".into()), (70.0, "$1".into()), (10.0, "$2".into())]);

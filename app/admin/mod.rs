@@ -4,7 +4,7 @@ mod access;
 mod api;
 mod chart;
 mod editor;
-pub mod errors;
+mod events;
 mod listen;
 mod overview;
 mod page;
@@ -37,7 +37,8 @@ const GUARDS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; \
+         form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     ),
     // With `no-referrer`, a browser would not name the origin of the page's own forms.
     (header::REFERRER_POLICY, "same-origin"),

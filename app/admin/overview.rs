@@ -1,19 +1,21 @@
 //! What the page shows. A part that cannot be read says so, and the rest still shows.
 
+use std::time::Duration;
+
 use askama::Template;
-use chrono::Days;
-use u1z_core::base::StoreResult;
-use u1z_core::calendar::Agenda;
+use u1z_core::base::{StoreResult, within};
 use u1z_core::schedule::Job;
 use u1z_core::words::Words;
 
-use super::editor::{self, Draft};
-use super::errors::{self, LoggedWarning};
-use super::spending::{self, Report};
+use super::chart;
+use super::editor::{self, Draft, Saved};
+use super::events::{self, Events};
+use super::spending::Report;
 use super::{Admin, VERSION};
+use crate::recent_warnings::{self, LoggedWarning};
 
-const EVENT_DAYS: u64 = 14;
-const MOST_EVENTS: usize = 30;
+/// After this the page comes without its events, and fetches them itself.
+const EVENTS_WAIT: Duration = Duration::from_millis(700);
 const MOST_REMINDERS: usize = 12;
 const MOST_LISTS: usize = 20;
 const MOST_ITEMS: usize = 30;
@@ -25,17 +27,16 @@ pub struct Overview {
     is_connected: bool,
     running: String,
     spending: StoreResult<Report>,
-    calendar_warnings: Vec<String>,
-    events: Cut<String>,
-    reminders: StoreResult<Cut<Line>>,
-    lists: StoreResult<Cut<List>>,
+    events: Option<Events>,
+    reminders: StoreResult<FirstFew<Line>>,
+    lists: StoreResult<FirstFew<OpenList>>,
     errors: Vec<Line>,
     memory: StoreResult<Draft>,
-    was_saved: bool,
+    saved: Saved,
 }
 
 /// The first of something, and how many more there are.
-struct Cut<T> {
+struct FirstFew<T> {
     shown: Vec<T>,
     more: usize,
 }
@@ -45,40 +46,38 @@ struct Line {
     details: String,
 }
 
-struct List {
+struct OpenList {
     name: String,
-    items: Cut<String>,
+    items: FirstFew<String>,
 }
 
 impl Overview {
-    pub async fn gather(admin: &Admin, was_saved: bool) -> Self {
+    pub async fn gather(admin: &Admin, saved: Saved) -> Self {
         let (words, today) = (admin.words, admin.today());
-        let Agenda { lines, warnings } = admin.calendar.agenda(None, today..today + Days::new(EVENT_DAYS)).await;
         let running = words.admin_running(words.date_time(admin.local(admin.clock.now() - admin.clock.uptime())));
         Self {
             words,
             is_connected: admin.is_connected(),
             running: format!("{running} · v{VERSION}"),
             spending: Report::load(&*admin.ledger, today).await,
-            calendar_warnings: warnings,
-            events: Cut::of(lines.len(), lines.into_iter().take(MOST_EVENTS)),
+            events: within(&*admin.clock, EVENTS_WAIT, Events::gather(admin)).await,
             reminders: reminders(admin).await,
             lists: lists(admin).await,
-            errors: errors::recent().into_iter().map(|trouble| error(admin, trouble)).collect(),
+            errors: recent_warnings::recent().into_iter().map(|warning| error(admin, warning)).collect(),
             memory: editor::open(&*admin.memory).await,
-            was_saved,
+            saved,
         }
     }
 }
 
-impl<T> Cut<T> {
+impl<T> FirstFew<T> {
     fn of(total: usize, shown: impl IntoIterator<Item = T>) -> Self {
         let shown: Vec<_> = shown.into_iter().collect();
         Self { more: total.saturating_sub(shown.len()), shown }
     }
 }
 
-async fn reminders(admin: &Admin) -> StoreResult<Cut<Line>> {
+async fn reminders(admin: &Admin) -> StoreResult<FirstFew<Line>> {
     let words = admin.words;
     let line = |job: Job| {
         let when = if job.paused { words.job_is_paused() } else { words.date_time(admin.local(job.due)) };
@@ -87,25 +86,29 @@ async fn reminders(admin: &Admin) -> StoreResult<Cut<Line>> {
         Line { text: job.notice.text, details: joined([Some(when), repeat, person]) }
     };
     let coming = admin.schedule.coming(None, None, 0, MOST_REMINDERS).await?;
-    Ok(Cut::of(coming.total, coming.jobs.into_iter().map(line)))
+    Ok(FirstFew::of(coming.total, coming.jobs.into_iter().map(line)))
 }
 
-async fn lists(admin: &Admin) -> StoreResult<Cut<List>> {
+async fn lists(admin: &Admin) -> StoreResult<FirstFew<OpenList>> {
     let mut open = admin.lists.lists(None).await?;
     open.retain(|list| list.open > 0);
     let mut shown = Vec::new();
     for list in open.iter().take(MOST_LISTS) {
-        let items = Cut::of(list.open, admin.lists.open_items(list.id, MOST_ITEMS).await?);
-        shown.push(List { name: list.title.name.clone(), items });
+        let items = FirstFew::of(list.open, admin.lists.open_items(list.id, MOST_ITEMS).await?);
+        shown.push(OpenList { name: list.title.name.clone(), items });
     }
-    Ok(Cut::of(open.len(), shown))
+    Ok(FirstFew::of(open.len(), shown))
 }
 
 fn error(admin: &Admin, LoggedWarning { at, times, part, text, is_whole }: LoggedWarning) -> Line {
     let words = admin.words;
     let details =
         [Some(part.into()), Some(words.date_time(admin.local(at))), (times > 1).then(|| words.admin_times(times))];
-    Line { text: if is_whole { text } else { words.admin_see_log(text) }, details: joined(details) }
+    if words == Words::English {
+        return Line { text: if is_whole { text } else { words.admin_see_log(text) }, details: joined(details) };
+    }
+    // The log is in English, so its line follows as a detail.
+    Line { text: words.cause(&text), details: format!("{}\n{text}", joined(details)) }
 }
 
 fn joined(details: [Option<String>; 3]) -> String {

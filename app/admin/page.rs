@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use askama::Template;
-use axum::extract::{DefaultBodyLimit, RawQuery, Request, State};
+use axum::extract::{DefaultBodyLimit, Query, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -12,13 +12,13 @@ use axum::{Form, Router};
 use serde::Deserialize;
 use u1z_core::words::Words;
 
-use super::editor::{self, Draft};
+use super::editor::{self, Draft, Saved};
+use super::events::Events;
 use super::overview::Overview;
 use super::{Admin, access};
 
 /// Far more than may be saved, so that too long a text is handed back and not lost.
 const BODY_BYTES: usize = 1 << 20;
-const SAVED: &str = "saved";
 
 pub fn routes(admin: &Arc<Admin>) -> Router<Arc<Admin>> {
     Router::new()
@@ -27,6 +27,8 @@ pub fn routes(admin: &Arc<Admin>) -> Router<Arc<Admin>> {
         .route_layer(DefaultBodyLimit::max(BODY_BYTES))
         .route_layer(from_fn_with_state(admin.clone(), from_this_site))
         .route("/", get(show))
+        .route("/events", get(events))
+        .route("/page.js", get(async || ([(header::CONTENT_TYPE, "text/javascript")], include_str!("page.js"))))
         .route("/style.css", get(async || ([(header::CONTENT_TYPE, "text/css")], include_str!("style.css"))))
 }
 
@@ -48,6 +50,8 @@ struct Submitted {
     text: Option<String>,
     #[serde(default)]
     version: String,
+    #[serde(default)]
+    may_empty: bool,
 }
 
 async fn from_this_site(State(admin): State<Arc<Admin>>, request: Request, next: Next) -> Response {
@@ -57,15 +61,22 @@ async fn from_this_site(State(admin): State<Arc<Admin>>, request: Request, next:
     }
 }
 
-async fn show(State(admin): State<Arc<Admin>>, headers: HeaderMap, RawQuery(query): RawQuery) -> Response {
+async fn show(State(admin): State<Arc<Admin>>, headers: HeaderMap, Query(saved): Query<Saved>) -> Response {
     match is_signed_in(&admin, &headers) {
-        true => html(StatusCode::OK, Overview::gather(&admin, query.as_deref() == Some(SAVED)).await),
+        true => html(StatusCode::OK, Overview::gather(&admin, saved).await),
         false => html(StatusCode::OK, sign_in(&admin)),
     }
 }
 
+async fn events(State(admin): State<Arc<Admin>>, headers: HeaderMap) -> Response {
+    match is_signed_in(&admin, &headers) {
+        true => html(StatusCode::OK, Events::gather(&admin).await),
+        false => StatusCode::FORBIDDEN.into_response(),
+    }
+}
+
 async fn submit(State(admin): State<Arc<Admin>>, headers: HeaderMap, Form(form): Form<Submitted>) -> Response {
-    let draft = form.text.map(|text| Draft { text, version: form.version });
+    let draft = form.text.map(|text| Draft { text, version: form.version, may_empty: form.may_empty });
     let proven = admin.token.as_ref().filter(|token| form.token.as_ref().is_some_and(|given| token.is(given)));
     if proven.is_none() && !is_signed_in(&admin, &headers) {
         return html(StatusCode::FORBIDDEN, SignIn { was_wrong: form.token.is_some(), draft, ..sign_in(&admin) });
@@ -73,8 +84,11 @@ async fn submit(State(admin): State<Arc<Admin>>, headers: HeaderMap, Form(form):
     let cookie = proven.map(|token| [(header::SET_COOKIE, token.sign_in(&headers, admin.clock.now()))]);
     let Some(draft) = draft else { return (cookie, Redirect::to("/")).into_response() };
     match editor::save(&*admin.memory, admin.words, draft).await {
-        Ok(()) => (cookie, Redirect::to(&format!("/?{SAVED}#memory"))).into_response(),
-        Err(unsaved) => (cookie, html(unsaved.status, unsaved)).into_response(),
+        Ok(Saved { saved, hid_secret }) => {
+            let next = format!("/?saved={}&hid_secret={hid_secret}#memory", saved.unwrap_or_default());
+            (cookie, Redirect::to(&next)).into_response()
+        }
+        Err(unsaved) => (cookie, html(unsaved.status, *unsaved)).into_response(),
     }
 }
 

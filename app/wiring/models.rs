@@ -8,8 +8,9 @@ use u1z_core::models::{Budget, DEFAULT_DAILY_BUDGET, ModelGateway, ModelRoles, M
 use super::{Base, Features};
 use crate::settings::Settings;
 
-pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn ModelGateway>> {
-    let budget = Arc::new(Budget::new(
+/// Its state is in the ledger, so each one that is made counts what the others spend.
+pub fn budget(base: &Base) -> anyhow::Result<Arc<Budget>> {
+    Ok(Arc::new(Budget::new(
         base.settings.env.parse("U1Z_DAILY_BUDGET_USD")?.unwrap_or(DEFAULT_DAILY_BUDGET),
         base.database.clone(),
         base.clock.clone(),
@@ -17,9 +18,13 @@ pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn Mode
         base.members.clone(),
         base.outbox.clone(),
         base.words,
-    ));
+    )))
+}
+
+pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn ModelGateway>> {
+    let budget = budget(base)?;
     features.controls.push(Arc::new(UsageControls(budget.clone())));
-    let api = CompatibleApi::new(base.http.clone(), super::files::media(base));
+    let api = CompatibleApi::new(base.http.clone(), super::files::media(base), base.words.language_tag());
     Ok(Arc::new(Models::new(model_roles(&base.settings)?, Arc::new(api), budget, base.clock.clone())))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use u1z_adapters::tavily::{Tavily, WebFetch, WebSearch};
 use u1z_adapters::youtube::{AnalyzeYoutube, YtDlp};
-use u1z_core::models::ModelGateway;
+use u1z_core::models::{ModelGateway, WebCredits};
 
 use super::{Base, Features};
 use crate::settings::Settings;
@@ -14,8 +14,14 @@ pub fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features
     if let Some(key) = env.secret("TAVILY_API_KEY") {
         let tavily = Arc::new(Tavily::new(env.parse("TAVILY_BASE_URL")?, key, base.http.clone(), base.clock.clone()));
         let payment = base.settings.env.payment_domains()?;
-        features.tools.push(Arc::new(WebSearch { tavily: tavily.clone(), payment: payment.clone() }));
-        features.tools.push(Arc::new(WebFetch { tavily, payment }));
+        let credits = Arc::new(WebCredits::new(super::models::budget(base)?));
+        features.listeners.push(credits.clone());
+        features.tools.push(Arc::new(WebSearch {
+            tavily: tavily.clone(),
+            credits: credits.clone(),
+            payment: payment.clone(),
+        }));
+        features.tools.push(Arc::new(WebFetch { tavily, credits, payment }));
     }
     match yt_dlp(&base.settings) {
         Some(yt_dlp) => {

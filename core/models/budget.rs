@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use chrono_tz::Tz;
 use tokio::sync::watch;
 
-use super::{Charge, LedgerStore, Model, Price, Purpose, Spent, Usage, Usd};
+use super::{Charge, LedgerStore, Model, ModelError, Price, Purpose, Spent, Usage, Usd};
 use crate::base::{Address, Clock, ClockReading, Scope, StoreError, StoreResult, UserId, lock};
 use crate::chat::{Button, Post, Tone};
 use crate::members::Members;
@@ -29,12 +29,12 @@ pub struct Budget {
     daily: Usd,
     pub(super) store: Arc<dyn LedgerStore>,
     clock: Arc<dyn Clock>,
-    zone: Tz,
+    pub(super) zone: Tz,
     members: Arc<Members>,
     outbox: Outbox,
     pub(super) words: Words,
     /// Lets calls be admitted one at a time.
-    turnstile: tokio::sync::Mutex<()>,
+    admission_lock: tokio::sync::Mutex<()>,
     /// The most that the calls under way can cost.
     held: watch::Sender<Spent>,
     /// What the ledger failed to take. No call is admitted until it has.
@@ -50,7 +50,7 @@ pub(super) struct BudgetPermit<'a> {
     pub max_output: u64,
     entry: i64,
     price: Price,
-    _hold: BudgetReservation<'a>,
+    _reservation: BudgetReservation<'a>,
 }
 
 /// Where today's budget stands.
@@ -73,12 +73,11 @@ impl Budget {
         outbox: Outbox,
         words: Words,
     ) -> Self {
-        let (turnstile, held, unrecorded) = Default::default();
-        Self { daily, store, clock, zone, members, outbox, words, turnstile, held, unrecorded }
+        let (admission_lock, held, unrecorded) = Default::default();
+        Self { daily, store, clock, zone, members, outbox, words, admission_lock, held, unrecorded }
     }
 
-    /// Lets a call begin if the budget is not spent. Near the limit it waits for the calls under way,
-    /// so that only the last call can go past it.
+    /// Lets a call to a model begin, if the budget is not spent.
     ///
     /// # Errors
     /// Why not, for members.
@@ -87,11 +86,33 @@ impl Budget {
         model: &Model,
         purpose: Purpose,
         request: Usage,
-    ) -> Result<BudgetPermit<'_>, String> {
-        let broken = |error: StoreError| self.words.ledger_failed(error);
+    ) -> Result<BudgetPermit<'_>, ModelError> {
+        let (_admitting, day, left) = self.wait_for_room(purpose, model.is_free()).await?;
+        self.enter(model, purpose, request, day, left).await.map_err(|error| self.ledger_failed(error))
+    }
+
+    /// Likewise for a call whose cost is known beforehand. It gives the ledger's entry, to be settled.
+    pub(super) async fn admit_at_cost(&self, service: &str, purpose: Purpose, cost: Usd) -> Result<i64, ModelError> {
+        let (_admitting, day, _) = self.wait_for_room(purpose, false).await?;
+        let charge = Charge { at: self.clock.now(), day, purpose, model: service.into(), cost, priced: true };
+        self.store.record(charge).await.map_err(|error| self.ledger_failed(error))
+    }
+
+    fn ledger_failed(&self, error: StoreError) -> ModelError {
+        ModelError::Failed(self.words.ledger_failed(self.words.cause(error)))
+    }
+
+    /// The right to enter the next call, today's date, and the money that is left.
+    /// Near the limit it waits for the calls under way, so that only the last call can go past it.
+    async fn wait_for_room(
+        &self,
+        purpose: Purpose,
+        is_free: bool,
+    ) -> Result<(tokio::sync::MutexGuard<'_, ()>, NaiveDate, Usd), ModelError> {
+        let broken = |error| self.ledger_failed(error);
         let mut under_way = self.held.subscribe();
         loop {
-            let turn = self.turnstile.lock().await;
+            let admitting = self.admission_lock.lock().await;
             // Before the ledger is read, so that a call which ends in between is counted twice rather than never.
             let held = *under_way.borrow_and_update();
             self.flush().await.map_err(broken)?;
@@ -102,18 +123,18 @@ impl Budget {
             if purpose == Purpose::Background {
                 left = left.min(share - spent.background - held.background);
             }
-            if left > Usd(0) || model.is_free() {
-                return self.enter(model, purpose, request, day, left).await.map_err(broken);
+            if left > Usd(0) || is_free {
+                return Ok((admitting, day, left));
             }
             // The calls under way are in the ledger too, and may yet cost nothing.
             if spent.all - held.all >= limit {
                 self.warn(&today).await.map_err(broken)?;
-                return Err(self.words.budget_spent(limit.short()));
+                return Err(ModelError::OverBudget(self.words.budget_spent(limit.short())));
             }
             if purpose == Purpose::Background && spent.background - held.background >= share {
-                return Err(self.words.background_budget_spent(share.short()));
+                return Err(ModelError::OverBudget(self.words.background_budget_spent(share.short())));
             }
-            drop(turn);
+            drop(admitting);
             // The sender lives as long as `self`.
             let _ = under_way.changed().await;
         }
@@ -133,16 +154,19 @@ impl Budget {
         let [cost, most] =
             [UNSEEN_OUTPUT.min(max_output), max_output].map(|output| price.of(Usage { output, ..request }));
         let background = if purpose == Purpose::Background { most } else { Usd(0) };
-        let hold = BudgetReservation::new(&self.held, Spent { all: most, background, extended_to: None });
+        let reservation = BudgetReservation::new(&self.held, Spent { all: most, background, extended_to: None });
         let (at, priced) = (self.clock.now(), model.price.is_some());
         let entry = self.store.record(Charge { at, day, purpose, model: model.name.clone(), cost, priced }).await?;
-        Ok(BudgetPermit { max_output, entry, price, _hold: hold })
+        Ok(BudgetPermit { max_output, entry, price, _reservation: reservation })
     }
 
     /// Enters what a call used, or `None` if it was turned down. A failure here must not cost the answer.
-    pub(super) async fn settle(&self, admission: BudgetPermit<'_>, usage: Option<Usage>) {
-        let used = usage.map(|usage| (usage, admission.price.of(usage)));
-        lock(&self.unrecorded).push((admission.entry, used));
+    pub(super) async fn settle(&self, permit: BudgetPermit<'_>, usage: Option<Usage>) {
+        self.settle_entry(permit.entry, usage.map(|usage| (usage, permit.price.of(usage)))).await;
+    }
+
+    pub(super) async fn settle_entry(&self, entry: i64, used: Option<(Usage, Usd)>) {
+        lock(&self.unrecorded).push((entry, used));
         let entered = async {
             self.flush().await?;
             if used.is_some_and(|(_, cost)| cost > Usd(0)) { self.warn(&self.today().await?).await } else { Ok(()) }
@@ -160,6 +184,12 @@ impl Budget {
             return Ok(());
         }
         self.tell_owner(self.day().await?, trouble.into(), Post::text(trouble)).await
+    }
+
+    /// Tells the owner of a change that lasts, once and for all.
+    pub(super) async fn report_once(&self, name: String, text: String) -> StoreResult<()> {
+        // Notices are unique by day and name, so these all share one day.
+        self.tell_owner(NaiveDate::default(), name, Post::text(text)).await
     }
 
     pub(super) async fn today(&self) -> StoreResult<BudgetToday> {
@@ -184,8 +214,8 @@ impl Budget {
         let Some(button) = self.extension(today) else { return Ok(()) };
         let (spent, limit) = (today.spent.all, today.limit.short());
         let (name, text) = match spent >= today.limit {
-            true => (format!("reached {limit}"), self.words.budget_reached(spent, limit)),
-            false => (format!("near {limit}"), self.words.budget_near(WARNING_PERCENT, spent, limit)),
+            true => (format!("reached {limit}"), self.words.budget_reached(spent.to_cents(), limit)),
+            false => (format!("near {limit}"), self.words.budget_near(WARNING_PERCENT, spent.to_cents(), limit)),
         };
         self.tell_owner(today.day, name, Post { buttons: vec![button], ..Post::text(text) }).await
     }

@@ -5,31 +5,15 @@ use std::time::Duration;
 use secrecy::SecretString;
 use url::{Host, Url};
 
+use super::catalogue::{self, FLASH, FLASH_LITE, GPT, LUNA, TRANSCRIBE};
 use super::settings::{Effort, ModelEntry, base_url};
 use super::{Api, ModelSettings, Price, Role, Usd};
-
-const GPT: &str = "gpt-5.2";
-const FLASH: &str = "gemini-3-flash-preview";
-const LUNA: &str = "gpt-6-luna";
-const TRANSCRIBE: &str = "gpt-transcribe";
 
 const MAX_OUTPUT: u64 = 32_768;
 const TIMEOUT: Duration = Duration::from_secs(90);
 /// A small computer takes minutes to read a long prompt.
 const LOCAL_TIMEOUT: Duration = Duration::from_secs(600);
 const RETRY_WAIT_MS: u16 = 1000;
-
-/// The price and context of the default models.
-fn known(name: &str) -> Option<(Price, u64)> {
-    let luna = Price { cache_write: Some(Usd::dollars(0.125)), ..Price::tokens(0.10, 0.01, 0.50) };
-    match name {
-        GPT => Some((Price::tokens(1.75, 0.175, 14.0), 272_000)),
-        FLASH => Some((Price::tokens(0.50, 0.05, 3.0), 1_048_576)),
-        // It takes more, at twice the price.
-        LUNA => Some((luna, 272_000)),
-        _ => None,
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provider {
@@ -58,6 +42,8 @@ pub struct Model {
     pub reasoning: Option<Effort>,
     pub price: Option<Price>,
     pub timeout: Duration,
+    /// Takes its place if it is retired. Only a default model has one: the owner's choice is theirs to change.
+    pub successor: Option<Box<Model>>,
 }
 
 #[derive(Debug)]
@@ -80,14 +66,12 @@ impl ModelRoles {
             let keyed = defaults.iter().filter(|name| variables(Provider::of(name).key_variable()).is_some());
             match named {
                 Some(named) => Ok(vec![model(named)?]),
-                None => {
-                    keyed.map(|name| model(&ModelEntry { name: name.to_string(), ..ModelEntry::default() })).collect()
-                }
+                None => keyed.map(|name| Model::by_default(name, settings, variables)).collect(),
             }
         };
         let main = candidates(&settings.main, &[GPT])?;
         let light = candidates(&settings.light, &[FLASH])?;
-        let tiny = candidates(&settings.tiny, &[LUNA])?;
+        let tiny = candidates(&settings.tiny, &[LUNA, FLASH_LITE])?;
         let preferences = [[&main, &light, &tiny], [&light, &tiny, &main], [&tiny, &light, &main]];
         let mut listeners = candidates(&settings.voice, &[TRANSCRIBE, FLASH])?;
         listeners.iter_mut().for_each(|listener| listener.price_speech(settings.voice.as_ref()));
@@ -119,8 +103,8 @@ impl Model {
     fn new<'a>(named: &ModelEntry, settings: &ModelSettings, variables: Variables<'a>) -> Result<Self, String> {
         let service = Service::new(named, variables)?;
         let other = service.provider == Provider::Other;
-        let known = known(&named.name).filter(|_| !other);
-        let context = named.context.or(known.map(|(_, context)| context));
+        let known = catalogue::find(&named.name).filter(|_| !other);
+        let context = named.context.or(known.map(|known| known.context));
         let context = context.unwrap_or(if other { 32_768 } else { 128_000 });
         let max_output = match named.max_output {
             Some(tokens) => u64::from(tokens.get()).min(context / 2),
@@ -136,10 +120,17 @@ impl Model {
             window: context - max_output,
             max_output,
             reasoning: named.reasoning.or(known.map(|_| Effort::Low)),
-            price: named.price.or(known.map(|(price, _)| price)).or(free),
+            price: named.price.or(known.map(|known| known.price)).or(free),
             timeout: settings.timeout_seconds.map_or(usual_timeout, |limit| Duration::from_secs(limit.get().into())),
             service,
+            successor: None,
         })
+    }
+
+    fn by_default<'a>(name: &str, settings: &ModelSettings, variables: Variables<'a>) -> Result<Self, String> {
+        let model = Self::new(&ModelEntry { name: name.into(), ..ModelEntry::default() }, settings, variables)?;
+        let successor = catalogue::successor(name).map(|name| Self::by_default(name, settings, variables));
+        Ok(Self { successor: successor.transpose()?.map(Box::new), ..model })
     }
 
     fn price_speech(&mut self, named: Option<&ModelEntry>) {

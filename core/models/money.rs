@@ -22,6 +22,15 @@ impl Usd {
         Self(self.0 / 100 * percent)
     }
 
+    /// For people: `$0.66`, `$0` or `<$0.01`.
+    pub fn to_cents(self) -> String {
+        match self.0 {
+            0 => "$0".into(),
+            ..5_000_000 => "<$0.01".into(),
+            nanos => format!("${:.2}", nanos as f64 / NANOS),
+        }
+    }
+
     /// With no more decimals than it needs, as in `$5` or `$0.25`.
     pub fn short(self) -> String {
         format!("${}", self.0 as f64 / NANOS)

@@ -26,6 +26,8 @@ pub struct Completion {
     pub stop: FinishReason,
     /// `None` if the server didn't say.
     pub usage: Option<Usage>,
+    /// The model tried to make a call, and its server could not read that.
+    pub malformed_call: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +47,12 @@ pub enum LlmError {
     /// Try again.
     #[error("no answer in time")]
     TimedOut,
+    /// Ask another model until the provider's day is over. The account's other models have quotas of their own.
+    #[error("the day's quota is used up")]
+    DailyQuota,
+    /// Ask its successor. It is retired, or closed to this account. The text is the provider's.
+    #[error("{0}")]
+    Retired(String),
     /// Only the owner can mend it.
     #[error("the key was refused")]
     BadKey,

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chrono::{Datelike, NaiveDate};
 
 use super::budget::CONTROLS;
-use super::{Budget, SpendingPeriod, Totals, Usd};
+use super::{Budget, SpendingPeriod, Totals, Usd, WEB_SERVICE};
 use crate::base::StoreResult;
 use crate::chat::{Arguments, CommandSpec, Controls, Input, Invoker, Post, Press, Pressed};
 use crate::words::Words;
@@ -23,30 +23,35 @@ impl Controls for UsageControls {
         vec![CommandSpec { name: "usage", description: self.0.words.usage_help(), private: true, input: Input::None }]
     }
 
-    async fn command(&self, asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
+    async fn command(&self, invoker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         let Self(budget) = self;
         let words = budget.words;
-        let conversation = match asker.conversation {
+        let today = budget.today().await?;
+        let first = today.day.with_day(1).unwrap_or(today.day);
+        let month = budget.store.spending(SpendingPeriod::Days(first, today.day)).await?;
+        let day = Totals::of(month.iter().filter(|row| row.day == today.day));
+        let mut lines = vec![
+            words.usage_today(cost(words, &day, Usd::to_cents), today.limit.short()),
+            words.usage_month(cost(words, &Totals::of(&month), Usd::to_cents)),
+        ];
+        if invoker.member.id != budget.owner() {
+            return Ok(Post::text(lines.join("\n")));
+        }
+        let web = Totals::of(month.iter().filter(|row| row.model == WEB_SERVICE));
+        lines.extend((web.calls > 0).then(|| words.usage_web(web.calls, web.cost.to_cents())));
+        let conversation = match invoker.conversation {
             Some(id) => Totals::of(&budget.store.spending(SpendingPeriod::Conversation(id)).await?),
             None => Totals::default(),
         };
-        let today = budget.today().await?;
-        let month =
-            budget.store.spending(SpendingPeriod::Days(today.day.with_day(1).unwrap_or(today.day), today.day)).await?;
-        let day = Totals::of(month.iter().filter(|row| row.day == today.day));
-        let mut lines = vec![
-            describe(words, &conversation),
-            words.usage_today(cost(words, &day), today.limit.short()),
-            words.usage_month(cost(words, &Totals::of(&month))),
-        ];
-        lines.extend((day.unpriced > 0).then(|| words.usage_assumed(today.spent.all)));
-        let button = budget.extension(&today).filter(|_| asker.member.id == budget.owner());
+        lines.push(describe(words, &conversation));
+        lines.extend((day.unpriced > 0).then(|| words.usage_assumed(today.spent.all.to_cents())));
+        let button = budget.extension(&today);
         Ok(Post { buttons: button.into_iter().collect(), ..Post::text(lines.join("\n")) })
     }
 
-    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
+    async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let Self(budget) = self;
-        if asker.member.id != budget.owner() {
+        if invoker.member.id != budget.owner() {
             return Ok(Pressed::Private(budget.words.only_owner_extends()));
         }
         let today = budget.today().await?;
@@ -68,14 +73,20 @@ fn describe(words: Words, conversation: &Totals) -> String {
         return words.usage_none();
     }
     let [input, cached, output] = [conversation.input, conversation.cached, conversation.output].map(with_commas);
-    words.usage_conversation(cost(words, conversation), input, cached, conversation.cached_percent(), output)
+    words.usage_conversation(
+        cost(words, conversation, |amount| amount.to_string()),
+        input,
+        cached,
+        conversation.cached_percent(),
+        output,
+    )
 }
 
-fn cost(words: Words, totals: &Totals) -> String {
+fn cost(words: Words, totals: &Totals, written: fn(Usd) -> String) -> String {
     match totals.unpriced {
-        0 => totals.cost.to_string(),
+        0 => written(totals.cost),
         calls if totals.cost == Usd(0) => words.unpriced(calls),
-        calls => format!("{} + {}", totals.cost, words.unpriced(calls)),
+        calls => format!("{} + {}", written(totals.cost), words.unpriced(calls)),
     }
 }
 

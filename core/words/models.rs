@@ -2,12 +2,12 @@
 
 words! {
     no_model() {
-        ko: "쓸 수 있는 모델이 아직 없어요. 무료: https://aistudio.google.com/apikey 에서 Gemini 키를 받아 `u1z init`에 입력하세요.\n\
-             무료: 집 컴퓨터에 Ollama나 llama.cpp 서버를 띄우고 `u1z init`에 그 주소를 입력하세요.\n\
-             유료: https://platform.openai.com/api-keys 에서 받은 키를 .u1z/.env의 OPENAI_API_KEY에 넣으세요.",
-        en: "There is no model yet. Free: get a Gemini key at https://aistudio.google.com/apikey and give it to `u1z init`.\n\
-             Free: run an Ollama or llama.cpp server at home, and give `u1z init` its address.\n\
-             Paid: put a key from https://platform.openai.com/api-keys in .u1z/.env as OPENAI_API_KEY.",
+        ko: "쓸 수 있는 모델이 아직 없어요. `u1z init`을 실행하고 하나를 골라 주세요.\n\
+             유료 키: https://platform.openai.com/api-keys 나, 결제를 켠 https://aistudio.google.com/apikey\n\
+             무료: 집 컴퓨터에 띄운 Ollama나 llama.cpp 서버",
+        en: "There is no model yet. Run `u1z init` and choose one.\n\
+             A paid key: https://platform.openai.com/api-keys, or https://aistudio.google.com/apikey with billing on\n\
+             Free: an Ollama or llama.cpp server at home",
     }
     no_voice_model() {
         ko: "음성을 글로 옮기려면 OpenAI나 Gemini 키가 있어야 해요. 지금은 글로 보내 주세요.",
@@ -32,6 +32,22 @@ words! {
     model_throttled(model) {
         ko: "{model} 모델에 요청이 몰려서 잠시 제한됐어요.",
         en: "{model} is rate-limited for the moment.",
+    }
+    model_daily_quota(model, time) {
+        ko: "{model} 모델의 하루 한도를 다 썼어요. {time}부터 다시 쓸 수 있어요.",
+        en: "{model} has used up its quota for the day. It is back at {time}.",
+    }
+    model_is_gone(model) {
+        ko: "{model} 모델은 서비스가 끝났거나 이 계정에서 쓸 수 없어요. 관리자가 다른 모델을 골라야 해요.",
+        en: "{model} is retired, or closed to this account. The owner must choose another.",
+    }
+    model_replaced(model, successor) {
+        ko: "{model} 모델을 더는 쓸 수 없어서, 이제 후속 모델인 {successor}을(를) 써요. 요금이 조금 달라질 수 있어요.",
+        en: "{model} can no longer be used, so its successor {successor} has taken over. Its prices differ a little.",
+    }
+    model_cannot_call() {
+        ko: "모델이 도구를 제대로 부르지 못해서 여기서 멈췄어요. 조금 다르게 다시 말해 주세요.",
+        en: "The model failed to call its tools properly, so I stopped here. Please say it another way.",
     }
     model_timed_out(model) {
         ko: "{model} 모델이 제시간에 응답하지 않았어요.",
@@ -78,8 +94,8 @@ words! {
         en: "Only the owner can extend the budget.",
     }
     usage_help() {
-        ko: "이 대화의 토큰과 비용, 오늘과 이번 달에 쓴 돈을 보여 줘요",
-        en: "Show this conversation's tokens and cost, and today's and this month's",
+        ko: "오늘과 이번 달에 쓴 요금을 보여 줘요",
+        en: "Show what today and this month have cost",
     }
     usage_none() {
         ko: "**이 대화** 아직 쓴 토큰이 없어요",
@@ -96,6 +112,10 @@ words! {
     usage_month(cost) {
         ko: "**이번 달** {cost}",
         en: "**This month** {cost}",
+    }
+    usage_web(calls, cost) {
+        ko: "-# 그중 웹 검색 {calls}번: {cost} (Tavily 정가 기준)",
+        en: "-# Of that, web searches: {calls}, {cost} at Tavily's list price",
     }
     unpriced(calls) {
         ko: "가격을 알 수 없는 호출 {calls}번",

@@ -86,6 +86,16 @@ impl Chromium {
         self.leave(&format!("document.querySelector('{selector}').click()"))
     }
 
+    pub fn go_back(&mut self) -> String {
+        self.leave("history.back()")
+    }
+
+    pub fn set_offline(&mut self, offline: bool) {
+        self.send("Network.enable", json!({}));
+        let network = json!({"offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
+        self.send("Network.emulateNetworkConditions", network);
+    }
+
     /// Types over what the field holds.
     pub fn fill(&mut self, selector: &str, text: &str) {
         self.evaluate(&format!(

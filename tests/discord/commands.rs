@@ -13,7 +13,7 @@ fn usage_is_private_and_counts_the_conversation() {
     let house = Household::running();
     house.home.model.script([Answer::text("네").usage(10_000, 5_000, 1_000)]);
     house.ask_in(MOM, GENERAL, "안녕");
-    let usage = house.discord.command(DAD, GENERAL, "usage", &[]).answer();
+    let usage = house.discord.command(MOM, GENERAL, "usage", &[]).answer();
     assert!(usage.ephemeral && usage.text.contains("0.0236") && usage.text.contains("50%"), "{usage:?}");
 }
 

@@ -3,7 +3,9 @@
 use std::net::TcpListener;
 
 use super::{look_up, models_asked, use_local};
+use crate::support::discord::{DAD, MOM};
 use crate::support::home::Home;
+use crate::support::household::Household;
 use crate::support::model::{Fault, Provider, Say};
 
 const GPT: &str = "gpt-5.2";
@@ -78,4 +80,33 @@ fn a_throttled_provider_is_left_alone_for_as_long_as_it_asks() {
     assert_eq!(home.chat("안녕"), "답: 안녕");
     let requests = home.model.requests();
     assert!((requests[1].at - requests[0].at).as_secs() >= 1);
+}
+
+#[test]
+fn a_days_quota_rests_flash_and_flash_lite_goes_on() {
+    let mut house = Household::new();
+    house.home.unset("OPENAI_API_KEY").model.script([Say::fault(Fault::DailyQuota)]);
+    house.start();
+    for text in ["하나", "둘"] {
+        let answer = house.ask(DAD, text).text;
+        assert!(answer.contains(text) && answer.contains("하루 한도를 다 썼어요. 오후 "), "{answer}");
+    }
+    assert_eq!(models_asked(&house.home), [FLASH, "gemini-3.5-flash-lite", "gemini-3.5-flash-lite"]);
+}
+
+#[test]
+fn the_owner_hears_once_that_a_successor_has_taken_over() {
+    let mut house = Household::new();
+    house.home.unset("OPENAI_API_KEY");
+    house.home.model.respond(|asked| (asked.model() == FLASH).then(|| Say::fault(Fault::Retired)));
+    for _ in 0..2 {
+        house.start();
+        assert_eq!(house.ask(DAD, "안녕").text, "답: 안녕");
+        assert_eq!(house.home.model.last().model(), "gemini-3.8-flash");
+        house.discord.say(MOM, house.discord.dm(MOM), "끝");
+        house.discord.wait_post(house.discord.dm(MOM), "답: 끝");
+        house.stop();
+    }
+    let told = house.discord.texts(house.discord.dm(MOM));
+    assert_eq!(told.iter().filter(|text| text.contains("후속 모델인 gemini-3.8-flash")).count(), 1, "{told:?}");
 }

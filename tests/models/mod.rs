@@ -1,6 +1,7 @@
 //! Models, their failures and their cost.
 
 mod failures;
+mod habits;
 mod money;
 mod providers;
 

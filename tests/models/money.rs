@@ -23,12 +23,12 @@ fn usage_adds_up_the_conversation_and_every_call_of_the_day() {
     }
     house.discord.command(DAD, house.discord.dm(DAD), "new", &[]).answer();
     assert_eq!(house.home.model.of_kind(Kind::Light).len(), 1);
-    let spent = "**오늘** $0.2514 (예산 $5)\n**이번 달** $0.2514";
+    let spent = "**오늘** $0.25 (예산 $5)\n**이번 달** $0.25";
     assert_eq!(
         usage(&house, MOM),
-        format!("**이 대화** $0.0364\n입력 20,000 토큰 (캐시 8,000, 40%) · 출력 1,000 토큰\n{spent}")
+        format!("{spent}\n**이 대화** $0.0364\n입력 20,000 토큰 (캐시 8,000, 40%) · 출력 1,000 토큰")
     );
-    assert_eq!(usage(&house, DAD), format!("**이 대화** 아직 쓴 토큰이 없어요\n{spent}"));
+    assert_eq!(usage(&house, DAD), spent);
 }
 
 #[test]
@@ -39,12 +39,12 @@ fn the_budget_stops_calls_across_a_restart_until_the_owner_extends_it() {
     let owner = house.discord.dm(MOM);
     house.home.model.script([60_000, 20_000].map(|output| Say::text("네").usage(0, 0, output)));
     house.ask(DAD, "하나");
-    assert_eq!(house.discord.next_post(owner).text, "오늘 예산의 80% 이상을 썼어요: $0.8400 / $1");
+    assert_eq!(house.discord.next_post(owner).text, "오늘 예산의 80% 이상을 썼어요: $0.84 / $1");
     house.ask(DAD, "둘");
     let reached = house.discord.next_post(owner);
     house.restart();
     assert!(house.ask(DAD, "셋").text.starts_with("오늘 예산($1)을 다 썼어요."));
-    assert!(usage(&house, DAD).contains("$1.1200"));
+    assert!(usage(&house, DAD).contains("$1.12"));
     assert_eq!(house.home.model.requests().len(), 2);
     assert!(house.discord.press_style(MOM, &reached, Button::SUCCESS).answer().text.contains("$2.12"));
     assert_eq!(house.ask(DAD, "넷").text, "답: 넷");

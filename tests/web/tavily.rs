@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{assert_has, result_of};
 use crate::support::home::Home;
+use crate::support::model::Say;
 
 const CLINIC: &str = "https://clinic.test/hours";
 
@@ -71,4 +72,20 @@ fn tools_whose_service_is_not_set_up_are_not_offered() {
     home.chat("안녕");
     let tools = home.model.last().tools();
     assert!(tools.iter().all(|name| !name.starts_with("web_") && name != "analyze_youtube"), "{tools:?}");
+}
+
+#[test]
+fn searches_count_in_the_budget_and_one_turn_cannot_make_many() {
+    let mut home = home_with_pages();
+    let search = |number: u32| json!({"query": format!("소아과 {number}"), "search_depth": "advanced"});
+    let step =
+        (1..25).fold(Say::call("web_search", search(0)), |step, number| step.and_call("web_search", search(number)));
+    home.model.script([step, Say::text("찾았어요")]);
+    home.chat("소아과");
+    assert_eq!(home.tavily.requests().len(), 20);
+    assert_has(&home.model.last().last_result(), &["used up its web searches"]);
+    assert_has(&home.chat("/usage"), &["웹 검색 20번: $0.32"]);
+
+    assert_has(&result_of(&home, "web_search", search(99)), &[CLINIC]);
+    assert_has(&home.set("U1Z_DAILY_BUDGET_USD", "0.3").run(&["chat", "또"]).said(), &["예산($0.3)을 다 썼어요"]);
 }

@@ -27,9 +27,9 @@ fn cached_and_written_tokens_are_priced_once() {
 fn the_owner_is_warned_once_and_then_calls_stop_until_midnight() {
     let world = World::usual();
     assert_eq!(world.ask_until_refused(DADS), 4);
-    assert_eq!(world.ask(DADS), Err(ModelError::Failed(Words::English.budget_spent("$5"))));
+    assert_eq!(world.ask(DADS), Err(ModelError::OverBudget(Words::English.budget_spent("$5"))));
     let told: Vec<_> = world.ledger.told().into_iter().map(|post| post.text).collect();
-    assert_eq!(told, [Words::English.budget_near(80, "$4.2000", "$5"), Words::English.budget_reached("$5.6000", "$5")]);
+    assert_eq!(told, [Words::English.budget_near(80, "$4.20", "$5"), Words::English.budget_reached("$5.60", "$5")]);
     world.clock.run(world.clock.sleep_until(seoul("2027-03-05T23:59")));
     assert_eq!(world.ask_until_refused(DADS), 0);
     world.clock.run(world.clock.sleep_until(seoul("2027-03-06T00:00")));

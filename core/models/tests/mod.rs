@@ -1,7 +1,7 @@
 //! Models on a clock that skips ahead, with scripted providers and a ledger in memory.
 
-mod asking;
 mod budget;
+mod failover;
 mod ledger;
 mod model_roles;
 

@@ -14,10 +14,11 @@ fn one_key_or_one_server_fills_every_role() {
     let flash = "gemini-3-flash-preview";
     check(json!({}), BOTH_KEYS, &format!("gpt-5.2 {flash} gpt-6-luna"), &format!("{flash} gpt-6-luna"));
     check(json!({}), &["OPENAI_API_KEY"], "gpt-5.2 gpt-6-luna", "gpt-6-luna");
-    check(json!({}), &["GEMINI_API_KEY"], flash, flash);
+    let gemini = format!("{flash} gemini-3.5-flash-lite");
+    check(json!({}), &["GEMINI_API_KEY"], &gemini, &gemini);
     check(json!({"main": local()}), &[], "qwen3", "qwen3");
     check(json!({"tiny": local()}), &[], "qwen3", "qwen3");
-    check(json!({"main": local()}), &["GEMINI_API_KEY"], &format!("qwen3 {flash}"), flash);
+    check(json!({"main": local()}), &["GEMINI_API_KEY"], &format!("qwen3 {gemini}"), &gemini);
 }
 
 #[test]

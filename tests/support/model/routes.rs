@@ -47,7 +47,7 @@ impl Service {
         }
         let names: &[&str] = match self.provider {
             Provider::OpenAi => &["gpt-5.2", "gpt-6-luna", "gpt-transcribe"],
-            Provider::Gemini => &["models/gemini-3-flash-preview"],
+            Provider::Gemini => &["models/gemini-3-flash-preview", "models/gemini-3.5-flash-lite"],
             Provider::Local | Provider::Alternating => &["local-model"],
         };
         let models: Vec<_> = names.iter().map(|id| json!({"id": id, "object": "model"})).collect();
@@ -97,7 +97,9 @@ impl Service {
         let response = match &say.end {
             End::Fault(fault) => wire::fault(self.provider, fault),
             _ if asked.body["stream"] == true => wire::in_one_chunk(wire::answer(&asked, &say, serial)),
-            End::Done | End::CutOff | End::Refused => Json(wire::answer(&asked, &say, serial)).into_response(),
+            End::Done | End::CutOff | End::Refused | End::MalformedCall => {
+                Json(wire::answer(&asked, &say, serial)).into_response()
+            }
         };
         asked.answered.get_or_init(Instant::now);
         response

@@ -58,7 +58,12 @@ fn transcription(asked: &Asked) -> Checked {
     let formats = ["flac", "m4a", "mp3", "mp4", "mpeg", "mpga", "oga", "ogg", "wav", "webm"];
     require!(formats.contains(&extension) && !asked.bytes.is_empty(), "Invalid file format");
     require!(asked.body["response_format"] == "json", "`response_format` must be json");
-    require!(asked.body["language"].is_null(), "this model takes `languages`");
+    let (takes, refuses) = match asked.model() {
+        "gpt-transcribe" => ("languages[]", "language"),
+        _ => ("language", "languages[]"),
+    };
+    require!(asked.body[refuses].is_null(), "this model takes `{takes}`");
+    require!(["ko", "en"].iter().any(|code| asked.body[takes] == *code), "the household's language is not given");
     Ok(())
 }
 

@@ -12,6 +12,8 @@ pub struct Say {
     /// Names and arguments.
     pub(super) calls: Vec<(String, String)>,
     pub(super) end: End,
+    /// Sent as `reasoning_content`.
+    pub(super) reasoning: Option<String>,
     /// Input, cached and output tokens.
     pub(super) usage: Option<[usize; 3]>,
     pub(super) delay: Duration,
@@ -24,6 +26,8 @@ pub(super) enum End {
     Done,
     CutOff,
     Refused,
+    /// As Gemini ends when it cannot read its own call.
+    MalformedCall,
     Fault(Fault),
 }
 
@@ -32,6 +36,9 @@ pub(super) enum End {
 pub enum Fault {
     BadKey,
     NoCredit,
+    /// Gemini's, of one model.
+    DailyQuota,
+    Retired,
     /// A 429 that passes, with these seconds in `Retry-After`.
     Throttled(u32),
     /// A 503.
@@ -58,6 +65,14 @@ impl Say {
 
     pub fn refusal(text: impl Into<String>) -> Self {
         Self { end: End::Refused, ..Self::text(text) }
+    }
+
+    pub fn malformed_call() -> Self {
+        Self { end: End::MalformedCall, ..Self::default() }
+    }
+
+    pub fn reasoning(self, reasoning: &str) -> Self {
+        Self { reasoning: Some(reasoning.into()), ..self }
     }
 
     pub fn fault(fault: Fault) -> Self {

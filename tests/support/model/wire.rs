@@ -58,6 +58,9 @@ fn response(asked: &Asked, say: &Say, serial: usize, [input, cached, output]: [u
 fn completion(asked: &Asked, say: &Say, serial: usize, [input, cached, output]: [usize; 3]) -> Value {
     let gemini = asked.provider == Provider::Gemini;
     let mut message = json!({"role": "assistant", "content": (!say.text.is_empty()).then_some(&say.text)});
+    if let Some(reasoning) = &say.reasoning {
+        message["reasoning_content"] = reasoning.as_str().into();
+    }
     // Some servers number each reply's calls from nought.
     let prefix = if asked.provider == Provider::OpenAi { format!("call_{serial}") } else { "call".into() };
     let call = |(index, (name, arguments))| {
@@ -74,6 +77,7 @@ fn completion(asked: &Asked, say: &Say, serial: usize, [input, cached, output]: 
     let finish = match say.end {
         End::CutOff => "length",
         End::Refused => "content_filter",
+        End::MalformedCall => "function_call_filter: MALFORMED_FUNCTION_CALL",
         _ if say.calls.is_empty() || gemini => "stop",
         _ => "tool_calls",
     };
@@ -110,6 +114,13 @@ pub fn fault(provider: Provider, fault: &Fault) -> Response {
     const QUOTA: &str = "You exceeded your current quota, please check your plan and billing details.";
     let (status, kind, message) = match (fault, provider) {
         (Exactly(status, body), _) => return (StatusCode::from_u16(*status).unwrap(), body.clone()).into_response(),
+        (DailyQuota, _) => {
+            let quota = json!({"violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}]});
+            let error = json!({"code": 429, "message": QUOTA, "details": [quota, {"retryDelay": "36s"}]});
+            return (StatusCode::TOO_MANY_REQUESTS, Json(json!([{"error": error}]))).into_response();
+        }
+        (Retired, Gemini) => (404, "NOT_FOUND", "This model is no longer available to new users."),
+        (Retired, _) => (404, "model_not_found", "The model does not exist or you do not have access to it."),
         (BadKey, Gemini) => (400, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key."),
         (BadKey, _) => (401, "invalid_api_key", "Incorrect API key provided."),
         (NoCredit, Gemini) => (429, "RESOURCE_EXHAUSTED", "Your prepayment credits are depleted."),

@@ -100,6 +100,9 @@ pub enum ModelError {
     /// Send it without its images and files.
     #[error("the provider rejected an image or file")]
     BadMedia,
+    /// The day's budget is spent, which is nobody's fault. The text is for members.
+    #[error("{0}")]
+    OverBudget(String),
     /// Nothing more can be done now. The text is for members, in their language.
     #[error("{0}")]
     Failed(String),
@@ -111,7 +114,7 @@ pub trait ModelGateway: Send + Sync {
     /// Checks the budget, retries, lets other roles stand in, and keeps the ledger.
     async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, ModelError>;
 
-    /// What is said in a recording, under the same budget and ledger. It fails only with [`ModelError::Failed`].
+    /// What is said in a recording, under the same budget and ledger. Its errors are for members.
     async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, ModelError>;
 
     /// The name of the model that fills `role`, if any does.

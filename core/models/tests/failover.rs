@@ -80,13 +80,10 @@ fn what_the_caller_can_mend_goes_back_to_it_at_once() {
 }
 
 #[test]
-fn with_no_model_it_says_in_three_lines_how_to_get_one() {
+fn with_no_model_it_says_how_to_get_one() {
     let world = World::new(json!({}), &[]);
     assert_eq!(world.models.model(Role::Main), None);
     assert_eq!(world.ask(MUMS), Err(ModelError::Failed(Words::English.no_model())));
-    for (words, free) in [(Words::Korean, "무료"), (Words::English, "Free")] {
-        assert_eq!(words.no_model().lines().map(|line| line.contains(free)).collect::<Vec<_>>(), [true, true, false]);
-    }
 }
 
 #[test]
@@ -102,4 +99,25 @@ fn speech_is_paid_by_the_minute_and_has_a_stand_in() {
     assert!(hear(&world).unwrap_err().to_string().contains("budget"));
     let keyless = World::new(json!({"main": local()}), &[]);
     assert_eq!(hear(&keyless), Err(ModelError::Failed(Words::English.no_voice_model())));
+}
+
+#[test]
+fn a_days_quota_rests_one_model_until_midnight_in_california() {
+    let world = World::new(json!({}), &["GEMINI_API_KEY"]);
+    check(&world, vec![LlmError::DailyQuota], "gemini-3-flash-preview@0 gemini-3.5-flash-lite@0", "at 5:00 PM");
+    check(&world, vec![throttled(58)], "gemini-3.5-flash-lite@1 gemini-3.5-flash-lite@59", "at 5:00 PM");
+    world.clock.run(world.clock.sleep(Duration::from_secs(5 * 3600 - 60)));
+    check(&world, vec![], "gemini-3-flash-preview@18000", "");
+    assert_eq!(world.ledger.told(), []);
+}
+
+#[test]
+fn a_retired_default_gives_way_to_its_successor_and_a_chosen_model_does_not() {
+    let gone = || vec![LlmError::Retired("404".into())];
+    let world = World::usual();
+    check(&world, gone(), "gpt-5.2@0 gpt-6.2-sol@0", "");
+    check(&world, vec![], "gpt-6.2-sol@1", "");
+    assert_eq!(world.ledger.told(), [crate::chat::Post::text(Words::English.model_replaced("gpt-5.2", "gpt-6.2-sol"))]);
+    let chosen = World::new(json!({"main": {"name": "gpt-5.2"}}), &["OPENAI_API_KEY"]);
+    check(&chosen, gone(), "gpt-5.2@0 gpt-6-luna@0", "gpt-5.2 is retired");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fmt::Debug;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
@@ -14,8 +14,7 @@ use tracing_subscriber::layer::Context;
 use u1z_core::base::lock;
 use u1z_core::base::text::preview;
 use u1z_core::models::LlmError;
-
-use crate::logging::redactor;
+use u1z_core::secrets::Redactor;
 
 const KEPT: usize = 12;
 const WIDTH: usize = 300;
@@ -23,10 +22,15 @@ const WIDTH: usize = 300;
 const SHOWN_WHOLE: [&str; 4] =
     ["u1z::admin", "u1z::commands::server", "u1z::wiring", "u1z_adapters::discord::connection"];
 /// Modules that write "what failed: why", where only the why can quote a member or name a file.
-const SHOWN_TO_THE_COLON: [&str; 3] = ["u1z_adapters::mcp", "u1z_core::calendar", "u1z_core::models::asking"];
+const SHOWN_TO_THE_COLON: [&str; 3] = ["u1z_adapters::mcp", "u1z_core::calendar", "u1z_core::models::failover"];
 /// Whys that are u1z's own words.
-const PLAIN_CAUSES: [LlmError; 4] =
-    [LlmError::BadKey, LlmError::NoCredit, LlmError::TimedOut, LlmError::Throttled { retry_after: None }];
+const PLAIN_CAUSES: [LlmError; 5] = [
+    LlmError::BadKey,
+    LlmError::DailyQuota,
+    LlmError::NoCredit,
+    LlmError::TimedOut,
+    LlmError::Throttled { retry_after: None },
+];
 
 static RECENT: Mutex<VecDeque<LoggedWarning>> = Mutex::new(VecDeque::new());
 
@@ -47,7 +51,7 @@ pub fn recent() -> Vec<LoggedWarning> {
     lock(&RECENT).iter().cloned().collect()
 }
 
-pub struct Recorder;
+pub struct Recorder(pub Arc<Redactor>);
 
 impl<S: Subscriber> Layer<S> for Recorder {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
@@ -57,7 +61,7 @@ impl<S: Subscriber> Layer<S> for Recorder {
         let mut message = String::new();
         event.record(&mut |field: &Field, value: &dyn Debug| {
             if field.name() == "message" {
-                message = redactor().redact(&format!("{value:?}"));
+                message = self.0.redact(&format!("{value:?}"));
             }
         });
         let module = event.metadata().target();
