@@ -12,9 +12,9 @@ provide_yt_dlp() {
         if [ ! -e ~/.local/bin/yt-dlp ] && own=$(command -v yt-dlp) && [ "$own" != /usr/bin/yt-dlp ]; then exit 0; fi
         echo "Fetching yt-dlp, for YouTube"
         export PIP_RETRIES=1 PIP_TIMEOUT=15 PIP_DEFAULT_TIMEOUT=15
-        if [ -e ~/.local/bin/yt-dlp ]; then pipx upgrade yt-dlp; else pipx install "yt-dlp[default,deno]"; fi >/dev/null 2>&1 &&
+        if [ -e ~/.local/bin/yt-dlp ]; then pipx upgrade yt-dlp; else pipx install "yt-dlp[default,deno,curl-cffi]"; fi >/dev/null 2>&1 &&
             mkdir -p "${tried%/*}" && touch "$tried"
-    ' >&2 </dev/null || echo 'Going on without a current yt-dlp. To see why: pipx install "yt-dlp[default,deno]"' >&2
+    ' >&2 </dev/null || echo 'Going on without a current yt-dlp. To see why: pipx install "yt-dlp[default,deno,curl-cffi]"' >&2
 }
 
 # Ubuntu 24.04 and later give user namespaces only to programs with an AppArmor profile.

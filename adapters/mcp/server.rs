@@ -12,7 +12,7 @@ use u1z_core::base::{Scope, lock};
 use u1z_core::secrets::Redactor;
 
 use super::connection::{Broken, Connection};
-use super::settings::{ServerSettings, Transport, Variable};
+use super::settings::{ServerSettings, Transport, Trust, Variable};
 
 /// All that a program gets of u1z's variables, beside its own secrets.
 const PASSED_ON: [&str; 4] = ["HOME", "LANG", "PATH", "TZ"];
@@ -58,6 +58,14 @@ impl Server {
             tracing::warn!("cannot reach the MCP server {}: {cause}", self.name);
         })?;
         let tools = connection.tools().await?;
+        if let Trust::Tools(trusted) = &self.settings.trust {
+            for name in trusted.iter().filter(|name| tools.iter().all(|tool| tool.name != **name)) {
+                tracing::warn!(
+                    "the MCP server {} has no tool named {name}: correct its `trust` in config.toml",
+                    self.name
+                );
+            }
+        }
         Ok((connection, tools))
     }
 

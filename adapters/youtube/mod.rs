@@ -19,7 +19,7 @@ use u1z_core::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 use u1z_core::transcript::Entry;
 use u1z_core::words::Words;
 
-pub use yt_dlp::YtDlp;
+pub use yt_dlp::{YtDlp, release_day};
 
 use self::link::VideoId;
 use self::video::Video;
@@ -96,7 +96,12 @@ impl Tool for AnalyzeYoutube {
 
 impl AnalyzeYoutube {
     async fn subtitles(&self, id: &VideoId, video: &Video) -> Subtitles {
-        let mut about = "This video has no subtitles, so only its details and description are known.".to_owned();
+        let mut about = match &video.refusal {
+            Some(why) => {
+                format!("YouTube refused to give this video's subtitles, so only its details are known. {why}")
+            }
+            None => "This video has no subtitles, so only its details and description are known.".to_owned(),
+        };
         for track in video.tracks().iter().take(TRACKS_TRIED) {
             match self.yt_dlp.captions(id, track).await {
                 Ok(text) => return Subtitles { text, about: format!("Subtitles: {track}.") },

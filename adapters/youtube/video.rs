@@ -26,6 +26,9 @@ pub struct Video {
     language: Option<String>,
     subtitles: Tracks,
     automatic_captions: Tracks,
+    /// Why YouTube would not play it. Then no subtitles are listed, whether it has any or not.
+    #[serde(skip)]
+    pub refusal: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

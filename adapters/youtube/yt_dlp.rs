@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
+use chrono::NaiveDate;
 use tokio::process::Command;
 use tokio::task::spawn_blocking;
 use u1z_core::base::text::head;
@@ -55,7 +56,9 @@ impl YtDlp {
         let output = self.run(&["-J"], id).await?;
         let read = move || {
             let video = serde_json::from_slice::<Video>(&output.stdout).ok();
-            video.filter(|video| !video.is_blank()).ok_or_else(|| error_output(&output))
+            let mut video = video.filter(|video| !video.is_blank()).ok_or_else(|| error_output(&output))?;
+            video.refusal = refusal(&output);
+            Ok(video)
         };
         spawn_blocking(read).await.map_err(|error| error.to_string())?
     }
@@ -80,6 +83,20 @@ impl YtDlp {
         command.env_clear().envs(&self.environment).args(ALWAYS).args(arguments);
         program::run(command, b"").await.map_err(|error| format!("{} did not start: {error}", self.program.display()))
     }
+}
+
+/// With `--ignore-no-formats-error`, a bot check, an age gate or a rate limit is only a warning, and is followed
+/// by one that no formats were found.
+fn refusal(output: &Output) -> Option<String> {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let is_refused = ["No video formats", "format is not available", "subtitles languages"];
+    is_refused.iter().any(|sign| stderr.contains(sign)).then(|| error_output(output))
+}
+
+/// The day of a version such as `stable@2026.12.12`.
+pub fn release_day(version: &str) -> Option<NaiveDate> {
+    let date = version.rsplit('@').next()?;
+    NaiveDate::parse_and_remainder(date, "%Y.%m.%d").ok().map(|(day, _)| day)
 }
 
 /// Its error, or else its last warnings.

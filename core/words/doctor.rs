@@ -70,6 +70,10 @@ words! {
         ko: "{service}의 목록에 {name} 모델이 없어요. config.toml의 [models]에 쓸 수 있는 모델을 적어 주세요.",
         en: "{service} does not list {name}; name one that it has under [models] in config.toml.",
     }
+    successor_takes_over(name, successor) {
+        ko: "{name} 모델이 없어서 후속 모델({successor})이 대신해요.",
+        en: "{name} is gone, so its successor {successor} takes over.",
+    }
     model_shuts_down(name, day) {
         ko: "{name} 모델의 종료일: {day}. config.toml의 [models]에 후속 모델을 적어 주세요.",
         en: "The last day of {name} is {day}; name its successor under [models] in config.toml.",
@@ -116,6 +120,10 @@ words! {
     yt_dlp_lacks_runtime(version) {
         ko: "{version}에 JavaScript 런타임이 없어요. `u1z init`에서 Deno와 함께 다시 설치해 주세요.",
         en: "{version} has no JavaScript runtime; `u1z init` installs it again with Deno.",
+    }
+    yt_dlp_is_old(version, days) {
+        ko: "{version}은(는) 나온 지 {days}일이 지나서 유튜브가 거절할 수 있어요. `u1z init`에서 업데이트해 주세요.",
+        en: "{version} is {days} days old, and YouTube may refuse it; `u1z init` updates it.",
     }
     yt_dlp_failed(cause) {
         ko: "실행되지 않아요 ({cause}). `u1z init`에서 다시 설치해 주세요.",

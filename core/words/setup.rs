@@ -6,9 +6,20 @@ words! {
         en: "The home is ready in {home}. Keys are in .u1z/.env, and settings in .u1z/config.toml.",
     }
     which_model() { ko: "어떤 모델을 쓸까요? 하나면 충분해요.", en: "Which model shall I use? One is enough." }
-    gemini_choice() { ko: "Gemini 키 (무료로 시작할 수 있어요)", en: "A Gemini key (free to start with)" }
     local_choice() { ko: "Ollama, llama.cpp 같은 로컬 서버 (무료)", en: "A local server such as Ollama or llama.cpp (free)" }
     openai_choice() { ko: "OpenAI 키 (유료)", en: "An OpenAI key (paid)" }
+    gemini_choice() { ko: "Gemini 키 (결제를 켜고 쓰기를 권해요)", en: "A Gemini key (best with billing on)" }
+    gemini_gets_conversations() {
+        ko: "Gemini 키를 넣으면, 다른 모델로 대화하더라도 모든 대화가 요약을 위해 Google로 가요.",
+        en: "With a Gemini key, every conversation goes to Google to be summarised, even if another model holds it.",
+    }
+    is_gemini_billing_on() { ko: "이 키의 프로젝트에 결제가 켜져 있나요?", en: "Is billing on for this key's project?" }
+    accept_free_gemini() {
+        ko: "결제를 켜지 않으면 Google이 가족의 대화를 학습에 쓰고 사람이 읽을 수 있어요. Google의 약관은 이런 키로 개인 정보를 \
+             보내거나 18세 미만이 쓰는 것을 금하고, 하루 열 번쯤 대화하면 더 작은 모델로 넘어가요. 그래도 쓸까요?",
+        en: "Without billing, Google may train on your family's conversations and have people read them. Its terms rule out \
+             personal information and users under 18, and after about ten exchanges a day a smaller model takes over. Accept that?",
+    }
     get_key_at(url) { ko: "키는 {url} 에서 만들 수 있어요.", en: "You can make a key at {url}" }
     paste_key(name) {
         ko: "{name} (화면에 보이지 않아요. Enter는 건너뛰기):",

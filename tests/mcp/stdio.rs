@@ -86,11 +86,13 @@ fn a_tool_that_changes_things_runs_only_once_a_member_approves_the_exact_call() 
 
 #[test]
 fn trust_covers_the_named_tools_and_each_dm_has_its_own_session() {
-    let house = household(&format!("trust = ['{TOGGLE}']"));
+    let house = household(&format!("trust = ['{TOGGLE}', 'GetLiveContext']"));
     for (member, said) in [(MOM, "Started"), (DAD, "Started"), (MOM, "Stopped")] {
         assert!(result_in_dm(&house, member, call(TOGGLE, json!({}))).contains(said));
     }
     assert!(house.home.model.last().body["tools"].to_string().contains("send it nothing private"));
+    house.wait_log("has no tool named GetLiveContext");
+    assert!(!house.log().contains(&format!("named {TOGGLE}")));
     house.home.model.script([call("toggle-subscriber-updates", json!({}))]);
     assert!(house.ask(MOM, "이것도").text.starts_with("🔐"));
 }

@@ -172,3 +172,11 @@ fn broken_settings_and_databases_are_reported_and_no_secret_is() {
     home.database().execute_batch("PRAGMA user_version = 999").unwrap();
     examine(&home).has("database", "failed", "upgrade u1z").works(false);
 }
+
+#[test]
+fn an_old_yt_dlp_is_named() {
+    let mut home = Home::new();
+    install(&mut home, "yt-dlp", &super::yt_dlp_of("2025.01.26", "deno-2.5.0"));
+    let said = home.unset("TAVILY_API_KEY").run(&["doctor"]).said();
+    assert!(said.contains("! yt-dlp    stable@2025.01.26은(는) 나온 지"), "{said}");
+}

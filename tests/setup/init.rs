@@ -57,7 +57,7 @@ fn run_again_it_rewrites_nothing() {
     let files = [".env", "config.toml", "defaults.json", "prompt/MEMORIZE.md", "skills/SKILLS.md"];
     let inodes = || files.map(|file| fs::metadata(home.path(".u1z").join(file)).unwrap().ino());
     let before = inodes();
-    from_the_menu(&home, &[(MENU, "1"), ("번호", "3"), ("OPENAI_API_KEY (", ""), (MENU, "11"), ("Language (", "1")]);
+    from_the_menu(&home, &[(MENU, "1"), ("번호", "1"), ("OPENAI_API_KEY (", ""), (MENU, "11"), ("Language (", "1")]);
     assert_eq!((inodes(), home.read(".u1z/prompt/BASE.md").as_str()), (before, "내 프롬프트"));
     assert!(!home.path(".u1z/skills/shopping_coupang").exists());
 }
@@ -68,7 +68,9 @@ fn one_checked_key_and_enter_give_a_chat_and_a_password_store_that_opens_unatten
     let dialogue = [
         ("Language (", ""),
         ("번호", "9"),
-        ("번호", "1"),
+        ("번호", "3"),
+        ("결제가 켜져 있나요?", ""),
+        ("사람이 읽을 수 있어요", "y"),
         ("GEMINI_API_KEY (", "한글 자판"),
         ("GEMINI_API_KEY (", "a-wrong-key-0123456789"),
         ("GEMINI_API_KEY (", GEMINI_KEY),
@@ -108,7 +110,13 @@ fn a_local_server_is_enough_and_gets_nothing_of_the_one_before() {
     assert_eq!(home.read(".u1z/config.toml"), expected);
     assert_eq!(home.chat("안녕"), "답: 안녕");
 
-    let typed = [(MENU, "1"), ("번호", "1"), ("GEMINI_API_KEY (", GEMINI_KEY), ("대화할까요?", "")];
+    let declined = from_the_menu(&home, &[(MENU, "1"), ("번호", "3"), ("결제가 켜져", ""), ("그래도 쓸까요?", "")]);
+    assert!(
+        declined.contains("모든 대화가 요약을 위해 Google로") && !declined.contains("GEMINI_API_KEY ("),
+        "{declined}"
+    );
+    let typed =
+        [(MENU, "1"), ("번호", "3"), ("결제가 켜져", "y"), ("GEMINI_API_KEY (", GEMINI_KEY), ("대화할까요?", "")];
     assert!(from_the_menu(&home, &typed).contains("gemini-3-flash-preview 모델을 쓸게요"));
 }
 
@@ -205,6 +213,9 @@ fn yt_dlp_is_installed_with_its_runtime() {
     let mut home = Home::new();
     install(&mut home, "yt-dlp", &format!("[ -e ~/asked ] && {{ {}; }}", yt_dlp_with("deno-2.9.9")));
     install(&mut home, "pipx", r#"echo "$@" > ~/asked"#);
-    assert!(from_the_menu(&home, &[(MENU, "7"), ("설치할까요?", "")]).contains("✓ stable@2026.12.12, deno-2.9.9"));
-    assert!(fs::read_to_string(home.outside("asked")).unwrap().contains("yt-dlp[default,deno]"));
+    assert!(
+        from_the_menu(&home, &[(MENU, "7"), ("설치할까요?", "")])
+            .contains(&format!("✓ stable@{}, deno-2.9.9", chrono::Utc::now().format("%Y.%m.%d")))
+    );
+    assert!(fs::read_to_string(home.outside("asked")).unwrap().contains("yt-dlp[default,deno,curl-cffi]"));
 }

@@ -36,8 +36,12 @@ fn install(home: &mut Home, program: &str, script: &str) {
     home.install(program, &file);
 }
 
-/// What yt-dlp 2026.12.12 prints, given `--verbose` and no address.
+/// What today's yt-dlp prints, given `--verbose` and no address.
 fn yt_dlp_with(runtimes: &str) -> String {
-    let header = "[debug] yt-dlp version stable@2026.12.12 from yt-dlp/yt-dlp [0a046790f] (pip)";
+    yt_dlp_of(&chrono::Utc::now().format("%Y.%m.%d").to_string(), runtimes)
+}
+
+fn yt_dlp_of(version: &str, runtimes: &str) -> String {
+    let header = format!("[debug] yt-dlp version stable@{version} from yt-dlp/yt-dlp [0a046790f] (pip)");
     format!("echo '{header}\n[debug] JS runtimes: {runtimes}' >&2; exit 2")
 }

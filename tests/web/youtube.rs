@@ -79,6 +79,16 @@ fn missing_subtitles_are_told_to_both_models() {
 }
 
 #[test]
+fn a_refusal_by_youtube_is_not_taken_for_missing_subtitles() {
+    let home = home_with_video(json!({}), json!({}), &[]);
+    let warnings = "WARNING: [youtube] Sign in to confirm you’re not a bot.\nWARNING: No video formats found!\n";
+    fs::write(home.outside(format!("youtube/{ID}.warnings")), warnings).unwrap();
+    let result = analyse(&home);
+    assert_has(&result, &["YouTube refused", "not a bot"]);
+    assert!(!result.contains("has no subtitles"), "{result}");
+}
+
+#[test]
 fn subtitles_too_long_for_the_model_are_cut_and_that_is_said() {
     let cues: String = (0..500).map(|line| format!("\n00:00:03.000 --> 00:00:04.000\n{line}번째 줄\n")).collect();
     let home = home_with_video(json!({"ko": []}), json!({}), &[("manual.ko", &format!("{CUE}{cues}"))]);

@@ -9,6 +9,7 @@ use rustix::process::getuid;
 use u1z_adapters::pass::Pass;
 use u1z_adapters::sandbox::{Bubblewrap, firewall};
 use u1z_adapters::workspace::is_unplugged;
+use u1z_adapters::youtube;
 use u1z_adapters::{program, sqlite};
 use u1z_core::secrets::PasswordStore;
 
@@ -24,6 +25,8 @@ const LOW_MB: u64 = 1024;
 const INSTALLER: &str = "<repository>/bootstrap/browser.sh";
 const PACKAGED_INSTALLER: &str = "/usr/share/u1z/browser.sh";
 const TOLERATED_DRIFT: TimeDelta = TimeDelta::minutes(1);
+/// yt-dlp itself warns at this age.
+const YT_DLP_OLD_AFTER_DAYS: i64 = 90;
 
 impl Checks {
     pub(super) async fn sandbox(&self) -> Finding {
@@ -82,7 +85,13 @@ impl Checks {
             return Status::Off.of("yt-dlp", words.no_yt_dlp());
         };
         match self.in_time("yt-dlp", yt_dlp.describe()).await {
-            Ok(Ok((version, Some(runtime)))) => Status::Ok.of("yt-dlp", format!("{version}, {runtime}")),
+            Ok(Ok((version, Some(runtime)))) => {
+                let age = youtube::release_day(&version).map(|day| (super::now().date_naive() - day).num_days());
+                match age.filter(|days| *days > YT_DLP_OLD_AFTER_DAYS) {
+                    Some(days) => Status::Warning.of("yt-dlp", words.yt_dlp_is_old(version, days)),
+                    None => Status::Ok.of("yt-dlp", format!("{version}, {runtime}")),
+                }
+            }
             Ok(Ok((version, None))) => Status::Warning.of("yt-dlp", words.yt_dlp_lacks_runtime(version)),
             Ok(Err(cause)) => Status::Failed.of("yt-dlp", words.yt_dlp_failed(cause)),
             Err(late) => late,

@@ -70,8 +70,14 @@ impl Checks {
         (finding, answer.ok())
     }
 
-    fn model(&self, Model { name, service, .. }: &Model, listing: &Listing) -> Finding {
+    fn model(&self, Model { name, service, successor, .. }: &Model, listing: &Listing) -> Finding {
         let words = self.words;
+        let is_served = |name: &str| {
+            listing.find(name).is_some_and(|listed| listed.shutdown_date.is_none_or(|day| day >= now().date_naive()))
+        };
+        if let Some(successor) = successor.as_ref().filter(|successor| !is_served(name) && is_served(&successor.name)) {
+            return Status::Warning.of(MODEL, words.successor_takes_over(name, &successor.name));
+        }
         match listing.find(name).map(|listed| listed.shutdown_date) {
             Some(None) => Status::Ok.of(MODEL, name),
             Some(Some(day)) if day < now().date_naive() => Status::Failed.of(MODEL, words.model_shuts_down(name, day)),

@@ -10,8 +10,8 @@ use crate::wiring;
 
 pub const TAVILY_KEY: &str = "TAVILY_API_KEY";
 pub const CALDAV_URL: &str = "CALDAV_URL";
-/// With Deno beside it, where it looks first.
-const YT_DLP: &str = "yt-dlp[default,deno]";
+/// With Deno beside it, where it looks first. YouTube gives subtitles only to what curl-cffi makes look like a browser.
+const YT_DLP: &str = "yt-dlp[default,deno,curl-cffi]";
 
 pub fn language(settings: &Settings) -> anyhow::Result<()> {
     let now = settings.config.language;

@@ -15,8 +15,9 @@ const OLLAMA: &str = "http://localhost:11434/v1";
 const OF_THE_OLD_SERVER: [&str; 6] = ["key", "api", "price", "context", "max_output", "reasoning"];
 
 enum Source {
-    Key { variable: &'static str, made_at: &'static str },
+    OpenAi,
     Local,
+    Gemini,
 }
 
 pub fn is_set(settings: &Settings) -> bool {
@@ -27,28 +28,38 @@ pub async fn choose(settings: &Settings) -> anyhow::Result<()> {
     let words = settings.config.language;
     println!("{}", words.which_model());
     let sources = vec![
-        (
-            words.gemini_choice(),
-            Source::Key { variable: "GEMINI_API_KEY", made_at: "https://aistudio.google.com/apikey" },
-        ),
+        (words.openai_choice(), Source::OpenAi),
         (words.local_choice(), Source::Local),
-        (
-            words.openai_choice(),
-            Source::Key { variable: "OPENAI_API_KEY", made_at: "https://platform.openai.com/api-keys" },
-        ),
+        (words.gemini_choice(), Source::Gemini),
     ];
     match questions::choose(sources, &words.which_number())? {
-        Some(Source::Key { variable, made_at }) => {
-            println!("{}", words.get_key_at(made_at));
-            if keys::enter(settings, variable, async |checks: &Checks| checks.model_key(variable).await).await? {
-                offer_to_leave_own_server(settings)?;
-            }
-        }
+        Some(Source::OpenAi) => enter_key(settings, "OPENAI_API_KEY", "https://platform.openai.com/api-keys").await?,
         Some(Source::Local) => choose_local(settings).await?,
-        None => {}
+        Some(Source::Gemini) if agrees_to_gemini(settings)? => {
+            enter_key(settings, "GEMINI_API_KEY", "https://aistudio.google.com/apikey").await?;
+        }
+        Some(Source::Gemini) | None => {}
     }
     if let Some(model) = main_model(&Settings::load()?) {
         println!("{}", words.model_chosen(model.name));
+    }
+    Ok(())
+}
+
+/// Google may read what a free key sends, and nothing in a key tells whether it is one.
+fn agrees_to_gemini(settings: &Settings) -> anyhow::Result<bool> {
+    let words = settings.config.language;
+    if is_set(settings) {
+        println!("{}", words.gemini_gets_conversations());
+    }
+    Ok(questions::confirm(&words.is_gemini_billing_on(), false)?
+        || questions::confirm(&words.accept_free_gemini(), false)?)
+}
+
+async fn enter_key(settings: &Settings, variable: &str, made_at: &str) -> anyhow::Result<()> {
+    println!("{}", settings.config.language.get_key_at(made_at));
+    if keys::enter(settings, variable, async |checks: &Checks| checks.model_key(variable).await).await? {
+        offer_to_leave_own_server(settings)?;
     }
     Ok(())
 }
