@@ -3,6 +3,9 @@
 
 # What u1z runs, and what its shell is expected to have.
 u1z_needs=(bubblewrap ca-certificates curl file gnupg jq pass poppler-data poppler-utils python3 restic tzdata unzip zip)
+# For reading photos and scans, and for making charts, xlsx, docx and PDF in Korean.
+u1z_needs+=(libheif-examples tesseract-ocr tesseract-ocr-kor)
+u1z_needs+=(fonts-nanum python3-docx python3-matplotlib python3-openpyxl python3-reportlab)
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -66,6 +69,10 @@ need_compiler() {
 # What u1z needs to build and to run, and any more that are named.
 need_u1z_packages() {
     need_compiler "${u1z_needs[@]}" "$@"
+    # Newer releases package the decoder for HEIC apart, and Ubuntu's libheif doesn't bring it along.
+    if is_installed libheif1 && is_at_least "$(dpkg-query -W -f '${Version}' libheif1)" 1.16; then
+        need_packages libheif-plugin-libde265
+    fi
 }
 
 # Builds the release binary within the machine's memory. Arguments go to cargo.

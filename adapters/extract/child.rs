@@ -3,81 +3,48 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, exit};
+use std::process::exit;
 
-use html2text::render::TrivialDecorator;
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, Signal, set_parent_process_death_signal, setrlimit};
 use u1z_core::attachments::Unreadable;
 
-use super::{Parser, damaged, hwp, no_access, office, picture, plain_text};
+use super::job::exit_code;
+use super::{Container, Job, document, html, no_access, ocr, pdf, picture, plain_text};
 
 const MEMORY_BYTES: u64 = 512 << 20;
 /// So that a reply never waits for the processor.
 const NICENESS: i32 = 10;
-/// Exit codes count from here through `REPORTED`, clear of those of `pdftotext`.
-const FIRST_CODE: i32 = 110;
-const REPORTED: [Unreadable; 7] = [
-    Unreadable::Damaged,
-    Unreadable::Encoding,
-    Unreadable::PictureKind,
-    Unreadable::TooLarge,
-    Unreadable::TooManyPixels,
-    Unreadable::NoPdfReader,
-    Unreadable::Access,
-];
+/// Nobody waits for this at all.
+const OCR_NICENESS: i32 = 19;
 
-pub fn run(parser: Parser, seconds: u32) -> ! {
-    confine(seconds).and_then(|()| parse(parser)).unwrap_or_else(|why| fail(why));
-    exit(0)
+pub fn run(job: Job, seconds: u32) -> ! {
+    exit(confine(job, seconds).and_then(|()| work(job)).map_or_else(exit_code, |()| 0))
 }
 
-pub(super) fn failure(code: i32) -> Unreadable {
-    (FIRST_CODE..).zip(REPORTED).find(|(known, _)| *known == code).map_or(Unreadable::Damaged, |(_, why)| why)
-}
-
-fn fail(why: Unreadable) -> ! {
-    exit((FIRST_CODE..).zip(REPORTED).find(|(_, known)| *known == why).map_or(FIRST_CODE, |(code, _)| code))
-}
-
-/// All of these outlast an `exec`, and the death of u1z.
-fn confine(seconds: u32) -> Result<(), Unreadable> {
+fn confine(job: Job, seconds: u32) -> Result<(), Unreadable> {
     for (resource, most) in [(Resource::Data, MEMORY_BYTES), (Resource::Core, 0)] {
         setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) }).map_err(|_| Unreadable::Access)?;
     }
+    set_parent_process_death_signal(Some(Signal::KILL)).map_err(no_access)?;
     // It only fails to lower the niceness.
-    let _ = rustix::process::nice(NICENESS);
+    let _ = rustix::process::nice(if matches!(job, Job::Ocr(_)) { OCR_NICENESS } else { NICENESS });
     // SAFETY: `alarm` only sets a timer, whose signal ends this process.
     unsafe { libc::alarm(seconds) };
     // Otherwise a panic aborts, and looks like a lack of memory.
-    std::panic::set_hook(Box::new(|_| fail(Unreadable::Damaged)));
+    std::panic::set_hook(Box::new(|_| exit(exit_code(Unreadable::Damaged))));
     Ok(())
 }
 
-fn parse(parser: Parser) -> Result<(), Unreadable> {
+fn work(job: Job) -> Result<(), Unreadable> {
     let file = File::from(io::stdin().as_fd().try_clone_to_owned().map_err(no_access)?);
-    let output = match parser {
-        Parser::Html => html(&plain_text(file)?)?.into_bytes(),
-        Parser::Hwp => hwp::text(file)?.into_bytes(),
-        Parser::Pdf => return Err(become_pdftotext()),
-        Parser::Paragraphs => office::paragraphs(file)?.into_bytes(),
-        Parser::Sheets => office::sheets(file)?.into_bytes(),
-        Parser::Picture => picture::fit(file)?,
+    let output = match job {
+        Job::DocumentText(Container::Html) => html::text(&plain_text(file)?)?.into_bytes(),
+        Job::DocumentText(Container::Xml) => document::in_xml(&plain_text(file)?)?.into_bytes(),
+        Job::DocumentText(Container::Zip) => document::in_zip(file)?.into_bytes(),
+        Job::DocumentText(Container::CompoundFile) => document::in_compound_file(&file)?.into_bytes(),
+        Job::PdfText => pdf::text(file)?,
+        Job::Show(image) => picture::for_model(file, image)?,
+        Job::Ocr(image) => ocr::text(file, image)?.into_bytes(),
     };
     io::stdout().write_all(&output).and_then(|()| io::stdout().flush()).map_err(no_access)
-}
-
-fn html(page: &str) -> Result<String, Unreadable> {
-    /// Wide enough that a paragraph stays on one line.
-    const WIDTH: usize = 10_000;
-    let config = html2text::config::with_decorator(TrivialDecorator::new()).raw_mode(true).allow_width_overflow();
-    config.string_from_read(page.as_bytes(), WIDTH).map_err(damaged)
-}
-
-/// Returns only if it could not be started.
-fn become_pdftotext() -> Unreadable {
-    match Command::new("pdftotext").args(["-q", "-layout", "-enc", "UTF-8", "-", "-"]).exec().kind() {
-        io::ErrorKind::NotFound => Unreadable::NoPdfReader,
-        _ => Unreadable::Access,
-    }
 }

@@ -1,75 +1,134 @@
-//! The paragraphs of a binary hwp file (format 5), those in tables and text boxes too.
+//! The text of a binary hwp file: its paragraphs, tables and text boxes.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{Read, Seek};
 
 use cfb::CompoundFile;
-use flate2::read::DeflateDecoder;
 use u1z_core::attachments::Unreadable;
 
-use super::{UNPACKED_BYTES, damaged};
+use super::bytes::{u16_at, u32_at};
+use super::hwp_records::{Record, records, streams};
+use super::table::{Area, Table};
+use super::text::Text;
 
-const FLAGS_AT: usize = 36;
-const COMPRESSED: u32 = 1;
-/// By a password, for distribution, by DRM, or by a certificate.
-const LOCKED: u32 = 1 << 1 | 1 << 2 | 1 << 4 | 1 << 8 | 1 << 10;
+// The tags of records.
+const CHARACTER_SHAPE: u32 = 21;
+const PARAGRAPH: u32 = 66;
 const PARAGRAPH_TEXT: u32 = 67;
-/// A record with this size has its real size in the next four bytes.
-const LONG: u32 = 0xfff;
+const PARAGRAPH_SHAPES: u32 = 68;
+const PARAGRAPH_RANGES: u32 = 70;
+const CONTROL: u32 = 71;
+const PARAGRAPH_LIST: u32 = 72;
+const TABLE: u32 = 77;
+/// The id of the control that is a hidden comment, stored backwards.
+const HIDDEN_COMMENT: &[u8] = b"tmct";
 
-pub fn text(file: File) -> Result<String, Unreadable> {
-    let mut storage = CompoundFile::open(BufReader::new(file)).map_err(damaged)?;
-    let mut header = [0; FLAGS_AT + 4];
-    storage.open_stream("FileHeader").and_then(|mut stream| stream.read_exact(&mut header)).map_err(damaged)?;
-    let flags = take_number(&mut &header[FLAGS_AT..])?;
-    if flags & LOCKED != 0 || !storage.is_stream("BodyText/Section0") {
-        return Err(Unreadable::Damaged);
-    }
-    let mut records = Vec::new();
-    for stream in (0..).map_while(|section| storage.open_stream(format!("BodyText/Section{section}")).ok()) {
-        let stream: Box<dyn Read> =
-            if flags & COMPRESSED == 0 { Box::new(stream) } else { Box::new(DeflateDecoder::new(stream)) };
-        stream.take(UNPACKED_BYTES + 1).read_to_end(&mut records).map_err(damaged)?;
-        if records.len() as u64 > UNPACKED_BYTES {
-            return Err(Unreadable::TooLarge);
-        }
-    }
-    paragraphs(&records)
+pub fn text(storage: &mut CompoundFile<impl Read + Seek>) -> Result<String, Unreadable> {
+    let streams = streams(storage)?;
+    let shapes = records(&streams.info)?.into_iter().filter(|record| record.tag == CHARACTER_SHAPE);
+    let mut text = Text::default();
+    Document { struck_shapes: shapes.map(strikes).collect() }.write(&records(&streams.body)?, &mut text)?;
+    Ok(text.finish())
 }
 
-fn paragraphs(mut records: &[u8]) -> Result<String, Unreadable> {
-    let mut text = Vec::new();
-    while !records.is_empty() {
-        // Ten bits of tag, ten of depth and twelve of size.
-        let header = take_number(&mut records)?;
-        let size = if header >> 20 == LONG { take_number(&mut records)? } else { header >> 20 };
-        let body = records.split_off(..size as usize).ok_or(Unreadable::Damaged)?;
-        if header & 0x3ff == PARAGRAPH_TEXT {
-            write_paragraph(body, &mut text);
-        }
-    }
-    Ok(String::from_utf16_lossy(&text))
+/// Hancom Office gives ordinary text a line too, of a shape beyond the 13 that it draws.
+fn strikes(shape: Record) -> bool {
+    u32_at(shape.body, 46).is_ok_and(|properties| properties >> 18 & 0b111 != 0 && properties >> 26 & 0xf < 13)
 }
 
-fn write_paragraph(body: &[u8], text: &mut Vec<u16>) {
-    let mut units = body.as_chunks().0.iter().copied().map(u16::from_le_bytes);
-    while let Some(unit) = units.next() {
-        text.extend(match unit {
-            10 | 13 => Some(b'\n'.into()),
-            9 | 30 | 31 => Some(b' '.into()),
-            24 => Some(b'-'.into()),
-            0..32 => None,
-            _ => Some(unit),
-        });
-        // Such a control, for a tab, table or picture, takes eight units.
-        if matches!(unit, 1..=9 | 11 | 12 | 14..=23) {
-            units.nth(6);
+struct Document {
+    /// For each character shape, whether it strikes text out.
+    struck_shapes: Vec<bool>,
+}
+
+impl Document {
+    fn write(&self, records: &[Record], text: &mut Text) -> Result<(), Unreadable> {
+        for (record, inner) in siblings(records) {
+            match record.tag {
+                PARAGRAPH => self.write_paragraph(inner, text)?,
+                _ => self.write(inner, text)?,
+            }
         }
+        Ok(())
+    }
+
+    fn write_paragraph(&self, records: &[Record], text: &mut Text) -> Result<(), Unreadable> {
+        let body = |tag| siblings(records).find(|(record, _)| record.tag == tag).map_or(&[][..], |(it, _)| it.body);
+        let units: Vec<_> = body(PARAGRAPH_TEXT).as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+        let struck = self.struck_units(units.len(), body(PARAGRAPH_SHAPES), body(PARAGRAPH_RANGES))?;
+        let mut controls = siblings(records).filter(|(record, _)| record.tag == CONTROL);
+        text.start_line();
+        let mut at = 0;
+        while let Some(&unit) = units.get(at) {
+            let length = match unit {
+                1..=9 | 11 | 12 | 14..=23 => 8,
+                0..32 => 1,
+                _ => (at..units.len()).take_while(|next| units[*next] >= 32 && struck[*next] == struck[at]).count(),
+            };
+            match unit {
+                9 | 30 | 31 => text.push(" ", struck[at]),
+                10 => text.end_line(),
+                24 => text.push("-", struck[at]),
+                // These stand where the next control, such as a table or a picture, belongs.
+                1..=3 | 11 | 12 | 14..=18 | 21..=23 => {
+                    controls.next().map(|control| self.write_control(control, text)).transpose()?;
+                }
+                0..32 => {}
+                _ => text.push(&String::from_utf16_lossy(&units[at..at + length]), struck[at]),
+            }
+            at += length;
+        }
+        controls.try_for_each(|control| self.write_control(control, text))?;
+        text.start_line();
+        Ok(())
+    }
+
+    /// `shapes` are pairs of a position and a shape. `ranges` are a start, an end and a tag.
+    fn struck_units(&self, length: usize, shapes: &[u8], ranges: &[u8]) -> Result<Vec<bool>, Unreadable> {
+        const TRACKED_DELETION: u32 = 0x11;
+        let position = |pair: &[u8], at| u32_at(pair, at).map(|position| length.min(position as usize));
+        let (mut struck, mut is_struck) = (Vec::new(), false);
+        for pair in shapes.chunks(8) {
+            struck.resize(position(pair, 0)?, is_struck);
+            is_struck = self.struck_shapes.get(u32_at(pair, 4)? as usize) == Some(&true);
+        }
+        struck.resize(length, is_struck);
+        for range in ranges.chunks_exact(12) {
+            if u32_at(range, 8)? >> 24 == TRACKED_DELETION {
+                struck.get_mut(position(range, 0)?..position(range, 4)?).unwrap_or_default().fill(true);
+            }
+        }
+        Ok(struck)
+    }
+
+    fn write_control(&self, (control, inner): (Record, &[Record]), text: &mut Text) -> Result<(), Unreadable> {
+        if control.body.starts_with(HIDDEN_COMMENT) {
+            return Ok(());
+        }
+        let starts_here = |record: &Record, tag| record.tag == tag && record.level == control.level + 1;
+        // What precedes a table's own record is its caption.
+        let (caption, cells) =
+            inner.split_at(inner.iter().position(|it| starts_here(it, TABLE)).unwrap_or(inner.len()));
+        self.write(caption, text)?;
+        if cells.is_empty() {
+            return Ok(());
+        }
+        let mut table = Table::default();
+        for cell in cells[1..].chunk_by(|_, next| !starts_here(next, PARAGRAPH_LIST)) {
+            let field = |index: usize| u16_at(cell[0].body, 8 + 2 * index).map(u32::from);
+            let (column, row, columns, rows) = (field(0)?, field(1)?, field(2)?, field(3)?);
+            let mut content = Text::default();
+            self.write(&cell[1..], &mut content)?;
+            table.put(Area::cell(row, column).spanning(Some(rows), Some(columns)), content);
+        }
+        text.table(table)
     }
 }
 
-fn take_number(bytes: &mut &[u8]) -> Result<u32, Unreadable> {
-    let mut number = [0; 4];
-    bytes.read_exact(&mut number).map_err(damaged)?;
-    Ok(u32::from_le_bytes(number))
+/// The outermost records, each with those that belong to it.
+fn siblings<'a>(mut records: &'a [Record<'a>]) -> impl Iterator<Item = (Record<'a>, &'a [Record<'a>])> {
+    std::iter::from_fn(move || {
+        let first = *records.split_off_first()?;
+        let inner = records.iter().take_while(|record| record.level > first.level).count();
+        Some((first, records.split_off(..inner)?))
+    })
 }

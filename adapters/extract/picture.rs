@@ -1,46 +1,81 @@
-//! Making a picture fit for a model.
+//! Opening a picture, and making it fit for a model.
 
-use std::fs::File;
-use std::io::{BufReader, Cursor};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Cursor, Seek};
+use std::os::unix::fs::FileExt;
+use std::process::Command;
 
 use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Pixel, Rgba};
-use u1z_core::attachments::Unreadable;
+use u1z_core::attachments::{PICTURE_BYTES, Unreadable};
 
-use super::no_access;
+use super::format::is_heif;
+use super::{Image, no_access, pdf, tools};
 
 const MOST_PIXELS: u64 = 70_000_000;
 /// Small print on a photographed page is still legible, and providers scale anything larger down themselves.
 const LONGEST_SIDE: u32 = 2048;
-const JPEG_QUALITY: u8 = 80;
-/// A PNG is sharper for screenshots and charts, but a photo in one is sent again with every request.
-const PNG_BYTES: usize = 1 << 20;
+/// Tried in turn until the picture is small enough.
+const JPEG_QUALITIES: [u8; 4] = [80, 55, 25, 5];
 
 /// A JPEG or PNG that is upright, scaled, and without metadata such as where it was taken.
-pub fn fit(file: File) -> Result<Vec<u8>, Unreadable> {
-    let reader = ImageReader::new(BufReader::new(file)).with_guessed_format().map_err(no_access)?;
-    let is_png = reader.format() == Some(ImageFormat::Png);
+pub fn for_model(file: File, image: Image) -> Result<Vec<u8>, Unreadable> {
+    let mut start = [0; 4];
+    let is_png = file.read_exact_at(&mut start, 0).is_ok() && start == *b"\x89PNG";
+    let picture = open(file, image, LONGEST_SIDE)?.into_rgb8();
+    let mut bytes = Vec::new();
+    // A PNG is sharper for screenshots and charts, but a photo in one is large.
+    if is_png {
+        picture.write_to(&mut Cursor::new(&mut bytes), ImageFormat::Png).map_err(unreadable)?;
+    }
+    for quality in JPEG_QUALITIES {
+        if (1..=PICTURE_BYTES).contains(&(bytes.len() as u64)) {
+            break;
+        }
+        bytes.clear();
+        JpegEncoder::new_with_quality(&mut bytes, quality).encode_image(&picture).map_err(unreadable)?;
+    }
+    Ok(bytes)
+}
+
+/// Upright, opaque, and at most `longest_side` pixels each way.
+pub fn open(file: File, image: Image, longest_side: u32) -> Result<DynamicImage, Unreadable> {
+    let mut start = [0; 12];
+    let (mut picture, orientation) = match image {
+        Image::PdfPage(number) => decode(Cursor::new(pdf::page(file, number, longest_side)?))?,
+        // libheif has turned it already.
+        Image::Picture if file.read_exact_at(&mut start, 0).is_ok() && is_heif(&start) => {
+            (decode(Cursor::new(heif_as_jpeg(file)?))?.0, Orientation::NoTransforms)
+        }
+        Image::Picture => decode(BufReader::new(file))?,
+    };
+    if picture.width().max(picture.height()) > longest_side {
+        picture = picture.thumbnail(longest_side, longest_side);
+    }
+    picture.apply_orientation(orientation);
+    Ok(on_white(picture))
+}
+
+fn decode(bytes: impl BufRead + Seek) -> Result<(DynamicImage, Orientation), Unreadable> {
+    let reader = ImageReader::new(bytes).with_guessed_format().map_err(no_access)?;
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MOST_PIXELS {
         return Err(Unreadable::TooManyPixels);
     }
     let orientation = decoder.orientation().map_err(unreadable)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    if width.max(height) > LONGEST_SIDE {
-        picture = picture.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
-    }
-    picture.apply_orientation(orientation);
-    let picture = on_white(picture).into_rgb8();
-    let mut bytes = Vec::new();
-    if is_png {
-        picture.write_to(&mut Cursor::new(&mut bytes), ImageFormat::Png).map_err(unreadable)?;
-    }
-    if !is_png || bytes.len() > PNG_BYTES {
-        bytes.clear();
-        JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(&picture).map_err(unreadable)?;
-    }
-    Ok(bytes)
+    Ok((DynamicImage::from_decoder(decoder).map_err(unreadable)?, orientation))
+}
+
+/// The program writes to the current folder, which is this process's own.
+fn heif_as_jpeg(file: File) -> Result<Vec<u8>, Unreadable> {
+    let mut command = Command::new("heif-convert");
+    let output = tools::run(command.args(["/dev/stdin", "out.jpg"]), file, Unreadable::NoHeicReader)?;
+    let lacks_decoder = ["Unsupported codec", "plugin"].iter().any(|words| tools::complains_of(&output, words));
+    // It numbers the pictures of a file that has several.
+    let jpeg = ["out.jpg", "out-1.jpg"].into_iter().find_map(|name| fs::read(name).ok());
+    jpeg.ok_or(if lacks_decoder { Unreadable::NoHeicReader } else { Unreadable::Damaged })
 }
 
 /// Merely dropping transparency would leave black text on black.

@@ -11,6 +11,7 @@ use u1z_core::attachments::Unreadable;
 use u1z_core::base::{ConversationId, Scope};
 use u1z_core::search::{Collection, Source, sections};
 
+use super::scans::Scan;
 use super::terms;
 use crate::sqlite::columns::{Json, Time};
 
@@ -28,6 +29,7 @@ pub struct Listed {
 pub struct Content {
     pub title: String,
     pub text: Result<String, Unreadable>,
+    pub scan: Scan,
 }
 
 pub fn collection_name(collection: &Collection) -> String {
@@ -45,11 +47,14 @@ pub fn conversation_scopes(index: &Connection) -> Result<Vec<Scope>> {
     Ok(collections.iter().filter_map(|collection| collection.strip_prefix("conversations/")?.parse().ok()).collect())
 }
 
+pub fn path(key: &[u8]) -> PathBuf {
+    OsStr::from_bytes(key).into()
+}
+
 pub fn source(collection: &Collection, key: &[u8]) -> Source {
-    let path = || PathBuf::from(OsStr::from_bytes(key));
     match collection {
-        Collection::Folder(_) => Source::File(path()),
-        Collection::HouseholdMemory | Collection::Memory(_) => Source::Memory(path()),
+        Collection::Folder(_) => Source::File(path(key)),
+        Collection::HouseholdMemory | Collection::Memory(_) => Source::Memory(path(key)),
         Collection::Conversations(scope) => {
             Source::Conversation(*scope, ConversationId(key.try_into().map_or(0, i64::from_be_bytes)))
         }
@@ -133,15 +138,15 @@ pub fn unreadable(index: &Connection, collection: &Collection) -> Result<Vec<(So
 /// Replaces a document's text, or removes the document if it has no content.
 pub fn store(index: &Connection, document: i64, content: Option<Content>) -> Result<()> {
     remove_sections(index, document)?;
-    let Some(Content { title, text }) = content else {
+    let Some(Content { title, text, scan }) = content else {
         return index.prepare_cached("DELETE FROM documents WHERE id = ?")?.execute([document]).map(drop);
     };
     for (id, section) in section_ids(document).zip(sections(text.as_deref().unwrap_or_default())) {
         index.prepare_cached("INSERT INTO sections VALUES (?, ?, ?)")?.execute((id, &title, section))?;
         terms::add(index, id, &title, section)?;
     }
-    let read = "UPDATE documents SET stale = 0, problem = ? WHERE id = ?";
-    index.prepare_cached(read)?.execute((text.err().map(Json), document)).map(drop)
+    let read = "UPDATE documents SET stale = 0, problem = ?, scan = ? WHERE id = ?";
+    index.prepare_cached(read)?.execute((text.err().map(Json), scan as u8, document)).map(drop)
 }
 
 pub fn documents(index: &Connection, collection: &Collection) -> Result<Vec<(i64, Source)>> {

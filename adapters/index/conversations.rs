@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, Params, Row};
+use u1z_core::attachments::sent_files;
 use u1z_core::base::{ChannelId, ConversationId, Scope, StoreError, StoreResult, UserId};
 use u1z_core::search::{Collection, Period, Said, spoken};
 use u1z_core::transcript::Entry;
 
 use super::Indexed;
 use super::catalogue::{self, Content, IndexedDocuments, Listed};
+use super::scans::Scan;
 use crate::sqlite::columns::{Json, Text, Time};
 
 const LISTING: &str = "SELECT id, scope, last_message_at,
@@ -50,7 +52,16 @@ impl Conversations {
 
     pub fn read(&self, scope: Scope, id: ConversationId) -> StoreResult<Content> {
         let lines: Vec<_> = self.said(scope, id)?.iter().filter_map(|entry| spoken(scope, entry)).collect();
-        Ok(Content { title: String::new(), text: Ok(lines.join("\n")) })
+        Ok(Content { title: String::new(), text: Ok(lines.join("\n")), scan: Scan::None })
+    }
+
+    /// Where the files that came with its messages were saved.
+    pub fn files(&self, scope: Scope, id: ConversationId) -> StoreResult<Vec<String>> {
+        let query = "SELECT content FROM conversation_messages JOIN conversations ON conversations.id = conversation_id
+                     WHERE conversation_id = ? AND scope = ? AND content ->> 'kind' = 'enclosure'
+                     ORDER BY conversation_messages.id";
+        let entries: Vec<Entry> = self.rows(query, (id.0, Text(scope)), |row| Ok(row.get::<_, Json<_>>(0)?.0))?;
+        Ok(sent_files(&entries).into_iter().map(String::from).collect())
     }
 
     /// Without the runs of tasks, which are no one's words and may come every few minutes.

@@ -8,14 +8,16 @@ use std::path::Path;
 
 use chrono::DateTime;
 use rusqlite::Connection;
-use u1z_core::attachments::Unreadable;
+use u1z_core::attachments::{PdfText, Unreadable};
 use u1z_core::base::text;
 use u1z_core::search::Collection;
 use walkdir::{DirEntry, WalkDir};
 
+use super::IndexSources;
 use super::catalogue::{self, Content, IndexedDocuments, Listed};
+use super::scans::{self, Scan};
 use super::watcher::Watcher;
-use crate::extract::{Extractor, Format, plain_text};
+use crate::extract::{Format, plain_text, without_struck_text};
 use crate::workspace::View;
 
 /// Marks the files below `root` that are new or changed, and removes those that are gone.
@@ -71,15 +73,17 @@ fn listed(entry: &DirEntry) -> Option<Listed> {
 }
 
 /// `None` if it is gone, or if its path has come to lead through a link.
-pub async fn read_file(view: &View, extractor: Extractor, root: &Path, path: &Path) -> Option<Content> {
-    let text = match view.open(path) {
-        Ok((real, file)) if real == path => file_text(extractor, path, file).await,
+pub async fn read_file(view: &View, sources: &IndexSources, root: &Path, path: &Path) -> Option<Content> {
+    let read = match view.open(path) {
+        Ok((real, file)) if real == path => file_text(sources, path, file).await,
         Err(error) if error.kind() != ErrorKind::NotFound && view.resolve(path).is_ok_and(|real| real == path) => {
             Err(Unreadable::Access)
         }
         _ => return None,
     };
-    Some(Content { title: text::clean(&path.strip_prefix(root).ok()?.to_string_lossy()), text })
+    let scan = read.as_ref().map_or(Scan::None, |(_, scan)| *scan);
+    let title = text::clean(&path.strip_prefix(root).ok()?.to_string_lossy());
+    Some(Content { title, text: read.map(|(text, _)| text), scan })
 }
 
 pub fn read_memory(path: &Path) -> Option<Content> {
@@ -87,13 +91,24 @@ pub fn read_memory(path: &Path) -> Option<Content> {
         Err(error) if error.kind() == ErrorKind::NotFound => return None,
         opened => opened.map_err(|_| Unreadable::Access).and_then(plain_text),
     };
-    Some(Content { title: String::new(), text })
+    Some(Content { title: String::new(), text, scan: Scan::None })
 }
 
-async fn file_text(extractor: Extractor, path: &Path, file: File) -> Result<String, Unreadable> {
+async fn file_text(sources: &IndexSources, path: &Path, file: File) -> Result<(String, Scan), Unreadable> {
+    let metadata = file.metadata().map_err(|_| Unreadable::Access)?;
     match Format::of(path, &file) {
-        format if format.is_media() => Ok(String::new()),
-        _ if file.metadata().map_or(true, |file| file.nlink() > 1) => Err(Unreadable::HardLink),
-        format => extractor.text(format, file).await,
+        Format::Picture if metadata.nlink() == 1 => Ok(scans::of_picture(&sources.scanner, path, &file)),
+        format if format.is_media() => Ok((String::new(), Scan::None)),
+        _ if metadata.nlink() > 1 => Err(Unreadable::HardLink),
+        Format::Text => Ok((plain_text(file)?, Scan::None)),
+        Format::Pdf => {
+            let own = sources.extractor.text(Format::Pdf, &file).await?;
+            Ok(match sources.scanner.text(&file) {
+                Some(scanned) => (own + &scanned, Scan::Read),
+                None if PdfText(&own).scanned_pages(metadata.len()).is_empty() => (own, Scan::None),
+                None => (own, Scan::Pending),
+            })
+        }
+        format => Ok((without_struck_text(&sources.extractor.text(format, &file).await?), Scan::None)),
     }
 }

@@ -10,7 +10,7 @@ use u1z_core::search::{Collection, Findings, Period, Query, Said, SearchScope, S
 use super::conversations::{self, Conversations};
 use super::file::IndexFile;
 use super::watcher::Watcher;
-use super::{IndexSources, Indexed, catalogue, folders, matching};
+use super::{IndexSources, Indexed, catalogue, folders, matching, scans};
 use crate::workspace::{View, downloads};
 
 /// What it knows of changes holds only while every step succeeds, so it is dropped after a failure.
@@ -63,6 +63,7 @@ impl Indexer {
                 Collection::Conversations(_) => continue,
             };
             folders::note_changes(&tx, &mut self.watcher, &view, collection, &root)?;
+            scans::note_finished(&tx, &self.sources.scanner, collection)?;
         }
         tx.commit()?;
         Ok(SearchCoverage { view, collections, except: scope.except.map(conversations::key).unwrap_or_default() })
@@ -76,7 +77,7 @@ impl Indexer {
             while let Some((id, source)) = catalogue::next_stale(&tx, collection, &survey.except)? {
                 let content = match (source, collection) {
                     (Source::File(path), Collection::Folder(root)) => {
-                        self.runtime.block_on(folders::read_file(&survey.view, self.sources.extractor, root, &path))
+                        self.runtime.block_on(folders::read_file(&survey.view, &self.sources, root, &path))
                     }
                     (Source::File(_), _) => None,
                     (Source::Memory(path), _) => folders::read_memory(&path),
@@ -109,6 +110,12 @@ impl Indexer {
         for collection in &survey.collections {
             findings.unreadable.extend(catalogue::unreadable(&tx, collection)?);
             findings.unread += catalogue::count_stale(&tx, collection, &survey.except)?;
+            scans::report(&tx, &self.sources.scanner, collection, &mut findings)?;
+        }
+        for hit in &findings.hits {
+            if let Source::Conversation(scope, id) = hit.source {
+                findings.sent_files.extend(self.conversations.files(scope, id)?.into_iter().map(|file| (id, file)));
+            }
         }
         Ok(findings)
     }

@@ -9,6 +9,7 @@ mod folders;
 mod indexer;
 mod matching;
 mod purge;
+mod scans;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -21,16 +22,21 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use tokio::sync::oneshot;
+use u1z_core::attachments::Unreadable;
 use u1z_core::base::{Scope, StoreError, StoreResult};
 use u1z_core::files::Folders;
 use u1z_core::search::{Findings, Index, Period, Query, Said, SearchScope};
 
 use crate::blocking;
 use crate::extract::Extractor;
+use crate::media::Scanner;
 use crate::workspace::Workspace;
 use file::IndexFile;
 use indexer::Indexer;
 use worker::Request;
+
+/// How long a conversation's search that found nothing waits for pictures to be read: about one page's time.
+const SCAN_WAIT: Duration = Duration::from_secs(10);
 
 /// Where the originals are.
 #[derive(Clone)]
@@ -41,6 +47,7 @@ pub struct IndexSources {
     /// The file of stored conversations.
     pub database: PathBuf,
     pub extractor: Extractor,
+    pub scanner: Scanner,
 }
 
 /// It opens nothing until the first search, and works only while or after one is asked for.
@@ -56,17 +63,33 @@ impl SearchIndex {
     pub fn new(path: PathBuf, folders: &Folders, sources: IndexSources, timeout: Option<Duration>) -> Self {
         Self { file: IndexFile::new(path, folders), sources, timeout, worker: OnceLock::new() }
     }
-}
 
-#[async_trait]
-impl Index for SearchIndex {
-    async fn search(&self, scope: SearchScope, query: Query, limit: usize) -> StoreResult<Findings> {
+    async fn search_indexed(&self, scope: SearchScope, query: Query, limit: usize) -> StoreResult<Findings> {
         let worker = self.worker.get_or_init(|| worker::start(self.file.clone(), self.sources.clone())).clone()?;
         let (reply, answer) = oneshot::channel();
         let deadline = self.timeout.map(|timeout| Instant::now() + timeout);
         // If the thread is gone, so is `reply`, which is reported below.
         let _ = worker.send(Request { scope, query, limit, deadline, reply });
         answer.await.map_err(|_| StoreError("the search thread has stopped".into()))?
+    }
+}
+
+#[async_trait]
+impl Index for SearchIndex {
+    async fn search(&self, scope: SearchScope, query: Query, limit: usize) -> StoreResult<Findings> {
+        let findings = self.search_indexed(scope, query.clone(), limit).await?;
+        if !findings.unreadable.iter().any(|(_, why)| *why == Unreadable::ScanPending) {
+            return Ok(findings);
+        }
+        match self.timeout {
+            None => self.sources.scanner.finished().await,
+            Some(_) if findings.hits.is_empty() => {
+                // If the time runs out, the findings say what is still being read.
+                let _ = tokio::time::timeout(SCAN_WAIT, self.sources.scanner.finished()).await;
+            }
+            Some(_) => return Ok(findings),
+        }
+        self.search_indexed(scope, query, limit).await
     }
 
     async fn said(&self, scope: SearchScope, period: Period, limit: usize) -> StoreResult<Vec<Said>> {

@@ -7,9 +7,11 @@ CREATE TABLE documents (
     time       INTEGER NOT NULL,
     stale      INTEGER NOT NULL, -- it waits to be read, and is not found meanwhile
     problem    TEXT,             -- why its text could not be read
+    scan       INTEGER NOT NULL DEFAULT 0, -- the text in its pictures: 0 none, 1 pending, 2 read
     UNIQUE (collection, key)
 );
 CREATE INDEX stale_documents ON documents (collection) WHERE stale;
+CREATE INDEX pending_scans ON documents (collection) WHERE scan = 1;
 CREATE INDEX unreadable_documents ON documents (collection) WHERE problem IS NOT NULL;
 
 -- The id is the document's times 65536, plus the section's number, so matches are filtered without reading their text.

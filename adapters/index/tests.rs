@@ -16,6 +16,7 @@ async fn a_search_that_cannot_wait_says_what_is_left_and_the_rest_is_indexed_beh
         memory: path("memory"),
         database: path("u1z.db"),
         extractor: Extractor { seconds: 1 },
+        scanner: Scanner::new(path("scans"), folders.clone()),
     };
     let index = SearchIndex::new(path("index.db"), &folders, library, Some(Duration::ZERO));
     let search = async || {

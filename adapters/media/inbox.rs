@@ -1,14 +1,14 @@
 //! Saving a sent file in `inbox/`: whole or not at all, and over nothing.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Seek};
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use cap_std::fs::{Dir, OpenOptions};
 use rustix::fs::{RenameFlags, renameat_with};
-use sha2::{Digest, Sha256};
 use u1z_core::attachments::{INBOX, numbered_names};
 
+use super::fingerprint::Fingerprint;
 use crate::workspace::View;
 
 /// A file under a hidden name, which is removed unless it is kept.
@@ -22,7 +22,11 @@ pub struct PartialFile {
 impl PartialFile {
     /// `key` should be the same after a crash, so that the next try clears what that left.
     pub fn create(view: &View, key: &str) -> io::Result<Self> {
-        let (folder, dir) = view.make_folder(INBOX)?;
+        Self::create_in(view, Path::new(INBOX), key)
+    }
+
+    pub(super) fn create_in(view: &View, inbox: &Path, key: &str) -> io::Result<Self> {
+        let (folder, dir) = view.make_folder(inbox)?;
         let hidden_name = format!(".arriving-{key}");
         let _ = dir.remove_file(&hidden_name);
         let file = dir.open_with(&hidden_name, OpenOptions::new().read(true).write(true).create_new(true))?;
@@ -60,10 +64,5 @@ impl Drop for PartialFile {
 }
 
 fn is_same(one: &File, other: &File) -> io::Result<bool> {
-    let digest = |mut file: &File| {
-        let mut hasher = Sha256::new();
-        file.rewind()?;
-        io::copy(&mut file, &mut hasher).map(|_| hasher.finalize())
-    };
-    Ok(one.metadata()?.len() == other.metadata()?.len() && digest(one)? == digest(other)?)
+    Ok(one.metadata()?.len() == other.metadata()?.len() && Fingerprint::of(one)? == Fingerprint::of(other)?)
 }

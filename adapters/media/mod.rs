@@ -1,9 +1,13 @@
 //! Files in and out.
 
 mod download;
+mod fingerprint;
 mod inbox;
 mod receiver;
+mod scan_cache;
+mod scanner;
 mod send_file;
+mod share;
 mod store;
 mod viewer;
 
@@ -14,7 +18,9 @@ use serde::Deserialize;
 pub use download::Downloader;
 pub use inbox::PartialFile;
 pub use receiver::Receiver;
+pub use scanner::Scanner;
 pub use send_file::SendFile;
+pub use share::ShareButton;
 pub use store::MediaFiles;
 pub use viewer::FileViewer;
 

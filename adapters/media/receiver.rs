@@ -6,61 +6,96 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use u1z_core::attachments::{Attachments, Opened, Unreadable, safe_name};
+use u1z_core::attachments::{Allowance, Attachments, Received, Unreadable, safe_name, sent_file};
 use u1z_core::base::{Caller, text};
 use u1z_core::chat::Attachment;
 use u1z_core::models::{ModelGateway, Purpose, Recording};
-use u1z_core::tool::Output;
 use u1z_core::transcript::{Entry, Message};
 use u1z_core::words::Words;
 
 use super::inbox::PartialFile;
-use super::viewer::whole;
-use super::{Downloader, FileViewer};
+use super::viewer::{Viewed, whole};
+use super::{Downloader, FileViewer, Scanner, share};
 use crate::blocking;
 use crate::extract::Format;
 use crate::workspace::Workspace;
-
-/// About twenty pages. The model reads on with the editor.
-const SHOWN_BYTES: usize = 48 * 1024;
 
 pub struct Receiver {
     pub downloader: Downloader,
     pub workspace: Workspace,
     pub viewer: FileViewer,
+    pub scanner: Scanner,
     pub models: Arc<dyn ModelGateway>,
     pub words: Words,
 }
 
 #[async_trait]
 impl Attachments for Receiver {
-    async fn open(&self, caller: &Caller, attachment: &Attachment) -> Opened {
-        let name = safe_name(&attachment.name);
-        let (path, file) = match self.save(caller, attachment, &name).await {
-            Ok(saved) => saved,
-            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-                return self.failed(None, |words| words.attachment_too_large(&name, self.downloader.limit.0));
+    async fn receive(&self, caller: &Caller, attachments: &[Attachment]) -> Received {
+        let allowance = Allowance::among(attachments.len());
+        let (mut received, mut papers) = (Received::default(), Vec::new());
+        for attachment in attachments {
+            let name = safe_name(&attachment.name);
+            match self.save(caller, attachment, &name).await {
+                Ok((path, file)) => {
+                    self.read(caller, attachment, &path, &file, allowance, &mut received).await;
+                    papers.extend((!attachment.voice).then_some((path, file)));
+                }
+                Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                    self.not_saved(&mut received, |words| words.attachment_too_large(&name, self.downloader.limit.0));
+                }
+                Err(error) => self.not_saved(&mut received, |words| words.attachment_not_saved(&name, &error)),
             }
-            Err(error) => return self.failed(None, |words| words.attachment_not_saved(&name, &error)),
-        };
-        let read = if attachment.voice || Format::of(&path, &file) == Format::Recording {
-            self.transcribe(caller, &name, file).await.map(Output::outside)
-        } else {
-            self.viewer.read(caller, &name, file).await.map_err(Unread::File)
-        };
-        let entry = match read {
-            Ok(speech) if attachment.voice => {
-                let text = format!("(voice message) {}", speech.text);
-                Entry::Message(Message { id: attachment.message, author: caller.member.clone(), text })
-            }
-            Ok(output) => outside_content(&path, output),
-            Err(why) => return self.failed(Some(&path), |words| words.attachment_not_read(&name, why.explain(words))),
-        };
-        Opened { entries: vec![entry], notice: None }
+        }
+        // Only now, so that the answer's own reading of them goes first.
+        let (scanner, words, is_dm) = (self.scanner.clone(), self.words, caller.place.scope.member().is_some());
+        received.buttons = blocking(move || {
+            let buttons = if is_dm { share::buttons(&papers, words) } else { Vec::new() };
+            papers.into_iter().for_each(|(path, file)| scanner.read_received(path, file));
+            buttons
+        })
+        .await;
+        // Ten files make one message to their sender, not ten.
+        received.notices = (!received.notices.is_empty()).then(|| received.notices.join("\n")).into_iter().collect();
+        received
     }
 }
 
 impl Receiver {
+    async fn read(
+        &self,
+        caller: &Caller,
+        attachment: &Attachment,
+        path: &Path,
+        file: &File,
+        allowance: Allowance,
+        received: &mut Received,
+    ) {
+        let name = safe_name(&attachment.name);
+        let read = if attachment.voice || Format::of(path, file) == Format::Recording {
+            self.transcribe(caller, &name, file).await.map(|text| Viewed { text, ..Viewed::default() })
+        } else {
+            self.viewer.read(caller, &name, file, allowance).await.map_err(Unread::File)
+        };
+        received.entries.push(match read {
+            Ok(speech) if attachment.voice => {
+                let text = format!("(voice message) {}", speech.text);
+                Entry::Message(Message { id: attachment.message, author: caller.member.clone(), text })
+            }
+            Ok(Viewed { text, media, unseen_pages }) => {
+                received
+                    .notices
+                    .extend((unseen_pages > 0).then(|| self.words.attachment_partly_seen(&name, unseen_pages)));
+                sent_file(path, &beginning(&text, allowance.text_bytes), media)
+            }
+            Err(why) => {
+                let sentence = |words: Words| words.attachment_not_read(&name, why.explain(words));
+                received.notices.push(sentence(self.words));
+                sent_file(path, &format!("The sender has been told: {}", sentence(Words::English)), Vec::new())
+            }
+        });
+    }
+
     async fn save(&self, caller: &Caller, attachment: &Attachment, name: &str) -> io::Result<(PathBuf, File)> {
         let (workspace, scope) = (self.workspace.clone(), caller.place.scope);
         let key = format!("{}-{}", attachment.channel, attachment.message);
@@ -71,7 +106,7 @@ impl Receiver {
         Ok((blocking(move || arriving.keep(&view, &name)).await?, file))
     }
 
-    async fn transcribe(&self, caller: &Caller, name: &str, file: File) -> Result<String, Unread> {
+    async fn transcribe(&self, caller: &Caller, name: &str, file: &File) -> Result<String, Unread> {
         let recording = Recording { name: name.into(), bytes: whole(file).await.map_err(Unread::File)? };
         match self.models.transcribe(Purpose::of(caller), &recording).await {
             Ok(speech) if speech.trim().is_empty() => Err(Unread::Silence),
@@ -81,10 +116,10 @@ impl Receiver {
     }
 
     /// The sender is told in their language, and the model what they were told.
-    fn failed(&self, saved: Option<&Path>, sentence: impl Fn(Words) -> String) -> Opened {
-        let place = saved.map(|path| format!(" It is at {}.", path.display())).unwrap_or_default();
-        let text = format!("A file was sent.{place} The sender has been told: {}", sentence(Words::English));
-        Opened { entries: vec![Entry::OutsideContent { text, media: Vec::new() }], notice: Some(sentence(self.words)) }
+    fn not_saved(&self, received: &mut Received, sentence: impl Fn(Words) -> String) {
+        let text = format!("A file was sent. The sender has been told: {}", sentence(Words::English));
+        received.entries.push(Entry::outside(text, Vec::new()));
+        received.notices.push(sentence(self.words));
     }
 }
 
@@ -105,12 +140,11 @@ impl Unread {
     }
 }
 
-fn outside_content(path: &Path, output: Output) -> Entry {
-    let shown = text::head(&output.text, SHOWN_BYTES);
-    let mut text = format!("A file was sent, and saved as {}\n{shown}", path.display());
-    if shown.len() < output.text.len() {
-        text +=
-            &format!("\n[This is {} of its {} bytes of text. View the file for more.]", shown.len(), output.text.len());
+fn beginning(whole: &str, bytes: usize) -> String {
+    match text::head(whole, bytes) {
+        shown if shown.len() == whole.len() => shown.into(),
+        shown => {
+            format!("{shown}\n[This is {} of its {} bytes of text. View the file for more.]", shown.len(), whole.len())
+        }
     }
-    Entry::OutsideContent { text, media: output.media }
 }

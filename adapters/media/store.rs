@@ -1,12 +1,14 @@
 //! The images and PDFs that running conversations refer to, in a folder for each conversation.
 
+use std::fs;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
+use u1z_core::attachments::media_to_drop;
 use u1z_core::base::{ConversationId, Ending, Lifecycle, Place, StoreError, StoreResult};
 use u1z_core::files::RunningConversations;
 use u1z_core::transcript::{Media, MediaKind, MediaStore};
@@ -57,7 +59,8 @@ impl MediaStore for MediaFiles {
     ) -> StoreResult<Media> {
         let folder = self.folder.clone();
         let write = blocking(move || {
-            let id = format!("{conversation}/{}", BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&bytes)));
+            let number = make_room(&folder.join(conversation.to_string()), bytes.len() as u64)?;
+            let id = format!("{conversation}/{number}.{}", BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&bytes)));
             write_atomically(&folder.join(&id), &bytes).map(|()| id)
         });
         let id = write.await?;
@@ -79,4 +82,25 @@ impl Lifecycle for MediaFiles {
     async fn conversation_ended(&self, _id: ConversationId, _place: &Place, _ending: Ending) {
         self.sweep().await;
     }
+}
+
+/// Removes the oldest media that a new one leaves no room for, and gives the number that its name begins with.
+fn make_room(folder: &Path, new_bytes: u64) -> StoreResult<u64> {
+    let number = |name: &str| name.split_once('.')?.0.parse().ok();
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|file| {
+        let name = file.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
+        Some((number(&name).unwrap_or(0_u64), file.metadata().ok()?.len(), file.path()))
+    });
+    let mut files: Vec<_> = files.collect();
+    files.sort();
+    let sizes: Vec<_> = files.iter().map(|(_, bytes, _)| *bytes).chain([new_bytes]).collect();
+    for (_, _, path) in &files[..media_to_drop(&sizes)] {
+        match fs::remove_file(path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(StoreError(format!("cannot remove {}: {error}", path.display())));
+            }
+            _ => {}
+        }
+    }
+    Ok(files.last().map_or(0, |(number, ..)| *number) + 1)
 }

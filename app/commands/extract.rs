@@ -1,13 +1,13 @@
 //! `u1z extract`
 
-use u1z_adapters::extract::{Parser, run_child};
+use u1z_adapters::extract::{Job, run_child};
 
 #[derive(clap::Args)]
 pub struct Args {
-    parser: Parser,
+    job: Job,
     seconds: u32,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    run_child(args.parser, args.seconds)
+    run_child(args.job, args.seconds)
 }

@@ -10,6 +10,7 @@ mod extract;
 mod firewall;
 mod init;
 mod memory;
+mod read;
 mod sandbox_init;
 mod search;
 mod server;
@@ -44,6 +45,8 @@ enum Command {
     Memory(memory::Args),
     /// Search the household's documents
     Search(search::Args),
+    /// Print a document's text, as the assistant reads it
+    Read(read::Args),
     /// Import, export or show the household's calendar
     Calendar(calendar::Args),
     /// Write an archive of the home
@@ -95,6 +98,7 @@ impl Cli {
             Command::Doctor(args) => block_on(doctor::run(args)),
             Command::Memory(args) => block_on(memory::run(args)),
             Command::Search(args) => block_on(search::run(args)),
+            Command::Read(args) => block_on(read::run(args)),
             Command::Calendar(args) => block_on(calendar::run(args)),
             Command::Backup(args) => block_on(backup::backup(args)),
             Command::Restore(args) => block_on(backup::restore(args)),
@@ -112,7 +116,7 @@ impl Command {
     /// How it becomes the service's user under `sudo`, if it works on a home at all.
     fn stay(&self) -> Option<Stay> {
         match self {
-            Self::Completions(_) | Self::SandboxInit(_) | Self::Extract(_) => None,
+            Self::Completions(_) | Self::Read(_) | Self::SandboxInit(_) | Self::Extract(_) => None,
             // These open a file that the caller names, or change the system.
             Self::Backup(_) | Self::Restore(_) | Self::Calendar(_) => Some(Stay::ForNow),
             Self::Init(_) | Self::Allow(_) | Self::Firewall(_) => Some(Stay::ForNow),

@@ -34,6 +34,9 @@ struct Shown {
     date: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     unreadable: Option<String>,
+    /// That came with a conversation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<String>,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
@@ -52,8 +55,14 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     } else if hits.is_empty() {
         writeln!(out, "{}", base.words.search_found_nothing())?;
     } else {
-        for Shown { path, date, snippet, unreadable, .. } in hits {
-            writeln!(out, "{} ({date})\n  {}", printable(&path), unreadable.unwrap_or(snippet))?;
+        for Shown { path, date, snippet, unreadable, files, .. } in hits {
+            writeln!(
+                out,
+                "{} ({date})\n  {}",
+                printable(&path),
+                unreadable.filter(|_| snippet.is_empty()).unwrap_or(snippet)
+            )?;
+            files.iter().try_for_each(|file| writeln!(out, "  + {}", printable(file)))?;
         }
     }
     for (source, why) in &findings.unreadable {
@@ -68,7 +77,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 fn shown(base: &Base, hit: &Hit, findings: &Findings) -> Shown {
     let (kind, path) = locate(&hit.source);
     let unreadable = findings.why_unreadable(&hit.source).map(|why| why.explain(base.words));
-    Shown { path, snippet: base.redactor.redact(&hit.snippet), kind, date: hit.date(base.zone), unreadable }
+    let files = findings.files_sent_in(&hit.source).into_iter().map(String::from).collect();
+    Shown { files, path, snippet: base.redactor.redact(&hit.snippet), kind, date: hit.date(base.zone), unreadable }
 }
 
 fn locate(source: &Source) -> (&'static str, String) {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use u1z_adapters::media::{Downloader, FileViewer, MediaFiles, Receiver, SendFile};
-use u1z_core::attachments::{Attachments, Viewer};
+use u1z_adapters::media::{Downloader, FileViewer, MediaFiles, Receiver, Scanner, SendFile, ShareButton};
+use u1z_core::attachments::{Attachments, INBOX, Viewer};
 use u1z_core::chat::ChatPort;
 use u1z_core::models::ModelGateway;
 use u1z_core::transcript::MediaStore;
@@ -17,6 +17,10 @@ pub fn media(base: &Base) -> Arc<dyn MediaStore> {
 
 pub fn viewer(base: &Base) -> Arc<dyn Viewer> {
     Arc::new(file_viewer(base))
+}
+
+pub fn scanner(base: &Base) -> Scanner {
+    Scanner::new(base.settings.state("scans"), base.folders.clone())
 }
 
 pub fn wire(
@@ -38,11 +42,14 @@ pub fn wire(
         redactor: base.redactor.clone(),
         limit: settings.send_mb,
     }));
+    let family_inbox = base.folders.documents().join(INBOX);
+    features.controls.push(Arc::new(ShareButton { workspace: workspace(base), family_inbox, words: base.words }));
     let (http, clock) = (base.http.clone(), base.clock.clone());
     Arc::new(Receiver {
         downloader: Downloader { http, chat: chat.clone(), clock, limit: settings.receive_mb },
         workspace: workspace(base),
         viewer: file_viewer(base),
+        scanner: scanner(base),
         models: models.clone(),
         words: base.words,
     })

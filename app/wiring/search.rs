@@ -18,6 +18,7 @@ pub fn index(base: &Base, timeout: Option<Duration>) -> SearchIndex {
         memory: base.settings.state("memory"),
         database: base.settings.state("u1z.db"),
         extractor: base.settings.config.files.extractor(),
+        scanner: super::files::scanner(base),
     };
     SearchIndex::new(base.settings.state("index.db"), &base.folders, sources, timeout)
 }

@@ -1,6 +1,9 @@
 //! Files that members send.
 
+mod budget;
 mod name;
+mod pages;
+mod sent;
 mod unreadable;
 
 use std::path::Path;
@@ -9,11 +12,14 @@ use std::os::fd::OwnedFd;
 
 use async_trait::async_trait;
 
+pub use budget::{Allowance, PICTURE_BYTES, media_to_drop};
 pub use name::{numbered_names, safe_name};
+pub use pages::PdfText;
+pub use sent::{sent_file, sent_files};
 pub use unreadable::Unreadable;
 
 use crate::base::Caller;
-use crate::chat::Attachment;
+use crate::chat::{Attachment, Button};
 use crate::tool::ToolResult;
 use crate::transcript::Entry;
 
@@ -26,17 +32,19 @@ pub fn is_sent_in(path: &Path) -> bool {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Opened {
+pub struct Received {
     /// What the model is given.
     pub entries: Vec<Entry>,
-    /// What the sender is told, such as that the file is too large.
-    pub notice: Option<String>,
+    /// What the sender is told, such as that a file is too large.
+    pub notices: Vec<String>,
+    /// To go under the answer.
+    pub buttons: Vec<Button>,
 }
 
 #[async_trait]
 pub trait Attachments: Send + Sync {
-    /// Saves and reads a file. A failure is put into words, for the model and the sender.
-    async fn open(&self, caller: &Caller, attachment: &Attachment) -> Opened;
+    /// Saves and reads the files of one message. A failure is put into words, for the model and the sender.
+    async fn receive(&self, caller: &Caller, attachments: &[Attachment]) -> Received;
 }
 
 /// Shows the model a file that isn't plain text.

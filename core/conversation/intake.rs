@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 
 use super::surroundings::{last_message, speaker};
 use super::{ConversationStore, InboxStore, News, Surroundings};
-use crate::attachments::{Attachments, Opened};
+use crate::attachments::Attachments;
 use crate::base::{Caller, StoreResult};
 use crate::chat::{Attachment, Incoming};
 use crate::transcript::{Entry, Message};
@@ -84,10 +84,11 @@ impl Intake {
         for text in quoted.flat_map(|quoted| &quoted.forwarded).chain(&message.forwarded) {
             entries.push(Entry::outside(format!("A forwarded message:\n{text}"), Vec::new()));
         }
-        for attachment in &attachments {
-            let Opened { entries: opened, notice } = self.attachments.open(caller, attachment).await;
-            entries.extend(opened);
-            arrival.notices.extend(notice);
+        if !attachments.is_empty() {
+            let received = self.attachments.receive(caller, &attachments).await;
+            entries.extend(received.entries);
+            arrival.notices.extend(received.notices);
+            arrival.buttons.extend(received.buttons);
         }
         // A voice message comes back as the member's words.
         let spoken = entries.pop_if(|entry| message.text.is_empty() && matches!(entry, Entry::Message(_)));

@@ -11,6 +11,7 @@ use chrono_tz::Tz;
 use super::store::{append_once, has_line};
 use super::summariser::{SummaryKind, summarise};
 use super::{DayRange, MemoryFile, MemoryLock, MemorySource, MemoryStore, Summary, SummaryError};
+use crate::attachments::sent_files;
 use crate::base::{
     ChannelId, Clock, ConversationId, Ending, Lifecycle, Place, Scope, StoreResult, Wakeup, lock, text, within,
 };
@@ -121,6 +122,7 @@ impl Memoriser {
                 let summary =
                     summarise(&*self.models, &instructions, &ConversationSummary(began), &dialogue(&ended.entries))
                         .await?;
+                let summary = with_sent_files(summary, &ended.entries);
                 let _writing = self.files.hold(MemoryLock::Writing).await?;
                 let still_known = MemorySource::Scope(scope).read(&*self.files).await?;
                 if self.conversations.ended(id).await? != Some(ended) || has_lost_a_line(&known, &still_known) {
@@ -146,6 +148,12 @@ impl Memoriser {
         let latest = text::tail(known, self.models.window(Role::Light) as usize);
         Ok(format!("{}\n\n{ABOUT_KNOWN}\n<memory>\n{latest}</memory>\n", instructions.trim_end()))
     }
+}
+
+/// Their names are added afterwards: a stranger may have chosen them, and a model might leave one out.
+fn with_sent_files(summary: String, entries: &[Entry]) -> String {
+    let files = sent_files(entries).into_iter().map(|path| format!("- 📎 `{path}`"));
+    Some(summary).filter(|summary| !summary.is_empty()).into_iter().chain(files).collect::<Vec<_>>().join("\n")
 }
 
 fn has_lost_a_line(before: &str, after: &str) -> bool {

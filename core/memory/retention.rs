@@ -1,9 +1,10 @@
 //! What is kept of a conversation once it is memorised.
 
 use super::arguments::MemoryCall;
+use crate::attachments::{sent_file, sent_files};
 use crate::transcript::{Entry, Reply};
 
-/// What was said, for search. The rest served only to continue the conversation, and is most of its size.
+/// What was said and which files came with it, for search. The rest served only to continue the conversation, and is most of its size.
 ///
 /// Calls of the `memory` tool stay too: forgetting finds by them the message that asked to remember a fact.
 pub fn kept_for_good(entry: Entry) -> Option<Entry> {
@@ -13,11 +14,7 @@ pub fn kept_for_good(entry: Entry) -> Option<Entry> {
             calls.retain(|call| MemoryCall::of(call).is_some());
             (!text.is_empty() || !calls.is_empty()).then(|| Entry::Reply(Reply { text, calls, ..Reply::default() }))
         }
-        Entry::Note { .. }
-        | Entry::Context { .. }
-        | Entry::OutsideContent { .. }
-        | Entry::Started { .. }
-        | Entry::Result(_)
-        | Entry::Cut(_) => None,
+        Entry::OutsideContent { .. } => sent_files([&entry]).pop().map(|path| sent_file(path.as_ref(), "", Vec::new())),
+        Entry::Note { .. } | Entry::Context { .. } | Entry::Started { .. } | Entry::Result(_) | Entry::Cut(_) => None,
     }
 }

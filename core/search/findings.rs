@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 
 use super::Source;
 use crate::attachments::Unreadable;
-use crate::base::Scope;
+use crate::base::{ConversationId, Scope};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
@@ -21,12 +21,24 @@ pub struct Findings {
     pub unread: u32,
     /// The files that a command wrote after it had read outside content.
     pub downloads: BTreeSet<PathBuf>,
+    /// The hits whose text comes from photos or scanned pages.
+    pub read_from_pictures: BTreeSet<PathBuf>,
+    /// Where the files were saved that came with the conversations among the hits.
+    pub sent_files: Vec<(ConversationId, String)>,
 }
 
 impl Findings {
     /// Whether strangers may have written it, or its name.
     pub fn is_outside(&self, source: &Source) -> bool {
-        source.is_outside() || matches!(source, Source::File(path) if self.downloads.contains(path))
+        match source {
+            Source::File(path) if self.downloads.contains(path) || self.read_from_pictures.contains(path) => true,
+            _ => source.is_outside() || !self.files_sent_in(source).is_empty(),
+        }
+    }
+
+    pub fn files_sent_in(&self, source: &Source) -> Vec<&str> {
+        let Source::Conversation(_, conversation) = source else { return Vec::new() };
+        self.sent_files.iter().filter(|(id, _)| id == conversation).map(|(_, path)| path.as_str()).collect()
     }
 
     pub fn why_unreadable(&self, source: &Source) -> Option<Unreadable> {

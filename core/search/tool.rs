@@ -8,11 +8,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Findings, Hit, Index, Period, Query, Said, SearchScope, Source};
+use crate::attachments::Unreadable;
 use crate::base::{Caller, Scope, text};
 use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 use crate::words::Words;
 
 const HITS: usize = 6;
+const NAMED_FILES: usize = 20;
 const NAMED_UNREADABLE: usize = 5;
 /// What was said in a period is shown up to this size, and each message up to this many characters.
 const SAID_BYTES: usize = 12_000;
@@ -74,11 +76,14 @@ impl SearchDoc {
 
     fn describe(&self, hit: &Hit, findings: &Findings) -> String {
         let text = match findings.why_unreadable(&hit.source) {
+            Some(why) if !hit.snippet.is_empty() => format!("{}\n{}", hit.snippet, why.explain(Words::English)),
             Some(why) => format!("Only its name matches. {}", why.explain(Words::English)),
             None if hit.snippet.is_empty() => "Only its name matches. It holds no text.".into(),
             None => hit.snippet.clone(),
         };
-        format!("{} ({})\n{text}", name(&hit.source), hit.date(self.zone))
+        let files = findings.files_sent_in(&hit.source).into_iter().take(NAMED_FILES);
+        let files: String = files.map(|path| format!("\nSent with it: {path}")).collect();
+        format!("{} ({})\n{text}{files}", name(&hit.source), hit.date(self.zone))
     }
 }
 
@@ -129,6 +134,10 @@ fn gaps(findings: &Findings) -> Vec<String> {
     let mut gaps: Vec<_> = findings.missing.iter().map(|(_, why)| why.clone()).collect();
     if findings.unread > 0 {
         gaps.push(format!("{} documents are still being indexed. Search again to cover them.", findings.unread));
+    }
+    let scans = findings.unreadable.iter().filter(|(_, why)| *why == Unreadable::ScanPending).count();
+    if scans > 0 {
+        gaps.push(format!("{scans} photos or scans are still being read. Search again in a while to cover them."));
     }
     if !findings.unreadable.is_empty() {
         // A stranger may have chosen the name of a file that was sent, so those are only counted.

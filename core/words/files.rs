@@ -18,8 +18,8 @@ words! {
         en: "No speech can be heard in it.",
     }
     unreadable_kind() {
-        ko: "읽을 수 없는 형식이에요.",
-        en: "Files of this type cannot be read.",
+        ko: "읽을 수 없는 형식이에요. 문서라면 PDF로 저장하거나 화면을 캡처해 주세요.",
+        en: "Files of this type cannot be read. If it is a document, save it as PDF or take a screenshot.",
     }
     unreadable_picture_kind() {
         ko: "읽을 수 없는 사진 형식이에요. JPEG나 PNG로 바꾸거나 화면을 캡처해 주세요.",
@@ -30,12 +30,52 @@ words! {
         en: "This older document format cannot be read. Save it as PDF, hwpx, docx or xlsx.",
     }
     unreadable_encoding() {
-        ko: "글자 인코딩이 UTF-8이 아니에요. UTF-8로 다시 저장해 주세요. 엑셀에서는 xlsx나 ‘CSV UTF-8’을 고르면 돼요.",
-        en: "Its text is not UTF-8. Save it again with the encoding UTF-8; in Excel, as xlsx or “CSV UTF-8”.",
+        ko: "글자를 알아볼 수 없어요. 파일을 열어 내용을 붙여 넣거나 화면을 캡처해 주세요.",
+        en: "Its text cannot be made out. Open it and paste the text, or take a screenshot.",
     }
     unreadable_damaged() {
-        ko: "손상되었거나 암호가 걸려 있어요.",
-        en: "It is damaged, or locked with a password.",
+        ko: "파일이 손상됐거나 보안 프로그램으로 잠겨 있어요. 다시 내려받아 보내거나, 열린다면 화면을 캡처해 주세요.",
+        en: "It is damaged, or sealed by security software. Download it again or, if it opens, take a screenshot.",
+    }
+    unreadable_locked() {
+        ko: "암호가 걸려 있어요. 암호는 채팅에 적지 말고, 파일을 열어 화면을 캡처하거나 암호 없이 저장해 보내 주세요.",
+        en: "It is locked with a password. Don't send that: open the file, and take a screenshot or save it unlocked.",
+    }
+    unreadable_without_libheif() {
+        ko: "HEIC 사진을 읽으려면 `sudo apt install libheif-examples`가 필요해요. 지금은 화면을 캡처해 주세요.",
+        en: "Reading HEIC needs `sudo apt install libheif-examples`. For now, take a screenshot.",
+    }
+    unreadable_without_tesseract() {
+        ko: "사진과 스캔 속의 글을 찾으려면 `sudo apt install tesseract-ocr tesseract-ocr-kor`가 필요해요.",
+        en: "Searching photos and scans needs `sudo apt install tesseract-ocr tesseract-ocr-kor`.",
+    }
+    scan_pending() {
+        ko: "사진 속의 글을 아직 읽고 있어요. 잠시 뒤에 다시 찾아 주세요.",
+        en: "The text in its pictures is still being read. Search again in a while.",
+    }
+    attachment_partly_seen(name, pages) {
+        ko: "`{name}` 파일은 저장했지만, 한 번에 보기엔 커서 스캔한 {pages}쪽은 보지 못했어요. 필요한 쪽을 말해 주면 볼게요.",
+        en: "I saved `{name}`, but had no room to look at {pages} of its scanned pages. Tell me which you need.",
+    }
+    document_tools_installed() {
+        ko: "문서와 사진을 읽고, 그래프와 엑셀, 워드, PDF를 만들 수 있어요.",
+        en: "Documents and photos can be read, and charts, xlsx, docx and PDF made.",
+    }
+    document_tools_missing(packages) {
+        ko: "읽거나 만들지 못하는 문서가 있어요. `sudo apt install --no-install-recommends {packages}` 명령으로 설치해 주세요.",
+        en: "Some documents cannot be read or made; run `sudo apt install --no-install-recommends {packages}`.",
+    }
+    share_with_family() {
+        ko: "가족과 공유",
+        en: "Share with the family",
+    }
+    shared_with_family(name) {
+        ko: "`{name}` 파일을 가족 문서함에 넣었어요. 이제 가족 누구나 찾을 수 있어요.",
+        en: "`{name}` is now among the family's documents, where every member can find it.",
+    }
+    file_to_share_is_gone() {
+        ko: "그 파일은 지워졌거나 바뀌어서 공유하지 않았어요. 다시 보내 주세요.",
+        en: "That file has been deleted or changed, so nothing was shared. Please send it again.",
     }
     unreadable_size() {
         ko: "내용이 너무 커요. 여러 파일로 나눠 주세요.",

@@ -39,7 +39,7 @@ fn text_and_office_files_reach_the_model_as_text() {
         ("메모.txt", "\u{feff}\u{110b}\u{116e}유\r\n빵".into(), "우유\n빵"),
         ("a.docx", samples::docx(), "소풍 & 운동회\n준비물 | 도시락\n"),
         ("a.hwpx", samples::hwpx(), "급식비 납부 안내\n3월\n"),
-        ("b.xlsx", samples::xlsx(), " | 맨 끝\n"),
+        ("b.xlsx", samples::xlsx(), " | 맨 / 끝\n"),
         ("a.xlsx", samples::xlsx(), "# 가계부\n관리비 | 2027-03-05 | 235000"),
         ("a.html", "<style>p {}</style><p>휴원 <b>안내</b></p>".into(), "a.html\n휴원 안내"),
         ("long.pdf", samples::pdf("약관", 31), "약관"),
@@ -80,6 +80,25 @@ fn a_follow_up_sees_the_same_bytes_after_the_link_the_file_and_the_server_are_go
 
     house.discord.command(MOM, house.discord.dm(MOM), "new", &[]).answer();
     wait_for("the media to be removed", || names_in(&house, ".u1z/media").is_empty().then_some(()));
+}
+
+#[test]
+fn ten_large_pdfs_are_all_saved_and_the_model_gets_what_fits() {
+    let house = Household::running();
+    // The end is repeated, since that is where a reader looks for the table of objects.
+    let padded = |text: &str, pages| {
+        let pdf = samples::pdf(text, pages);
+        let tail = pdf[pdf.len() - 40..].to_vec();
+        [pdf, vec![b' '; 2 << 20], tail].concat()
+    };
+    let mut files: Vec<_> =
+        (0..9).map(|n| (format!("{n}.pdf"), padded(&format!("약관{n} {}", "1".repeat(41)), 1))).collect();
+    files.push(("scan.pdf".into(), padded("", 12)));
+    let posted = send(&house, "", &files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect::<Vec<_>>());
+    assert!(posted.starts_with("`scan.pdf` 파일은 저장했지만, 한 번에 보기엔 커서 스캔한 2쪽은"), "{posted}");
+    let asked = house.home.model.last();
+    assert!((0..9).all(|n| asked.text().contains(&format!("약관{n}"))), "{}", asked.text());
+    assert_eq!((asked.media().len(), names_in(&house, &format!("private/{MOM}/inbox")).len()), (10, 10));
 }
 
 #[test]
@@ -126,9 +145,9 @@ fn a_file_that_cannot_be_read_gets_a_sentence_and_the_rest_is_answered() {
     house.start();
     let cases = [
         ("big.txt", vec![b'a'; (1 << 20) + 1], "`big.txt`: it is over 1 MB"),
-        ("a.zip", samples::docx(), "`a.zip`, but could not read it. Files of this type"),
-        ("a.heic", vec![0; 9], "`a.heic`, but could not read it. This picture format"),
-        ("a.csv", b"\xbf\xec\xc0\xaf".into(), "`a.csv`, but could not read it. Its text is not UTF-8"),
+        ("a.bin", vec![0; 9], "`a.bin`, but could not read it. Files of this type"),
+        ("a.tif", vec![0; 10], "`a.tif`, but could not read it. This picture format"),
+        ("a.hwp", samples::hwp(2), "`a.hwp`, but could not read it. It is locked with a password"),
         ("a.pdf", b"%PDF-1.4 cut".into(), "`a.pdf`, but could not read it. It is damaged"),
         ("a.jpg", samples::giant_photo(), "`a.jpg`, but could not read it. It has too many pixels"),
         ("a.docx", samples::giant_docx(), "`a.docx`, but could not read it. Its content is too large"),

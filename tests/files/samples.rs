@@ -9,6 +9,14 @@ use image::{ImageEncoder, Rgb, RgbImage};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+/// As Korean Windows saves text.
+pub fn cp949(text: &str) -> Vec<u8> {
+    let mut utf8 = tempfile::NamedTempFile::new().unwrap();
+    utf8.write_all(text.as_bytes()).unwrap();
+    let converted = std::process::Command::new("iconv").args(["-f", "UTF-8", "-t", "CP949"]).arg(utf8.path()).output();
+    converted.unwrap().stdout
+}
+
 pub fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {
@@ -51,16 +59,30 @@ pub fn hwpx() -> Vec<u8> {
 
 /// One paragraph with a tab in it, which takes eight units. `flags` are beside the one for compression.
 pub fn hwp(flags: u8) -> Vec<u8> {
-    let text: Vec<_> = "방학\tfiller\t계획\r".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let record = [&(67 | (text.len() as u32) << 20).to_le_bytes()[..], &text].concat();
+    hwp_of(flags, &[], &hwp_paragraph(0, "방학\tfiller\t계획", &[]))
+}
+
+pub fn hwp_record(tag: u32, level: u32, body: &[u8]) -> Vec<u8> {
+    [&(tag | level << 10 | (body.len() as u32) << 20).to_le_bytes()[..], body].concat()
+}
+
+/// `shapes` are pairs of a position and the number of the character shape that starts there.
+pub fn hwp_paragraph(level: u32, text: &str, shapes: &[u32]) -> Vec<u8> {
+    let text: Vec<_> = format!("{text}\r").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let shapes: Vec<_> = shapes.iter().copied().flat_map(u32::to_le_bytes).collect();
+    [hwp_record(66, level, &[0; 22]), hwp_record(67, level + 1, &text), hwp_record(68, level + 1, &shapes)].concat()
+}
+
+pub fn hwp_of(flags: u8, info: &[u8], body: &[u8]) -> Vec<u8> {
     let mut header = [0; 256];
     header[..17].copy_from_slice(b"HWP Document File");
     header[36] = flags | 1;
     let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
     file.create_stream("FileHeader").unwrap().write_all(&header).unwrap();
     file.create_storage("BodyText").unwrap();
-    let section = file.create_stream("BodyText/Section0").unwrap();
-    DeflateEncoder::new(section, Compression::fast()).write_all(&record).unwrap();
+    for (name, records) in [("DocInfo", info), ("BodyText/Section0", body)] {
+        DeflateEncoder::new(file.create_stream(name).unwrap(), Compression::fast()).write_all(records).unwrap();
+    }
     file.into_inner().into_inner()
 }
 

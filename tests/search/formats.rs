@@ -13,11 +13,13 @@ use crate::support::home::Home;
 fn every_format_is_searched() {
     let home = Home::new();
     let utf16 = "\u{feff}여권 만료".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let sheet = format!("# 가계부 관리비 | 2027-03-05 | 235000{} 맨 끝", " |".repeat(25));
+    let sheet = format!("# 가계부 관리비 | 2027-03-05 | 235000{} 맨 / 끝", " |".repeat(25));
     let cases = [
         ("a.md", "\u{feff}# \u{110b}\u{116e}\u{110b}\u{1172}를\r\n산다".into(), "우유", "# 우유를 산다"),
         ("a.txt", utf16, "여권", "여권 만료"),
         ("a.csv", "이름,번호\n기사님,010-1234-5678".into(), "01012345678", "이름,번호 기사님,010-1234-5678"),
+        ("b.csv", samples::cp949("거래일,적요,출금액"), "출금액", "거래일,적요,출금액"),
+        ("b.html", "<p>운동회는 <s>금요일</s> 월요일".into(), "운동회는 월요일", "운동회는 월요일"),
         ("a.html", "<script>x</script><p>휴원&nbsp;공지".into(), "휴원", "휴원 공지"),
         ("a.pdf", samples::pdf("보험증권", 1), "보험", "보험증권"),
         ("a.docx", samples::docx(), "소풍", "소풍 & 운동회 준비물 | 도시락"),
@@ -39,10 +41,10 @@ fn files_that_cannot_be_read_are_named_with_the_cause() {
     let home = Home::new();
     home.config("language = 'en'");
     let cases = [
-        ("cp949.txt", b"milk \xbf\xec\xc0\xaf".into(), "Its text is not UTF-8"),
+        ("garbled.txt", b"milk\0".into(), "Its text cannot be made out"),
         ("cut.docx", samples::docx()[..99].into(), "It is damaged"),
         ("giant.docx", samples::giant_docx(), "Its content is too large"),
-        ("locked.hwp", samples::hwp(4), "It is damaged, or locked"),
+        ("locked.hwp", samples::hwp(2), "It is locked"),
         ("old.doc", vec![0], "This older document format"),
     ];
     cases.iter().for_each(|(name, bytes, _)| home.write(format!("doc/{name}"), bytes));
@@ -51,7 +53,7 @@ fn files_that_cannot_be_read_are_named_with_the_cause() {
         assert!(ran.stderr.contains(&format!("{name}: {cause}")), "{ran:?}");
     }
     assert_eq!(ran.success(), "Nothing found.");
-    assert_eq!(paths(&home, "cp949", &[]), ["doc/cp949.txt"]);
+    assert_eq!(paths(&home, "garbled", &[]), ["doc/garbled.txt"]);
 }
 
 #[test]

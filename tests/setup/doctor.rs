@@ -73,7 +73,7 @@ fn it_makes_every_check_and_changes_nothing_and_pays_nothing() {
     let mut checks: Vec<_> = said.lines().map_while(|line| line.split(' ').nth(1)).collect();
     checks.dedup();
     let expected = "settings token intent server key model key model tavily calendar sandbox firewall pass yt-dlp \
-                    browser database disk clock";
+                    browser documents database disk clock";
     assert_eq!(checks.join(" "), expected, "{said}");
     for good in ["token", "intent", "model     gpt-5.2", "model     gemini-3", "tavily", "yt-dlp", "clock"] {
         assert!(said.contains(&format!("✓ {good}")), "{said}");

@@ -1,5 +1,6 @@
 //! `u1z doctor`, whose checks `u1z init` uses too. None of them changes anything or costs money.
 
+mod documents;
 mod finding;
 mod machine;
 mod models;
@@ -83,7 +84,10 @@ impl Checks {
     async fn machine(&self) -> Vec<Finding> {
         let found = tokio::join!(self.sandbox(), self.firewall(), self.pass(), self.yt_dlp(), self.database());
         let (sandbox, firewall, pass, yt_dlp, database) = found;
-        [sandbox, firewall, pass, yt_dlp, self.browser(), database].into_iter().chain(self.disks()).collect()
+        [sandbox, firewall, pass, yt_dlp, self.browser(), self.documents().await, database]
+            .into_iter()
+            .chain(self.disks())
+            .collect()
     }
 
     /// `Err` says that it took too long.

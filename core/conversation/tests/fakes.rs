@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::attachments::{Attachments, Opened};
+use crate::attachments::{Attachments, Received};
 use crate::base::{Address, Caller, ChannelId, Clock, MessageId, Place, lock};
 use crate::chat::{Attachment, ChatError, ChatPort, Delivery, PastMessage, Post, Sent, Speaker};
 use crate::gate::Toolbox;
@@ -210,7 +210,8 @@ pub struct NoFiles;
 
 #[async_trait]
 impl Attachments for NoFiles {
-    async fn open(&self, _: &Caller, attachment: &Attachment) -> Opened {
-        Opened { entries: Vec::new(), notice: Some(format!("cannot read {}", attachment.name)) }
+    async fn receive(&self, _: &Caller, attachments: &[Attachment]) -> Received {
+        let notices = attachments.iter().map(|attachment| format!("cannot read {}", attachment.name)).collect();
+        Received { notices, ..Received::default() }
     }
 }
