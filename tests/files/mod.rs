@@ -1,6 +1,7 @@
 //! Files that members send, and files that u1z sends.
 
 mod libreoffice;
+mod making;
 mod notice;
 mod reading;
 mod receiving;
