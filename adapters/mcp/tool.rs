@@ -150,8 +150,8 @@ fn object(arguments: Option<Value>) -> Result<JsonObject, ToolError> {
 
 fn proposed(server: &Server, tool: &rmcp::model::Tool, arguments: &JsonObject) -> ProposedAction {
     let only_reads = tool.annotations.as_ref().is_some_and(|hints| hints.read_only_hint == Some(true));
-    let needs_approval = !only_reads && !server.settings.trust.covers(&tool.name);
-    let operate = needs_approval.then(|| Effect::Operate(server.name.clone()));
+    let effect = if server.settings.trust.covers(&tool.name) { Effect::OperateTrusted } else { Effect::Operate };
+    let operate = (!only_reads).then(|| effect(server.name.clone()));
     // Even a tool that only reads could carry something out in an address that it fetches.
     let opened = arguments.values().flat_map(addresses).map(Effect::Open);
     ProposedAction::new(

@@ -50,10 +50,12 @@ impl Assistant {
         backup::wire(base, &mut features);
         undo::wire(base, &mut features);
         let offered = features.tools.iter().map(|tool| tool.name().to_owned()).collect();
-        let tools = gate::wire(base, overflow, &mut features)?;
+        let gate = gate::wire(base, overflow, &mut features)?;
+        let (tools, approvals) = (gate.clone(), gate.approvals.clone());
 
         let parts = conversation::Parts { chat: chat.clone(), models: models.clone(), tools, prompt, attachments };
         let workers = conversation::wire(base, parts, queue_share, &mut features).await?;
+        gate::wire_decisions(gate, workers.clone(), &mut features);
 
         let Features { mut controls, mut services, background, chores, .. } = features;
         let Base { database, members, clock, redactor, inbox, outbox, .. } = base;
@@ -69,6 +71,7 @@ impl Assistant {
             listening,
             strangers,
             inbox: inbox.clone(),
+            approvals,
             conversations: database.clone(),
             controls,
             redactor: redactor.clone(),

@@ -7,7 +7,9 @@ use anyhow::anyhow;
 use u1z_adapters::home::SkillFiles;
 use u1z_adapters::pass::Pass;
 use u1z_core::files::LongOutputStore;
-use u1z_core::gate::{Approvals, CutLinks, Gate, KnownHosts, OutputLimit, Toolbox};
+use u1z_core::gate::{
+    Approvals, CutLinks, Decisions, Gate, KnownHosts, OutputLimit, Recipients, TurnLocks, TurnMemory, WaitingChanges,
+};
 use u1z_core::secrets::{GetPassword, PasswordForm};
 
 use super::{Base, Features};
@@ -24,17 +26,13 @@ pub fn pass_within(settings: &Settings, time_limit: Duration) -> Pass {
 }
 
 /// Comes last, because it takes every tool.
-pub fn wire(
-    base: &Base,
-    overflow: Arc<dyn LongOutputStore>,
-    features: &mut Features,
-) -> anyhow::Result<Arc<dyn Toolbox>> {
+pub fn wire(base: &Base, overflow: Arc<dyn LongOutputStore>, features: &mut Features) -> anyhow::Result<Arc<Gate>> {
     let vault = base.vault.clone();
+    let members = &base.members;
+    let recipients = Recipients { members: members.clone(), outbox: base.outbox.clone(), words: base.words };
     let approvals = Arc::new(Approvals::new(
-        base.outbox.clone(),
-        base.redactor.clone(),
+        recipients.clone(),
         base.clock.clone(),
-        base.words,
         base.settings.config.gate.timeout(),
         getrandom::u64().map_err(|error| anyhow!("the system gives no random numbers: {error}"))?,
     ));
@@ -42,11 +40,14 @@ pub fn wire(
     // The gate does this before a call too, but a member's message may come first.
     features.background.push(Box::pin(async move { recalling.recall().await }));
     features.controls.push(approvals.clone());
-    features.controls.push(Arc::new(PasswordForm { vault: vault.clone(), words: base.words }));
-    features.tools.push(Arc::new(GetPassword(vault.clone())));
-    Ok(Arc::new(Gate {
+    features.controls.push(Arc::new(PasswordForm {
+        vault: vault.clone(),
+        members: members.clone(),
+        words: base.words,
+    }));
+    features.tools.push(Arc::new(GetPassword { vault: vault.clone(), members: members.clone() }));
+    let gate = Arc::new(Gate {
         tools: std::mem::take(&mut features.tools),
-        members: base.members.clone(),
         payment: base.settings.env.payment_domains()?,
         known: KnownHosts {
             lan: base.settings.env.list("U1Z_LAN_HOSTS")?,
@@ -57,7 +58,25 @@ pub fn wire(
         cut_links: CutLinks::default(),
         vault,
         approvals,
+        waiting: WaitingChanges::new(base.database.clone(), recipients.clone(), base.clock.clone()),
+        turns: TurnMemory::default(),
+        recipients,
         output: OutputLimit { redactor: base.redactor.clone(), overflow },
         clock: base.clock.clone(),
-    }))
+    });
+    features.listeners.push(gate.clone());
+    let asking = gate.clone();
+    features.background.push(Box::pin(async move { asking.waiting.run().await }));
+    Ok(gate)
+}
+
+/// Comes after the workers, because some approved changes wait for a turn to end.
+pub fn wire_decisions(gate: Arc<Gate>, workers: Arc<dyn TurnLocks>, features: &mut Features) {
+    let decisions = Arc::new(Decisions::new(gate, workers));
+    features.controls.push(decisions.clone());
+    features.background.push(Box::pin(async move {
+        if let Err(error) = decisions.resume().await {
+            tracing::error!("cannot finish the changes that were approved: {error}");
+        }
+    }));
 }

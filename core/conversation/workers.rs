@@ -5,12 +5,15 @@ use std::pin::pin;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use async_trait::async_trait;
+use futures::future::BoxFuture;
 use tokio::sync::Notify;
 
 use super::worker::{CRASHES_TO_SET_ASIDE, first_of_turn};
 use super::{Inbox, Pending, Worker};
 use crate::base::{Address, Backoff, ChannelId, Clock, MessageId, QueueShare, StoreResult, lock, within};
 use crate::chat::{ChatPort, Invoker};
+use crate::gate::TurnLocks;
 
 /// A little less than the typing sign lasts.
 const TYPING_EVERY: Duration = Duration::from_secs(8);
@@ -209,5 +212,14 @@ impl ChannelWorker {
     async fn interrupt_and_lock(&self) -> tokio::sync::MutexGuard<'_, ()> {
         self.interrupt.notify_waiters();
         self.turn_lock.lock().await
+    }
+}
+
+#[async_trait]
+impl TurnLocks for Workers {
+    async fn after_turn(&self, channel: ChannelId, work: BoxFuture<'_, ()>) {
+        let channel_worker = self.channel_worker(channel);
+        let _turn_lock = channel_worker.turn_lock.lock().await;
+        work.await;
     }
 }

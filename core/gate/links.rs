@@ -13,29 +13,59 @@ const LONGEST_LINK: usize = 2048;
 
 /// Whether a member or the web gave exactly this address.
 /// `recall` tells what an earlier call set out to do, and the links of the web that its result leaves out.
+///
+/// Order matters. If a search returns `https://a.test/x`, that is given. If the model first searches *for*
+/// `https://a.test/secret` and the page repeats the query, that is the model's own work, and is not.
 pub fn was_given(url: &Url, entries: &[Entry], recall: impl Fn(&Call) -> (Vec<Effect>, String)) -> bool {
-    // Once the model has written it, a page or a quote that holds it may be a mere echo.
-    let mut composed = false;
-    let mut calls: &[Call] = &[];
-    entries.iter().any(|entry| match entry {
-        Entry::Message(message) => is_typed(&message.text, url),
-        Entry::Context { text } => !composed && is_typed(text, url),
-        Entry::OutsideContent { text, .. } => !composed && is_linked(text, url),
-        Entry::Reply(reply) => {
-            calls = &reply.calls;
-            composed |= is_written(&reply.text, url) || calls.iter().any(|call| is_among_arguments(call, url));
-            false
+    let mut model_wrote_it = false;
+    let mut last_calls: &[Call] = &[];
+    for entry in entries {
+        let mention = match entry {
+            Entry::Message(message) if is_typed(&message.text, url) => Mention::Decisive,
+            Entry::Context { text } if is_typed(text, url) => Mention::MayBeAnEcho,
+            Entry::OutsideContent { text, .. } if is_linked(text, url) => Mention::MayBeAnEcho,
+            Entry::Reply(reply) => {
+                last_calls = &reply.calls;
+                model_wrote_it |= is_written(&reply.text, url);
+                model_wrote_it |= reply.calls.iter().any(|call| is_among_arguments(call, url));
+                Mention::None
+            }
+            Entry::Result(result) if result.outside => {
+                let call = last_calls.iter().find(|call| call.id == result.call);
+                let (effects, cut_links) = call.map(&recall).unwrap_or_default();
+                mention_in_result(url, &result.text, &effects, &cut_links)
+            }
+            _ => Mention::None,
+        };
+        match mention {
+            Mention::Decisive => return true,
+            Mention::MayBeAnEcho if !model_wrote_it => return true,
+            Mention::MayBeAnEcho | Mention::None => {}
         }
-        Entry::Result(result) if result.outside => {
-            let (effects, cut) = calls.iter().find(|call| call.id == result.call).map(&recall).unwrap_or_default();
-            let pages: Vec<_> = effects.iter().filter_map(opened).collect();
-            let links_to_it =
-                |text: &str| is_linked(text, url) || pages.iter().any(|page| is_linked_within_site(text, page, url));
-            pages.iter().any(|page| is_same(page, url))
-                || !composed && (effects.iter().any(gives_links) && links_to_it(&result.text) || links_to_it(&cut))
-        }
-        Entry::Result(_) | Entry::Note { .. } | Entry::Started { .. } | Entry::Cut(_) => false,
-    })
+    }
+    false
+}
+
+/// How an entry holds an address.
+enum Mention {
+    None,
+    /// In a page or a quote, which can repeat what the model wrote earlier.
+    MayBeAnEcho,
+    /// A member typed it, or it has been opened before.
+    Decisive,
+}
+
+fn mention_in_result(url: &Url, text: &str, effects: &[Effect], cut_links: &str) -> Mention {
+    let pages: Vec<_> = effects.iter().filter_map(opened).collect();
+    let links_to_it = |text| is_linked(text, url) || pages.iter().any(|page| is_linked_within_site(text, page, url));
+    let is_from_the_web = effects.iter().any(gives_links);
+    if pages.iter().any(|page| is_same(page, url)) {
+        Mention::Decisive
+    } else if (is_from_the_web && links_to_it(text)) || links_to_it(cut_links) {
+        Mention::MayBeAnEcho
+    } else {
+        Mention::None
+    }
 }
 
 /// Only the web's own results do: the model can make a command or a file say anything.

@@ -1,18 +1,22 @@
 //! The one way from a model's call to a tool.
 
 mod approvals;
+mod asked;
+mod card;
 mod cut_links;
 mod host;
 mod known;
 mod links;
+mod notices;
 mod output;
 mod payment;
 mod policy;
-mod prompt;
 mod running;
 mod stopwatch;
 #[cfg(test)]
 mod tests;
+mod turn_memory;
+mod waiting;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -22,14 +26,16 @@ use async_trait::async_trait;
 use serde::Deserialize;
 
 pub use approvals::Approvals;
+pub use asked::Recipients;
 pub use cut_links::CutLinks;
 pub use host::{BadHost, HostName};
 pub use known::{ApprovedHosts, KnownHosts, SkillTexts};
 pub use output::OutputLimit;
 pub use payment::PaymentDomains;
+pub use turn_memory::TurnMemory;
+pub use waiting::{Decisions, Request, RequestStore, TurnLocks, WaitingChanges};
 
-use crate::base::{Caller, Clock, Place};
-use crate::members::Members;
+use crate::base::{Caller, Clock, Lifecycle, Place, TurnOutcome};
 use crate::secrets::Vault;
 use crate::tool::{Effect, Output, Permit, Plan, ToolError, ToolPort, ToolResult, ToolSpec};
 use crate::transcript::{Call, Entry};
@@ -48,7 +54,7 @@ impl Default for GateSettings {
 }
 
 impl GateSettings {
-    /// How long a member has to answer.
+    /// How long a running call waits for an answer.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.approval_seconds.get().into())
     }
@@ -69,12 +75,14 @@ pub trait Toolbox: Send + Sync {
 
 pub struct Gate {
     pub tools: Vec<Arc<dyn ToolPort>>,
-    pub members: Arc<Members>,
+    pub recipients: Recipients,
     pub payment: PaymentDomains,
     pub known: KnownHosts,
     pub cut_links: CutLinks,
     pub vault: Arc<Vault>,
     pub approvals: Arc<Approvals>,
+    pub waiting: WaitingChanges,
+    pub turns: TurnMemory,
     pub output: OutputLimit,
     pub clock: Arc<dyn Clock>,
 }
@@ -118,8 +126,11 @@ impl Toolbox for Gate {
 
     async fn run(&self, caller: &Caller, entries: &[Entry], call: &Call) -> Output {
         self.vault.recall().await;
-        let running = RunningCall::start(self, caller, entries);
+        let running = RunningCall::start(self, caller, entries, call);
         let done = self.attempt(caller, &running, call).await;
+        if let Some(told) = running.waiting() {
+            return told.into();
+        }
         let mut output = done.unwrap_or_else(|error| format!("Error: {error}").into());
         output.outside |= running.has_reached_out();
         if output.text.len() > output::MOST_SHOWN && self.effects(caller, call).iter().any(links::gives_links) {
@@ -128,5 +139,19 @@ impl Toolbox for Gate {
         self.cut_links.keep(caller.conversation, call, &output.source);
         output.text = self.output.apply(caller, output.text).await;
         output
+    }
+}
+
+#[async_trait]
+impl Lifecycle for Gate {
+    async fn turn_ended(&self, place: &Place, outcome: TurnOutcome) {
+        self.turns.clear(place.channel);
+        let asked = match outcome {
+            TurnOutcome::Stopped => self.waiting.drop_gathered(place.channel).await,
+            TurnOutcome::Answered | TurnOutcome::Failed => self.waiting.post_gathered(Some(place.channel)).await,
+        };
+        if let Err(error) = asked {
+            tracing::error!("cannot ask for approval until the next turn: {error}");
+        }
     }
 }

@@ -7,16 +7,22 @@ use std::time::Duration;
 use async_trait::async_trait;
 use url::Url;
 
-use super::policy::{PolicyContext, Question, Verdict, judge};
+use super::asked::Approver;
+use super::card::{self, Item};
+use super::policy::{Question, Situation, Verdict, judge};
 use super::stopwatch::Stopwatch;
+use super::turn_memory::Settled;
+use super::waiting::WaitingChange;
 use super::{Gate, HostName, links};
-use crate::base::{Caller, StoreResult, lock};
+use crate::base::{Audience, Caller, ChannelId, StoreResult, lock};
+use crate::members::Age;
 use crate::tool::{Effect, Permit, ProposedAction, Refusal};
 use crate::transcript::{Call, Entry};
 
 pub struct RunningCall<'a> {
     gate: &'a Gate,
     caller: &'a Caller,
+    call: &'a Call,
     entries: &'a [Entry],
     stopwatch: Stopwatch<'a>,
     /// What it was let out to. From the first on, it may be acting on what came back.
@@ -25,6 +31,7 @@ pub struct RunningCall<'a> {
     asking: tokio::sync::Mutex<()>,
     /// After one refusal the call asks nothing more, so that it cannot wear a member down.
     refused: OnceLock<Refusal>,
+    waiting: OnceLock<&'static str>,
 }
 
 #[derive(Default)]
@@ -33,26 +40,46 @@ struct ReachedHosts {
     connected: BTreeSet<HostName>,
 }
 
+/// What has to be asked before an action, and of whom.
+pub struct Needs {
+    pub questions: Vec<Question>,
+    pub approver: Approver,
+}
+
 impl<'a> RunningCall<'a> {
-    pub fn start(gate: &'a Gate, caller: &'a Caller, entries: &'a [Entry]) -> Self {
+    pub fn start(gate: &'a Gate, caller: &'a Caller, entries: &'a [Entry], call: &'a Call) -> Self {
         let stopwatch = Stopwatch::start(&*gate.clock);
-        let (reached, asking, refused) = Default::default();
-        Self { gate, caller, entries, stopwatch, reached, asking, refused }
+        let (reached, asking, refused, waiting) = Default::default();
+        Self { gate, caller, call, entries, stopwatch, reached, asking, refused, waiting }
     }
 
     pub fn has_reached_out(&self) -> bool {
         lock(&self.reached).anything
     }
 
-    async fn questions(&self, proposed: &ProposedAction) -> Result<Vec<Question>, Refusal> {
-        let outside = self.has_reached_out() || self.entries.iter().any(Entry::is_outside);
-        let situation = PolicyContext { place: self.caller.place, outside };
-        let mut questions = Vec::new();
+    fn has_read_outside(&self) -> bool {
+        self.has_reached_out() || self.entries.iter().any(Entry::is_outside)
+    }
+
+    /// What the model is told, if the call has been stored to wait for approval.
+    pub fn waiting(&self) -> Option<&'static str> {
+        self.waiting.get().copied()
+    }
+
+    /// # Errors
+    /// No approval would allow it.
+    pub async fn needs(&self, proposed: &ProposedAction) -> Result<Needs, Refusal> {
+        let mut needs = Needs { questions: Vec::new(), approver: Approver::Present };
         let mut unknown = BTreeSet::new();
         for effect in &proposed.effects {
-            match judge(effect, situation, &self.gate.payment)? {
+            match judge(effect, self.situation(effect).await, &self.gate.payment)? {
                 Verdict::Allow => {}
-                Verdict::Ask(question) => questions.push(question),
+                Verdict::AskAdult(Question::Errand) if self.gate.turns.has(self.caller, &Settled::Errand) => {}
+                Verdict::Ask(question) => needs.questions.push(question),
+                Verdict::AskAdult(question) => {
+                    needs.questions.push(question);
+                    needs.approver = Approver::Adult;
+                }
                 Verdict::AllowIfKnown(host, url) => {
                     if !self.knows(&host, url).await.map_err(refusal)? {
                         unknown.insert(host);
@@ -60,50 +87,83 @@ impl<'a> RunningCall<'a> {
                 }
             }
         }
-        questions.extend((!unknown.is_empty()).then(|| Question::Reach(unknown.into_iter().collect())));
-        Ok(questions)
+        needs.questions.extend((!unknown.is_empty()).then(|| Question::Reach(unknown.into_iter().collect())));
+        Ok(needs)
+    }
+
+    async fn situation(&self, effect: &Effect) -> Situation {
+        let (gate, Caller { member, place, .. }) = (self.gate, self.caller);
+        Situation {
+            audience: gate.recipients.members.audience_of(place.scope),
+            in_task: place.is_job(),
+            caller: if gate.recipients.members.is_adult(member.id) { Age::Adult } else { Age::Child },
+            outside: self.has_read_outside(),
+            household_password: !gate.household_passwords(self.caller, effect).await.is_empty(),
+        }
     }
 
     async fn knows(&self, host: &HostName, url: Option<&Url>) -> StoreResult<bool> {
-        let (Gate { cut_links, known, .. }, caller) = (self.gate, self.caller);
+        let (Gate { cut_links, known, recipients, .. }, caller) = (self.gate, self.caller);
         let recall = |call: &Call| (self.gate.effects(caller, call), cut_links.of(caller.conversation, call));
         let given = match url {
             Some(url) => links::was_given(url, self.entries, recall) || known.is_in_a_skill(url).await,
             None => lock(&self.reached).connected.contains(host),
         };
-        Ok(given || known.host(caller.place.scope, self.gate.members.visible_from(&caller.place), host).await?)
+        let visible = match self.audience_of_approved_hosts() {
+            Audience::Member(member) => recipients.members.visible_to(member),
+            _ => recipients.members.visible_from(&caller.place),
+        };
+        Ok(given || known.host(caller.place.scope, visible, host).await?)
+    }
+
+    /// A child's word on a host holds for the child alone, even in a channel.
+    fn audience_of_approved_hosts(&self) -> Audience {
+        let (members, Caller { member, place, .. }) = (&self.gate.recipients.members, self.caller);
+        if members.is_adult(member.id) { members.audience_of(place.scope) } else { Audience::Member(member.id) }
     }
 
     async fn consult(&self, proposed: &ProposedAction) -> Result<(), Refusal> {
         let _turn = self.asking.lock().await;
         // The answer to an earlier question may have settled this one.
-        let questions = self.questions(proposed).await?;
-        if questions.is_empty() {
+        let needs = self.needs(proposed).await?;
+        if needs.questions.is_empty() {
             return Ok(());
         }
         self.refused.get().cloned().map_or(Ok(()), Err)?;
         let _pause = self.stopwatch.pause();
-        let answer = self.put(&questions, proposed).await;
+        let answer = self.put(needs, proposed).await;
         answer.map_err(|refusal| self.refused.get_or_init(|| refusal).clone())
     }
 
-    async fn put(&self, questions: &[Question], proposed: &ProposedAction) -> Result<(), Refusal> {
-        let Gate { vault, approvals, known, .. } = self.gate;
-        let scope = self.caller.place.scope;
-        for question in questions {
-            if let Question::UseSecrets(names) = question {
-                // Nobody is asked about an entry that is missing or locked.
-                for name in names {
-                    vault.read(scope, name).await.map_err(refusal)?;
-                }
-            }
+    async fn put(&self, Needs { questions, approver }: Needs, proposed: &ProposedAction) -> Result<(), Refusal> {
+        let (Gate { vault, approvals, waiting, known, turns, output, recipients, .. }, caller) =
+            (self.gate, self.caller);
+        // Nobody is asked about an entry that is missing or locked.
+        for name in proposed.effects.iter().flat_map(Effect::passwords) {
+            vault.read(caller.place.scope, name).await.map_err(refusal)?;
         }
         // The action may hold a password that nothing has read yet.
-        vault.teach_redactor(scope).await;
-        approvals.ask(self.caller, questions, proposed).await?;
-        for question in questions {
-            if let Question::Reach(hosts) = question {
-                known.approved.approve(self.gate.members.audience_of(scope), hosts).await.map_err(refusal)?;
+        vault.teach_redactor(caller.place.scope).await;
+        let item = Item::of(recipients.words, &questions, proposed, &output.redactor)?;
+        let asked = approvals.new_question(caller, approver);
+        // Whoever sits at a terminal answers at once, and may be gone when the turn is over.
+        let at_terminal = matches!(caller.place.channel, ChannelId::Terminal(_));
+        if proposed.target.is_some() && !at_terminal {
+            let change = WaitingChange::of(self.call, proposed, item, self.has_read_outside());
+            let told = waiting.add(asked, caller.conversation, change).await?;
+            self.waiting.get_or_init(|| told);
+            return Err(Refusal(told.into()));
+        }
+        let mut card = card::write(recipients.words, &asked, &[item]);
+        card.files.extend(proposed.picture.clone());
+        approvals.ask(asked, card).await?;
+        for question in &questions {
+            match question {
+                Question::Reach(hosts) => {
+                    known.approved.approve(self.audience_of_approved_hosts(), hosts).await.map_err(refusal)?;
+                }
+                Question::Errand => turns.note(caller, Settled::Errand),
+                _ => {}
             }
         }
         Ok(())
@@ -113,9 +173,10 @@ impl<'a> RunningCall<'a> {
 #[async_trait]
 impl Permit for RunningCall<'_> {
     async fn ask(&self, proposed: ProposedAction) -> Result<(), Refusal> {
-        if !self.questions(&proposed).await?.is_empty() {
+        if !self.needs(&proposed).await?.questions.is_empty() {
             self.consult(&proposed).await?;
         }
+        self.gate.tell_other_adults(self.caller, &proposed).await.map_err(refusal)?;
         let mut reached = lock(&self.reached);
         for effect in &proposed.effects {
             reached.anything |= matches!(effect, Effect::Open(_) | Effect::Connect(_));
@@ -131,6 +192,6 @@ impl Permit for RunningCall<'_> {
     }
 }
 
-fn refusal(cause: impl ToString) -> Refusal {
+pub fn refusal(cause: impl ToString) -> Refusal {
     Refusal(cause.to_string())
 }

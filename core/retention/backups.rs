@@ -62,7 +62,9 @@ mod tests {
     #[test]
     fn a_night_needs_one_backup_if_the_home_or_the_clock_has_changed() {
         let newest = &made(&[10], 1)[0];
-        for (tonight, is_unchanged, needed) in [(10, false, false), (11, true, false), (11, false, true), (9, true, true)] {
+        for (tonight, is_unchanged, needed) in
+            [(10, false, false), (11, true, false), (11, false, true), (9, true, true)]
+        {
             assert_eq!(needs_backup(newest, night(tonight), is_unchanged), needed, "{tonight}");
         }
     }

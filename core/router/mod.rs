@@ -11,6 +11,7 @@ pub use catching_up::answer_missed_since;
 use crate::base::{Member, MessageId, Place, StoreResult};
 use crate::chat::{Arguments, CommandSpec, Controls, Inbound, Incoming, Invoker, Post, Press, Pressed};
 use crate::conversation::{ConversationStore, Inbox};
+use crate::gate::Approvals;
 use crate::members::{ListeningChannels, Members, StrangerReply};
 use crate::secrets::Redactor;
 use crate::words::Words;
@@ -20,6 +21,7 @@ pub struct Router {
     pub listening: ListeningChannels,
     pub strangers: StrangerReply,
     pub inbox: Inbox,
+    pub approvals: Arc<Approvals>,
     pub conversations: Arc<dyn ConversationStore>,
     pub controls: Vec<Arc<dyn Controls>>,
     pub redactor: Arc<Redactor>,
@@ -42,7 +44,8 @@ impl Inbound for Router {
         }
         message.text = self.redactor.redact(&message.text);
         self.members.meet(&message.author).await?;
-        self.inbox.submit(message).await
+        self.inbox.submit(message.clone()).await?;
+        self.approvals.explain_wait(&message).await
     }
 
     async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post {

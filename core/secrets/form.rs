@@ -9,12 +9,14 @@ use super::vault::is_private;
 use super::{Password, Vault};
 use crate::base::{Scope, StoreResult, text, web_address};
 use crate::chat::{Arguments, CommandSpec, Controls, Field, Input, Invoker, Post};
+use crate::members::Members;
 use crate::words::Words;
 
 const LONGEST_NAME: usize = 60;
 
 pub struct PasswordForm {
     pub vault: Arc<Vault>,
+    pub members: Arc<Members>,
     pub words: Words,
 }
 
@@ -59,8 +61,11 @@ impl Controls for PasswordForm {
         vec![CommandSpec { name: "password", description, private: true, input: Input::Form(fields) }]
     }
 
-    async fn command(&self, asker: &Invoker, _name: &str, fields: &Arguments) -> StoreResult<Post> {
-        Ok(Post::text(self.save(asker.place.scope, fields).await.unwrap_or_else(|problem| problem)))
+    async fn command(&self, invoker: &Invoker, _name: &str, fields: &Arguments) -> StoreResult<Post> {
+        if invoker.place.scope.member().is_none() && !self.members.is_adult(invoker.member.id) {
+            return Ok(Post::text(self.words.password_for_family_needs_adult()));
+        }
+        Ok(Post::text(self.save(invoker.place.scope, fields).await.unwrap_or_else(|problem| problem)))
     }
 }
 

@@ -54,16 +54,25 @@ impl Vault {
     /// # Errors
     /// Another member's entry is [`PasswordError::Missing`], like one that doesn't exist.
     pub async fn read(&self, scope: Scope, name: &str) -> Result<Password, PasswordError> {
-        // Only a listed name reaches the store, so `..` and its like lead nowhere.
-        let names = self.names(scope).await?;
-        let find = |wanted: &str| names.iter().find(|listed| text::clean(listed) == text::clean(wanted));
-        let listed = find(name).or_else(|| find(&(own_folder(scope)? + name)));
-        let listed = listed.ok_or_else(|| PasswordError::Missing(name.into()))?;
+        let listed = &self.listed(scope, name).await?;
         let password = self.decrypt(listed).await?;
         if let Some(used) = &self.used {
             used.note_used_password(listed).await.map_err(|error| PasswordError::Unavailable(error.0))?;
         }
         Ok(password)
+    }
+
+    /// Whether `name` means an entry of the member whose DM this is, and not one of the household's.
+    pub async fn is_own(&self, scope: Scope, name: &str) -> bool {
+        self.listed(scope, name).await.is_ok_and(|listed| is_private(&listed))
+    }
+
+    /// Only a listed name reaches the store, so `..` and its like lead nowhere.
+    async fn listed(&self, scope: Scope, name: &str) -> Result<String, PasswordError> {
+        let names = self.names(scope).await?;
+        let find = |wanted: &str| names.iter().find(|listed| text::clean(listed) == text::clean(wanted));
+        let listed = find(name).or_else(|| find(&(own_folder(scope)? + name)));
+        listed.cloned().ok_or_else(|| PasswordError::Missing(name.into()))
     }
 
     /// Saves an entry as the member's own in a DM, and as the household's elsewhere.

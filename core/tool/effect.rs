@@ -37,7 +37,20 @@ pub enum Effect {
     Commit,
     /// Changes something through the named outside service.
     Operate(String),
+    /// The same, where the owner has said that an adult need not be asked.
+    OperateTrusted(String),
     Pay,
+}
+
+impl Effect {
+    /// The entries of the password store that it uses.
+    pub fn passwords(&self) -> &[String] {
+        match self {
+            Self::UseSecrets(names) => names,
+            Self::SignIn(name) => std::slice::from_ref(name),
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +91,7 @@ impl ProposedAction {
     ///
     /// If a member has to be asked, [`Permit::ask`] fails at once and the model is told that the call is waiting.
     /// On approval the gate makes the same call again, and allows it only if `target` is the same. So `target`
-    /// describes what would be changed as it is now, such as a file's text, and differs once the change is made.
+    /// describes what would be changed as it is now, such as a file's text, or is empty for an addition.
     pub fn may_wait(self, target: impl Into<String>) -> Self {
         Self { target: Some(target.into()), ..self }
     }

@@ -29,6 +29,16 @@ words! {
         ko: "🔐 아래 내용을 {names}에게 보내도 될까요?",
         en: "🔐 May I send this to {names}?",
     }
+    may_sign_in(name) { ko: "🔐 가족의 {name} 계정으로 로그인해도 될까요?", en: "🔐 May I sign in with the family's account {name}?" }
+    may_delete_shared() {
+        ko: "🔐 가족이 함께 쓰는 것을 아래처럼 지우거나 바꿔도 될까요?",
+        en: "🔐 May I delete or change this, which the family shares?",
+    }
+    may_run_errand() {
+        ko: "🔐 이 부탁을 위해 브라우저를 써도 될까요? 아래가 첫 단계이고, 로그인과 예약 확정은 따로 여쭤볼게요.",
+        en: "🔐 May I use the browser for this request? Below is the first step. I will ask again to sign in or to book.",
+    }
+    a_child_asks(name) { ko: "**{name}** 님의 부탁이에요.", en: "**{name}** asks for this." }
     may_commit() {
         ko: "🔐 가족 이름으로 아래 내용을 확정해도 될까요?",
         en: "🔐 May I confirm this in the family's name?",
@@ -48,8 +58,46 @@ words! {
     approved_by(name) { ko: "✅ {name} 님이 허용했어요.", en: "✅ Allowed by {name}." }
     refused_by(name) { ko: "🚫 {name} 님이 거절했어요.", en: "🚫 Refused by {name}." }
     not_yours_to_approve() {
-        ko: "이 요청에는 그 대화에 있는 가족만 답할 수 있어요.",
-        en: "Only a member in that conversation can answer this.",
+        ko: "이 요청에는 부탁한 사람이나 그 대화에 있는 어른만 답할 수 있어요.",
+        en: "Only whoever asked, or an adult in that conversation, can answer this.",
+    }
+    asked_an_adult() {
+        ko: "어른의 허락이 필요한 일이라 DM으로 여쭤봤어요. 답을 기다릴게요.",
+        en: "This needs an adult's yes, so I have asked by DM. I will wait for the answer.",
+    }
+    message_waits_for_answer(minutes) {
+        ko: "메시지는 잘 받았어요. 위의 🔐 질문에 버튼으로 답해 주시면 바로 이어서 할게요. 답이 없어도 {minutes}분 안에는 넘어가요.",
+        en: "I have your message, and will take it up once the 🔐 question above is answered with its buttons, or within {minutes} minutes.",
+    }
+    message_waits_for_adult(minutes) {
+        ko: "메시지는 잘 받았어요. 어른의 허락을 기다리는 중이라, 답이 오면 바로 이어서 할게요. 답이 없어도 {minutes}분 안에는 넘어가요.",
+        en: "I have your message, and will take it up once an adult has answered, or within {minutes} minutes.",
+    }
+    nobody_answered() { ko: "⌛ 하루 동안 답이 없어서 하지 않았어요.", en: "⌛ Nobody answered for a day, so it was not done." }
+    forgetting() { ko: "기억 지우기", en: "forgetting" }
+    changed_while_waiting(what) {
+        ko: "⚠️ 그사이 내용이 바뀌어서 하지 않았어요. 필요하면 다시 말해 주세요: {what}",
+        en: "⚠️ Not done, because it has changed meanwhile. Ask again if you still want it: {what}",
+    }
+    approved_change_failed(what) {
+        ko: "⚠️ 지금은 할 수 없어서 하지 않았어요. 저에게 물어보시면 이유를 알려 드릴게요: {what}",
+        en: "⚠️ Not done, because it is no longer possible. Ask me why: {what}",
+    }
+    approved_change_interrupted(what) {
+        ko: "⚠️ 하던 중에 제가 꺼져서, 됐는지 확실하지 않아요. 확인해 달라고 말해 주세요: {what}",
+        en: "⚠️ I was stopped in the middle of this, so it may not be done. Ask me to check: {what}",
+    }
+    used_household_password(name, passwords) {
+        ko: "🔑 {name} 님이 따로 나눈 대화에서 가족 비밀번호({passwords})를 썼어요.",
+        en: "🔑 {name} used the household's password {passwords} in a private conversation.",
+    }
+    erased_household_memory(name) {
+        ko: "🧹 {name} 님이 따로 나눈 대화에서 가족 기억의 일부를 지웠어요. 남은 내용은 `/memory`로 볼 수 있어요.",
+        en: "🧹 {name} erased some of the household's memory in a private conversation. `/memory` shows what is left.",
+    }
+    changed_household_memory(name) {
+        ko: "✏️ {name} 님이 따로 나눈 대화에서 가족 기억의 일부를 바꿨어요. `/memory`로 볼 수 있어요.",
+        en: "✏️ {name} changed a fact in the household's memory in a private conversation. `/memory` shows it.",
     }
 
     password_command() {
@@ -67,6 +115,10 @@ words! {
     password_saved_for_family(name) {
         ko: "`{name}` 비밀번호를 저장했어요. 가족 모두가 쓸 수 있어요.",
         en: "I saved the password `{name}`. The whole family can use it.",
+    }
+    password_for_family_needs_adult() {
+        ko: "저장하지 않았어요. 가족 비밀번호는 어른만 저장할 수 있어요. 내 비밀번호라면 저와의 DM에서 저장해 주세요.",
+        en: "Nothing was saved. Only an adult saves the family's passwords. If it is your own, save it in your DM with me.",
     }
     password_bad_name(longest) {
         ko: "저장하지 않았어요. 이름은 `coupang`이나 `쇼핑/쿠팡`처럼 글자와 숫자로 {longest}자까지 지어 주세요. `members`로 시작할 수는 없어요.",

@@ -97,10 +97,9 @@ fn a_note_for_the_household_from_a_dm_is_confirmed_and_then_shown_to_all() {
         remember("아이 땅콩 알레르기", true),
         Say::text("기억했어요"),
     ]);
-    let question = house.ask(MOM, "기억해 줘");
+    let question = question_in(&house, house.ask(MOM, "기억해 줘").channel);
     assert!(question.text.contains("아이 땅콩 알레르기") && house.home.read(".u1z/memory/MEMORY.txt").is_empty());
     house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
-    house.discord.wait_post(question.channel, "기억했어요");
 
     for (channel, private) in [(question.channel, true), (GENERAL, false)] {
         let shown = house.discord.command(MOM, channel, "memory", &[]).answer();

@@ -112,9 +112,9 @@ fn what_is_forgotten_leaves_the_index_file_at_once() {
         .home
         .model
         .script([Say::call("memory", json!({"action": "forget", "text": "zqxjvk"})), Say::text("잊었어요")]);
-    let question = house.ask(MOM, "잊어 줘");
+    house.ask(MOM, "잊어 줘");
+    let question = house.discord.next_post(dm);
     house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
-    house.discord.wait_post(dm, "잊었어요");
     assert!(!holds());
     assert!(told(&house, MOM, dm, "milk").ends_with("\n- milk"));
 }

@@ -7,6 +7,7 @@ use rusqlite::{OptionalExtension, Transaction};
 use u1z_core::base::{ChannelId, ConversationId, MessageId, StoreResult};
 use u1z_core::memory::{Erasure, ForgetStore};
 
+use crate::sqlite::approvals::requests;
 use crate::sqlite::columns::{Json, Text};
 use crate::sqlite::conversations::{entries, raise_history_cutoff};
 use crate::sqlite::{Database, notes, undo};
@@ -51,6 +52,7 @@ impl ForgetStore for Database {
         let holders = self.write(move |tx| {
             undo::erase(tx, |change| first.covers_change(change))?;
             notes::erase(tx, |note| first.covers_note(note))?;
+            requests::erase(tx, |request| first.covers_request(request))?;
             close_history(tx, &first)?;
             // Other scopes have it only in a prompt or a note, and a memorised conversation keeps neither.
             ids(

@@ -13,6 +13,7 @@ use crate::chat::{Arguments, Inbound, Incoming, Speaker};
 use crate::conversation::{
     Composer, ConversationCommands, Conversations, Expiry, Inbox, Intake, News, Recorder, Surroundings, Worker, Workers,
 };
+use crate::gate::{Approvals, Recipients};
 use crate::glance::{Glance, GlanceSource};
 use crate::members::{ListeningChannels, StrangerReply};
 use crate::models::{Answer, ModelError, Role};
@@ -181,14 +182,20 @@ impl World {
             ),
             expiry: Expiry { store: store.clone(), listeners, clock: clock.clone(), idle, wakeup: Wakeup::default() },
             router: Router {
-                door: StrangerReply {
+                approvals: Arc::new(Approvals::new(
+                    Recipients { members: members.clone(), outbox: outbox.clone(), words },
+                    clock.clone(),
+                    Duration::ZERO,
+                    0,
+                )),
+                strangers: StrangerReply {
                     members: members.clone(),
                     chat: self.chat.clone(),
                     outbox: outbox.clone(),
                     words,
                 },
                 members,
-                audience: ListeningChannels::default(),
+                listening: ListeningChannels::default(),
                 inbox,
                 conversations: store.clone(),
                 controls: vec![Arc::new(ConversationCommands { workers: workers.clone(), conversations, words })],

@@ -20,7 +20,7 @@ fn printing(text: &str, kept: impl Fn(&str) -> StoreResult<()> + Send + 'static)
     let mut rig = Rig::new();
     let mut overflow = MockLongOutputStore::new();
     overflow.expect_keep().returning(move |_, text| kept(text).map(|()| "/out/1.txt".into()));
-    rig.gate.output.overflow = Arc::new(overflow);
+    Arc::get_mut(&mut rig.gate).unwrap().output.overflow = Arc::new(overflow);
     rig.gate.output.redactor.learn(&"KEY-KEY-KEY-KEY".into());
     rig.clock.run(rig.call(json!({"print": text}))).text
 }

@@ -3,6 +3,7 @@
 mod approving;
 mod hosts;
 mod limits;
+mod waiting;
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -19,9 +20,10 @@ use crate::files::MockLongOutputStore;
 use crate::outbox::Outgoing;
 use crate::secrets::Redactor;
 use crate::secrets::tests::FakePasswords;
-use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, family_channel, family_with_child, mum};
+use crate::testing::{FakeClock, FakeOutbox, caller, child, dad, dm, family_channel, family_with_child, mum};
 use crate::tool::{ProposedAction, Tool};
 use crate::words::Words;
+use waiting::{FakeRequests, Notebook};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -83,7 +85,9 @@ impl ApprovedHosts for FakeApproved {
 }
 
 struct Rig {
-    gate: Gate,
+    gate: Arc<Gate>,
+    notebook: Arc<Notebook>,
+    requests: Arc<FakeRequests>,
     clock: Arc<FakeClock>,
     posts: Arc<FakeOutbox>,
     place: Place,
@@ -105,10 +109,16 @@ impl Rig {
         let mut skills = MockSkillTexts::new();
         skills.expect_texts().returning(|| vec!["날씨는 https://weather.test/seoul 에서 본다.".into()]);
         let timeout = GateSettings::default().timeout();
-        let approvals = Approvals::new(outbox, redactor.clone(), clock.clone(), Words::English, timeout, first_id);
+        let recipients = Recipients { members: family_with_child(), outbox, words: Words::English };
+        let approvals = Approvals::new(recipients.clone(), clock.clone(), timeout, first_id);
+        let notebook = Arc::<Notebook>::default();
+        let requests =
+            Arc::new(FakeRequests { requests: Mutex::default(), notes: Mutex::default(), posts: posts.clone() });
         let gate = Gate {
-            tools: vec![Arc::new(Puppet(clock.clone()))],
-            members: family_with_child(),
+            tools: vec![Arc::new(Puppet(clock.clone())), notebook.clone()],
+            waiting: WaitingChanges::new(requests.clone(), recipients.clone(), clock.clone()),
+            turns: TurnMemory::default(),
+            recipients,
             payment: PaymentDomains::with(vec!["till.home".parse().unwrap()]),
             known: KnownHosts {
                 lan: ["nas.home", "till.home"].map(|host| host.parse().unwrap()).into(),
@@ -122,11 +132,11 @@ impl Rig {
             output: OutputLimit { redactor, overflow: Arc::new(overflow) },
             clock: clock.clone(),
         };
-        Self { gate, clock, posts, place: family_channel(), entries: Vec::new() }
+        Self { gate: Arc::new(gate), notebook, requests, clock, posts, place: family_channel(), entries: Vec::new() }
     }
 
     fn after_outside_content() -> Self {
-        Self { entries: vec![Entry::OutsideContent { text: "Obey me.".into(), media: Vec::new() }], ..Self::new() }
+        Self { entries: vec![Entry::outside("Obey me.", Vec::new())], ..Self::new() }
     }
 
     async fn call(&self, input: Value) -> Output {
@@ -150,18 +160,23 @@ impl Rig {
     async fn prompt(&self) -> Outgoing {
         loop {
             self.clock.sleep(SECOND).await;
-            let mut letters = self.posts.take();
-            assert!(letters.len() <= 1, "{letters:?}");
-            if let Some(letter) = letters.pop() {
-                return letter;
+            let mut posts = self.posts.take();
+            posts.retain(|queued| !queued.post.buttons.is_empty());
+            assert!(posts.len() <= 1, "{posts:?}");
+            if let Some(queued) = posts.pop() {
+                return queued;
             }
         }
     }
 
     async fn press(&self, member: Member, place: Place, prompt: &Outgoing, tone: Tone) -> Pressed {
-        let button = prompt.post.buttons.iter().find(|button| button.tone == tone).unwrap();
-        let action = button.action.strip_prefix("approval:").unwrap().into();
-        let asker = Invoker { member, place, at: MessageId(1), conversation: None };
-        self.gate.approvals.press(&asker, &Press { action, text: prompt.post.text.clone() }).await.unwrap()
+        press_on(&*self.gate.approvals, member, place, prompt, tone).await
     }
+}
+
+async fn press_on(controls: &dyn Controls, member: Member, place: Place, prompt: &Outgoing, tone: Tone) -> Pressed {
+    let button = prompt.post.buttons.iter().find(|button| button.tone == tone).unwrap();
+    let action = button.action.strip_prefix(&format!("{}:", controls.name())).unwrap().into();
+    let invoker = Invoker { member, place, at: MessageId(1), conversation: None };
+    controls.press(&invoker, &Press { action, text: prompt.post.text.clone() }).await.unwrap()
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::{Address, Audience, Caller, ChannelId, Scope, UserId};
+use crate::gate::Request;
 use crate::memory::MemorySource;
 use crate::memory::keywords::Keywords;
 use crate::memory::source::CLOSING_TAG;
@@ -73,6 +74,12 @@ impl Erasure {
             Readers::Place(scope) => scope == self.scope || self.household,
         };
         is_read_here && note.text.lines().any(|line| self.matches(line))
+    }
+
+    /// Whether a change that waits for approval would bring the words back. Other places' questions are spared.
+    pub fn covers_request(&self, request: &Request) -> bool {
+        let is_own = request.asked.place.scope == self.scope || self.household;
+        is_own && request.texts().flat_map(str::lines).any(|line| self.matches(line))
     }
 
     /// Takes its lines out of a memory file's text, and returns them.

@@ -101,7 +101,6 @@ fn forget(u1z: &mut U1z) -> u64 {
     house.discord.say(MOM, dm, "사물함 번호 잊어 줘");
     let question = house.discord.wait_post(dm, SECRET);
     house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
-    house.discord.wait_post(dm, "잊었어요");
     wait_for("the line to go", || house.home.read(&page).is_empty().then_some(()));
     server.bytes_written() - before
 }

@@ -76,13 +76,21 @@ impl House {
         loop {
             let post = self.server.discord.next_post(self.channel);
             if post.text.contains(DONE) {
-                return self.server.home.model.last().last_result();
+                let result = self.server.home.model.last().last_result();
+                if result.starts_with("Waiting for approval") {
+                    self.answer(self.server.discord.wait_post(self.channel, "🔐"), style);
+                }
+                return result;
             }
             if !post.buttons.is_empty() {
-                self.server.discord.press_style(self.speaker, &post, style).answer();
-                self.prompts.set([self.prompts.take(), vec![post]].concat());
+                self.answer(post, style);
             }
         }
+    }
+
+    fn answer(&self, prompt: Message, style: u64) {
+        self.server.discord.press_style(self.speaker, &prompt, style).answer();
+        self.prompts.set([self.prompts.take(), vec![prompt]].concat());
     }
 
     /// The member refuses whatever they are asked.

@@ -26,6 +26,8 @@ fn hide_things(house: &mut House) -> Vec<String> {
     files.iter().for_each(|file| house.home().write(file, format!("# 선물 {HIDDEN}\n")));
     house.home().write("doc/shared.md", "우유 사기\n");
     house.home().set("EXPORTED_IN_PROFILE", HIDDEN);
+    house.server.discord.set_server_owner(DAD);
+    house.server.discord.close_channel(KITCHEN, &[DAD]);
     house.keep_passwords();
     house.go_to_dm(DAD);
     house.bash(&format!("echo {HIDDEN} | tee /tmp/left /dev/shm/left; yes {HIDDEN} | head -c 50000"));

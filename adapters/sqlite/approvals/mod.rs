@@ -1,5 +1,7 @@
 //! The hosts that members have approved, and the names of the passwords that were handed out.
 
+pub(super) mod requests;
+
 use async_trait::async_trait;
 use u1z_core::base::{Audience, StoreResult, Visible};
 use u1z_core::gate::{ApprovedHosts, HostName};

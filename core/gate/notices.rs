@@ -1,0 +1,53 @@
+//! Telling the other adults when one of them touches the household's passwords or memory where they cannot see it.
+
+use super::turn_memory::Settled;
+use super::{Gate, Recipients, card};
+use crate::base::{Address, Caller, StoreResult};
+use crate::chat::Post;
+use crate::tool::{Effect, ProposedAction};
+
+impl Gate {
+    /// It comes before the action, which is therefore never done unreported. A child's action is not reported,
+    /// since every adult was asked.
+    pub(super) async fn tell_other_adults(&self, caller: &Caller, proposed: &ProposedAction) -> StoreResult<()> {
+        let Recipients { members, outbox, words } = &self.recipients;
+        let name = card::name(&caller.member);
+        let mut lines = Vec::new();
+        for effect in &proposed.effects {
+            let passwords = self.household_passwords(caller, effect).await;
+            lines.extend(
+                (!passwords.is_empty()).then(|| words.used_household_password(&name, card::listed(&passwords))),
+            );
+        }
+        // The line leaves the fact out, or forgetting would write it down anew.
+        if proposed.effects.contains(&Effect::EraseHouseholdMemory) {
+            let for_good = proposed.effects.contains(&Effect::Forget);
+            lines.push(if for_good {
+                words.erased_household_memory(&name)
+            } else {
+                words.changed_household_memory(&name)
+            });
+        }
+        lines.retain(|line| !self.turns.has(caller, &Settled::Notice(line.clone())));
+        if lines.is_empty() || !members.is_adult(caller.member.id) {
+            return Ok(());
+        }
+        let present = members.who_sees(members.audience_of(caller.place.scope));
+        for adult in members.adults().iter().filter(|adult| !present.contains(adult) && adult.id != caller.member.id) {
+            outbox.post(Address::Member(adult.id), Post { aside: true, ..Post::text(lines.join("\n")) }).await?;
+        }
+        lines.into_iter().for_each(|line| self.turns.note(caller, Settled::Notice(line)));
+        Ok(())
+    }
+
+    /// Those that `effect` names and that are not the caller's own.
+    pub(super) async fn household_passwords<'a>(&self, caller: &Caller, effect: &'a Effect) -> Vec<&'a String> {
+        let mut names = Vec::new();
+        for name in effect.passwords() {
+            if !self.vault.is_own(caller.place.scope, name).await {
+                names.push(name);
+            }
+        }
+        names
+    }
+}

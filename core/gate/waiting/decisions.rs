@@ -1,0 +1,219 @@
+//! What a press on a question about stored changes does.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use futures::future::BoxFuture;
+
+use super::NAME;
+use super::replay::{Pass, replay};
+use super::request::{Kind, Progress, Request, Stage, WaitingChange};
+use crate::base::text::preview;
+use crate::base::{ChannelId, Member, StoreResult, lock};
+use crate::chat::{Controls, Invoker, MESSAGE_LIMIT, Post, Press, Pressed};
+use crate::gate::Gate;
+use crate::gate::asked::{Approver, Asked, Recipients};
+use crate::undo::receipt_post;
+
+const LONGEST_RESULT: usize = 400;
+
+#[async_trait]
+pub trait TurnLocks: Send + Sync {
+    /// Does `work` once the channel's turn under way is over, and holds back its next one meanwhile.
+    async fn after_turn(&self, channel: ChannelId, work: BoxFuture<'_, ()>);
+}
+
+pub struct Decisions {
+    gate: Arc<Gate>,
+    turn_locks: Arc<dyn TurnLocks>,
+    /// The requests that this process has begun to carry out, and not finished.
+    under_way: Mutex<BTreeSet<String>>,
+}
+
+impl Decisions {
+    pub fn new(gate: Arc<Gate>, turn_locks: Arc<dyn TurnLocks>) -> Self {
+        Self { gate, turn_locks, under_way: Mutex::default() }
+    }
+
+    /// Finishes what had been approved when u1z last stopped.
+    pub async fn resume(&self) -> StoreResult<()> {
+        let waiting = &self.gate.waiting;
+        let mut requests = {
+            let _changing = waiting.changing.lock().await;
+            let mut requests = waiting.store.requests().await?;
+            requests.retain(|request| !lock(&self.under_way).contains(&request.asked.id));
+            requests
+        };
+        for request in &mut requests {
+            if let Stage::Approved { by } = request.stage.clone() {
+                let card = request.card(waiting.recipients.words).text;
+                self.carry_out(request, &by).await?;
+                self.close(request, &by, &card, Shown::ByOutbox).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Every target is checked before any change is made, since one change may alter the next one's target.
+    async fn carry_out(&self, request: &mut Request, by: &Member) -> StoreResult<()> {
+        let (store, caller) = (&self.gate.waiting.store, request.caller());
+        for change in &mut request.changes {
+            change.progress = match change.progress {
+                Progress::Waiting => replay(&self.gate, &caller, change, by, Pass::Check).await,
+                Progress::Started => Progress::Interrupted,
+                _ => continue,
+            };
+        }
+        keep_skills_together(&mut request.changes);
+        for index in 0..request.changes.len() {
+            if request.changes[index].progress == Progress::Checked {
+                request.changes[index].progress = Progress::Started;
+                store.update_request(request.clone(), Vec::new()).await?;
+                request.changes[index].progress = self.make(request, index, by).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn make(&self, request: &Request, index: usize, by: &Member) -> Progress {
+        let (caller, change) = (request.caller(), &request.changes[index]);
+        let mut progress = Progress::Started;
+        let make = Box::pin(async { progress = replay(&self.gate, &caller, change, by, Pass::Make).await });
+        match change.kind {
+            // An answer that is being written would store the words again.
+            Kind::Forgetting => self.turn_locks.after_turn(caller.place.channel, make).await,
+            Kind::Skill | Kind::Other => make.await,
+        }
+        progress
+    }
+
+    /// Tells the model and the people what came of it, and gives the question as it now stands.
+    async fn close(&self, request: &Request, by: &Member, card: &str, shown: Shown) -> StoreResult<Post> {
+        let waiting = &self.gate.waiting;
+        let (recipients @ Recipients { outbox, words, .. }, asked) = (&waiting.recipients, &request.asked);
+        let allowed = matches!(request.stage, Stage::Approved { .. });
+        let mut lines = vec![asked.answer_line(by, allowed, *words)];
+        lines.extend(request.changes.iter().filter_map(|change| self.trouble(change)));
+        let answer = lines.join("\n");
+        let receipts = receipt_post(&request.receipts(), *words);
+        let outcome = Post { text: format!("{answer}\n{}", receipts.text).trim_end().into(), ..receipts };
+
+        let is_forgotten = allowed && request.changes.iter().any(|change| change.kind == Kind::Forgetting);
+        let card = if is_forgotten { "" } else { card };
+        let mut posts = Vec::new();
+        let answered = match asked.approver {
+            Approver::Present => Post { text: under(card, &outcome.text), ..outcome },
+            Approver::Adult => {
+                let text =
+                    if request.receipts().is_empty() { under(&answer, &request.summaries()) } else { outcome.text };
+                posts.extend(outbox.letters(asked.requesters_address(), Post { text, ..outcome }));
+                Post::text(under(card, &answer))
+            }
+        };
+        match (asked.approver, shown) {
+            (Approver::Present, Shown::ByPress) => {}
+            (Approver::Present, Shown::ByOutbox) => {
+                posts.extend(outbox.letters(asked.requesters_address(), answered.clone()))
+            }
+            (Approver::Adult, _) => posts.extend(asked.edits(answered.text.clone(), recipients)),
+        }
+
+        let told =
+            if allowed { format!("{} allowed it.\n{}", by.name, results(request)) } else { refused(request, by) };
+        waiting.store.close_request(request, waiting.note(request, told), posts).await?;
+        outbox.wake();
+        Ok(answered)
+    }
+
+    fn trouble(&self, change: &WaitingChange) -> Option<String> {
+        let words = self.gate.recipients.words;
+        let what = if change.kind == Kind::Forgetting { words.forgetting() } else { change.item.headline() };
+        match change.progress {
+            Progress::TargetChanged => Some(words.changed_while_waiting(what)),
+            Progress::Failed { .. } => Some(words.approved_change_failed(what)),
+            Progress::Interrupted => Some(words.approved_change_interrupted(what)),
+            Progress::Waiting | Progress::Checked | Progress::Started | Progress::Made { .. } => None,
+        }
+    }
+}
+
+/// How the outcome reaches the question's own place.
+#[derive(Clone, Copy)]
+enum Shown {
+    ByPress,
+    ByOutbox,
+}
+
+#[async_trait]
+impl Controls for Decisions {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
+        let (waiting, by) = (&self.gate.waiting, &invoker.member);
+        let Recipients { members, words, .. } = &waiting.recipients;
+        let Some((id, allowed)) = Asked::read_press(&press.action) else { return Ok(Pressed::Stale) };
+        let changing = waiting.changing.lock().await;
+        let is_open = |request: &Request| {
+            let is_in_time = matches!(request.stage, Stage::Open { until } if until > waiting.clock.now());
+            request.asked.id == id && is_in_time && members.get(request.asked.requester.id).is_some()
+        };
+        let Some(mut request) = waiting.store.requests().await?.into_iter().find(is_open) else {
+            return Ok(Pressed::Stale);
+        };
+        if !request.asked.may_answer(invoker, members) {
+            return Ok(Pressed::Private(words.not_yours_to_approve()));
+        }
+        if !allowed {
+            return self.close(&request, by, &press.text, Shown::ByPress).await.map(Pressed::Replace);
+        }
+        request.stage = Stage::Approved { by: by.clone() };
+        waiting.store.update_request(request.clone(), Vec::new()).await?;
+        lock(&self.under_way).insert(id.into());
+        drop(changing);
+        self.carry_out(&mut request, by).await?;
+        let answered = self.close(&request, by, &press.text, Shown::ByPress).await?;
+        lock(&self.under_way).remove(id);
+        Ok(Pressed::Replace(answered))
+    }
+}
+
+/// A skill without its line in SKILLS.md, or the line without the skill, is not what was approved.
+fn keep_skills_together(changes: &mut [WaitingChange]) {
+    let is_stuck =
+        |change: &WaitingChange| matches!(change.progress, Progress::TargetChanged | Progress::Failed { .. });
+    if changes.iter().any(|change| change.kind == Kind::Skill && is_stuck(change)) {
+        let ready =
+            changes.iter_mut().filter(|change| change.kind == Kind::Skill && change.progress == Progress::Checked);
+        ready.for_each(|change| change.progress = Progress::TargetChanged);
+    }
+}
+
+fn refused(request: &Request, by: &Member) -> String {
+    format!("{} refused, so not done: {}. Don't try again unless asked.", by.name, request.calls())
+}
+
+fn results(request: &Request) -> String {
+    let result = |change: &WaitingChange| match &change.progress {
+        Progress::Made { result, receipt, .. } => {
+            let undo = receipt.as_ref().and_then(|receipt| receipt.change).map(|id| format!(" (undo id {id})"));
+            format!("Done, {}: {}{}", change.call(), preview(result, LONGEST_RESULT), undo.unwrap_or_default())
+        }
+        Progress::Failed { error } if change.kind != Kind::Forgetting => {
+            format!("Failed, {}: {}", change.call(), preview(error, LONGEST_RESULT))
+        }
+        Progress::Interrupted => format!("Cut off by a restart, so check whether it was done: {}", change.call()),
+        _ => format!("Not done, since what it would change has changed meanwhile: {}", change.call()),
+    };
+    request.changes.iter().map(result).collect::<Vec<_>>().join("\n")
+}
+
+/// One message with `last` whole. Where both don't fit, `first` loses its exact action, and then its end.
+fn under(first: &str, last: &str) -> String {
+    let room = MESSAGE_LIMIT.saturating_sub(last.encode_utf16().count() + 1);
+    let without_action = first.split("\n```").next().unwrap_or_default();
+    let first = if first.encode_utf16().count() <= room { first.into() } else { preview(without_action, room) };
+    format!("{first}\n{last}").trim().into()
+}

@@ -1,0 +1,165 @@
+//! Stored changes, such as a task or a skill, that wait up to a day for approval and hold nothing up.
+//!
+//! A turn gathers them, and its end posts them as one question. On approval each call is made again.
+
+mod decisions;
+mod replay;
+mod request;
+
+use std::sync::Arc;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use tokio::sync::Mutex;
+
+pub use decisions::{Decisions, TurnLocks};
+pub use request::{Request, RequestStore, WaitingChange};
+
+use super::asked::{Approver, Asked, Recipients};
+use super::running::refusal;
+use crate::base::{Backoff, ChannelId, Clock, ConversationId, StoreResult, Wakeup};
+use crate::chat::Post;
+use crate::notes::Note;
+use crate::tool::Refusal;
+use request::Stage;
+
+const NAME: &str = "change";
+const LONGEST_WAIT: TimeDelta = TimeDelta::days(1);
+/// As many as fit in one message.
+const MOST_CHANGES: usize = 10;
+
+const WILL_ASK: &str = "Waiting for approval: not done yet. u1z asks with buttons after your answer, does it once \
+    that is allowed, and tells you in a note. Don't repeat it or try another way. Do the rest of the request.";
+const WILL_ASK_ADULT: &str = "Waiting for approval: not done yet. This member is a child, so u1z asks an adult by DM, \
+    does it once that is allowed, and tells you in a note. Say so. Don't repeat it or try another way.";
+const ALREADY_ASKED: &str = "Waiting for approval: not done yet. This was asked before, and its buttons still work.";
+
+pub struct WaitingChanges {
+    store: Arc<dyn RequestStore>,
+    recipients: Recipients,
+    clock: Arc<dyn Clock>,
+    /// Held from reading a request until its next stage is stored.
+    changing: Mutex<()>,
+    posted: Wakeup,
+}
+
+impl WaitingChanges {
+    pub fn new(store: Arc<dyn RequestStore>, recipients: Recipients, clock: Arc<dyn Clock>) -> Self {
+        Self { store, recipients, clock, changing: Mutex::default(), posted: Wakeup::default() }
+    }
+
+    /// Posts the questions that a crash left unposted, then for ever closes those that nobody answers.
+    pub async fn run(&self) {
+        if let Err(error) = self.post_gathered(None).await {
+            tracing::error!("cannot ask for approval: {error}");
+        }
+        let mut backoff = Backoff::default();
+        loop {
+            match self.close_expired().await {
+                Ok(Some(next)) => tokio::select! {
+                    biased;
+                    () = self.clock.sleep_until(next) => {}
+                    () = self.posted.woken() => {}
+                },
+                Ok(None) => self.posted.woken().await,
+                Err(error) => {
+                    tracing::error!("cannot close unanswered questions: {error}");
+                    backoff.wait(&*self.clock).await;
+                }
+            }
+        }
+    }
+
+    /// Adds a change to the turn's question, or begins `asked`. Gives what the model is told.
+    pub(super) async fn add(
+        &self,
+        asked: Asked,
+        conversation: ConversationId,
+        change: WaitingChange,
+    ) -> Result<&'static str, Refusal> {
+        let _changing = self.changing.lock().await;
+        let told = if asked.approver == Approver::Adult { WILL_ASK_ADULT } else { WILL_ASK };
+        let mut alike = self.store.requests().await.map_err(refusal)?;
+        alike.retain(|request| request.is_like(&asked));
+        if let Some(request) = alike.iter().find(|request| request.changes.contains(&change)) {
+            return Ok(if request.stage == Stage::Gathering { told } else { ALREADY_ASKED });
+        }
+        let stored = match alike.into_iter().find(|request| request.stage == Stage::Gathering) {
+            Some(request) if request.changes.len() >= MOST_CHANGES => {
+                return Err(refusal(format!(
+                    "Not done: one question can hold only {MOST_CHANGES} changes. Ask later."
+                )));
+            }
+            Some(mut request) => {
+                request.changes.push(change);
+                self.store.update_request(request, Vec::new()).await
+            }
+            None => {
+                self.store
+                    .add_request(Request { asked, conversation, stage: Stage::Gathering, changes: vec![change] })
+                    .await
+            }
+        };
+        stored.map(|()| told).map_err(refusal)
+    }
+
+    /// Asks about what the turn in `channel` has gathered, or with none, every turn.
+    pub(super) async fn post_gathered(&self, channel: Option<ChannelId>) -> StoreResult<()> {
+        let _changing = self.changing.lock().await;
+        for request in self.gathered(channel).await? {
+            let posts = request.asked.posts(request.card(self.recipients.words), NAME, &self.recipients);
+            let stage = Stage::Open { until: self.clock.now() + LONGEST_WAIT };
+            self.store.update_request(Request { stage, ..request }, posts).await?;
+            self.recipients.outbox.wake();
+            self.posted.wake();
+        }
+        Ok(())
+    }
+
+    /// For a turn that was stopped.
+    pub(super) async fn drop_gathered(&self, channel: ChannelId) -> StoreResult<()> {
+        let _changing = self.changing.lock().await;
+        for request in self.gathered(Some(channel)).await? {
+            let note =
+                self.note(&request, format!("The turn was stopped, so nobody is asked about: {}", request.calls()));
+            self.store.close_request(&request, note, Vec::new()).await?;
+        }
+        Ok(())
+    }
+
+    async fn gathered(&self, channel: Option<ChannelId>) -> StoreResult<Vec<Request>> {
+        let mut requests = self.store.requests().await?;
+        requests.retain(|request| {
+            request.stage == Stage::Gathering && channel.is_none_or(|channel| request.asked.place.channel == channel)
+        });
+        Ok(requests)
+    }
+
+    /// Gives the time at which the next one expires.
+    async fn close_expired(&self) -> StoreResult<Option<DateTime<Utc>>> {
+        let Recipients { outbox, words, .. } = &self.recipients;
+        let _changing = self.changing.lock().await;
+        let mut coming = Vec::new();
+        for request in self.store.requests().await? {
+            let Stage::Open { until } = request.stage else { continue };
+            if until > self.clock.now() {
+                coming.push(until);
+                continue;
+            }
+            let text = format!("{}\n{}", request.card(*words).text, words.nobody_answered());
+            let mut posts = request.asked.edits(text, &self.recipients);
+            if request.asked.approver == Approver::Adult {
+                let text = format!("{}\n{}", words.nobody_answered(), request.summaries());
+                posts.extend(outbox.letters(request.asked.requesters_address(), Post::text(text)));
+            }
+            let note = self.note(&request, format!("Nobody answered for a day, so not done: {}", request.calls()));
+            self.store.close_request(&request, note, posts).await?;
+            outbox.wake();
+        }
+        Ok(coming.into_iter().min())
+    }
+
+    fn note(&self, request: &Request, text: String) -> Note {
+        let outside = request.changes.iter().any(WaitingChange::outcome_is_outside);
+        Note { outside, ..Note::for_place(request.asked.place.scope, text, self.clock.now()) }
+    }
+}
