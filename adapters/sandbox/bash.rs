@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chrono_tz::Tz;
 use schemars::JsonSchema;
 use secrecy::ExposeSecret;
 use serde::Deserialize;
@@ -19,20 +17,22 @@ use u1z_core::shell::NetworkRules;
 use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 
 use super::capture::Capture;
-use super::inside::Program;
+use super::inside::{Program, TrashRules};
 use super::limits::Allowance;
+use super::outcome::Outcome;
 use super::sandbox_mounts::SHELL_PATH;
-use super::{Bubblewrap, Limits, Proxy, Sandbox, SandboxMounts, Traffic};
+use super::{Bubblewrap, Limits, Proxy, Sandbox, SandboxMounts};
 use crate::blocking;
-use crate::workspace::{Layout, TaintWatcher, Workspace};
+use crate::workspace::{FileHistory, Layout, Names, TaintWatcher, Workspace};
 
 const LONGEST_TIMEOUT: u64 = 6 * 60 * 60;
 /// Linux's limit on one argument.
 const LONGEST_COMMAND: usize = 128 << 10;
 /// For what comes before and after the command: reading passwords, and ending its processes.
 const MARGIN: Duration = Duration::from_secs(60);
-/// A process that waits for a slow disk dies only when the disk answers.
-const TIME_TO_DIE: Duration = Duration::from_secs(10);
+const READ_ONLY: &str = "Only this conversation's folders and /tmp are writable. Change skills with text_editor.";
+const READ_ONLY_FOR_A_CHILD: &str = "The family's folders are read-only for a child. \
+    text_editor can add a file, or ask an adult to change or delete one.";
 
 pub struct Bash {
     bubblewrap: Bubblewrap,
@@ -40,8 +40,8 @@ pub struct Bash {
     limits: Limits,
     rules: Arc<NetworkRules>,
     vault: Arc<Vault>,
-    zone: Tz,
-    /// Set up while the model thinks, for a next command with the same walls. Nothing has run in it.
+    history: Arc<FileHistory>,
+    /// Set up while the model thinks, for a next command with the same mounts. Nothing has run in it.
     spare: Mutex<Option<(SandboxMounts, Sandbox)>>,
 }
 
@@ -55,19 +55,18 @@ pub struct Args {
     secrets: Vec<String>,
 }
 
-struct Ran {
-    stdout: String,
-    stderr: String,
-    /// The exit code, or why it was stopped.
-    end: io::Result<i32>,
-    traffic: Traffic,
+/// A command's sandbox. If the call is dropped, as by `/stop`, what it had changed can still be undone.
+struct Running {
+    sandbox: Option<Sandbox>,
+    history: Arc<FileHistory>,
+    caller: Caller,
 }
 
 #[async_trait]
 impl Tool for Bash {
     const NAME: &'static str = "bash";
     const DESCRIPTION: &'static str = "Run a command in a fresh sandbox, in the working folder. Background jobs and \
-        /tmp end with it. rm moves to the folder's .trash/ (30 days); mv never overwrites. Network: HTTP(S) only.";
+        /tmp end with it. Deleted or overwritten files go to .trash/ (30 days). Network: HTTP(S) only.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
@@ -84,7 +83,10 @@ impl Tool for Bash {
         }
         let secrets = self.secrets(caller, &args.secrets).await?;
         let failed = |error| ToolError(format!("The command was not run: {error}"));
-        let (layout, sandbox_mounts, allowance, taint_watcher) = self.survey(caller).await.map_err(failed)?;
+        let (layout, allowance, taint_watcher) = self.survey(caller).await.map_err(failed)?;
+        let read_only = layout.shown.iter().filter(|folder| self.workspace.folders().is_read_only(folder, caller));
+        let read_only: Vec<_> = read_only.map(|folder| folder.path.as_path()).collect();
+        let sandbox_mounts = SandboxMounts::shell(&layout, &read_only);
         let mut program = self.program(&args.command, &layout, secrets);
         allowance.bind(&mut program);
         let mut notes = layout.warnings_for(&args.command);
@@ -94,14 +96,20 @@ impl Tool for Bash {
                     .into(),
             );
         }
-        let ran = self.run(&sandbox_mounts, &program, allowance, permit, &args).await.map_err(failed)?;
+        let outcome = self.run(caller, &sandbox_mounts, &program, allowance, permit, &args).await.map_err(failed)?;
+        if outcome.stderr.contains("Read-only file system") {
+            notes.push(if read_only.is_empty() { READ_ONLY } else { READ_ONLY_FOR_A_CHILD }.into());
+        }
+        let text = outcome.describe(notes);
+        // Strangers choose the names of their files too, which are listed without being opened.
+        let lists_sent_files = args.command.contains(INBOX) || text.contains(&format!("{INBOX}/"));
+        let used_network = outcome.traffic.connected;
+        let outside = blocking(move || taint_watcher.report(&args.command, used_network)).await || lists_sent_files;
+        let changes = outcome.report.map(|report| report.changes).unwrap_or_default();
+        let receipt = self.history.record(caller, changes, if outside { Names::Counted } else { Names::Shown }).await;
         *lock(&self.spare) =
             self.bubblewrap.start(&sandbox_mounts, Stdio::null()).ok().map(|sandbox| (sandbox_mounts, sandbox));
-        // Strangers choose the names of their files too, which are listed without being opened.
-        let lists_sent_files = args.command.contains(INBOX) || ran.stdout.contains(&format!("{INBOX}/"));
-        let used_network = ran.traffic.connected;
-        let read_outside = blocking(move || taint_watcher.report(&args.command, used_network)).await;
-        Ok(Output { outside: read_outside || lists_sent_files, ..ran.report(notes).into() })
+        Ok(Output { outside, receipt, ..text.into() })
     }
 }
 
@@ -119,9 +127,9 @@ impl Bash {
         limits: Limits,
         rules: Arc<NetworkRules>,
         vault: Arc<Vault>,
-        zone: Tz,
+        history: Arc<FileHistory>,
     ) -> Self {
-        Self { bubblewrap, workspace, limits, rules, vault, zone, spare: Mutex::default() }
+        Self { bubblewrap, workspace, limits, rules, vault, history, spare: Mutex::default() }
     }
 
     fn timeout(&self, args: &Args) -> Duration {
@@ -138,13 +146,12 @@ impl Bash {
         Ok(variables)
     }
 
-    async fn survey(&self, caller: &Caller) -> io::Result<(Layout, SandboxMounts, Allowance, TaintWatcher)> {
+    async fn survey(&self, caller: &Caller) -> io::Result<(Layout, Allowance, TaintWatcher)> {
         let (workspace, limits, caller) = (self.workspace.clone(), self.limits.clone(), caller.clone());
         blocking(move || {
             let layout = workspace.layout(&caller)?;
-            let (sandbox_mounts, allowance) = (SandboxMounts::shell(&layout), limits.allowance(&layout)?);
-            let taint_watcher = TaintWatcher::post(&layout)?;
-            Ok((layout, sandbox_mounts, allowance, taint_watcher))
+            let (allowance, taint_watcher) = (limits.allowance(&layout)?, TaintWatcher::post(&layout)?);
+            Ok((layout, allowance, taint_watcher))
         })
         .await
     }
@@ -156,7 +163,7 @@ impl Bash {
             ("U1Z_HOME", &layout.home.to_string_lossy()),
             ("USER", "u1z"),
             ("LANG", "C.UTF-8"),
-            ("TZ", self.zone.name()),
+            ("TZ", self.history.zone.name()),
             ("XDG_CACHE_HOME", "/tmp/.cache"),
             // What was printed before a timeout would be lost in the buffer.
             ("PYTHONUNBUFFERED", "1"),
@@ -171,66 +178,56 @@ impl Bash {
             name: "bash".into(),
             arguments: ["-c", "--", command].map(Into::into).into(),
             environment,
+            trash: TrashRules { today: self.history.today(), ..TrashRules::default() },
             ..Program::default()
         }
     }
 
     async fn run(
         &self,
+        caller: &Caller,
         sandbox_mounts: &SandboxMounts,
         program: &Program,
         allowance: Allowance,
         permit: &dyn Permit,
         args: &Args,
-    ) -> io::Result<Ran> {
+    ) -> io::Result<Outcome> {
         let spare = lock(&self.spare).take().filter(|(built, _)| built == sandbox_mounts);
         let mut sandbox =
             spare.map_or_else(|| self.bubblewrap.start(sandbox_mounts, Stdio::null()), |(_, spare)| Ok(spare))?;
-        let windows = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
+        let handles = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
         let pipes = sandbox.child.stdout.take().zip(sandbox.child.stderr.take());
         let (mut out, mut err) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let mut running = Running { sandbox: None, history: self.history.clone(), caller: caller.clone() };
+        let sandbox = running.sandbox.insert(sandbox);
+
         let (mut stdout, mut stderr) = (Capture::keeping(9_000_000), Capture::keeping(800_000));
-        let mut proxy = Proxy::serve(windows.proxy, self.rules.clone());
+        let mut proxy = Proxy::serve(handles.proxy, self.rules.clone());
         let timeout = self.timeout(args);
-        let end = tokio::select! {
+        let stopped = tokio::select! {
             biased;
-            () = permit.ran_for(timeout) => Err(io::Error::other(format!("it timed out after {} s", timeout.as_secs()))),
-            reason = allowance.watch(windows.processes, windows.scratch) => Err(reason),
+            () = permit.ran_for(timeout) => Some(io::Error::other(format!("it timed out after {} s", timeout.as_secs()))),
+            reason = allowance.watch(handles.processes, handles.scratch) => Some(reason),
             never = proxy.attend(permit, &args.command) => match never {},
-            done = async { tokio::try_join!(stdout.fill(&mut out), stderr.fill(&mut err), sandbox.child.wait()) } => {
-                done.map(|(.., status)| status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)))
-            }
+            _ = sandbox.ended() => None,
+            Err(endless) = async { tokio::try_join!(stdout.fill(&mut out), stderr.fill(&mut err)) } => Some(endless),
         };
-        if end.is_err() {
-            sandbox.kill();
-            // The pipes close when the last process is gone.
-            let rest = async { tokio::join!(stdout.fill(&mut out), stderr.fill(&mut err), sandbox.child.wait()) };
-            let _ = tokio::time::timeout(TIME_TO_DIE, rest).await;
-        }
-        Ok(Ran { stdout: stdout.into_text(), stderr: stderr.into_text(), end, traffic: proxy.take_traffic() })
+        let report = running.sandbox.take().ok_or(io::ErrorKind::BrokenPipe)?.finish().await;
+        stdout.drain(out);
+        stderr.drain(err);
+        let (stdout, stderr) = (stdout.into_text(), stderr.into_text());
+        Ok(Outcome { stdout, stderr, stopped, report, traffic: proxy.take_traffic() })
     }
 }
 
-impl Ran {
-    /// u1z's own notes come last, where a cut of long output spares them.
-    fn report(self, mut notes: Vec<String>) -> String {
-        if self.stderr.contains("Read-only file system") {
-            notes
-                .push("Only this conversation's folders and /tmp are writable. Change skills with text_editor.".into());
-        }
-        notes.extend(self.traffic.failures.iter().map(|failure| format!("Network: {failure}")));
-        notes.push(match self.end {
-            Ok(code) => format!("exit code {code}"),
-            Err(reason) => format!("Stopped, with all its processes: {reason}."),
-        });
-        let stderr = (!self.stderr.is_empty()).then(|| format!("[stderr]\n{}", self.stderr));
-        let mut text = self.stdout;
-        for part in stderr.into_iter().chain(notes.iter().map(|note| format!("[{note}]"))) {
-            if !text.is_empty() && !text.ends_with('\n') {
-                text.push('\n');
+impl Drop for Running {
+    fn drop(&mut self) {
+        let (Some(sandbox), Ok(runtime)) = (self.sandbox.take(), tokio::runtime::Handle::try_current()) else { return };
+        let (history, caller) = (self.history.clone(), self.caller.clone());
+        runtime.spawn(async move {
+            if let Ok(report) = sandbox.finish().await {
+                history.record(&caller, report.changes, Names::Counted).await;
             }
-            text += &part;
-        }
-        text
+        });
     }
 }

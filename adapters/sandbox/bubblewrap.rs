@@ -8,6 +8,7 @@ use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, Mode, OFlags, memfd_create};
 use rustix::io::{FdFlags, fcntl_setfd};
@@ -17,10 +18,14 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt, Interest};
 use tokio::net::{TcpListener, UnixStream};
 use tokio::process::{Child, Command};
 
-use super::inside::Program;
+use super::inside::{Program, Report};
 use super::sandbox_mounts::{INIT, MountPiece, SandboxMounts};
-use crate::program;
 use crate::workspace::Layout;
+use crate::{blocking, program};
+
+/// A process that waits for a slow disk dies only when the disk answers.
+const TIME_TO_DIE: Duration = Duration::from_secs(10);
+const LONGEST_REPORT: usize = 32 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Bubblewrap {
@@ -34,6 +39,8 @@ pub struct Sandbox {
     /// Its standard output and error are pipes.
     pub child: Child,
     control: UnixStream,
+    /// As much of the supervisor's report as has arrived.
+    report: Vec<u8>,
 }
 
 /// What u1z holds of a running sandbox.
@@ -66,10 +73,10 @@ impl Bubblewrap {
         Ok(bubblewrap)
     }
 
-    /// Starts a sandbox with a shell's walls, as far as its first process.
+    /// Starts a sandbox with a shell's mounts, as far as its first process.
     async fn probe(&self) -> io::Result<()> {
-        let sandbox_mounts = SandboxMounts::shell(&Layout { home: "/".into(), ..Layout::default() });
-        self.start(&sandbox_mounts, Stdio::null())?.windows().await.map(drop)
+        let sandbox_mounts = SandboxMounts::shell(&Layout { home: "/".into(), ..Layout::default() }, &[]);
+        self.start(&sandbox_mounts, Stdio::null())?.handles().await.map(drop)
     }
 
     /// Has the next start probe again, and so say what is wrong.
@@ -104,7 +111,8 @@ impl Bubblewrap {
             };
         }
         command.arg("--ro-bind").arg(&self.own_binary).args([INIT, "--remount-ro", "/"]);
-        command.args(["--", INIT, "sandbox-init", "start", &far_number]);
+        let role = if sandbox_mounts.is_supervised() { "supervise" } else { "start" };
+        command.args(["--", INIT, "sandbox-init", role, &far_number]);
         // bubblewrap's own environment can be read from inside.
         command.env_clear().stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         let numbers: Vec<_> = passed.iter().map(AsRawFd::as_raw_fd).collect();
@@ -112,7 +120,7 @@ impl Bubblewrap {
         unsafe { command.pre_exec(move || prepare(&numbers)) };
         let child = command.spawn()?;
         control.set_nonblocking(true)?;
-        Ok(Sandbox { child, control: UnixStream::from_std(control)? })
+        Ok(Sandbox { child, control: UnixStream::from_std(control)?, report: Vec::new() })
     }
 }
 
@@ -122,10 +130,29 @@ impl Sandbox {
     /// # Errors
     /// The sandbox could not be set up, and nothing has run.
     pub async fn run(&mut self, program: &Program) -> io::Result<SandboxHandles> {
-        let windows = self.windows().await?;
-        self.control.write_all(&serde_json::to_vec(program)?).await?;
-        self.control.shutdown().await?;
-        Ok(windows)
+        let handles = self.handles().await?;
+        self.control.write_all((serde_json::to_string(program)? + "\n").as_bytes()).await?;
+        Ok(handles)
+    }
+
+    /// Returns when a supervised program's last process has ended, which is well before the kernel has taken the
+    /// sandbox apart. If it is dropped, it can be called again.
+    pub(super) async fn ended(&mut self) -> io::Result<()> {
+        while self.control.read_buf(&mut self.report).await? > 0 {
+            if self.report.len() > LONGEST_REPORT {
+                return Err(io::Error::other("it changed too many files to list"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a supervised program if it still runs, and gives the supervisor's report.
+    pub(super) async fn finish(mut self) -> io::Result<Report> {
+        // It fails only if the supervisor is gone already.
+        let _ = self.control.shutdown().await;
+        tokio::time::timeout(TIME_TO_DIE, self.ended()).await??;
+        let report = std::mem::take(&mut self.report);
+        blocking(move || serde_json::from_slice(&report)).await.map_err(|_| io::Error::other("its sandbox was killed"))
     }
 
     /// Killing bubblewrap alone would race with its set-up, and could leave the sandbox running.
@@ -135,7 +162,7 @@ impl Sandbox {
         }
     }
 
-    async fn windows(&mut self) -> io::Result<SandboxHandles> {
+    async fn handles(&mut self) -> io::Result<SandboxHandles> {
         let sent = self.control.async_io(Interest::READABLE, || receive(&self.control)).await?;
         let Ok([listener, processes, tmp, shm]) = <[OwnedFd; 4]>::try_from(sent) else {
             let mut said = String::new();

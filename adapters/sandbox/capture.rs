@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::os::fd::AsFd;
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
@@ -29,17 +30,29 @@ impl Capture {
     pub async fn fill(&mut self, mut stream: impl AsyncRead + Unpin) -> io::Result<()> {
         let mut buffer = Vec::with_capacity(TAIL_BYTES);
         while stream.read_buf(&mut buffer).await? > 0 {
-            let (head, tail) = buffer.split_at(buffer.len().min(self.head_bytes - self.head.len()));
-            self.head.extend(head);
-            self.tail.extend(tail);
-            self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
-            self.total += buffer.len();
+            self.add(&buffer);
             buffer.clear();
             if self.total > MOST_BYTES {
                 return Err(io::Error::other(format!("it printed over {} MB", MOST_BYTES >> 20)));
             }
         }
         Ok(())
+    }
+
+    /// Takes what is left in a pipe that doesn't block. bubblewrap keeps it open until the sandbox is taken apart.
+    pub fn drain(&mut self, pipe: impl AsFd) {
+        let mut buffer = [0; 4096];
+        while let Ok(length @ 1..) = rustix::io::read(&pipe, &mut buffer) {
+            self.add(&buffer[..length]);
+        }
+    }
+
+    fn add(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(self.head_bytes - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(tail);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        self.total += bytes.len();
     }
 
     pub fn into_text(mut self) -> String {

@@ -57,6 +57,7 @@ pub struct Allowance {
 }
 
 struct Disk {
+    number: u64,
     path: PathBuf,
     least_bytes: u64,
     least_files: u64,
@@ -86,17 +87,20 @@ impl Limits {
             limits: self.clone(),
             memory: self.settings.memory_mb.map_or(total / 2, |limit| u64::from(limit.get()) * MB),
             least_available_memory: least_to_leave(total / 16, kilobytes(&meminfo, "MemAvailable:") / 2),
-            disks: disks.into_values().map(|path| Disk::measure(path, reserve)).collect::<io::Result<_>>()?,
+            disks: disks
+                .into_iter()
+                .map(|(number, path)| Disk::measure(number, path, reserve))
+                .collect::<io::Result<_>>()?,
         })
     }
 }
 
 impl Disk {
-    fn measure(path: PathBuf, reserve: u64) -> io::Result<Self> {
+    fn measure(number: u64, path: PathBuf, reserve: u64) -> io::Result<Self> {
         let stat = statvfs(&path)?;
         let (least_bytes, least_files) =
             (least_to_leave(reserve, free(&stat)), least_to_leave(stat.f_files / 50, stat.f_favail));
-        Ok(Self { path, least_bytes, least_files, nearly_full: free(&stat) < reserve / 4 })
+        Ok(Self { number, path, least_bytes, least_files, nearly_full: free(&stat) < reserve / 4 })
     }
 
     fn is_overdrawn(&self) -> bool {
@@ -113,6 +117,7 @@ impl Allowance {
         program.most_data = Some(self.memory.max(1024 * MB));
         // Or one short command after another would take the rest.
         program.largest_file = self.is_disk_nearly_full().then_some(0);
+        program.trash.least_free = self.disks.iter().map(|disk| (disk.number, disk.least_bytes)).collect();
     }
 
     pub fn is_disk_nearly_full(&self) -> bool {

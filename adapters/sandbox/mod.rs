@@ -6,9 +6,9 @@ mod capture;
 pub mod firewall;
 pub mod inside;
 mod limits;
+mod outcome;
 mod proxy;
 mod sandbox_mounts;
-mod syscalls;
 
 pub use bash::Bash;
 pub use bubblewrap::{Bubblewrap, Sandbox, SandboxHandles};

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use u1z_core::files::FolderKind;
 
-use super::syscalls;
+use super::inside::FOR_GOOD;
 use crate::workspace::Layout;
 
 /// u1z's own binary, inside.
 pub(super) const INIT: &str = "/run/u1z/u1z";
-/// Held in memory, and gone with the sandbox.
-pub(super) const SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];
 pub(super) const SHELL_PATH: &str = "/run/u1z/bin:/usr/local/bin:/usr/bin:/bin";
+
+/// The first process is then u1z's supervisor, and not bubblewrap's own.
+const SUPERVISED: &str = "--as-pid-1";
 
 /// What programs need of the system. The rest of `/etc` can hold keys.
 const SYSTEM: [&str; 13] = [
@@ -62,20 +63,19 @@ impl SandboxMounts {
         sandbox_mounts
     }
 
-    /// For commands: a scope's folders at their own paths, and an `rm` and `mv` that lose nothing.
-    pub(super) fn shell(layout: &Layout) -> Self {
+    /// For commands: a scope's folders at their own paths, under a supervisor that keeps what they would destroy.
+    /// `read_only` are those of the folders that this caller may not change.
+    pub(super) fn shell(layout: &Layout, read_only: &[&Path]) -> Self {
         let mut sandbox_mounts = Self::bare();
         // As root, /proc/sys would be writable.
-        sandbox_mounts.add(["--disable-userns", "--remount-ro", "/proc", "--seccomp"]).data(syscalls::filter());
-        for name in ["rm", "mv"] {
-            sandbox_mounts.file(&format!("/run/u1z/bin/{name}"), &stand_in(name));
-        }
-        // Where it is a link, it may lead to one binary for all of coreutils.
-        if !Path::new("/usr/bin/rm").is_symlink() {
-            sandbox_mounts.add(["--perms", "0555", "--ro-bind-data"]).data(stand_in("rm")).add(["/usr/bin/rm"]);
-        }
-        sandbox_mounts.mount(layout);
+        sandbox_mounts.add(["--disable-userns", "--remount-ro", "/proc", SUPERVISED]);
+        sandbox_mounts.file("/run/u1z/bin/rm", &rm_with_for_good());
+        sandbox_mounts.mount(layout, read_only);
         sandbox_mounts
+    }
+
+    pub(super) fn is_supervised(&self) -> bool {
+        self.0.contains(&MountPiece::Word(SUPERVISED.into()))
     }
 
     pub fn add(&mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> &mut Self {
@@ -93,16 +93,21 @@ impl SandboxMounts {
         self
     }
 
-    fn mount(&mut self, layout: &Layout) {
+    fn mount(&mut self, layout: &Layout, read_only: &[&Path]) {
         // Under /tmp the home itself would be writable, and what was written there lost.
         let in_scratch = Some(&layout.home).filter(|home| home.starts_with("/tmp") && !layout.masked.contains(*home));
         let masks = layout.masked.iter().chain(in_scratch);
-        let shown = layout.shown.iter().map(|folder| match folder.kind {
-            FolderKind::Skills | FolderKind::Output => (&folder.path, Some("--ro-bind")),
-            FolderKind::Private | FolderKind::Documents | FolderKind::Extra => (&folder.path, Some("--bind")),
+        let shown = layout.shown.iter().map(|folder| {
+            let is_only_read = matches!(folder.kind, FolderKind::Skills | FolderKind::Output);
+            (
+                &folder.path,
+                Some(if is_only_read || read_only.contains(&&*folder.path) { "--ro-bind" } else { "--bind" }),
+            )
         });
         // A mount point cannot be renamed.
-        let pins = layout.pinned.iter().map(|path| (path, Some("--bind")));
+        let pins = layout.pinned.iter().map(|path| {
+            (path, Some(if read_only.iter().any(|folder| path.starts_with(folder)) { "--ro-bind" } else { "--bind" }))
+        });
         let mut mounts: Vec<_> = shown.chain(pins).chain(masks.clone().map(|path| (path, None))).collect();
         mounts.sort();
         for (path, bind) in mounts {
@@ -118,6 +123,15 @@ impl SandboxMounts {
     }
 }
 
-fn stand_in(program: &str) -> String {
-    format!("#!/bin/sh\nexec {INIT} sandbox-init {program} \"$@\"\n")
+/// The system's `rm`, which gets `--for-good` as a variable that the supervisor looks for.
+fn rm_with_for_good() -> String {
+    format!(
+        r#"#!/bin/bash
+words=()
+for word; do
+    if [[ $word == --for-good ]]; then export {FOR_GOOD}; else words+=("$word"); fi
+done
+exec -a rm /bin/rm "${{words[@]}}"
+"#
+    )
 }

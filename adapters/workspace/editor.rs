@@ -7,17 +7,16 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use cap_std::fs::Dir;
-use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::Mutex;
 use u1z_core::attachments::{Viewer, is_sent_in};
-use u1z_core::base::{Caller, Clock, text};
+use u1z_core::base::{Caller, text};
 use u1z_core::files::{Edit, FolderKind, page};
 use u1z_core::tool::{Effect, Instructions, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 
 use super::write::{Draft, read_text};
-use super::{View, Workspace, downloads};
+use super::{FileHistory, Names, View, Workspace, downloads};
 use crate::blocking;
 
 const MOST_LISTED: usize = 200;
@@ -25,8 +24,7 @@ const MOST_LISTED: usize = 200;
 pub struct Editor {
     workspace: Workspace,
     viewer: Arc<dyn Viewer>,
-    clock: Arc<dyn Clock>,
-    zone: Tz,
+    history: Arc<FileHistory>,
     /// Two conversations that edit one note must not lose a change.
     writing: Mutex<()>,
 }
@@ -99,8 +97,8 @@ impl Tool for Editor {
 }
 
 impl Editor {
-    pub fn new(workspace: Workspace, viewer: Arc<dyn Viewer>, clock: Arc<dyn Clock>, zone: Tz) -> Self {
-        Self { workspace, viewer, clock, zone, writing: Mutex::default() }
+    pub fn new(workspace: Workspace, viewer: Arc<dyn Viewer>, history: Arc<FileHistory>) -> Self {
+        Self { workspace, viewer, history, writing: Mutex::default() }
     }
 
     async fn view(&self, caller: &Caller, path: String, range: Option<Vec<i64>>) -> ToolResult {
@@ -126,14 +124,15 @@ impl Editor {
                 .ask(ProposedAction::new([Effect::WriteInstructions(Instructions::Skill)], edit.describe(&shown)))
                 .await?;
         }
-        let today = self.clock.now().with_timezone(&self.zone).date_naive();
+        let (today, names) = (self.history.today(), if is_sent_in(&path) { Names::Counted } else { Names::Shown });
         let _alone = self.writing.lock().await;
-        let trashed =
+        let changes =
             self.in_view(caller, move |view| Draft::of(view, &path, &edit)?.write(view, &path, today)).await?;
-        Ok(match trashed {
-            Some(old) => format!("Saved {shown}. The old version is at {}.", old.display()).into(),
-            None => format!("Created {shown}.").into(),
-        })
+        let text = match changes.trashed().next() {
+            Some((_, old)) => format!("Saved {shown}. The old version is at {}.", old.display()),
+            None => format!("Created {shown}."),
+        };
+        Ok(Output { receipt: self.history.record(caller, changes, names).await, ..text.into() })
     }
 
     async fn in_view<T: Send + 'static>(

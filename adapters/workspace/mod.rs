@@ -1,15 +1,19 @@
 //! A scope's folders, opened so that no path leads out of them.
 
+pub mod changes;
 pub mod downloads;
 mod editor;
 mod extra;
+mod history;
 mod layout;
 mod output;
 mod paths;
+mod revert;
 mod taint_watcher;
 #[cfg(test)]
 mod tests;
 pub mod trash;
+mod trash_sweeper;
 mod view;
 mod write;
 
@@ -22,9 +26,12 @@ use u1z_core::files::Folders;
 
 pub use editor::Editor;
 pub use extra::is_unplugged;
+pub use history::{FileHistory, Names};
 pub use layout::Layout;
 pub use output::KeptOutput;
+pub(crate) use paths::MOST_LINKS;
 pub use taint_watcher::TaintWatcher;
+pub use trash_sweeper::sweep_trash_daily;
 pub use view::View;
 
 #[derive(Clone, Debug)]

@@ -59,7 +59,7 @@ impl Disk {
         Ok(content)
     }
 
-    fn create(&self, path: &str, content: &str, day: &str) -> io::Result<Option<PathBuf>> {
+    fn create(&self, path: &str, content: &str, day: &str) -> io::Result<changes::FileChanges> {
         let view = self.workspace.view(MUM)?;
         let path = view.resolve(path)?;
         Draft::of(&view, &path, &Edit::Create(content.into()))?.write(&view, &path, day.parse().unwrap())
@@ -183,17 +183,23 @@ fn each_overwritten_version_waits_30_days_under_its_own_name() {
     disk.create("linked.md", "new", "2027-03-05").unwrap();
     assert_eq!(fs::read_to_string(disk.at("beside.txt")).unwrap(), "secret");
 
-    assert_eq!(disk.create("메모/a.md", "1", "2027-03-05").unwrap(), None);
+    assert_eq!(disk.create("메모/a.md", "1", "2027-03-05").unwrap().trashed().count(), 0);
     for (content, day) in [("2", "2027-03-05"), ("3", "2027-03-05"), ("4", "2027-03-06")] {
         disk.create("메모/a.md", content, day).unwrap();
     }
     let kept = || {
         ["2027-03-05", "2027-03-05~2", "2027-03-06"].map(|day| disk.read(MUM, format!(".trash/{day}/메모/a.md")).ok())
     };
-    let sweep = |day| trash::sweep(&disk.workspace, NaiveDate::from_ymd_opt(2027, 4, day).unwrap()).unwrap();
-    sweep(4);
+    let mut days = NaiveDate::from_ymd_opt(2027, 3, 6).unwrap().iter_days();
+    let mut sweep =
+        |count| days.by_ref().take(count).for_each(|day| trash_sweeper::sweep(&disk.workspace, day).unwrap());
+    for day in ["2027-03-05", "2027-03-05~2", "2027-03-06"] {
+        let folder = fs::File::open(disk.at(&format!("usb/apps/u1z/private/1/.trash/{day}"))).unwrap();
+        folder.set_modified("2027-03-06T00:00:00Z".parse::<chrono::DateTime<chrono::Utc>>().unwrap().into()).unwrap();
+    }
+    sweep(30);
     assert_eq!(kept(), ["1", "2", "3"].map(|content| Some(content.to_owned())));
-    sweep(5);
+    sweep(1);
     assert_eq!(kept(), [None, None, Some("3".to_owned())]);
 }
 

@@ -8,6 +8,7 @@ use cap_std::fs::{Dir, MetadataExt, OpenOptions, Permissions};
 use chrono::NaiveDate;
 use u1z_core::files::{Edit, FolderKind};
 
+use super::changes::{FileChanges, Step, Written};
 use super::view::named;
 use super::{View, trash};
 
@@ -44,12 +45,14 @@ impl Draft {
         Ok(Self { content: edit.apply(&stored).map_err(io::Error::other)?, old })
     }
 
-    /// Gives the place in the trash of the version that it replaced.
+    /// The version that it replaces goes to the trash.
     /// The file is a new one, so nothing is written through a hard link.
-    pub fn write(self, view: &View, path: &Path, today: NaiveDate) -> io::Result<Option<PathBuf>> {
+    pub fn write(self, view: &View, path: &Path, today: NaiveDate) -> io::Result<FileChanges> {
         let (parent, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
+        let missing: Vec<_> = parent.ancestors().take_while(|above| view.walk(above, false).is_err()).collect();
+        let mut steps: Vec<_> = missing.into_iter().rev().map(|folder| Step::MadeFolder(folder.into())).collect();
         let dir = view.walk(parent, true).map_err(|error| named(path, error))?;
-        let temporary = format!(".u1z-{:x}.tmp", getrandom::u64().map_err(io::Error::other)?);
+        let temporary = trash::temporary_name()?;
         let replace = || {
             let mut file = dir.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
             file.write_all(self.content.as_bytes())?;
@@ -58,10 +61,12 @@ impl Draft {
                 let _ = file.set_permissions(Permissions::from_std(old.metadata()?.permissions()));
             }
             file.sync_all()?;
-            let trashed = dir.exists(name).then(|| to_trash(view, &dir, path, today)).transpose()?;
+            if dir.exists(name) {
+                steps.push(Step::Trashed { from: path.into(), to: to_trash(view, &dir, path, today)? });
+            }
             dir.rename(&temporary, &dir, name)?;
             rustix::fs::fsync(&dir)?;
-            Ok(trashed)
+            Ok(FileChanges { steps, written: vec![Written::new(path.into(), &file.into_std().metadata()?)] })
         };
         replace().map_err(|error| {
             let _ = dir.remove_file(&temporary);
@@ -70,7 +75,7 @@ impl Draft {
     }
 }
 
-fn to_trash(view: &View, parent: &Dir, path: &Path, today: NaiveDate) -> io::Result<PathBuf> {
+pub(super) fn to_trash(view: &View, parent: &Dir, path: &Path, today: NaiveDate) -> io::Result<PathBuf> {
     let disk = parent.dir_metadata()?.dev();
     let folder = &view.folder_of(path)?.0.path;
     let on_disk = path.ancestors().skip(1).take_while(|step| step.starts_with(folder)).map_while(|step| {

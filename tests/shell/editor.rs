@@ -24,7 +24,20 @@ fn a_note_is_written_changed_and_its_old_version_kept() {
     assert_eq!(home.read(working("메모/장보기.md")), "# 장보기\n우유\n계란\n");
     assert_eq!(file.trim_end(), "2\t우유\n3\t계란");
     assert!(folder.ends_with("private/0/\n.trash/\n메모/"), "{folder}");
-    assert_eq!(home.read(replaced.split(" at ").last().unwrap().trim_end_matches('.')), "우유\n빵\n");
+    let kept = replaced.split(" at ").last().unwrap().split_inclusive(".md").next().unwrap();
+    assert_eq!(home.read(kept), "우유\n빵\n");
+}
+
+#[test]
+fn edits_are_undone_one_after_the_other() {
+    let home = Home::new();
+    edit(&home, json!({"command": "create", "path": "메모/a.md", "file_text": "우유"}));
+    edit(&home, json!({"command": "str_replace", "path": "메모/a.md", "old_str": "우유", "new_str": "빵"}));
+    let [too_early, _] = results(&home, [("undo", json!({"id": 1})), ("undo", json!({}))]);
+    assert_says(&too_early, &["다시 바뀌어서"]);
+    assert_eq!(home.read(working("메모/a.md")), "우유");
+    results(&home, [("undo", json!({"id": 1}))]);
+    assert!(!home.path(working("메모")).exists());
 }
 
 #[test]

@@ -1,8 +1,8 @@
-//! The trash, and folders named in the settings.
+//! Folders named in the settings.
 
 use std::fs;
 
-use super::{assert_says, bash, working};
+use super::{assert_says, bash};
 use crate::support::home::Home;
 
 /// A home whose settings name the folder `usb`, beside it, with backups deep inside.
@@ -11,59 +11,6 @@ fn with_disk() -> Home {
     home.config("folders = ['~/usb']\n[backup]\nfolder = '~/usb/family/backups'");
     home.write(home.outside("usb/family/backups/old.tar.gz"), "비밀");
     home
-}
-
-#[test]
-fn what_rm_removes_comes_back_from_the_trash_of_its_own_folder() {
-    let home = Home::new();
-    home.write(working("일기/1월.md"), "하나");
-    home.write("doc/-a b.md", "둘");
-    let result =
-        bash(&home, "rm -rf 일기 nothing && cd ../../doc && /bin/rm -- '-a b.md' && ls . ~ && echo .trash/*/*");
-    assert_says(&result, &[".:\n\n", "/-a b.md\n[exit code 0]"]);
-    assert!(!home.path(working("일기")).exists());
-    bash(&home, "mv .trash/*/일기 .");
-    assert_eq!(home.read(working("일기/1월.md")), "하나");
-}
-
-#[test]
-fn rm_erases_only_scratch_and_what_is_in_the_trash() {
-    let home = Home::new();
-    home.write("doc/keep.md", "보관");
-    home.write(working("folder/a"), "a");
-    let refused =
-        ["rm -rf $U1Z_HOME", "rm -rf /tmp/*", "rm -rf ../../doc/", "rm -rf folder/.", "rm folder", "rm nothing"];
-    let tried = refused.map(|command| format!("{command} 2>/dev/null && echo 'did {command}'")).join("; ");
-    assert_eq!(
-        bash(&home, &format!("mkdir /tmp/a; {tried}; test -e /tmp/a")).replace("did rm -rf /tmp/*\n", ""),
-        "[exit code 1]"
-    );
-    assert_eq!([home.read("doc/keep.md"), home.read(working("folder/a"))], ["보관", "a"]);
-    assert_says(
-        &bash(&home, "rm -r folder; rm -r .trash; rm -r --for-good .trash/*; find ."),
-        &[".\n./.trash\n[", "it is the trash"],
-    );
-}
-
-#[test]
-fn a_find_that_comes_upon_the_trash_erases_nothing_there() {
-    let home = Home::new();
-    ["old.bak", "new.bak"].iter().for_each(|name| home.write(working(name), "a"));
-    let result = bash(&home, "rm old.bak; find . -name '*.bak' -exec rm {} +; ls .trash/*");
-    assert_says(&result, &["new.bak\nold.bak\n", "in the trash already"]);
-}
-
-#[test]
-fn a_move_never_overwrites_and_says_so() {
-    let home = Home::new();
-    for (name, content) in [("a/1.jpg", "a"), ("b/1.jpg", "b"), ("b/2.jpg", "c")] {
-        home.write(working(name), content);
-    }
-    let result = bash(&home, "mkdir 3월; mv -f a/1.jpg b/* 3월/");
-    assert_says(&result, &["'b/1.jpg' was not moved: '3월/1.jpg' exists", "[exit code 1]"]);
-    assert_eq!(["3월/1.jpg", "b/1.jpg", "3월/2.jpg"].map(|name| home.read(working(name))), ["a", "b", "c"]);
-    assert_says(&bash(&home, "mv b /tmp/; ls b"), &["1.jpg\n", "erased when this command ends"]);
-    assert_eq!(bash(&home, "cd /tmp; echo 1 > a; echo 2 > b; mv a b; cat b"), "1\n[exit code 0]");
 }
 
 #[test]
@@ -77,7 +24,7 @@ fn five_thousand_photos_and_a_4_gb_video_are_sorted() {
     let sort = "truncate -s 4G 202603.mp4 && echo end >> 202603.mp4 && \
         for month in $(seq -w 12); do mkdir ${month}월 && mv -t ${month}월 2026$month*; done && \
         find *월 -type f | wc -l && rm 01월/* && ls .trash/*/01월 | wc -l";
-    assert_eq!(bash(&home, &format!("cd {} && {sort}", usb.display())), "5001\n417\n[exit code 0]");
+    assert_says(&bash(&home, &format!("cd {} && {sort}", usb.display())), &["5001\n417\n", "407 more]\n[exit code 0]"]);
     assert_eq!(usb.join("03월/202603.mp4").metadata().unwrap().len(), (4 << 30) + 4);
 }
 

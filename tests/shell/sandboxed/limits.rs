@@ -75,5 +75,5 @@ fn a_disk_is_not_filled_and_can_be_tidied() {
     assert_says(&filling, &["filling the disk"]);
     assert_says(&at_once, &["not supported"]);
     assert!(left.split_whitespace().next().unwrap().parse::<u32>().unwrap() > 100, "{left}");
-    assert_eq!(tidied, "됐다\n[exit code 0]");
+    assert_says(&tidied, &["됐다\n[exit code 0]"]);
 }

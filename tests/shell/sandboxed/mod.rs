@@ -4,6 +4,7 @@ mod files;
 mod firewall;
 mod limits;
 mod network;
+mod trash;
 
 use serde_json::json;
 
@@ -41,7 +42,7 @@ fn unique_seconds() -> String {
 fn a_command_gives_its_output_errors_and_exit_code() {
     let home = Home::new();
     let result = bash(&home, "echo 우유 > a.txt; cat a.txt; printf 이런 >&2; exit 3");
-    assert_eq!(result, "우유\n[stderr]\n이런\n[exit code 3]");
+    assert!(result.starts_with("우유\n[stderr]\n이런\n[exit code 3]"), "{result}");
     assert_eq!(home.read(working("a.txt")), "우유\n");
 }
 

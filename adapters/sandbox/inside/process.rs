@@ -1,0 +1,99 @@
+//! Finding out what a stopped process means by a path.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+
+use super::file_calls::PathArgument;
+use crate::workspace::MOST_LINKS;
+
+/// It divides every size of page, so a read that ends at a multiple of it touches one page only.
+const READ_BYTES: usize = 512;
+
+/// A thread, by its id in the sandbox.
+#[derive(Clone, Copy)]
+pub struct Process(pub u32);
+
+/// A name in a folder. It need not exist.
+pub struct Entry {
+    /// Absolute, with no link before its last name.
+    pub path: PathBuf,
+    /// It was written with a slash at the end.
+    pub must_be_folder: bool,
+}
+
+impl Process {
+    /// `None` for a path such as `..`, which ends in no name that a call could remove or write.
+    pub fn entry(self, argument: PathArgument) -> io::Result<Option<Entry>> {
+        let written = self.read_text(argument.address)?;
+        let last = written.rsplit(|byte| *byte == b'/').find(|name| !name.is_empty());
+        if matches!(last, None | Some(b"." | b"..")) {
+            return Ok(None);
+        }
+        let must_be_folder = written.ends_with(b"/");
+        let start = match argument.folder {
+            libc::AT_FDCWD => format!("/proc/{}/cwd", self.0),
+            number => format!("/proc/{}/fd/{number}", self.0),
+        };
+        let path = self.with_real_folder(&Path::new(&start).join(OsString::from_vec(written)))?;
+        Ok(Some(Entry { path, must_be_folder }))
+    }
+
+    /// Where a write to `path` lands, if that is a symbolic link.
+    pub fn follow(self, mut path: PathBuf) -> io::Result<PathBuf> {
+        for _ in 0..MOST_LINKS {
+            let Ok(target) = path.read_link() else { return Ok(path) };
+            path = self.with_real_folder(&path.with_file_name(target))?;
+        }
+        Err(Errno::LOOP.into())
+    }
+
+    pub fn runs(self, program: &str) -> bool {
+        fs::read_to_string(format!("/proc/{}/comm", self.0)).is_ok_and(|name| name.trim_end() == program)
+    }
+
+    /// Whether it was started with `NAME=value` in its environment.
+    pub fn has_variable(self, assignment: &str) -> bool {
+        let environment = fs::read(format!("/proc/{}/environ", self.0)).unwrap_or_default();
+        environment.split(|byte| *byte == 0).any(|it| it == assignment.as_bytes())
+    }
+
+    fn with_real_folder(self, path: &Path) -> io::Result<PathBuf> {
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(Errno::ISDIR)?;
+        // These would lead to the supervisor's own files.
+        let own = [("/proc/self", ""), ("/proc/thread-self", ""), ("/dev/fd", "fd")];
+        let its_own = own.into_iter().find_map(|(alias, inner)| Some((inner, folder.strip_prefix(alias).ok()?)));
+        let folder = match its_own {
+            Some((inner, rest)) => &Path::new(&format!("/proc/{}/{inner}", self.0)).join(rest),
+            None => folder,
+        };
+        let opened = rustix::fs::open(folder, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        Ok(fs::read_link(format!("/proc/self/fd/{}", opened.as_raw_fd()))?.join(name))
+    }
+
+    fn read_text(self, address: u64) -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        while text.len() < libc::PATH_MAX as usize {
+            let (at, mut buffer) = ((address as usize).wrapping_add(text.len()), [0_u8; READ_BYTES]);
+            let length = READ_BYTES - at % READ_BYTES;
+            let here = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: length };
+            let there = libc::iovec { iov_base: std::ptr::without_provenance_mut(at), iov_len: length };
+            // SAFETY: `here` lies within `buffer`, and the kernel checks `there`.
+            if unsafe { libc::process_vm_readv(self.0.cast_signed(), &here, 1, &there, 1, 0) } == -1 {
+                return Err(io::Error::last_os_error());
+            }
+            let end = buffer[..length].iter().position(|byte| *byte == 0);
+            text.extend(&buffer[..end.unwrap_or(length)]);
+            if end.is_some() {
+                return Ok(text);
+            }
+        }
+        Err(Errno::NAMETOOLONG.into())
+    }
+}
