@@ -5,20 +5,19 @@ use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use flate2::read::GzDecoder;
 use flate2::{Compression, GzBuilder};
 use tar::{Builder, Header};
 use tempfile::NamedTempFile;
 use u1z_core::base::{StoreError, StoreResult};
 use u1z_core::memory::MemoryLock;
 
-use super::contents::{Contents, DATABASE, STATE, UNFINISHED, is_structure};
-use super::{database, room_in};
+use super::contents::{Contents, DATABASE, Found, STATE, UNFINISHED, is_structure};
+use super::database;
+use super::label::{LABEL, is_archive};
+use super::room::room_in;
 use crate::account::as_caller;
 use crate::home::memory::wait_for;
 
-/// What the gzip comment of every backup begins with.
-const MARK: &str = "u1z backup ";
 /// Most of a large home is photos, which no level shrinks, and which the very fastest makes 5% larger.
 const LEVEL: Compression = Compression::new(2);
 const BUFFER: usize = 128 * 1024;
@@ -38,31 +37,23 @@ pub fn write(contents: &Contents, file: &Path) -> StoreResult<Written> {
     } else if as_caller(|| is_other_file(file)) {
         Err(io::Error::other("it exists and is not a backup; name a new file"))
     } else {
-        write_within(contents, file, "", u64::MAX)
+        write_whole(contents, file)
     };
     written.map_err(|error| StoreError(format!("cannot back up to {}: {error}", file.display())))
 }
 
 fn is_other_file(file: &Path) -> bool {
-    fs::metadata(file).is_ok_and(|old| !old.is_file() || old.len() > 0 && label(file).is_none())
-}
-
-/// What a backup was labelled with, or `None` for any other file.
-pub(super) fn label(file: &Path) -> Option<String> {
-    let start = GzDecoder::new(File::open(file).ok()?);
-    Some(str::from_utf8(start.header()?.comment()?).ok()?.strip_prefix(MARK)?.to_owned())
+    fs::metadata(file).is_ok_and(|old| !old.is_file() || old.len() > 0 && !is_archive(file))
 }
 
 /// Under `sudo`, the home is read as the service, and only `file` is written as the caller.
-pub(super) fn write_within(contents: &Contents, file: &Path, label: &str, limit: u64) -> io::Result<Written> {
+fn write_whole(contents: &Contents, file: &Path) -> io::Result<Written> {
     let folder = file.parent().ok_or(ErrorKind::IsADirectory)?;
-    let room = as_caller(|| room_in(folder))?;
-    let (room, excess) = match room < limit {
-        true => (room, "the disk is too full; free some space or choose another disk"),
-        false => (limit, "one backup is larger than limit_mb under [backup] in config.toml; raise it"),
-    };
+    // The database's snapshot lies there too for a while.
+    let snapshot = fs::metadata(contents.home.join(DATABASE)).map_or(0, |database| database.len());
+    let room = as_caller(|| room_in(folder))?.saturating_sub(snapshot);
     let unfinished = as_caller(|| unfinished_in(folder))?;
-    let packed = pack(contents, label, Bounded { file: unfinished.as_file(), room, excess }, folder);
+    let packed = pack(contents, Bounded { file: unfinished.as_file(), room }, folder);
     as_caller(move || {
         let written = packed?;
         unfinished.as_file().sync_all()?;
@@ -72,9 +63,9 @@ pub(super) fn write_within(contents: &Contents, file: &Path, label: &str, limit:
     })
 }
 
-fn pack(contents: &Contents, label: &str, output: Bounded, scratch: &Path) -> io::Result<Written> {
+fn pack(contents: &Contents, output: Bounded, scratch: &Path) -> io::Result<Written> {
     let output = BufWriter::with_capacity(BUFFER, output);
-    let gzip = GzBuilder::new().comment(format!("{MARK}{label}")).write(output, LEVEL);
+    let gzip = GzBuilder::new().comment(LABEL).write(output, LEVEL);
     let tar = Builder::new(BufWriter::with_capacity(BUFFER, gzip));
     let mut packer = Packer { home: &contents.home, tar, written: Written::default() };
     packer.add_state(contents, scratch)?;
@@ -101,27 +92,30 @@ impl<W: Write> Packer<'_, W> {
         let live = self.home.join(DATABASE);
         // The caller's folder may be closed to the service.
         let make_copy = || unfinished_in(scratch).or_else(|_| unfinished_in(&self.home.join(STATE)));
-        let copy = live.exists().then(make_copy).transpose()?;
+        let copy = database::is_expected(&live)?.then(make_copy).transpose()?;
         copy.iter().try_for_each(|copy| database::snapshot(&live, copy.path()))?;
         contents.walk_state(&mut |path, found| self.add(path, found))?;
         drop(writing);
         copy.map_or(Ok(()), |copy| self.add_file(Path::new(DATABASE), copy.into_file()))
     }
 
-    fn add(&mut self, path: &Path, found: io::Result<Metadata>) -> io::Result<()> {
+    fn add(&mut self, path: &Path, found: Found) -> io::Result<()> {
         let full = self.home.join(path);
         let unreadable = match found {
-            Ok(found) if found.is_dir() => return self.tar.append_data(&mut header(&found), path, io::empty()),
-            Ok(found) if found.is_symlink() => match fs::read_link(full) {
+            Found::Entry(found) if found.is_dir() => {
+                return self.tar.append_data(&mut header(&found), path, io::empty());
+            }
+            Found::Entry(found) if found.is_symlink() => match fs::read_link(full) {
                 Ok(target) => return self.tar.append_link(&mut header(&found), path, target),
                 Err(error) => error,
             },
-            Ok(_) => match open(&full, is_structure(path)) {
+            Found::Entry(_) => match open(&full, is_structure(path)) {
                 Ok(file) => return self.add_file(path, file),
                 Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
                 Err(error) => error,
             },
-            Err(error) => error,
+            Found::LeftOut => return Ok(()),
+            Found::Unreadable(error) => error,
         };
         self.written.unreadable.push((path.into(), unreadable));
         Ok(())
@@ -154,12 +148,12 @@ fn header(found: &Metadata) -> Header {
 struct Bounded<'a> {
     file: &'a File,
     room: u64,
-    excess: &'static str,
 }
 
 impl Write for Bounded<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(|| io::Error::other(self.excess))?;
+        let too_full = || io::Error::other("the disk is too full; free some space or choose another disk");
+        self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_full)?;
         self.file.write_all(bytes).and(Ok(bytes.len()))
     }
 

@@ -1,24 +1,28 @@
-//! The database on its way into and out of an archive. Each use has a connection of its own, so no turn waits.
+//! The database on its way into and out of a backup. Each use has a connection of its own, so no turn waits.
 
 use std::io;
 use std::path::Path;
 
 use chrono::{DateTime, Utc};
+use rusqlite::backup::{Backup, StepResult};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Statement};
 use sha2::{Digest, Sha256};
 
+use super::room::room_in;
 use crate::sqlite::columns::Time;
-use crate::sqlite::{FORMAT_VERSION, version_and_soundness};
+use crate::sqlite::{FORMAT_VERSION, refuse_vanished, version_and_soundness};
 
 /// The tables that fill without anyone asking u1z for anything.
-const BOOKKEEPING: [&str; 9] = [
+const BOOKKEEPING: [&str; 11] = [
     "accepted",
     "asides",
+    "channels",
     "deliveries",
     "discord_channels",
     "discord_connections",
     "outbox",
+    "outside_posts",
     "people",
     "restores",
     "sqlite_sequence",
@@ -37,14 +41,38 @@ pub fn is_unused(database: &Path) -> bool {
     unused.unwrap_or(false)
 }
 
-/// Writes the database, as it is at one instant, to the empty file `copy`.
+/// `false` for a home that never had one.
+///
+/// # Errors
+/// It is gone, and a backup without it would push out one with it.
+pub fn is_expected(database: &Path) -> io::Result<bool> {
+    refuse_vanished(database).map_err(io::Error::other)?;
+    Ok(database.exists())
+}
+
+/// Writes the database, as it is at one instant, to `copy`, and checks it.
+/// Every page keeps its place, so that a night's backup shares the unchanged ones with the last.
 pub fn snapshot(database: &Path, copy: &Path) -> io::Result<()> {
-    with(database, |connection| connection.execute("VACUUM INTO ?", [copy.to_string_lossy()]).map(drop))
+    let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+    let size: i64 = with(database, |connection| connection.query_row(size, [], |row| row.get(0)))?;
+    if size.unsigned_abs() > room_in(copy.parent().unwrap_or(copy))? {
+        return Err(io::Error::other(format!("the disk of {} is too full; free some space", copy.display())));
+    }
+    let step = with(database, |connection| {
+        let mut target = Connection::open(copy)?;
+        target.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -512")?;
+        Backup::new(connection, &mut target)?.step(-1)
+    })?;
+    match (step, with(copy, version_and_soundness)?) {
+        (StepResult::Done, (_, true)) => Ok(()),
+        (StepResult::Done, _) => Err(io::Error::other("u1z.db is damaged; stop u1z and run `u1z restore --database`")),
+        _ => Err(io::Error::other("u1z.db is busy; try again")),
+    }
 }
 
 /// Adds every row to `hash`, but for the count of connections. That and the file's time change with each restart.
 pub fn digest(database: &Path, hash: &mut Sha256) -> io::Result<()> {
-    if !database.exists() {
+    if !is_expected(database)? {
         return Ok(());
     }
     with(database, |connection| {

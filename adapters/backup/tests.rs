@@ -1,11 +1,15 @@
 use std::fs::{self, File};
+use std::io;
+use std::num::NonZeroU32;
 use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
 
 use chrono::{NaiveDate, Utc};
 use flate2::write::GzEncoder;
 use tar::{EntryType, Header};
 use tempfile::TempDir;
 
+use super::nightly::Warning;
 use super::*;
 use crate::sqlite::Database;
 
@@ -19,7 +23,8 @@ impl Home {
         let folder = tempfile::tempdir().unwrap();
         let home = folder.path().join("home");
         let contents = Contents { backups: home.join("doc/backups"), home };
-        let home = Self { folder, nightly: NightlyBackup { contents, settings: BackupSettings::default() } };
+        let programs = std::env::var_os("PATH").unwrap();
+        let home = Self { folder, nightly: NightlyBackup { contents, settings: BackupSettings::default(), programs } };
         home.write(".u1z/memory/MEMORY.txt", b"");
         home.write("doc/a.md", b"");
         home
@@ -33,13 +38,13 @@ impl Home {
         crate::home::write_atomically(&self.path(name), content).unwrap();
     }
 
-    /// Whether that night of March makes a backup.
-    fn night(&self, day: u32) -> io::Result<bool> {
-        self.nightly.make(NaiveDate::from_ymd_opt(2027, 3, day).unwrap()).map(|made| made.is_some())
+    /// What that night of March comes to.
+    fn night(&self, day: u32) -> io::Result<Option<Vec<Warning>>> {
+        self.nightly.make(NaiveDate::from_ymd_opt(2027, 3, day).unwrap())
     }
 
-    fn nights_kept(&self) -> Vec<u32> {
-        (1..=31).filter(|day| self.path(&format!("doc/backups/u1z-2027-03-{day:02}.tar.gz")).exists()).collect()
+    fn backups(&self) -> BackupFolder {
+        BackupFolder::open(&self.nightly.contents.backups, &self.nightly.programs).unwrap()
     }
 }
 
@@ -56,81 +61,91 @@ fn names_under(root: &Path) -> Vec<String> {
 }
 
 #[test]
-fn the_last_seven_nights_are_kept_and_other_files_are_left_alone() {
-    let home = Home::new();
-    home.write("doc/backups/mine.tar.gz", b"mine");
-    for day in 11..=19 {
-        home.write("doc/a.md", &noise(day as usize, day));
-        assert!(home.night(day).unwrap());
-    }
-    assert_eq!(home.nights_kept(), [13, 14, 15, 16, 17, 18, 19]);
-    home.write("doc/b.md", b"");
-    home.night(1).unwrap();
-    assert_eq!(home.nights_kept(), [1, 14, 15, 16, 17, 18, 19], "a wrong clock loses no new backup");
-    assert!(home.path("doc/backups/mine.tar.gz").exists());
-}
-
-#[test]
-fn the_last_backup_with_a_disks_files_outlasts_the_nights_without_it() {
-    let home = Home::new();
-    home.night(1).unwrap();
-    fs::create_dir(home.path("private")).and_then(|()| symlink("/no/such/disk", home.path("private/1"))).unwrap();
-    for day in 2..=9 {
-        home.write("doc/a.md", &noise(day as usize, day));
-        home.night(day).unwrap();
-    }
-    assert_eq!(home.nights_kept(), [1, 3, 4, 5, 6, 7, 8, 9]);
-}
-
-#[test]
-fn the_copy_that_an_upgrade_made_rotates_out_too() {
-    let home = Home::new();
-    let copies = [(".u1z/u1z.db.v1.bak", 8), (".u1z/u1z.db.v2.bak", 6), (".u1z/u1z.db.very-old.bak", 8)];
-    for (name, days) in copies {
+fn the_archives_and_upgrade_copies_of_an_earlier_u1z_rotate_out_and_other_files_stay() {
+    let mut home = Home::new();
+    home.nightly.settings.keep = 2;
+    let files = [
+        ("doc/backups/u1z-2027-03-01.tar.gz", 0, false),
+        ("doc/backups/u1z-2027-03-02.tar.gz", 0, true),
+        ("doc/backups/mine.tar.gz", 9, true),
+        (".u1z/u1z.db.v1.bak", 3, false),
+        (".u1z/u1z.db.v2.bak", 1, true),
+        (".u1z/u1z.db.very-old.bak", 3, true),
+    ];
+    for (name, days, _) in files {
         home.write(name, b"");
         File::open(home.path(name)).unwrap().set_modified((Utc::now() - chrono::Days::new(days)).into()).unwrap();
     }
-    home.night(1).unwrap();
-    assert_eq!(copies.map(|(name, _)| home.path(name).exists()), [false, true, true]);
+    home.night(3).unwrap();
+    assert_eq!(files.map(|(name, ..)| home.path(name).exists()), files.map(|(.., stays)| stays));
 }
 
 #[test]
-fn backups_stay_within_their_size_and_one_too_large_removes_none() {
+fn a_limit_shortens_the_history_aloud_and_a_home_over_it_removes_nothing() {
     let mut home = Home::new();
-    home.nightly.settings.limit_mb = NonZeroU32::MIN;
-    for day in 1..=3 {
-        home.write("doc/photo", &noise(400 + day as usize, day));
-        home.night(day).unwrap();
-    }
-    home.write("doc/photo", &noise(1100, 0));
-    assert!(home.night(4).unwrap_err().to_string().contains("limit_mb"));
-    assert_eq!(names_under(&home.path("doc/backups")), ["u1z-2027-03-02.tar.gz", "u1z-2027-03-03.tar.gz"]);
+    home.nightly.settings.limit_mb = Some(NonZeroU32::MIN);
+    let night_with_photo = |day, kilobytes| {
+        home.write("doc/photo", &noise(kilobytes, day));
+        home.night(day)
+    };
+    assert_eq!(night_with_photo(1, 600).unwrap(), Some(Vec::new()));
+    assert_eq!(night_with_photo(2, 600).unwrap(), Some(vec![Warning::HistoryShortened { nights: 1 }]));
+    assert!(night_with_photo(3, 1100).unwrap_err().to_string().contains("limit_mb"));
+    assert_eq!(home.backups().snapshots.iter().map(|snapshot| snapshot.number).collect::<Vec<_>>(), [2]);
 }
 
 #[tokio::test]
-async fn an_unchanged_home_makes_no_new_backup() {
+async fn only_a_real_change_gives_the_home_another_fingerprint() {
     let home = Home::new();
+    let fingerprint = || home.nightly.contents.survey().unwrap().fingerprint;
     let database = Database::open(&home.path(".u1z/u1z.db")).unwrap();
-    assert!(home.night(1).unwrap());
+    let first = fingerprint();
     home.write(".u1z/index.db", b"rebuilt");
     database.with_connection(|connection| connection.execute_batch("VACUUM")).await.unwrap();
-    assert!(!home.night(2).unwrap());
-    database.write(|tx| tx.execute("INSERT INTO people VALUES (1, '엄마', '')", [])).await.unwrap();
-    assert!(home.night(3).unwrap());
+    drop(staging::Staging::make(&home.nightly.contents).unwrap());
+    assert_eq!(fingerprint(), first);
+    database.write(|tx| tx.execute("INSERT INTO restores (restored_at) VALUES (1)", [])).await.unwrap();
+    let second = fingerprint();
     fs::rename(home.path("doc/a.md"), home.path("doc/b.md")).unwrap();
-    assert!(home.night(4).unwrap());
+    assert!(first != second && second != fingerprint());
 }
 
 #[test]
-fn documents_beside_the_backups_are_backed_up_and_the_backups_are_not() {
-    let mut home = Home::new();
-    home.nightly.contents.backups = home.path("doc");
+fn a_night_follows_the_owners_links_and_leaves_out_keys_and_backups() {
+    let home = Home::new();
+    let [disk, copy] = ["disk", "copy"].map(|name| home.folder.path().join(name));
+    for name in [".u1z/.env", "doc/backups/beside.md", "doc/사진/[1]*.jpg", "private/1/일기.md", "-notes"] {
+        home.write(name, b"x");
+    }
+    symlink(home.path(".u1z/.env"), home.path("doc/keys")).unwrap();
+    symlink("/no/such/disk", home.path("private/2")).unwrap();
+    fs::rename(home.path("doc"), &disk).and_then(|()| symlink(&disk, home.path("doc"))).unwrap();
+    write(&home.nightly.contents, &home.path("doc/backups/by-hand.tar.gz")).unwrap();
+    assert_eq!(home.night(1).unwrap(), Some(vec![Warning::LacksFiles(1)]));
+    assert_eq!(home.night(2).unwrap(), None, "nothing has changed");
+
+    restore(&home.backups().choose(None, None, NaiveDate::MAX).unwrap(), &copy, &[], Utc::now()).unwrap();
+    let documents = ["doc/a.md", "doc/backups/beside.md", "doc/keys", "doc/사진/[1]*.jpg", "private/1/일기.md"];
+    assert_eq!(names_under(&copy), [&["-notes", ".u1z/memory/MEMORY.txt"][..], &documents].concat());
+    assert!(copy.join("doc/keys").is_symlink());
+}
+
+#[test]
+fn a_bad_sector_in_the_backups_is_reported_and_restores_nothing() {
+    let home = Home::new();
+    home.write("doc/photo", &noise(100, 1));
     home.night(1).unwrap();
-    home.write("doc/b.md", b"");
-    home.night(2).unwrap();
+    let packs = names_under(&home.path("doc/backups/restic/data"));
+    let packs = packs.iter().map(|name| home.path("doc/backups/restic/data").join(name));
+    let largest = packs.max_by_key(|pack| pack.metadata().unwrap().len()).unwrap();
+    fs::remove_file(&largest).and_then(|()| fs::write(&largest, noise(50, 2))).unwrap();
+
     let copy = home.folder.path().join("copy");
-    restore(&home.path("doc/u1z-2027-03-02.tar.gz"), &copy, &[], Utc::now()).unwrap();
-    assert_eq!(names_under(&copy), [".u1z/memory/MEMORY.txt", "doc/a.md", "doc/b.md"]);
+    let source = home.backups().choose(None, None, NaiveDate::MAX).unwrap();
+    assert!(restore(&source, &copy, &[], Utc::now()).unwrap_err().to_string().contains("damaged"));
+    assert_eq!(names_under(&copy), [""; 0]);
+    home.write("doc/b.md", b"");
+    assert_eq!(home.night(2).unwrap(), Some(vec![Warning::Damaged]));
 }
 
 #[test]
@@ -149,7 +164,7 @@ fn the_owners_links_are_followed_and_a_conversations_are_not() {
     symlink(home.path(".u1z/.env"), home.path("doc/keys")).unwrap();
     fs::rename(home.path("doc"), &disk).and_then(|()| symlink(&disk, home.path("doc"))).unwrap();
     write(&home.nightly.contents, &file).unwrap();
-    restore(&file, &copy, &[], Utc::now()).unwrap();
+    restore(&Source::Archive(file.clone()), &copy, &[], Utc::now()).unwrap();
     assert_eq!(names_under(&copy), [".u1z/memory/MEMORY.txt", "doc/a.md", "doc/keys"]);
     assert!(copy.join("doc/keys").is_symlink());
 
@@ -186,7 +201,7 @@ fn an_archive_that_reaches_outside_restores_nothing() {
             tar.append(&header, io::empty()).unwrap();
         }
         tar.into_inner().unwrap().finish().unwrap();
-        assert!(restore(&file, &home, &[], Utc::now()).is_err(), "{entries:?}");
+        assert!(restore(&Source::Archive(file), &home, &[], Utc::now()).is_err(), "{entries:?}");
         assert_eq!(names_under(folder.path()), ["backup"], "{entries:?}");
     }
 }

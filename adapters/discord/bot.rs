@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
-use serenity::all::{self as api, ApplicationFlags, ChannelType, GuildId, Permissions, Route};
+use serde_json::json;
+use serenity::all::{self as api, ApplicationFlags, ChannelType, GuildId, LightMethod, Permissions, Request, Route};
 use u1z_core::base::{Member, UserId};
 
 use super::directory::member;
@@ -125,6 +126,19 @@ impl Bot {
         let asked = async { self.0.get(Route::User { user_id: snowflake::checked(id.0)? }).await };
         let user: Option<User> = unless_refused(asked.await)?;
         Ok(user.filter(|user| !user.bot).as_ref().map(member))
+    }
+
+    /// Sends a DM past the outbox, for when there is no database.
+    pub async fn tell(&self, person: UserId, text: &str) -> Result<(), Failure> {
+        #[derive(Deserialize)]
+        struct Opened {
+            id: api::ChannelId,
+        }
+        let recipient = json!({ "recipient_id": snowflake::checked::<api::UserId>(person.0)? });
+        let open = Request::new(Route::UserMeDmChannels, LightMethod::Post).body(Some(recipient.to_string().into()));
+        let Opened { id } = self.0.call(self.0.http.fire(open)).await?;
+        let post = Request::new(Route::ChannelMessages { channel_id: id }, LightMethod::Post);
+        self.0.write(post, json!({ "content": text, "allowed_mentions": { "parse": [] } }), None).await.map(drop)
     }
 
     async fn servers(&self) -> Result<Vec<Server>, Failure> {

@@ -21,7 +21,7 @@ impl Default for DiscordSettings {
 }
 
 impl DiscordSettings {
-    pub(super) fn timeout(self) -> Duration {
+    pub fn timeout(self) -> Duration {
         Duration::from_secs(self.timeout_seconds.get().into())
     }
 }

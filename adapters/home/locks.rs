@@ -39,5 +39,7 @@ fn open<T>(state: &Path, name: &str, lock: impl FnOnce(File) -> io::Result<T>) -
     let folder = state.join(FOLDER);
     let path = folder.join(format!("{name}.lock"));
     let file = fs::create_dir_all(folder).and_then(|()| File::options().create(true).append(true).open(&path));
+    // On a read-only disk, the file of an earlier run can still be locked.
+    let file = file.or_else(|error| File::open(&path).map_err(|_| error));
     file.and_then(lock).map_err(|error| StoreError(format!("cannot lock {}: {error}", path.display())))
 }

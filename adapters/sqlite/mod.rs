@@ -22,8 +22,8 @@ pub mod schedule;
 pub mod undo;
 
 pub use database::{CloseOnDrop, Database};
-pub use health::{examine, home_id, is_damaged};
 pub(crate) use health::{HOME_ID, refuse_vanished, version_and_soundness};
+pub use health::{examine, home_id, is_damaged};
 pub use migrate::FORMAT_VERSION;
 
 #[cfg(test)]

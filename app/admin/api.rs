@@ -71,6 +71,9 @@ async fn with_token(State(admin): State<Arc<Admin>>, request: Request, next: Nex
 }
 
 async fn health(State(admin): State<Arc<Admin>>) -> (StatusCode, &'static str) {
+    if admin.store.fault().await.is_some() {
+        return (StatusCode::SERVICE_UNAVAILABLE, "nothing can be stored; see `u1z doctor`\n");
+    }
     match admin.is_connected() {
         true => (StatusCode::OK, "ok\n"),
         false => (StatusCode::SERVICE_UNAVAILABLE, "not connected to Discord\n"),

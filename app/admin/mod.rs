@@ -27,6 +27,7 @@ use u1z_core::memory::MemoryStore;
 use u1z_core::models::LedgerStore;
 use u1z_core::outbox::Outbox;
 use u1z_core::schedule::ScheduleStore;
+use u1z_core::storage_alarm::StoreHealth;
 use u1z_core::words::Words;
 
 pub use access::Token;
@@ -49,6 +50,7 @@ pub struct Admin {
     /// Without one, only `/health` is open.
     pub token: Option<Token>,
     pub connected: watch::Receiver<bool>,
+    pub store: Arc<dyn StoreHealth>,
     pub ledger: Arc<dyn LedgerStore>,
     pub schedule: Arc<dyn ScheduleStore>,
     pub lists: Arc<dyn ListStore>,

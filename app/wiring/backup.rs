@@ -10,7 +10,11 @@ pub fn contents(settings: &Settings) -> Contents {
 }
 
 pub fn wire(base: &Base, features: &mut Features) {
-    let nightly = NightlyBackup { contents: contents(&base.settings), settings: base.settings.config.backup.clone() };
+    let nightly = NightlyBackup {
+        contents: contents(&base.settings),
+        settings: base.settings.config.backup.clone(),
+        programs: base.settings.env.path().into(),
+    };
     if nightly.settings.keep > 0 {
         let (clock, outbox, members) = (base.clock.clone(), base.outbox.clone(), base.members.clone());
         let (zone, words) = (base.zone, base.words);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono_tz::Tz;
 use u1z_adapters::clock::SystemClock;
 use u1z_adapters::http::Http;
-use u1z_adapters::sqlite::Database;
+use u1z_adapters::sqlite::{CloseOnDrop, Database};
 use u1z_core::base::Clock;
 use u1z_core::conversation::Inbox;
 use u1z_core::files::Folders;
@@ -32,6 +32,7 @@ pub struct Base {
     pub members: Arc<Members>,
     pub inbox: Inbox,
     pub outbox: Outbox,
+    _closing: CloseOnDrop,
 }
 
 impl Base {
@@ -41,7 +42,8 @@ impl Base {
         let redactor = logging::redactor();
         settings.env.secrets().for_each(|secret| redactor.learn(&secret));
         defaults::install(&settings.home)?;
-        let database = Arc::new(Database::open(&settings.state("u1z.db"))?);
+        let (database, _closing) = Database::open_for_home(&settings.state("u1z.db"))?;
+        let database = Arc::new(database);
         let members = Members::load(settings.env.list("U1Z_MEMBERS")?, database.clone()).await?;
         let members = Arc::new(members.with_children(settings.config.children.clone()));
         let vault = Vault::new(Arc::new(super::gate::pass(&settings)), redactor.clone()).remembering(database.clone());
@@ -58,6 +60,7 @@ impl Base {
             redactor,
             database,
             settings,
+            _closing,
         })
     }
 }

@@ -78,7 +78,10 @@ pub async fn wire(
     let composer = Composer { members: members.clone(), outbox: outbox.clone(), words };
     let worker = Worker::new(conversations.clone(), turns, recorder, composer, redactor.clone(), words);
     let workers = Arc::new(Workers::new(worker, inbox.clone(), chat, clock.clone(), queue_share));
-    workers.resume().await?;
+    // Reminders must go out on a full disk too.
+    if let Err(error) = workers.resume().await {
+        tracing::warn!("the last crash is not counted: {error}");
+    }
 
     features.controls.insert(0, Arc::new(ConversationCommands { workers: workers.clone(), conversations, words }));
     let working = workers.clone();

@@ -1,5 +1,8 @@
 //! Scenarios: backing up a running home, and restoring it.
 
+mod nightly;
+mod upgrade;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
@@ -8,7 +11,6 @@ use crate::support::discord::MOM;
 use crate::support::home::Home;
 use crate::support::household::Household;
 use crate::support::model::{Kind, Say};
-use crate::support::server::wait_for;
 
 const FILE: &str = "home.tar.gz";
 
@@ -141,19 +143,4 @@ fn a_damaged_or_newer_archive_restores_nothing() {
         assert!(said.contains(cause), "{said}");
         assert_eq!(fs::read_dir(home.root()).unwrap().count(), 0);
     }
-}
-
-#[test]
-fn a_missed_night_is_backed_up_to_the_set_disk_and_the_owner_hears_if_it_is_missing() {
-    let mut house = Household::new();
-    house.home.config("[backup]\nfolder = '~/usb/backups'\nstart_delay_seconds = 0");
-    house.start();
-    house.discord.wait_post(house.discord.dm(MOM), "백업을 만들지 못했어요");
-    fs::create_dir(house.home.outside("usb")).unwrap();
-    house.restart();
-    let name = wait_for("the backup", || {
-        let names = fs::read_dir(house.home.outside("usb/backups")).ok()?.map(|entry| entry.unwrap().file_name());
-        names.filter_map(|name| name.into_string().ok()).find(|name| name.ends_with(".tar.gz"))
-    });
-    assert!(listing(&house.home, &format!("usb/backups/{name}")).contains(".u1z/u1z.db\n"));
 }

@@ -10,19 +10,25 @@ use crate::support::household::Household;
 use crate::support::model::Say;
 
 /// Sets how far the server's clock is from the truth, as in `-3d`.
-fn shift_clock(house: &Household, offset: &str) {
+pub fn shift_clock(house: &Household, offset: &str) {
     let next = house.home.outside("next-offset");
     fs::write(&next, offset).and_then(|()| fs::rename(next, house.home.outside("offset"))).unwrap();
 }
 
-#[test]
-fn nothing_is_lost_or_done_twice_when_the_clock_jumps() {
+/// It is not started yet, and its clock is right.
+pub fn with_shiftable_clock() -> Household {
     let mut house = Household::new();
     let offset = house.home.outside("offset");
     house.home.set("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1").set("FAKETIME_TIMESTAMP_FILE", offset);
     house.home.set("FAKETIME_NO_CACHE", "1").set("FAKETIME_DONT_FAKE_MONOTONIC", "1").set("NO_FAKE_STAT", "1");
-    house.home.config("time_zone = 'UTC'");
     shift_clock(&house, "+0");
+    house
+}
+
+#[test]
+fn nothing_is_lost_or_done_twice_when_the_clock_jumps() {
+    let mut house = with_shiftable_clock();
+    house.home.config("time_zone = 'UTC'");
     house.start();
     let (dm, at) = (house.discord.dm(MOM), (Utc::now() + TimeDelta::hours(2)).format("%Y-%m-%dT%H:%M").to_string());
     house.home.model.script([Say::call("schedule", json!({"action": "add", "text": "약", "at": at})), Say::text("네")]);

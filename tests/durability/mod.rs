@@ -1,8 +1,8 @@
 //! Power cuts, stops, rival processes, and failing disks, networks and clocks.
 
-mod clock;
+pub mod clock;
 mod crashes;
-mod disk;
+pub mod disk;
 mod kills;
 mod network;
 mod processes;

@@ -73,7 +73,7 @@ fn it_makes_every_check_and_changes_nothing_and_pays_nothing() {
     let mut checks: Vec<_> = said.lines().map_while(|line| line.split(' ').nth(1)).collect();
     checks.dedup();
     let expected = "settings token intent server key model key model tavily calendar sandbox firewall pass yt-dlp \
-                    browser documents database disk clock";
+                    browser documents database disk backup clock";
     assert_eq!(checks.join(" "), expected, "{said}");
     for good in ["token", "intent", "model     gpt-5.2", "model     gemini-3", "tavily", "yt-dlp", "clock"] {
         assert!(said.contains(&format!("✓ {good}")), "{said}");
@@ -179,4 +179,21 @@ fn an_old_yt_dlp_is_named() {
     install(&mut home, "yt-dlp", &super::yt_dlp_of("2025.01.26", "deno-2.5.0"));
     let said = home.unset("TAVILY_API_KEY").run(&["doctor"]).said();
     assert!(said.contains("! yt-dlp    stable@2025.01.26은(는) 나온 지"), "{said}");
+}
+
+#[test]
+fn it_says_when_the_only_backup_shares_the_card_and_which_folders_have_none() {
+    let mut home = Home::new();
+    home.write("../usb/a.jpg", "");
+    home.write("photos/a.jpg", "");
+    home.config("language = 'en'\nfolders = ['~/usb', 'photos']");
+    let report = examine(&home);
+    report.has("backup", "warning", "share a disk with the home").has("backup", "warning", "usb is outside the home");
+    assert!(!report.0.to_string().contains("photos"), "{:#}", report.0);
+
+    let other_disk = tempfile::tempdir_in("/dev/shm").unwrap();
+    home.config(&format!("backup.folder = '{}'", other_disk.path().display()));
+    examine(&home).has("backup", "ok", "/dev/shm");
+    home.set("PATH", home.outside("nothing"));
+    examine(&home).has("backup", "failed", "apt install restic");
 }

@@ -108,7 +108,7 @@ impl Checks {
 
     pub(super) async fn database(&self) -> Finding {
         let path = self.settings.state("u1z.db");
-        if path.try_exists().is_ok_and(|exists| !exists) {
+        if path.try_exists().is_ok_and(|exists| !exists) && sqlite::home_id(&path).is_none() {
             return Status::Ok.of("database", self.words.no_database_yet());
         }
         match self.in_time("database", tokio::task::spawn_blocking(move || sqlite::examine(&path))).await {

@@ -1,5 +1,6 @@
 //! `u1z doctor`, whose checks `u1z init` uses too. None of them changes anything or costs money.
 
+mod backups;
 mod documents;
 mod finding;
 mod machine;
@@ -87,6 +88,7 @@ impl Checks {
         [sandbox, firewall, pass, yt_dlp, self.browser(), self.documents().await, database]
             .into_iter()
             .chain(self.disks())
+            .chain(self.backups())
             .collect()
     }
 
