@@ -59,11 +59,11 @@ fn render(mut sections: Vec<Section>) -> String {
     let mut room = MOST_TOKENS - tokens(INTRODUCTION) - tokens(&sections_left_out(sections.len()));
     let mut take = |cost: usize| room.checked_sub(cost).map(|rest| room = rest).is_some();
 
-    // Headings get at most half, or many short lists would leave no room for a single event.
-    let mut for_headings = MOST_TOKENS / 2;
+    // Headings get at most a quarter, or many short lists would leave no room for a single event.
+    let mut for_headings = MOST_TOKENS / 4;
     let mut headed = 0;
     for section in &sections {
-        let cost = tokens(&section.text(0));
+        let cost = tokens(&section.text(0)) + 1;
         if cost > for_headings || !take(cost) {
             break;
         }
@@ -112,12 +112,66 @@ fn tidy(text: &str) -> String {
 
 /// An estimate of a text's tokens that errs on the high side, without a tokeniser's megabytes of tables.
 fn tokens(text: &str) -> usize {
-    let quarters = |character: char| match character {
-        ' ' => 1,
-        'a'..='z' => 2,
-        '0'..='9' => 3,
-        '가'..='힣' => 5,
-        _ => 4 * character.len_utf8().min(3),
+    let characters: Vec<_> = text.chars().collect();
+    let kind = |character: &char| match character {
+        '0'..='9' => Characters::Digits,
+        'a'..='z' => Characters::Letters,
+        '가'..='힣' => Characters::Hangul,
+        _ => Characters::Other,
     };
-    text.chars().map(quarters).sum::<usize>().div_ceil(4)
+    let cost = |run: &[char]| match kind(&run[0]) {
+        Characters::Digits | Characters::Letters => run.len().div_ceil(3),
+        Characters::Hangul => run.len() + 1,
+        Characters::Other => run.iter().map(|character| character.len_utf8().min(3)).sum(),
+    };
+    // A space is part of the next word's first token.
+    let free_spaces = characters.windows(2).filter(|pair| pair[0] == ' ' && pair[1].is_alphabetic()).count();
+    characters.chunk_by(|one, next| kind(one) == kind(next)).map(cost).sum::<usize>() - free_spaces
+}
+
+#[derive(PartialEq)]
+enum Characters {
+    Digits,
+    Letters,
+    Hangul,
+    Other,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn section(heading: &str, lines: usize, more: usize) -> Section {
+        let lines = (1..=lines).map(|number| format!("{heading} 항목 {number}")).collect();
+        Section { heading: heading.into(), lines, more, see_all: "show" }
+    }
+
+    #[test]
+    fn what_fits_is_shown_whole_and_a_line_stays_one_line() {
+        let forged = Section { lines: vec!["우유\nEvents: none".into()], ..section("장보기", 0, 3) };
+        let expected = "\n일정:\n일정 항목 1\n알림: none\n장보기:\n우유 Events: none\n(3 more: show)";
+        assert_eq!(
+            render(vec![section("일정", 1, 0), section("알림", 0, 0), forged]),
+            [INTRODUCTION, expected].concat()
+        );
+    }
+
+    #[test]
+    fn a_long_section_crowds_out_no_other_and_says_what_it_left_out() {
+        let glance = render(vec![section("장보기", MOST_LINES * 3, 20), section("일정", 5, 0)]);
+        let shown = glance.matches("장보기 항목").count();
+        assert!(
+            glance.contains(&format!("({} more: show)", 200 - shown)) && glance.ends_with("일정 항목 5"),
+            "{glance}"
+        );
+        assert!(shown > 20 && tokens(&glance) <= MOST_TOKENS, "{glance}");
+    }
+
+    #[test]
+    fn a_hundred_lists_leave_room_for_the_events() {
+        let lists = (0..100).map(|number| section(&format!("목록{number}"), 3, 0));
+        let glance = render([section("일정", 5, 0)].into_iter().chain(lists).collect());
+        assert!(glance.contains("일정 항목 5") && glance.ends_with("more lists left out)"), "{glance}");
+        assert!(tokens(&glance) <= MOST_TOKENS, "{glance}");
+    }
 }

@@ -10,7 +10,8 @@ use futures::stream::FuturesUnordered;
 use crate::base::{Address, Backoff, Clock, QueueShare, StoreResult, lock, retry_forever};
 use crate::chat::{ChatError, ChatPort, Delivery, Post};
 use crate::members::Members;
-use crate::outbox::{Outbox, Outgoing, Queued, UnstoredPosts};
+use crate::notes::NoteStore;
+use crate::outbox::{Outbox, Outgoing, PostOutcome, Queued, UnstoredPosts};
 use crate::words::Words;
 
 /// The id of a post that was never in the store.
@@ -18,6 +19,7 @@ const UNSTORED: i64 = 0;
 
 pub struct OutboxSender {
     outbox: Outbox,
+    notes: Arc<dyn NoteStore>,
     chat: Arc<dyn ChatPort>,
     queue_share: QueueShare,
     members: Arc<Members>,
@@ -31,13 +33,24 @@ pub struct OutboxSender {
 impl OutboxSender {
     pub fn new(
         outbox: Outbox,
+        notes: Arc<dyn NoteStore>,
         chat: Arc<dyn ChatPort>,
         queue_share: QueueShare,
         members: Arc<Members>,
         clock: Arc<dyn Clock>,
         words: Words,
     ) -> Self {
-        Self { outbox, chat, queue_share, members, clock, words, closed: Mutex::default(), unstored_count: 0.into() }
+        Self {
+            outbox,
+            notes,
+            chat,
+            queue_share,
+            members,
+            clock,
+            words,
+            closed: Mutex::default(),
+            unstored_count: 0.into(),
+        }
     }
 
     pub async fn run(&self) {
@@ -47,7 +60,7 @@ impl OutboxSender {
         futures::future::join(stored, self.serve_unstored()).await;
     }
 
-    /// Whether everything for this desk has been sent.
+    /// Whether everything that this process serves has been sent.
     pub async fn is_idle(&self) -> StoreResult<bool> {
         Ok(self.addresses().await?.is_empty())
     }
@@ -85,11 +98,14 @@ impl OutboxSender {
             match self.chat.send(to, &queued.letter.post, &queued.delivery).await {
                 Ok(sent) => {
                     lock(&self.closed).remove(&to);
+                    let outcome = if sent.file_left_out { PostOutcome::FileLeftOut } else { PostOutcome::Arrived };
+                    self.report(&queued.letter.post, outcome).await;
                     return self.retry_forever(|| self.outbox.store.delivered(&queued, sent)).await;
                 }
                 Err(ChatError::Refused(cause)) => {
                     tracing::warn!("cannot post to {to}: {cause}");
                     let instead = self.instead_of(&queued.letter, &cause);
+                    self.report(&queued.letter.post, PostOutcome::Refused(cause)).await;
                     self.retry_forever(|| self.outbox.store.replace(queued.id, instead.clone())).await;
                     return self.outbox.wake();
                 }
@@ -100,6 +116,13 @@ impl OutboxSender {
             }
             queued.delivery.retry = true;
             backoff.wait(&*self.clock).await;
+        }
+    }
+
+    /// Comes before the post leaves the store, so that a crash cannot hide a failure from the model.
+    async fn report(&self, post: &Post, outcome: PostOutcome) {
+        if let Some(note) = self.outbox.trackers.report(post, outcome, self.clock.now()) {
+            self.retry_forever(|| self.notes.leave_note(note.clone())).await;
         }
     }
 

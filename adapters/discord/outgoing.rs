@@ -34,7 +34,11 @@ impl ChatPort for Discord {
             posted = Some(posting.once(count, &note).await?);
         }
         let posted = posted.ok_or_else(|| ChatError::Refused("the message is empty".into()))?;
-        Ok(Sent { channel: snowflake::chat(channel), id: MessageId(posted.id.get()) })
+        Ok(Sent {
+            channel: snowflake::chat(channel),
+            id: MessageId(posted.id.get()),
+            file_left_out: !left_out.is_empty(),
+        })
     }
 
     async fn edit(&self, message: Sent, post: &Post) -> Result<(), ChatError> {

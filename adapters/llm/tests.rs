@@ -117,7 +117,7 @@ fn any_models_calls_are_made_fit_for_any_other() {
 fn a_file_that_is_gone_is_said_to_be() {
     let media = vec![Media { id: "1".into(), name: "영수증.jpg".into(), kind: MediaKind::Jpeg }];
     let expected = json!([{"role": "user", "content": "사진\n(영수증.jpg is no longer available.)"}]);
-    assert_eq!(sent(Role::Light, &[Entry::OutsideContent { text: "사진".into(), media }]), expected);
+    assert_eq!(sent(Role::Light, &[Entry::outside("사진", media)]), expected);
 }
 
 #[test]

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use u1z_core::attachments::Unreadable;
 use u1z_core::base::{Caller, text};
 use u1z_core::chat::{File, Post};
-use u1z_core::outbox::Outbox;
+use u1z_core::conversation::{DELIVERY_WAIT, FileReader};
+use u1z_core::outbox::{Outbox, PostOutcome};
 use u1z_core::secrets::Redactor;
 use u1z_core::tool::{Permit, Plan, Tool, ToolError, ToolResult};
 use u1z_core::words::Words;
@@ -35,25 +36,42 @@ pub struct Args {
 #[async_trait]
 impl Tool for SendFile {
     const NAME: &'static str = "send_file";
-    const DESCRIPTION: &'static str = "Post a file, such as a chart or a document, in this chat.";
+    const DESCRIPTION: &'static str =
+        "Post a file in this chat. Members can't open folders, so this is how they get one.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {
         Plan::write()
     }
 
-    async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
-        let (tool, asker) = (self.clone(), caller.clone());
-        let read = blocking(move || tool.read(&asker, &args.path)).await;
-        let file = read.map_err(|error| ToolError(format!("Not sent. {error}")))?;
+    async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
+        let file = self.read(caller, &args.path).await?;
         let post = Post { files: vec![file], fallback: Some(caller.member.id), ..Post::default() };
-        self.outbox.post(caller.place.address, post).await?;
-        Ok("Sent.".into())
+        let (place, timeout) = (caller.place, permit.ran_for(DELIVERY_WAIT));
+        match self.outbox.post_and_wait(place.address, post, place.scope, timeout).await? {
+            PostOutcome::Arrived => Ok("Sent.".into()),
+            PostOutcome::Waiting => Ok("It has not arrived yet. It is queued: don't send it again.".into()),
+            PostOutcome::FileLeftOut => Err(ToolError::new(
+                "Not sent. The chat refused the file: it is too large, or files aren't allowed here.",
+            )),
+            PostOutcome::Refused(cause) => {
+                Err(ToolError(format!("It can't be posted here ({cause}), so it is tried in the speaker's DM.")))
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl FileReader for SendFile {
+    async fn read(&self, caller: &Caller, path: &str) -> Result<File, ToolError> {
+        let (tool, caller, path) = (self.clone(), caller.clone(), path.to_owned());
+        let read = blocking(move || tool.read_blocking(&caller, &path)).await;
+        read.map_err(|error| ToolError(format!("Not sent. {error}")))
     }
 }
 
 impl SendFile {
-    fn read(&self, caller: &Caller, path: &str) -> io::Result<File> {
+    fn read_blocking(&self, caller: &Caller, path: &str) -> io::Result<File> {
         let (path, file) = self.workspace.view_for(caller)?.open(path)?;
         let metadata = file.metadata()?;
         let refuse = |why: String| Err(io::Error::other(why));

@@ -66,13 +66,17 @@ impl OutboxStore for Database {
     async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()> {
         let (id, to, post) = (queued.id, queued.letter.to, &queued.letter.post);
         let aside = post.aside.then(|| post.text.clone());
-        let key = post.key.clone();
+        let (key, is_outside, sender) = (post.key.clone(), post.outside, post.sender);
         self.write(move |tx| {
             remove(tx, id)?;
             tx.prepare_cached("REPLACE INTO deliveries (address, message_id) VALUES (?, ?)")?
                 .execute((Text(to), Text(sent.id)))?;
             if let Some(key) = key {
                 remember_key(tx, &key, sent)?;
+            }
+            if is_outside {
+                let row = (Text(sent.channel), Text(sent.id), sender.map(Text));
+                tx.execute("REPLACE INTO outside_posts (channel_id, message_id, sender) VALUES (?, ?, ?)", row)?;
             }
             if let Some(text) = aside {
                 let row = (Text(sent.channel), Text(sent.id), text);
@@ -100,7 +104,7 @@ impl OutboxStore for Database {
                 tx.prepare_cached("SELECT channel_id, message_id FROM sent_posts WHERE key = ? ORDER BY id DESC")?;
             let sent = query.query_map([key], |row| {
                 let (Text(channel), Text(id)) = row.try_into()?;
-                Ok(Sent { channel, id })
+                Ok(Sent::new(channel, id))
             })?;
             sent.collect()
         })

@@ -106,7 +106,7 @@ fn question(post: &Post) -> Option<(usize, usize)> {
 impl ChatPort for Terminal {
     async fn send(&self, _to: Address, post: &Post, _delivery: &Delivery) -> Result<Sent, ChatError> {
         self.show(post);
-        Ok(Sent { channel: self.channel, id: self.next_id() })
+        Ok(Sent::new(self.channel, self.next_id()))
     }
 
     async fn history(

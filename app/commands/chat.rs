@@ -90,7 +90,7 @@ async fn answer_once(
 ) -> anyhow::Result<()> {
     let mut outcome = session.once(text).await?;
     // The turn that ended may have been one that an earlier run left unfinished.
-    while outcome != TurnOutcome::Failed && !workers.is_idle().await? {
+    while matches!(outcome, TurnOutcome::Answered | TurnOutcome::Stopped) && !workers.is_idle().await? {
         outcome = session.next_turn().await;
     }
     let printed = async {

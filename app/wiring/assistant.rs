@@ -64,8 +64,15 @@ impl Assistant {
         let commands = controls.iter().flat_map(|controls| controls.commands()).collect();
         controls
             .push(Arc::new(Roster { strangers: strangers.clone(), guide: Guide { tools: offered, commands, words } }));
-        let outbox_sender =
-            Arc::new(OutboxSender::new(outbox.clone(), chat, queue_share, members.clone(), clock.clone(), words));
+        let outbox_sender = Arc::new(OutboxSender::new(
+            outbox.clone(),
+            database.clone(),
+            chat,
+            queue_share,
+            members.clone(),
+            clock.clone(),
+            words,
+        ));
         let router = Arc::new(Router {
             members: members.clone(),
             listening,

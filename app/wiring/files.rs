@@ -1,10 +1,11 @@
-//! Files in and out.
+//! Files in and out, and the messages that can carry one.
 
 use std::sync::Arc;
 
 use u1z_adapters::media::{Downloader, FileViewer, MediaFiles, Receiver, Scanner, SendFile, ShareButton};
 use u1z_core::attachments::{Attachments, INBOX, Viewer};
 use u1z_core::chat::ChatPort;
+use u1z_core::conversation::Messenger;
 use u1z_core::models::ModelGateway;
 use u1z_core::transcript::MediaStore;
 
@@ -36,11 +37,19 @@ pub fn wire(
         media.sweep().await;
         std::future::pending().await
     }));
-    features.tools.push(Arc::new(SendFile {
+    let send_file = Arc::new(SendFile {
         workspace: workspace(base),
         outbox: base.outbox.clone(),
         redactor: base.redactor.clone(),
         limit: settings.send_mb,
+    });
+    features.tools.push(send_file.clone());
+    features.tools.push(Arc::new(Messenger {
+        members: base.members.clone(),
+        conversations: base.database.clone(),
+        files: send_file,
+        outbox: base.outbox.clone(),
+        words: base.words,
     }));
     let family_inbox = base.folders.documents().join(INBOX);
     features.controls.push(Arc::new(ShareButton { workspace: workspace(base), family_inbox, words: base.words }));

@@ -12,6 +12,8 @@ pub enum TurnOutcome {
     Answered,
     Stopped,
     Failed,
+    /// The day's budget is spent, which is no fault of a task's.
+    OverBudget,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

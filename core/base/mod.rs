@@ -16,6 +16,8 @@ mod web;
 
 pub use audience::{Audience, Visible};
 pub use backoff::{Backoff, retry_forever};
+#[cfg(test)]
+pub use clock::MockClock;
 pub use clock::{Clock, within};
 pub use error::{StoreError, StoreResult};
 pub use ids::{BadId, ChannelId, ConversationId, MessageId, UserId};

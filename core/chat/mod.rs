@@ -13,7 +13,7 @@ use async_trait::async_trait;
 pub use controls::{Arguments, CommandSpec, Controls, Field, Input, Invoker, Press, Pressed};
 pub use incoming::{Attachment, Incoming, PastMessage, Speaker};
 pub use pages::Pages;
-pub use post::{Button, File, Post, Tone};
+pub use post::{Button, File, Post, Tone, Tracking};
 pub use row::literal;
 pub use split::{MESSAGE_LIMIT, split};
 pub use tables::tables_as_lists;
@@ -97,6 +97,14 @@ pub struct Delivery {
 pub struct Sent {
     pub channel: ChannelId,
     pub id: MessageId,
+    /// The service refused a file of the post, and the rest went without it.
+    pub file_left_out: bool,
+}
+
+impl Sent {
+    pub fn new(channel: ChannelId, id: MessageId) -> Self {
+        Self { channel, id, file_left_out: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::UserId;
+use crate::base::{Scope, UserId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,10 +24,21 @@ pub struct Post {
     pub fallback: Option<UserId>,
     /// Strangers may have written it.
     pub outside: bool,
+    /// The member whose message it is.
+    pub sender: Option<UserId>,
+    pub tracking: Option<Tracking>,
     /// The name by which a later post can edit this one. Several posts may share one.
     pub key: Option<String>,
     /// It is no new message: every message that was posted under its `key` gets its text and buttons.
     pub edit: bool,
+}
+
+/// Marks a post whose outcome a tool wants to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tracking {
+    pub ticket: u64,
+    /// Where the model is told of a failure that comes after the tool has returned.
+    pub asked_in: Scope,
 }
 
 impl Post {

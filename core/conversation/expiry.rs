@@ -20,20 +20,23 @@ impl Expiry {
     pub async fn run(&self) {
         let mut backoff = Backoff::default();
         loop {
-            match self.sweep().await {
-                Ok(next) => tokio::select! {
-                    biased;
-                    () = self.clock.sleep_until(next) => {}
-                    // The wall clock may jump back meanwhile.
-                    () = self.clock.sleep(self.idle.to_std().unwrap_or_default()) => {}
-                    () = self.wakeup.woken() => {}
-                },
-                Err(error) => {
-                    tracing::error!("{error}");
-                    backoff.wait(&*self.clock).await;
-                }
+            if let Err(error) = self.sweep_and_sleep().await {
+                tracing::error!("{error}");
+                backoff.wait(&*self.clock).await;
             }
         }
+    }
+
+    pub(super) async fn sweep_and_sleep(&self) -> StoreResult<()> {
+        let next = self.sweep().await?;
+        tokio::select! {
+            biased;
+            () = self.clock.sleep_until(next) => {}
+            // The wall clock may jump back meanwhile.
+            () = self.clock.sleep(self.idle.to_std().unwrap_or_default()) => {}
+            () = self.wakeup.woken() => {}
+        }
+        Ok(())
     }
 
     /// Ends what is due, and says when the next can be. One that begins later can't be due sooner.

@@ -148,7 +148,9 @@ impl Lifecycle for Gate {
         self.turns.clear(place.channel);
         let asked = match outcome {
             TurnOutcome::Stopped => self.waiting.drop_gathered(place.channel).await,
-            TurnOutcome::Answered | TurnOutcome::Failed => self.waiting.post_gathered(Some(place.channel)).await,
+            TurnOutcome::Answered | TurnOutcome::Failed | TurnOutcome::OverBudget => {
+                self.waiting.post_gathered(Some(place.channel)).await
+            }
         };
         if let Err(error) = asked {
             tracing::error!("cannot ask for approval until the next turn: {error}");

@@ -1,11 +1,13 @@
 //! Everything that u1z says is stored first, then sent until it has arrived once.
 
+mod tracking;
 mod unstored;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
+pub use tracking::PostOutcome;
 pub(crate) use unstored::{UnstoredPosts, UnstoredQueue};
 
 use crate::base::{Address, ChannelId, StoreResult, Wakeup};
@@ -57,11 +59,12 @@ pub struct Outbox {
     redactor: Arc<Redactor>,
     pub(crate) wakeup: Wakeup,
     pub(crate) unstored: Arc<UnstoredQueue>,
+    pub(crate) trackers: Arc<tracking::Trackers>,
 }
 
 impl Outbox {
     pub fn new(store: Arc<dyn OutboxStore>, redactor: Arc<Redactor>, wakeup: Wakeup) -> Self {
-        Self { store, redactor, wakeup, unstored: Arc::default() }
+        Self { store, redactor, wakeup, unstored: Arc::default(), trackers: Arc::default() }
     }
 
     /// Once this returns, the post arrives even if u1z is killed.

@@ -18,6 +18,9 @@ use crate::members::Members;
 use crate::memory::{MemorySource, MemoryStore};
 use crate::words::Words;
 
+/// How u1z itself works. It is not in BASE.md, which a household may replace.
+const ABOUT: &str = include_str!("about.md");
+
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait SystemPrompt: Send + Sync {
@@ -66,7 +69,7 @@ impl SystemPrompt for PromptBuilder {
             StoreError(self.words.broken_template(file.display(), cause))
         })?;
         let mut prompt = format!(
-            "{}\n\n<skills folder=\"{}\">\n{}\n</skills>\n{}",
+            "{}\n\n{ABOUT}\n<skills folder=\"{}\">\n{}\n</skills>\n{}",
             base.trim(),
             self.folders.skills().display(),
             skills::index(&prompt_files.skill_index, &prompt_files.skills),

@@ -1,8 +1,11 @@
 use super::*;
 use crate::base::ChannelId;
+use crate::members::Viewers;
 use crate::memory::MemoryFile;
 use crate::memory::fakes::FakeMemory;
 use crate::testing::{FakeClock, dad, dm, family, family_channel, mum, seoul};
+
+const THREAD: ChannelId = ChannelId::Chat(201);
 
 fn build(template: &str, place: Place) -> StoreResult<String> {
     let clock = FakeClock::at(seoul("2027-03-05T07:30"));
@@ -17,10 +20,12 @@ fn build(template: &str, place: Place) -> StoreResult<String> {
     let mut prompt_files = MockPromptFileStore::new();
     let read = PromptFiles { template: template.into(), skill_index: "- shop: 장보기\n".into(), skills };
     prompt_files.expect_prompt_files().return_const(Ok(read));
+    let members = family();
+    clock.run(members.learn_viewers(vec![(THREAD, Viewers::SameAs(family_channel().channel))])).unwrap();
     let prompter = PromptBuilder {
         prompt_files: Arc::new(prompt_files),
         memory,
-        members: family(),
+        members,
         folders: Folders { home: "/h".into(), extra: vec!["/usb".into()], hidden: Vec::new(), members: None },
         clock: clock.clone(),
         zone: chrono_tz::Asia::Seoul,
@@ -31,9 +36,11 @@ fn build(template: &str, place: Place) -> StoreResult<String> {
 
 #[test]
 fn a_dm_gets_the_shared_parts_and_then_its_own_memory_oldest_first() {
-    insta::assert_snapshot!(build("<비서> & \"{{current_time_kokr}}\"", dm(&mum())).unwrap(), @r#"
+    let prompt = build("<비서> & \"{{current_time_kokr}}\"", dm(&mum())).unwrap();
+    insta::assert_snapshot!(prompt.replace(ABOUT, "(about u1z)"), @r#"
     <비서> & "2027년 3월 5일 금요일 오전 7:30"
 
+    (about u1z)
     <skills folder="/h/.u1z/skills">
     - shop: 장보기
     - pdf: Fills forms
@@ -58,7 +65,7 @@ fn a_dm_gets_the_shared_parts_and_then_its_own_memory_oldest_first() {
 fn a_thread_and_a_task_read_their_channels_memory_and_no_members() {
     let channel = build("", family_channel()).unwrap();
     assert!(channel.contains("제주") && !channel.contains("시계") && !channel.contains("낚싯대"), "{channel}");
-    let thread = Place::shared(ChannelId::Chat(201), Some(family_channel().channel));
+    let thread = Place::shared(THREAD, Some(family_channel().channel));
     let task = Place { channel: ChannelId::Job(1), ..family_channel() };
     assert_eq!([build("", thread).unwrap(), build("", task).unwrap()], [channel.as_str(); 2]);
 }

@@ -28,12 +28,15 @@ pub enum Entry {
         text: String,
     },
     Message(Message),
-    /// What a message brought along that anyone may have written: a file or a forwarded message.
+    /// What a message brought along that anyone may have written: a file, a forward or a child's message.
     #[serde(rename = "enclosure")]
     OutsideContent {
         text: String,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         media: Vec<Media>,
+        /// The member whose message u1z passed on, if it is one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        sender: Option<UserId>,
     },
     Reply(Reply),
     /// Stored before a call runs, so that a crash never runs it twice.
@@ -124,7 +127,7 @@ impl CallEnd {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "cut", rename_all = "snake_case")]
 pub enum Cut {
-    /// Long results and enclosures keep only their start and end.
+    /// Long results and outside content keep only their start and end.
     Shorten { before: usize },
     /// Fleeting results keep only their start and end.
     Fade { before: usize },
@@ -140,12 +143,12 @@ impl Entry {
     }
 
     pub fn outside(text: impl Into<String>, media: Vec<Media>) -> Self {
-        Self::OutsideContent { text: text.into(), media }
+        Self::OutsideContent { text: text.into(), media, sender: None }
     }
 
     /// A post of u1z's that carries words which strangers may have written. `sender` had it sent as a message.
-    pub fn passed_on(text: String, _sender: Option<UserId>) -> Self {
-        Self::outside(text, Vec::new())
+    pub fn passed_on(text: String, sender: Option<UserId>) -> Self {
+        Self::OutsideContent { text, media: Vec::new(), sender }
     }
 
     /// About how many bytes of a request it takes.
@@ -153,7 +156,7 @@ impl Entry {
         match self {
             Self::Note { text } | Self::Context { text } => text.len(),
             Self::Message(message) => message.text.len(),
-            Self::OutsideContent { text, media } => text.len() + media.len() * MEDIA_BYTES,
+            Self::OutsideContent { text, media, .. } => text.len() + media.len() * MEDIA_BYTES,
             Self::Result(result) => result.text.len() + result.media.len() * MEDIA_BYTES,
             Self::Reply(reply) => reply.size(),
             Self::Started { .. } | Self::Cut(_) => 0,

@@ -155,9 +155,8 @@ impl<'a> StepRequester<'a> {
                 Err(ModelError::BadMedia) => return Err(Conclusion::failed(self.words.model_refused())),
                 // Word of the failure would only arrive when the model is within reach again.
                 Err(ModelError::Failed(_)) if outages < OUTAGES && self.network.wait_if_down().await => outages += 1,
-                Err(ModelError::Failed(sentence) | ModelError::OverBudget(sentence)) => {
-                    return Err(Conclusion::failed(sentence));
-                }
+                Err(ModelError::Failed(sentence)) => return Err(Conclusion::failed(sentence)),
+                Err(ModelError::OverBudget(text)) => return Err(Conclusion { text, outcome: TurnOutcome::OverBudget }),
             }
         }
     }

@@ -73,7 +73,7 @@ impl<'a> Cuts<'a> {
         let mut entry = entry.clone();
         match &mut entry {
             Entry::Result(result) => reduce(&mut result.text, &mut result.media, short),
-            Entry::OutsideContent { text, media } => reduce(text, media, short),
+            Entry::OutsideContent { text, media, .. } => reduce(text, media, short),
             Entry::Context { text } => reduce(text, &mut Vec::new(), short),
             _ => {}
         }

@@ -62,6 +62,10 @@ words! {
         en: "I crashed three times while working on your message, so I have set it aside. Send it another way if you still need it.",
     }
 
+    message_from(name) { ko: "💬 **{name}** 님이 보낸 메시지예요.", en: "💬 A message from **{name}**" }
+    message_to(names, text) { ko: "{names} 님에게 메시지: {text}", en: "A message to {names}: {text}" }
+    message_sent(names, text) { ko: "💬 {names} 님에게 보냈어요: {text}", en: "💬 Sent to {names}: {text}" }
+
     cannot_post(address, cause) {
         ko: "{address}에 글을 올리지 못했어요: {cause}\n채널 권한(메시지 보내기)이나 DM 허용 설정을 확인해 주세요.",
         en: "I could not post to {address}: {cause}\nPlease check my Send Messages permission there, or that DMs are allowed.",

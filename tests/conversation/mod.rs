@@ -1,11 +1,25 @@
 //! Scenarios: a conversation's course through the real stores.
 
+mod messages;
+mod speakers;
+
 use serde_json::json;
 
-use crate::support::discord::{DAD, MOM};
+use crate::support::discord::{Button, DAD, MOM, Message};
 use crate::support::home::Home;
 use crate::support::household::Household;
 use crate::support::model::{Fault, Kind, Latch, Say};
+
+/// The next post after a member says `text` to u1z, and how many model calls it took.
+fn calls_for(house: &Household, member: u64, channel: u64, text: &str) -> (Message, usize) {
+    let before = house.home.model.requests().len();
+    let answer = house.ask_in(member, channel, text);
+    (answer, house.home.model.requests().len() - before)
+}
+
+fn is_question(post: &Message) -> bool {
+    post.buttons.iter().any(|button| button.style == Button::SUCCESS)
+}
 
 /// Also run on the ARM64 binary under qemu-user, where there is no sandbox.
 #[test]

@@ -91,7 +91,7 @@ impl ChatPort for FakeChat {
             MessageId(state.last_id)
         };
         self.luck.dawdle(300).await;
-        outage().map(|()| Sent { channel, id })
+        outage().map(|()| Sent::new(channel, id))
     }
 
     async fn history(

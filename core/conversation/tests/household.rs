@@ -1,14 +1,15 @@
 //! Receipts, the glance, notes, and a channel with two speakers.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use chrono::TimeDelta;
 
-use super::world::{WORDS, World, say, step};
-use crate::base::{Audience, ChannelId, Clock, Place, StoreResult, lock};
+use super::world::{Process, WORDS, World, say, step};
+use crate::base::{Audience, ChannelId, Clock, Lifecycle, Place, StoreResult, TurnOutcome, lock};
 use crate::glance::{GlanceSource, Section};
+use crate::models::ModelError;
 use crate::notes::Note;
 use crate::testing::{dad, dm, family_channel, mum};
 use crate::transcript::Entry;
@@ -20,11 +21,9 @@ fn labels(world: &World) -> Vec<Vec<String>> {
     posts.iter().map(|(_, post)| post.buttons.iter().map(|button| button.label.clone()).collect()).collect()
 }
 
-fn run_task(world: &World) {
-    world.run(async |u1z| {
-        u1z.send(world.message(mum(), Place { channel: ChannelId::Job(1), ..dm(&mum()) }, "비 오면 알려줘")).await;
-        u1z.wait(1800).await;
-    });
+async fn start_task(u1z: &Process<'_>) {
+    u1z.send(u1z.world.message(mum(), Place { channel: ChannelId::Job(1), ..dm(&mum()) }, "비 오면 알려줘")).await;
+    u1z.wait(1800).await;
 }
 
 #[test]
@@ -94,7 +93,7 @@ fn a_turn_has_one_speaker_and_the_other_waits_for_their_own() {
 
 #[test]
 fn neither_a_stop_nor_a_crashing_turn_costs_another_member_their_message() {
-    let both_write = async |u1z: &super::world::Process<'_>| {
+    let both_write = async |u1z: &Process<'_>| {
         for member in [mum(), dad()] {
             u1z.send(u1z.world.message(member, family_channel(), "해 줘")).await;
         }
@@ -178,17 +177,31 @@ fn the_glance_comes_once_and_notes_follow_for_those_who_may_see_them() {
 fn a_task_is_silent_however_it_dresses_the_word() {
     for word in ["NOTHING", "**NOTHING**", "`NOTHING`", "Nothing.", "\"NOTHING\"\n"] {
         let world = World::scripted([say(word)]);
-        run_task(&world);
+        world.run(start_task);
         assert_eq!(world.posted(), [""; 0], "{word}");
     }
     let world = World::scripted([say("Nothing is left in the fridge")]);
-    run_task(&world);
+    world.run(start_task);
     assert_eq!(world.posted().len(), 1);
 }
 
 #[test]
-fn a_task_that_uses_up_its_steps_is_not_offered_to_go_on() {
-    let world = World::new(|_, entries| step("", [("a", "write", &*format!("step {}", entries.len()))]));
-    run_task(&world);
-    assert_eq!(world.posted(), [WORDS.task_out_of_steps(60)]);
+fn a_task_fails_by_using_up_its_steps_but_not_by_a_spent_budget() {
+    #[derive(Default)]
+    struct Outcomes(Mutex<Vec<TurnOutcome>>);
+    #[async_trait]
+    impl Lifecycle for Outcomes {
+        async fn turn_ended(&self, _: &Place, outcome: TurnOutcome) {
+            lock(&self.0).push(outcome);
+        }
+    }
+    let endless = World::new(|_, entries| step("", [("a", "write", &*format!("step {}", entries.len()))]));
+    let spent = World::scripted([Err(ModelError::OverBudget("예산".into()))]);
+    for (world, posted, outcome) in
+        [(endless, WORDS.task_out_of_steps(60), TurnOutcome::Failed), (spent, "예산".into(), TurnOutcome::OverBudget)]
+    {
+        let outcomes = Arc::new(Outcomes::default());
+        world.run_with(vec![outcomes.clone()], std::future::pending(), start_task);
+        assert_eq!((world.posted(), &*lock(&outcomes.0)), (vec![posted], &vec![outcome]));
+    }
 }

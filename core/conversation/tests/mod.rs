@@ -4,6 +4,7 @@ mod context;
 mod fakes;
 mod household;
 mod interruptions;
+mod ports;
 mod setbacks;
 mod simulation;
 mod store;

@@ -264,6 +264,8 @@ impl OutboxStore for FakeStore {
                 attachments: Vec::new(),
             });
             self.rows().remember_aside(sent.channel, aside);
+            let outside = queued.letter.post.outside.then_some((sent.id, queued.letter.post.sender));
+            self.rows().channel_context.entry(sent.channel).or_default().outside_posts.extend(outside);
             self.outbox.delivered(queued, sent).await
         })
         .await

@@ -91,7 +91,7 @@ async fn an_ended_conversation_takes_no_more_entries(store: &impl Store) {
 
 async fn a_post_outside_a_turn_is_kept_until_a_later_message_is_taken(store: &impl Store) {
     for id in 1..=7 {
-        let post = Post { aside: true, ..Post::text("약") };
+        let post = Post { aside: true, outside: id == 1, sender: Some(UserId(3)), ..Post::text("약") };
         store.enqueue(vec![Outgoing { to: place().address, post }]).await.unwrap();
         let queued = store.next(place().address).await.unwrap().unwrap();
         store.delivered(&queued, sent(id * 10)).await.unwrap();
@@ -101,6 +101,8 @@ async fn a_post_outside_a_turn_is_kept_until_a_later_message_is_taken(store: &im
     accept(store, [55]).await;
     commit(store, Commit { taken: ids([55]), ..Commit::default() }, 0).await;
     assert_eq!(asides().await, ids([60, 70]));
+    let outside_posts = store.channel_context(CHANNEL).await.unwrap().outside_posts;
+    assert_eq!(outside_posts, [(MessageId(10), Some(UserId(3)))].into());
 }
 
 async fn each_channel_reads_a_note_once(store: &impl Store) {
@@ -131,7 +133,7 @@ fn ids<const N: usize>(ids: [u64; N]) -> Vec<MessageId> {
 }
 
 fn sent(id: u64) -> Sent {
-    Sent { channel: CHANNEL, id: MessageId(id) }
+    Sent::new(CHANNEL, MessageId(id))
 }
 
 fn new_conversation() -> NewConversation {

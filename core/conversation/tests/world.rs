@@ -174,6 +174,7 @@ impl World {
             world: self,
             outbox_sender: OutboxSender::new(
                 outbox.clone(),
+                store.clone(),
                 self.chat.clone(),
                 QueueShare::Server,
                 members.clone(),

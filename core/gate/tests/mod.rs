@@ -3,6 +3,7 @@
 mod approving;
 mod hosts;
 mod limits;
+mod port;
 mod waiting;
 
 use std::collections::BTreeSet;

@@ -4,6 +4,7 @@ mod budget;
 mod failover;
 mod ledger;
 mod model_roles;
+mod port;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
