@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -13,9 +13,10 @@ use tokio::sync::Mutex;
 use u1z_core::attachments::{Viewer, is_sent_in};
 use u1z_core::base::{Caller, text};
 use u1z_core::files::{Edit, FolderKind, page};
-use u1z_core::tool::{Effect, Instructions, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
+use u1z_core::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 
-use super::write::{Draft, read_text};
+use super::approval::Target;
+use super::write::{self, Draft, read_text};
 use super::{FileHistory, Names, View, Workspace, downloads};
 use crate::blocking;
 
@@ -50,6 +51,7 @@ enum Command {
     Create,
     StrReplace,
     Insert,
+    Delete,
 }
 
 enum Seen {
@@ -67,6 +69,7 @@ impl Tool for Editor {
     fn uses(&self, args: &Args) -> Option<&'static [&'static str]> {
         Some(match args.command {
             Command::View => &["command", "path", "view_range"],
+            Command::Delete => &["command", "path"],
             Command::Create => &["command", "path", "file_text"],
             Command::StrReplace => &["command", "path", "old_str", "new_str"],
             Command::Insert if args.new_str.is_none() => &["command", "path", "insert_line", "file_text"],
@@ -82,6 +85,7 @@ impl Tool for Editor {
         let needed = |name| ToolError(format!("This command needs {name}."));
         let edit = match args.command {
             Command::View => return self.view(caller, args.path, args.view_range).await,
+            Command::Delete => return self.delete(caller, permit, args.path).await,
             Command::Create => Edit::Create(args.file_text.ok_or_else(|| needed("file_text"))?),
             Command::StrReplace => Edit::Replace {
                 old: args.old_str.ok_or_else(|| needed("old_str"))?,
@@ -111,20 +115,15 @@ impl Editor {
     async fn edit(&self, caller: &Caller, permit: &dyn Permit, path: String, edit: Arc<Edit>) -> ToolResult {
         // Tried first, so that nobody is asked about an edit that cannot be made.
         let tried = edit.clone();
-        let try_out = move |view: &View| -> io::Result<(PathBuf, FolderKind)> {
+        let try_out = move |view: &View| {
             let path = view.resolve(path)?;
             Draft::of(view, &path, &tried)?;
-            let kind = view.folder_of(&path)?.0.kind;
-            Ok((path, kind))
+            Target::of(view, path)
         };
-        let (path, kind) = self.in_view(caller, try_out).await?;
-        let shown = path.display().to_string();
-        if kind == FolderKind::Skills {
-            permit
-                .ask(ProposedAction::new([Effect::WriteInstructions(Instructions::Skill)], edit.describe(&shown)))
-                .await?;
-        }
-        let (today, names) = (self.history.today(), if is_sent_in(&path) { Names::Counted } else { Names::Shown });
+        let target = self.in_view(caller, try_out).await?;
+        self.ask(caller, permit, &target, Some(&edit)).await?;
+        let path = target.path;
+        let (shown, today, names) = (path.display().to_string(), self.history.today(), names_for(&path));
         let _alone = self.writing.lock().await;
         let changes =
             self.in_view(caller, move |view| Draft::of(view, &path, &edit)?.write(view, &path, today)).await?;
@@ -135,6 +134,30 @@ impl Editor {
         Ok(Output { receipt: self.history.record(caller, changes, names).await, ..text.into() })
     }
 
+    async fn delete(&self, caller: &Caller, permit: &dyn Permit, path: String) -> ToolResult {
+        let target = self.in_view(caller, move |view| Target::of(view, view.open(path)?.0)).await?;
+        self.ask(caller, permit, &target, None).await?;
+        let path = target.path;
+        let (text, today, names) =
+            (format!("Moved {} to the trash.", path.display()), self.history.today(), names_for(&path));
+        let _alone = self.writing.lock().await;
+        let changes = self.in_view(caller, move |view| write::delete(view, &path, today)).await?;
+        Ok(Output { receipt: self.history.record(caller, changes, names).await, ..text.into() })
+    }
+
+    async fn ask(
+        &self,
+        caller: &Caller,
+        permit: &dyn Permit,
+        target: &Target,
+        edit: Option<&Edit>,
+    ) -> Result<(), ToolError> {
+        if let Some(proposed) = target.proposed(edit, caller, self.workspace.folders(), self.history.words) {
+            permit.ask(proposed).await?;
+        }
+        Ok(())
+    }
+
     async fn in_view<T: Send + 'static>(
         &self,
         caller: &Caller,
@@ -143,6 +166,10 @@ impl Editor {
         let (workspace, caller) = (self.workspace.clone(), caller.clone());
         blocking(move || work(&workspace.view_for(&caller)?)).await.map_err(ToolError::new)
     }
+}
+
+fn names_for(path: &Path) -> Names {
+    if is_sent_in(path) { Names::Counted } else { Names::Shown }
 }
 
 fn look(view: &View, path: &Path, range: Option<&[i64]>) -> io::Result<Seen> {

@@ -113,9 +113,3 @@ pub(super) fn make_folder(path: &Path) -> io::Result<()> {
     let made = DirBuilder::new().recursive(true).mode(0o700).create(path);
     made.map_err(|error| io::Error::new(error.kind(), format!("cannot make {}: {error}", path.display())))
 }
-
-impl super::Workspace {
-    pub fn folders(&self) -> &Folders {
-        &self.folders
-    }
-}

@@ -1,5 +1,6 @@
 //! A scope's folders, opened so that no path leads out of them.
 
+mod approval;
 pub mod changes;
 pub mod downloads;
 mod editor;
@@ -47,6 +48,10 @@ impl Workspace {
         let named = folders.extra.iter_mut().chain([&mut folders.home]);
         named.filter(|path| path.iter().any(|name| name == "..")).for_each(|path| *path = paths::real(path));
         Self { folders: Arc::new(folders) }
+    }
+
+    pub fn folders(&self) -> &Folders {
+        &self.folders
     }
 
     /// What `scope` reaches at this moment. It blocks, and makes the home's folders if they are missing.

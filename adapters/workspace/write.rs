@@ -75,6 +75,16 @@ impl Draft {
     }
 }
 
+/// Moves the file at a resolved path to the trash.
+pub fn delete(view: &View, path: &Path, today: NaiveDate) -> io::Result<FileChanges> {
+    if view.folder_of(path)?.0.kind == FolderKind::Output {
+        return Err(named(path, io::Error::other("kept output can only be read")));
+    }
+    let parent = view.walk(path.parent().ok_or(ErrorKind::InvalidInput)?, false)?;
+    let kept = to_trash(view, &parent, path, today).map_err(|error| named(path, error))?;
+    Ok(FileChanges { steps: vec![Step::Trashed { from: path.into(), to: kept }], written: Vec::new() })
+}
+
 pub(super) fn to_trash(view: &View, parent: &Dir, path: &Path, today: NaiveDate) -> io::Result<PathBuf> {
     let disk = parent.dir_metadata()?.dev();
     let folder = &view.folder_of(path)?.0.path;

@@ -38,6 +38,8 @@ words! {
         ko: "🔐 이 부탁을 위해 브라우저를 써도 될까요? 아래가 첫 단계이고, 로그인과 예약 확정은 따로 여쭤볼게요.",
         en: "🔐 May I use the browser for this request? Below is the first step. I will ask again to sign in or to book.",
     }
+    skill_named(name) { ko: "작업 설명서: {name}", en: "Skill: {name}" }
+    file_is_deleted(name) { ko: "{name} 지우기", en: "Delete {name}" }
     a_child_asks(name) { ko: "**{name}** 님의 부탁이에요.", en: "**{name}** asks for this." }
     may_commit() {
         ko: "🔐 가족 이름으로 아래 내용을 확정해도 될까요?",

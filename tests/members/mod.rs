@@ -1,6 +1,6 @@
 //! Scenarios: strangers, adding and removing members, and `/help`.
 
-mod closed_channels;
+pub mod closed_channels;
 
 use serde_json::json;
 
