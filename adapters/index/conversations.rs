@@ -1,11 +1,11 @@
-//! Stored conversations as the index sees them: which changed, who spoke in them, and what was said.
+//! Stored conversations as the index sees them: which changed, and what was said.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, Params, Row};
 use u1z_core::attachments::sent_files;
-use u1z_core::base::{ChannelId, ConversationId, Scope, StoreError, StoreResult, UserId};
+use u1z_core::base::{ConversationId, Scope, StoreError, StoreResult};
 use u1z_core::search::{Collection, Period, Said, spoken};
 use u1z_core::transcript::Entry;
 
@@ -40,8 +40,8 @@ impl Conversations {
             // An id is used again once its entry is removed, so the last one seen must still be there.
             Some((seen, _)) if self.newest_up_to(seen)? == self.seen => {
                 let grown = "WHERE id IN (SELECT conversation_id FROM conversation_messages WHERE id > ?)";
-                for (scope, id, listed) in self.rows(&format!("{LISTING} {grown}"), [seen], listed)? {
-                    self.mark_stale(index, scope, id, &listed)?;
+                for (scope, listed) in self.rows(&format!("{LISTING} {grown}"), [seen], listed)? {
+                    catalogue::mark_stale(index, &Collection::Conversations(scope), &listed)?;
                 }
             }
             _ => self.compare_all(index)?,
@@ -93,25 +93,12 @@ impl Conversations {
         for scope in catalogue::conversation_scopes(index)? {
             collections.insert(scope, IndexedDocuments::all(index, &Collection::Conversations(scope))?);
         }
-        for (scope, id, listed) in self.rows(LISTING, [], listed)? {
+        for (scope, listed) in self.rows(LISTING, [], listed)? {
             if !collections.get_mut(&scope).is_some_and(|known| known.is_current(&listed)) {
-                self.mark_stale(index, scope, id, &listed)?;
+                catalogue::mark_stale(index, &Collection::Conversations(scope), &listed)?;
             }
         }
         Ok(collections.into_values().try_for_each(|known| known.remove_rest(index))?)
-    }
-
-    fn mark_stale(&self, index: &Connection, scope: Scope, id: ConversationId, listed: &Listed) -> Indexed<()> {
-        catalogue::mark_stale(index, &Collection::Conversations(scope), listed)?;
-        if let Scope::Channel(channel) = scope {
-            let mut insert = index.prepare_cached("INSERT OR IGNORE INTO speakers VALUES (?, ?)")?;
-            for entry in self.said(scope, id)? {
-                if let Entry::Message(message) = entry {
-                    insert.execute((Text(message.author.id), Text(channel)))?;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// The scope is checked again in case the database was replaced, and the id is now another's.
@@ -137,15 +124,10 @@ pub fn key(id: ConversationId) -> Vec<u8> {
     id.0.to_be_bytes().into()
 }
 
-pub fn spoken_in(index: &Connection, member: UserId) -> rusqlite::Result<Vec<ChannelId>> {
-    let mut query = index.prepare_cached("SELECT channel FROM speakers WHERE member = ?")?;
-    query.query_map([Text(member)], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect()
-}
-
-fn listed(row: &Row) -> rusqlite::Result<(Scope, ConversationId, Listed)> {
+fn listed(row: &Row) -> rusqlite::Result<(Scope, Listed)> {
     let (id, Text(scope), Time(time), stamp, first_entry): (_, _, _, _, Option<Time>) = row.try_into()?;
     let began = first_entry.map_or(time, |first| first.0);
-    Ok((scope, ConversationId(id), Listed { key: key(ConversationId(id)), stamp, began, time }))
+    Ok((scope, Listed { key: key(ConversationId(id)), stamp, began, time }))
 }
 
 fn failed(error: rusqlite::Error) -> StoreError {

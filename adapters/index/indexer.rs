@@ -5,7 +5,7 @@ use std::time::Instant;
 use rusqlite::Connection;
 use tokio::runtime::Runtime;
 use u1z_core::base::StoreError;
-use u1z_core::search::{Collection, Findings, Period, Query, Said, SearchScope, Source};
+use u1z_core::search::{Collection, Findings, Query, SearchScope, Source};
 
 use super::conversations::{self, Conversations};
 use super::file::IndexFile;
@@ -51,9 +51,7 @@ impl Indexer {
         if scope.scope.is_some() {
             self.conversations.note_changes(&tx)?;
         }
-        let asking = scope.member().zip(self.sources.workspace.folders().members.as_ref());
-        let viewed = asking.map(|(member, members)| members.channels_viewed_by(member));
-        let collections = scope.collections(&view.layout().shown, &viewed.unwrap_or_default());
+        let collections = scope.collections(&view.layout().shown, &self.sources.channels_viewed_in(scope));
         self.watcher.catch_up();
         for collection in &collections {
             let root = match collection {
@@ -90,15 +88,6 @@ impl Indexer {
             }
         }
         Ok(tx.commit().map(|()| true)?)
-    }
-
-    pub fn said(&mut self, scope: SearchScope, period: Period, limit: usize) -> Indexed<Vec<Said>> {
-        let with_conversations = |collection| match collection {
-            Collection::Conversations(scope) => Some(scope),
-            Collection::Folder(_) | Collection::HouseholdMemory | Collection::Memory(_) => None,
-        };
-        let scopes: Vec<_> = self.survey(scope)?.collections.into_iter().filter_map(with_conversations).collect();
-        Ok(self.conversations.said_during(&scopes, scope.except, period, limit)?)
     }
 
     pub fn find(&mut self, survey: &SearchCoverage, query: &Query, limit: usize) -> Indexed<Findings> {

@@ -23,16 +23,16 @@ use std::time::{Duration, Instant};
 use async_trait::async_trait;
 use tokio::sync::oneshot;
 use u1z_core::attachments::Unreadable;
-use u1z_core::base::{Scope, StoreError, StoreResult};
+use u1z_core::base::{ChannelId, Scope, StoreError, StoreResult};
 use u1z_core::files::Folders;
-use u1z_core::search::{Findings, Index, Period, Query, Said, SearchScope};
+use u1z_core::search::{Collection, Findings, Index, Period, Query, Said, SearchScope};
 
 use crate::blocking;
 use crate::extract::Extractor;
 use crate::media::Scanner;
 use crate::workspace::Workspace;
+use conversations::Conversations;
 use file::IndexFile;
-use indexer::Indexer;
 use worker::Request;
 
 /// How long a conversation's search that found nothing waits for pictures to be read: about one page's time.
@@ -48,6 +48,14 @@ pub struct IndexSources {
     pub database: PathBuf,
     pub extractor: Extractor,
     pub scanner: Scanner,
+}
+
+impl IndexSources {
+    /// The channels that a DM's search also covers.
+    fn channels_viewed_in(&self, scope: SearchScope) -> Vec<ChannelId> {
+        let asking = scope.member().zip(self.workspace.folders().members.as_ref());
+        asking.map(|(member, members)| members.channels_viewed_by(member)).unwrap_or_default()
+    }
 }
 
 /// It opens nothing until the first search, and works only while or after one is asked for.
@@ -93,8 +101,14 @@ impl Index for SearchIndex {
     }
 
     async fn said(&self, scope: SearchScope, period: Period, limit: usize) -> StoreResult<Vec<Said>> {
-        let (file, sources) = (self.file.clone(), self.sources.clone());
-        blocking(move || file.locked(|| Indexer::open(&file, &sources)?.said(scope, period, limit))).await
+        let with_conversations = |collection| match collection {
+            Collection::Conversations(scope) => Some(scope),
+            Collection::Folder(_) | Collection::HouseholdMemory | Collection::Memory(_) => None,
+        };
+        let collections = scope.collections(&[], &self.sources.channels_viewed_in(scope));
+        let scopes: Vec<_> = collections.into_iter().filter_map(with_conversations).collect();
+        let database = self.sources.database.clone();
+        blocking(move || Conversations::open(&database)?.said_during(&scopes, scope.except, period, limit)).await
     }
 
     async fn purge(&self, scope: Scope) -> StoreResult<()> {

@@ -28,9 +28,3 @@ CREATE VIRTUAL TABLE terms USING fts5 (held, content = '', tokenize = ascii);
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (terms, row);
 -- Merging eight segments at a time, not four, rewrites a large index less often.
 INSERT INTO terms (terms, rank) VALUES ('automerge', 8);
-
-CREATE TABLE speakers (
-    member  TEXT NOT NULL,
-    channel TEXT NOT NULL,
-    PRIMARY KEY (member, channel)
-) WITHOUT ROWID;

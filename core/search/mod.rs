@@ -8,7 +8,7 @@ mod korean;
 mod period;
 mod query;
 mod rank;
-mod reach;
+mod scope;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -23,7 +23,7 @@ pub use findings::{Findings, Hit, Said};
 pub use period::Period;
 pub use query::Query;
 pub use rank::{Candidate, rank};
-pub use reach::{Collection, SearchScope};
+pub use scope::{Collection, SearchScope};
 pub use terms::{TERMS_VERSION, terms};
 pub use tool::SearchDoc;
 

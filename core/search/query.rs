@@ -59,7 +59,7 @@ impl Query {
 
     /// Spares most words the work of finding their terms.
     fn may_match(&self, word: &Word) -> bool {
-        match word.script {
+        match word.writing_system {
             WritingSystem::Syllables => {
                 word.text.chars().any(|sign| self.terms.iter().any(|term| term.starts_with(sign)))
             }
@@ -72,7 +72,7 @@ impl Query {
     }
 
     fn add_word(&mut self, word: &Word) {
-        if word.script != WritingSystem::Syllables {
+        if word.writing_system != WritingSystem::Syllables {
             return each_term(word, &mut |term| self.add(term, if english::is_family(term) { GUESS } else { 1.0 }));
         }
         let stem = korean::stem(&word.text);

@@ -18,7 +18,7 @@ pub fn terms(text: &str) -> String {
 }
 
 pub fn each_term(word: &Word, take: &mut dyn FnMut(&str)) {
-    match word.script {
+    match word.writing_system {
         WritingSystem::Syllables => {
             pairs(&word.text).for_each(&mut *take);
             // A compound ends in its head, so 약 finds 약을 and 감기약.

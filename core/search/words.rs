@@ -1,4 +1,4 @@
-//! Cutting text into words, each of one script.
+//! Cutting text into words, each of one writing system.
 
 use std::borrow::Cow;
 
@@ -18,7 +18,7 @@ pub enum WritingSystem {
 pub struct Word<'a> {
     /// Where it starts in the text, in bytes.
     pub at: usize,
-    pub script: WritingSystem,
+    pub writing_system: WritingSystem,
     /// In lower case, without accents or full-width forms.
     pub text: Cow<'a, str>,
 }
@@ -27,14 +27,14 @@ pub struct Word<'a> {
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut end = 0;
     std::iter::from_fn(move || {
-        let (at, kind) = text[end..].char_indices().find_map(|(at, sign)| Some((end + at, script(sign)?)))?;
+        let (at, kind) = text[end..].char_indices().find_map(|(at, sign)| Some((end + at, writing_system(sign)?)))?;
         let rest = &text[at..];
         end = at + if kind == WritingSystem::Digits { number_length(rest) } else { run_length(rest, kind) };
-        Some(Word { at, script: kind, text: plain(&text[at..end], kind) })
+        Some(Word { at, writing_system: kind, text: plain(&text[at..end], kind) })
     })
 }
 
-fn script(sign: char) -> Option<WritingSystem> {
+fn writing_system(sign: char) -> Option<WritingSystem> {
     match sign {
         'a'..='z' | 'A'..='Z' => Some(WritingSystem::Letters),
         '0'..='9' | '０'..='９' => Some(WritingSystem::Digits),
@@ -45,7 +45,7 @@ fn script(sign: char) -> Option<WritingSystem> {
 }
 
 fn run_length(text: &str, kind: WritingSystem) -> usize {
-    text.find(|sign| script(sign) != Some(kind)).unwrap_or(text.len())
+    text.find(|sign| writing_system(sign) != Some(kind)).unwrap_or(text.len())
 }
 
 /// Only a phone number goes on after a space or a bracket, and only an amount after a comma.
