@@ -104,6 +104,7 @@ async fn file_text(sources: &IndexSources, path: &Path, file: File) -> Result<(S
         Format::Pdf => {
             let own = sources.extractor.text(Format::Pdf, &file).await?;
             Ok(match sources.scanner.text(&file) {
+                Some(scanned) if scanned.is_empty() => (own, Scan::None),
                 Some(scanned) => (own + &scanned, Scan::Read),
                 None if PdfText(&own).scanned_pages(metadata.len()).is_empty() => (own, Scan::None),
                 None => (own, Scan::Pending),

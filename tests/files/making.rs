@@ -52,6 +52,16 @@ mod sandboxed {
     }
 
     #[test]
+    fn money_that_came_in_is_never_counted_as_spent() {
+        let home = Home::new();
+        home.write("private/0/a.csv", "일자,구분,내용,거래금액\n20270325,입금,급여,3000\n20270326,출금,관리비,-200");
+        home.write("private/0/b.csv", "일자,내용,금액\n20270325,이자,30\n20270326,빵집,-20\n20270327,약국,-10");
+        let commands = ["import a.csv 통장", "import b.csv 통장", "report --month 2027-03"].map(ledger);
+        let printed = bash(&home, &commands.each_ref().map(String::as_str));
+        assert!(printed[1].contains("환불인지 출금인지") && printed[2].contains("수입 3,000원, 지출 200원"), "{printed:#?}");
+    }
+
+    #[test]
     fn a_statement_that_is_imported_twice_counts_once() {
         let home = Home::new();
         home.write("private/0/inbox/카드내역.csv", samples::cp949(STATEMENT));

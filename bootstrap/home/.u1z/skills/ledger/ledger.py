@@ -23,7 +23,7 @@ UNSORTED = "미분류"
 HEADINGS = {
     "date": ["거래일시", "거래일자", "거래일", "이용일시", "이용일자", "이용일", "승인일시", "승인일자", "승인일", "날짜", "일자"],
     "text": ["가맹점명", "이용가맹점", "가맹점", "이용하신곳", "이용처", "사용처", "기재내용", "내용", "거래내용", "적요"],
-    "paid": ["출금액", "출금금액", "출금", "찾으신금액", "이용금액", "국내이용금액", "승인금액", "사용금액", "금액"],
+    "paid": ["출금액", "출금금액", "출금", "찾으신금액", "이용금액", "국내이용금액", "승인금액", "사용금액", "거래금액", "금액"],
     "received": ["입금액", "입금금액", "입금", "맡기신금액"],
 }
 # A spreadsheet would take such text for a formula, a number or a date.
@@ -36,7 +36,8 @@ class InputError(Exception):
 
 def read_rows(path: Path) -> list[list[str]]:
     """The rows of any file that u1z reads: CSV in any encoding, xls, xlsx, HTML."""
-    read = subprocess.run(["/run/u1z/u1z", "read", "--", path], capture_output=True, text=True, check=False)
+    command = ["/run/u1z/u1z", "read", "--", str(path)]
+    read = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     if read.returncode:
         raise InputError(read.stderr.strip())
     lines = read.stdout.split("\n")
@@ -49,8 +50,9 @@ def read_rows(path: Path) -> list[list[str]]:
 def parse_day(text: str) -> str:
     """Year first, as Korea writes it."""
     found = re.match(r"(\d{4})(\d\d)(\d\d)|(\d{4}|\d\d)\s*[-./년]\s*(\d\d?)\s*[-./월]\s*(\d\d?)(?!\d)", text)
+    parts = [int(part) for part in found.groups() if part] if found else []
     try:
-        year, month, day = (int(part) for part in found.groups() if part) if found else ()
+        year, month, day = parts
         return date(year + 2000 if year < 100 else year, month, day).isoformat()
     except ValueError:
         raise InputError(f"'{text}'는 날짜로 읽을 수 없어요. 2027-03-05처럼 연도부터 있어야 해요.") from None
@@ -141,11 +143,19 @@ def read_statement(args: argparse.Namespace) -> list[Row]:
             day, paid, received = parse_day(cells["date"].lstrip("↑")), parse_won(amounts[0]), parse_won(amounts[1])
         except InputError as error:
             raise InputError(f"명세서의 줄 {line}: {error}") from None
+        # One column of amounts, beside one that says which way the money went.
+        if "received" not in columns and {"입금", "수입"} & set(line):
+            paid, received = 0, paid
+        elif "received" not in columns and "출금" in line:
+            paid = abs(paid)
         for kind, won in [("지출", paid), ("수입", received)]:
             if won:
                 entries.append({"날짜": day, "구분": kind, "내용": cells["text"].lstrip("↑"), "금액": str(won)})
     if not columns:
         raise InputError("날짜, 내용, 금액 열을 찾지 못했어요. 파일을 보고 --date, --text, --paid로 열 이름을 알려 주세요.")
+    negative = sum(entry["구분"] == "지출" and entry["금액"].startswith("-") for entry in entries)
+    if "received" not in columns and negative * 2 >= len(entries) > 2:
+        raise InputError("음수 금액이 환불인지 출금인지 알 수 없어요. 출금액과 입금액 열로 나눠서 넣어 주세요.")
     return entries
 
 
