@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use u1z_adapters::home::SkillFiles;
 use u1z_adapters::pass::Pass;
 use u1z_core::files::LongOutputStore;
 use u1z_core::gate::{
@@ -52,7 +51,7 @@ pub fn wire(base: &Base, overflow: Arc<dyn LongOutputStore>, features: &mut Feat
         known: KnownHosts {
             lan: base.settings.env.list("U1Z_LAN_HOSTS")?,
             approved: base.database.clone(),
-            skills: Arc::new(SkillFiles(base.folders.skills())),
+            skills: super::memory::files(base),
             vault: vault.clone(),
         },
         cut_links: CutLinks::default(),

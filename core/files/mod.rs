@@ -1,6 +1,8 @@
 //! Which folders a conversation reaches. The shell, the editor, search and `send_file` all ask here.
 
 mod edit;
+mod prompt_files;
+mod skills;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,6 +10,10 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 pub use edit::{Edit, page};
+#[cfg(test)]
+pub use prompt_files::MockPromptFileStore;
+pub use prompt_files::{PromptFileStore, PromptFiles};
+pub use skills::{Skill, list_skills};
 
 use crate::base::{Audience, Caller, ChannelId, ConversationId, Scope, StoreResult};
 use crate::members::Members;

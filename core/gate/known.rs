@@ -8,6 +8,7 @@ use url::Url;
 use super::host::names_in;
 use super::{HostName, links};
 use crate::base::{Audience, Scope, StoreResult, Visible};
+use crate::files::PromptFileStore;
 use crate::secrets::Vault;
 
 const SHOPS: &str = include_str!("shops.txt");
@@ -21,17 +22,10 @@ pub trait ApprovedHosts: Send + Sync {
     async fn approve(&self, audience: Audience, hosts: &[HostName]) -> StoreResult<()>;
 }
 
-#[cfg_attr(test, mockall::automock)]
-#[async_trait]
-pub trait SkillTexts: Send + Sync {
-    /// Every page of every skill that can be read.
-    async fn texts(&self) -> Vec<String>;
-}
-
 pub struct KnownHosts {
     pub lan: Vec<HostName>,
     pub approved: Arc<dyn ApprovedHosts>,
-    pub skills: Arc<dyn SkillTexts>,
+    pub skills: Arc<dyn PromptFileStore>,
     pub vault: Arc<Vault>,
 }
 
@@ -46,6 +40,6 @@ impl KnownHosts {
     }
 
     pub(super) async fn is_in_a_skill(&self, url: &Url) -> bool {
-        self.skills.texts().await.iter().any(|text| links::is_linked(text, url))
+        self.skills.skill_pages().await.iter().any(|text| links::is_linked(text, url))
     }
 }

@@ -29,7 +29,7 @@ pub use approvals::Approvals;
 pub use asked::Recipients;
 pub use cut_links::CutLinks;
 pub use host::{BadHost, HostName};
-pub use known::{ApprovedHosts, KnownHosts, SkillTexts};
+pub use known::{ApprovedHosts, KnownHosts};
 pub use output::OutputLimit;
 pub use payment::PaymentDomains;
 pub use turn_memory::TurnMemory;

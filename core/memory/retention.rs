@@ -4,7 +4,8 @@ use super::arguments::MemoryCall;
 use crate::attachments::{sent_file, sent_files};
 use crate::transcript::{Entry, Reply};
 
-/// What was said and which files came with it, for search. The rest served only to continue the conversation, and is most of its size.
+/// What was said and which files came with it, for search.
+/// The rest served only to continue the conversation, and is most of its size.
 ///
 /// Calls of the `memory` tool stay too: forgetting finds by them the message that asked to remember a fact.
 pub fn kept_for_good(entry: Entry) -> Option<Entry> {

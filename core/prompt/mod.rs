@@ -1,6 +1,5 @@
 //! The system prompt of a new conversation.
 
-mod skills;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -10,10 +9,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono_tz::Tz;
 
-pub use skills::Skill;
-
 use crate::base::{Audience, Clock, Member, Place, Scope, StoreError, StoreResult};
-use crate::files::Folders;
+use crate::files::{Folders, PromptFileStore, list_skills};
 use crate::members::Members;
 use crate::memory::{MemorySource, MemoryStore};
 use crate::words::Words;
@@ -27,25 +24,6 @@ pub trait SystemPrompt: Send + Sync {
     /// # Errors
     /// A file that it is made of is broken or unreadable, which the error names.
     async fn build(&self, place: &Place) -> StoreResult<String>;
-}
-
-/// What every prompt begins with.
-#[derive(Clone, Debug, Default)]
-pub struct PromptFiles {
-    /// BASE.md
-    pub template: String,
-    /// SKILLS.md
-    pub skill_index: String,
-    /// In an order that stays the same.
-    pub skills: Vec<Skill>,
-}
-
-#[cfg_attr(test, mockall::automock)]
-#[async_trait]
-pub trait PromptFileStore: Send + Sync {
-    /// # Errors
-    /// BASE.md or SKILLS.md is unreadable. An unreadable skill is only left out.
-    async fn prompt_files(&self) -> StoreResult<PromptFiles>;
 }
 
 /// Puts what all scopes share first and the newest memory last, so that a provider's cache holds most of it.
@@ -72,7 +50,7 @@ impl SystemPrompt for PromptBuilder {
             "{}\n\n{ABOUT}\n<skills folder=\"{}\">\n{}\n</skills>\n{}",
             base.trim(),
             self.folders.skills().display(),
-            skills::index(&prompt_files.skill_index, &prompt_files.skills),
+            list_skills(&prompt_files.skill_index, &prompt_files.skills),
             self.household()
         );
         prompt += &MemorySource::Household.section(&*self.memory).await?;

@@ -1,5 +1,6 @@
 use super::*;
 use crate::base::ChannelId;
+use crate::files::{MockPromptFileStore, PromptFiles, Skill};
 use crate::members::Viewers;
 use crate::memory::MemoryFile;
 use crate::memory::fakes::FakeMemory;
@@ -82,7 +83,7 @@ fn a_broken_template_names_its_file() {
 fn a_skill_folder_is_listed_once_by_its_description() {
     let check = |written: &str, matter: &str, added: &str| {
         let skills = Vec::from_iter(Skill::described("pdf", &format!("---\n{matter}\n---\ndescription: body")));
-        assert_eq!(skills::index(written, &skills), format!("{written}{added}"));
+        assert_eq!(list_skills(written, &skills), format!("{written}{added}"));
     };
     check("", "name: pdf\ndescription: \"Forms: fill them\"", "\n- pdf: Forms: fill them");
     check("", "description: >-\n  Fills\n  forms\nlicense: MIT", "\n- pdf: Fills forms");

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use async_trait::async_trait;
 use u1z_core::base::StoreResult;
-use u1z_core::prompt::{PromptFileStore, PromptFiles, Skill};
+use u1z_core::files::{PromptFileStore, PromptFiles, Skill};
+use walkdir::{DirEntry, WalkDir};
 
 use super::{MemoryFiles, names_in, read_prompt, read_text};
 use crate::blocking;
@@ -21,6 +22,13 @@ impl PromptFileStore for MemoryFiles {
             })
         })
         .await
+    }
+
+    async fn skill_pages(&self) -> Vec<String> {
+        let is_page = |file: &DirEntry| file.file_type().is_file() && file.path().extension() == Some("md".as_ref());
+        let files = WalkDir::new(self.state.join("skills")).into_iter().flatten().filter(is_page);
+        let texts = files.filter_map(|file| read_text(file.path()).ok().flatten());
+        blocking(|| texts.collect()).await
     }
 }
 

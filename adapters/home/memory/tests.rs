@@ -1,4 +1,4 @@
-use u1z_core::prompt::{PromptFileStore, Skill};
+use u1z_core::files::{PromptFileStore, Skill};
 
 use super::*;
 

@@ -13,11 +13,11 @@ use chrono::DateTime;
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 
-use super::known::MockSkillTexts;
 use super::*;
 use crate::base::{Audience, Member, MessageId, StoreResult, Visible, lock};
 use crate::chat::{Controls, Invoker, Press, Pressed, Tone};
 use crate::files::MockLongOutputStore;
+use crate::files::MockPromptFileStore;
 use crate::outbox::Outgoing;
 use crate::secrets::Redactor;
 use crate::secrets::tests::FakePasswords;
@@ -107,8 +107,8 @@ impl Rig {
         let mut overflow = MockLongOutputStore::new();
         overflow.expect_keep().returning(|_, _| Ok("/out/1.txt".into()));
         let vault = Arc::new(Vault::new(Arc::new(FakePasswords::default()), redactor.clone()));
-        let mut skills = MockSkillTexts::new();
-        skills.expect_texts().returning(|| vec!["날씨는 https://weather.test/seoul 에서 본다.".into()]);
+        let mut skills = MockPromptFileStore::new();
+        skills.expect_skill_pages().returning(|| vec!["날씨는 https://weather.test/seoul 에서 본다.".into()]);
         let timeout = GateSettings::default().timeout();
         let recipients = Recipients { members: family_with_child(), outbox, words: Words::English };
         let approvals = Approvals::new(recipients.clone(), clock.clone(), timeout, first_id);

@@ -29,7 +29,8 @@ impl Skill {
     }
 }
 
-pub fn index(written: &str, skills: &[Skill]) -> String {
+/// `written` is SKILLS.md.
+pub fn list_skills(written: &str, skills: &[Skill]) -> String {
     let unlisted = skills.iter().filter(|skill| !written.lines().any(|line| lists(line, &skill.name)));
     unlisted.fold(written.trim().to_owned(), |index, skill| format!("{index}\n- {}: {}", skill.name, skill.description))
 }
