@@ -7,12 +7,10 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use rusqlite::{OptionalExtension, Params, Row, Transaction};
 use u1z_core::base::{Address, Audience, StoreResult, UserId};
-use u1z_core::calendar::{
-    Alerted, Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote, TimeRange,
-};
+use u1z_core::calendar::{Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote, TimeRange};
 
+use super::Database;
 use super::columns::{Json, Text, Time};
-use super::{Database, outbox};
 
 const LONGEST_SHORT_SPAN: TimeDelta = TimeDelta::days(10);
 const SELECT: &str =
@@ -155,20 +153,6 @@ impl CalendarStore for Database {
     async fn alerts_due(&self, now: DateTime<Utc>) -> StoreResult<Vec<Record>> {
         self.read(move |tx| records(tx, "alert_due <= ? ORDER BY alert_due LIMIT 100", [Time(now)])).await
     }
-
-    async fn alerted(&self, looks: Vec<Alerted>) -> StoreResult<()> {
-        self.write(move |tx| {
-            for Alerted { record, done_until, next, letters } in looks {
-                if records(tx, "id = ?", [record.id])?.first() == Some(&record) {
-                    let update = "UPDATE calendar_events SET alerted_until = ?, alert_due = ? WHERE id = ?";
-                    tx.execute(update, (Time(done_until), Time(next), record.id))?;
-                    outbox::enqueue(tx, &letters)?;
-                }
-            }
-            Ok(())
-        })
-        .await
-    }
 }
 
 fn store(tx: &Transaction, EventToStore { id, event, spans }: &EventToStore) -> rusqlite::Result<i64> {
@@ -206,7 +190,7 @@ fn names(owners: &[EventOwner]) -> Json<Vec<String>> {
     Json(owners.iter().map(EventOwner::to_string).collect())
 }
 
-fn records(tx: &Transaction, condition: &str, values: impl Params) -> rusqlite::Result<Vec<Record>> {
+pub(super) fn records(tx: &Transaction, condition: &str, values: impl Params) -> rusqlite::Result<Vec<Record>> {
     tx.prepare_cached(&format!("{SELECT} WHERE {condition}"))?.query_map(values, record)?.collect()
 }
 

@@ -1,123 +1,163 @@
 //! Lists and their items.
 
-use std::collections::HashSet;
-
 use async_trait::async_trait;
-use rusqlite::Transaction;
-use u1z_core::base::{StoreResult, UserId};
-use u1z_core::lists::{Change, Item, List, ListStore, MatchKey, Title};
+use chrono::NaiveDate;
+use rusqlite::{Row, Transaction};
+use u1z_core::base::{Audience, MatchKey, StoreResult, UserId, Visible};
+use u1z_core::lists::{Item, List, ListStore, ListUpdate, Title};
+use u1z_core::undo::Updated;
 
-use super::Database;
-use super::columns::{Text, Time};
+use super::columns::{Json, Text, Time};
+use super::{Database, notes, undo};
+
+const VISIBLE: &str = "audience IN (SELECT value FROM json_each(?1))";
 
 /// Hands one member's lists and items to another, merging lists of the same name.
 pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()> {
+    for column in ["added_by", "who", "done_by"] {
+        tx.execute(&format!("UPDATE list_items SET {column} = ?2 WHERE {column} = ?1"), (Text(from), Text(to)))?;
+    }
     let statements = [
-        "UPDATE list_items SET added_by = ?2 WHERE added_by = ?1",
-        "UPDATE OR IGNORE lists SET owner = ?2 WHERE owner = ?1",
+        "UPDATE OR IGNORE lists SET audience = ?2 WHERE audience = ?1",
         "UPDATE OR IGNORE list_items SET list_id = kept.id FROM lists AS merged JOIN lists AS kept USING (key)
-         WHERE merged.id = list_id AND merged.owner = ?1 AND kept.owner = ?2",
-        "DELETE FROM lists WHERE owner = ?1 AND owner != ?2",
+         WHERE merged.id = list_id AND merged.audience = ?1 AND kept.audience = ?2",
+        "DELETE FROM lists WHERE audience = ?1 AND audience != ?2",
     ];
+    let (from, to) = (Audience::Member(from), Audience::Member(to));
     statements.into_iter().try_for_each(|sql| tx.execute(sql, (Text(from), Text(to))).map(drop))
 }
 
 #[async_trait]
 impl ListStore for Database {
-    async fn lists(&self, member: Option<UserId>) -> StoreResult<Vec<List>> {
+    async fn lists(&self, visible: Visible) -> StoreResult<Vec<List>> {
         self.read(move |tx| {
-            let mut query = tx.prepare_cached(
-                "SELECT id, name, key, owner,
+            let mut query = tx.prepare_cached(&format!(
+                "SELECT id, name, key, audience,
                         (SELECT count(*) FROM list_items WHERE list_id = lists.id AND done_at IS NULL)
-                 FROM lists WHERE owner IS NULL OR owner = ? ORDER BY id",
-            )?;
-            let lists = query.query_map([member.map(Text)], |row| {
-                let (id, name, key, owner, open): (i64, String, String, Option<Text<UserId>>, u32) = row.try_into()?;
-                let title = Title { name, key: MatchKey(key), owner: owner.map(|id| id.0) };
-                Ok(List { id, title, open: open as usize })
+                 FROM lists WHERE {VISIBLE} ORDER BY id"
+            ))?;
+            let lists = query.query_map([Json(visible)], |row| {
+                let (id, name, key, Text(audience), open): (_, _, _, _, u32) = row.try_into()?;
+                Ok(List { id, title: Title { name, key: MatchKey(key), audience }, open: open as usize })
             })?;
             lists.collect()
         })
         .await
     }
 
-    async fn items(&self, list: i64) -> StoreResult<Vec<Item>> {
+    async fn items(&self, list: &Title) -> StoreResult<Vec<Item>> {
+        let list = list.clone();
+        self.read(move |tx| items(tx, &list)).await
+    }
+
+    async fn open_items(&self, list: i64, take: usize) -> StoreResult<Vec<Item>> {
         self.read(move |tx| {
             let mut query =
-                tx.prepare_cached("SELECT id, text, added_by, done_at FROM list_items WHERE list_id = ? ORDER BY id")?;
-            let items = query.query_map([list], |row| {
-                let (id, text, added_by, done_at): (i64, String, i64, Option<Time>) = row.try_into()?;
-                Ok(Item { id, text, added_by: UserId(added_by.cast_unsigned()), done_at: done_at.map(|time| time.0) })
-            })?;
-            items.collect()
+                tx.prepare_cached("SELECT * FROM list_items WHERE list_id = ? AND done_at IS NULL ORDER BY id")?;
+            query.query_map([list], item)?.take(take).collect()
         })
         .await
     }
 
-    async fn open_items(&self, list: i64, limit: usize) -> StoreResult<Vec<String>> {
+    async fn due_items(&self, visible: Visible, day: NaiveDate, take: usize) -> StoreResult<(Vec<Item>, usize)> {
         self.read(move |tx| {
-            let mut query =
-                tx.prepare_cached("SELECT text FROM list_items WHERE list_id = ? AND done_at IS NULL ORDER BY id")?;
-            query.query_map([list], |row| row.get(0))?.take(limit).collect()
+            let due = format!(
+                "FROM list_items WHERE due < ?2 AND done_at IS NULL AND +list_id IN (SELECT id FROM lists WHERE {VISIBLE})"
+            );
+            let values = (&Json(visible), &Text(day));
+            let total: u32 = tx.prepare_cached(&format!("SELECT count(*) {due}"))?.query_row(values, |row| row.get(0))?;
+            let mut query = tx.prepare_cached(&format!("SELECT * {due} ORDER BY due, id"))?;
+            Ok((query.query_map(values, item)?.take(take).collect::<Result<_, _>>()?, total as usize))
         })
         .await
     }
 
-    async fn add_items(
-        &self,
-        to: Title,
-        texts: Vec<String>,
-        by: UserId,
-        most: usize,
-    ) -> StoreResult<Option<Vec<bool>>> {
+    async fn next_item_id(&self) -> StoreResult<i64> {
+        let next = "SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'list_items'";
+        self.read(move |tx| tx.query_row(next, [], |row| row.get(0))).await
+    }
+
+    async fn update_list(&self, update: ListUpdate) -> StoreResult<Updated> {
         self.write(move |tx| {
-            let list = (&to.key.0, to.owner.map(Text));
-            let mut query = tx.prepare(
-                "SELECT list_items.key FROM list_items JOIN lists ON lists.id = list_id
-                 WHERE lists.key = ? AND owner IS ? AND done_at IS NULL",
-            )?;
-            let mut open: HashSet<String> = query.query_map(list, |row| row.get(0))?.collect::<Result<_, _>>()?;
-            let keys: Vec<_> = texts.iter().map(|text| MatchKey::of(text).0).collect();
-            let new: Vec<_> = keys.iter().map(|key| open.insert(key.clone())).collect();
-            if open.len() > most {
-                return Ok(None);
+            if is_stale(tx, &update)? {
+                return Ok(Updated::Stale);
             }
-            let list: i64 = tx.query_row(
-                "INSERT INTO lists (name, key, owner) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id",
-                (&to.name, &to.key.0, to.owner.map(Text)),
-                |row| row.get(0),
-            )?;
-            let mut insert = tx.prepare("REPLACE INTO list_items (list_id, text, key, added_by) VALUES (?, ?, ?, ?)")?;
-            for ((text, key), _) in texts.iter().zip(&keys).zip(&new).filter(|(_, new)| **new) {
-                insert.execute((list, text, key, Text(by)))?;
+            if let Some(change) = update.undoes
+                && !undo::mark_undone(tx, change)?
+            {
+                return Ok(Updated::Stored(None));
             }
-            Ok(Some(new))
+            apply(tx, &update)?;
+            update.note.iter().try_for_each(|note| notes::leave(tx, note))?;
+            Ok(Updated::Stored(update.change.map(|change| undo::record(tx, &change)).transpose()?))
         })
         .await
-    }
-
-    async fn change_list(&self, list: i64, changes: Vec<Change>) -> StoreResult<()> {
-        self.write(move |tx| changes.into_iter().try_for_each(|change| apply(tx, list, change))).await
     }
 }
 
-fn apply(tx: &Transaction, list: i64, change: Change) -> rusqlite::Result<()> {
-    let mark = |item, done_at: Option<Time>| {
-        let mut update = tx.prepare_cached("UPDATE list_items SET done_at = ? WHERE list_id = ? AND id = ?")?;
-        update.execute((done_at, list, item)).map(drop)
-    };
-    let remove = |item| tx.execute("DELETE FROM list_items WHERE list_id = ? AND id = ?", [list, item]).map(drop);
-    match change {
-        Change::Tick(items, now) => items.into_iter().try_for_each(|item| mark(item, Some(Time(now)))),
-        Change::Untick(item) => mark(item, None),
-        Change::Remove(items) => items.into_iter().try_for_each(remove),
-        Change::ClearTicked(until) => {
-            tx.execute("DELETE FROM list_items WHERE list_id = ? AND done_at <= ?", (list, Time(until))).map(drop)
-        }
-        Change::Discard => {
-            let unless_open = "DELETE FROM lists WHERE id = ?1
-                               AND NOT EXISTS (SELECT 1 FROM list_items WHERE list_id = ?1 AND done_at IS NULL)";
-            tx.execute(unless_open, [list]).map(drop)
+fn is_stale(tx: &Transaction, update: &ListUpdate) -> rusqlite::Result<bool> {
+    let mut taken = tx.prepare_cached("SELECT 1 FROM list_items WHERE id = ?")?;
+    for new in update.items.iter().filter(|swap| swap.before.is_none()) {
+        if taken.exists([new.latest().id])? {
+            return Ok(true);
         }
     }
+    Ok(items(tx, &update.title)? != update.read)
+}
+
+fn apply(tx: &Transaction, ListUpdate { title, items, remove_if_empty, .. }: &ListUpdate) -> rusqlite::Result<()> {
+    let list: i64 = tx.query_row(
+        "INSERT INTO lists (name, key, audience) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id",
+        (&title.name, &title.key.0, Text(title.audience)),
+        |row| row.get(0),
+    )?;
+    let mut delete = tx.prepare_cached("DELETE FROM list_items WHERE id = ?")?;
+    for before in items.iter().filter_map(|swap| swap.before.as_ref()) {
+        delete.execute([before.id])?;
+    }
+    let mut insert = tx.prepare_cached(
+        "INSERT INTO list_items (id, list_id, text, key, added_by, who, due, done_at, done_by)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    for Item { id, text, added_by, who, due, done_at, done_by } in items.iter().filter_map(|swap| swap.after.as_ref()) {
+        let key = MatchKey::of(text).0;
+        insert.execute((
+            id,
+            list,
+            text,
+            key,
+            Text(added_by),
+            who.map(Text),
+            due.map(Text),
+            done_at.map(Time),
+            done_by.map(Text),
+        ))?;
+    }
+    if *remove_if_empty {
+        tx.execute(
+            "DELETE FROM lists WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM list_items WHERE list_id = ?1)",
+            [list],
+        )?;
+    }
+    Ok(())
+}
+
+fn items(tx: &Transaction, list: &Title) -> rusqlite::Result<Vec<Item>> {
+    let mut query = tx.prepare_cached(
+        "SELECT * FROM list_items WHERE list_id = (SELECT id FROM lists WHERE key = ? AND audience = ?) ORDER BY id",
+    )?;
+    query.query_map((&list.key.0, Text(list.audience)), item)?.collect()
+}
+
+fn item(row: &Row) -> rusqlite::Result<Item> {
+    let member = |column| row.get::<_, Option<Text<UserId>>>(column).map(|id| id.map(|id| id.0));
+    Ok(Item {
+        id: row.get("id")?,
+        text: row.get("text")?,
+        added_by: row.get::<_, Text<_>>("added_by")?.0,
+        who: member("who")?,
+        due: row.get::<_, Option<Text<_>>>("due")?.map(|due| due.0),
+        done_at: row.get::<_, Option<Time>>("done_at")?.map(|time| time.0),
+        done_by: member("done_by")?,
+    })
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use askama::Template;
-use u1z_core::base::{StoreResult, within};
-use u1z_core::schedule::Job;
+use u1z_core::base::{StoreResult, Visible, within};
+use u1z_core::schedule::{Job, Status, Viewer};
 use u1z_core::words::Words;
 
 use super::chart;
@@ -79,22 +79,27 @@ impl<T> FirstFew<T> {
 
 async fn reminders(admin: &Admin) -> StoreResult<FirstFew<Line>> {
     let words = admin.words;
+    let today = admin.local(admin.clock.now()).date();
     let line = |job: Job| {
-        let when = if job.paused { words.job_is_paused() } else { words.date_time(admin.local(job.due)) };
-        let repeat = job.repeat.map(|repeat| repeat.in_words(words));
-        let person = job.notice.person.map(|person| words.job_for(admin.members.named(person).name));
-        Line { text: job.notice.text, details: joined([Some(when), repeat, person]) }
+        let when =
+            if job.status == Status::Paused { words.job_is_paused() } else { words.date_time(admin.local(job.due)) };
+        let repeat = job.setup.repeat.as_ref().map(|repeat| repeat.in_words(words, today));
+        let people = job.setup.recipients.iter().filter_map(|recipient| recipient.person);
+        let names: Vec<_> = people.map(|person| admin.members.named(person).name).collect();
+        let people = (!names.is_empty()).then(|| words.job_for(names.join(", ")));
+        Line { text: job.name(words), details: joined([Some(when), repeat, people]) }
     };
-    let coming = admin.schedule.coming(None, None, 0, MOST_REMINDERS).await?;
+    let coming = admin.schedule.coming(Viewer::household(), None, MOST_REMINDERS).await?;
     Ok(FirstFew::of(coming.total, coming.jobs.into_iter().map(line)))
 }
 
 async fn lists(admin: &Admin) -> StoreResult<FirstFew<OpenList>> {
-    let mut open = admin.lists.lists(None).await?;
+    let mut open = admin.lists.lists(Visible::household()).await?;
     open.retain(|list| list.open > 0);
     let mut shown = Vec::new();
     for list in open.iter().take(MOST_LISTS) {
-        let items = FirstFew::of(list.open, admin.lists.open_items(list.id, MOST_ITEMS).await?);
+        let items = admin.lists.open_items(list.id, MOST_ITEMS).await?;
+        let items = FirstFew::of(list.open, items.into_iter().map(|item| item.text));
         shown.push(OpenList { name: list.title.name.clone(), items });
     }
     Ok(FirstFew::of(open.len(), shown))

@@ -26,15 +26,8 @@ pub fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<Calendar
         painter: Arc::new(Rsvg::new(base.settings.env.path().into())),
         redactor: base.redactor.clone(),
     }));
-    let (running, database, outbox) = (calendar.clone(), base.database.clone(), base.outbox.clone());
-    let members = base.members.clone();
-    features.background.push(Box::pin(async move {
-        let restored_at = database.restored_at().await.unwrap_or_else(|error| {
-            tracing::warn!("cannot tell when the home was restored: {error}");
-            None
-        });
-        tokio::join!(running.alert(&outbox, &members, restored_at), running.keep_in_step());
-    }));
+    let running = calendar.clone();
+    features.background.push(Box::pin(async move { running.keep_in_step().await }));
     Ok(calendar)
 }
 

@@ -1,21 +1,24 @@
-//! Lists, reminders and the day at a glance.
+//! Lists, everything that comes due, and `/today`.
 
 use std::sync::Arc;
 
 use u1z_core::base::ChannelId;
-use u1z_core::calendar::Agendas;
+use u1z_core::calendar::Calendar;
 use u1z_core::lists::Lists;
-use u1z_core::schedule::{Schedule, Scheduler, Today};
+use u1z_core::schedule::{LocalTime, Overview, Schedule, Scheduler};
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, calendar: Arc<dyn Agendas>, features: &mut Features) {
+pub fn wire(base: &Base, calendar: Arc<Calendar>, features: &mut Features) {
     let config = &base.settings.config;
+    let holidays = calendar.clone();
     let schedule = Arc::new(Schedule {
         store: base.database.clone(),
+        alerts: calendar.clone(),
         members: base.members.clone(),
+        outbox: base.outbox.clone(),
         clock: base.clock.clone(),
-        zone: base.zone,
+        time: LocalTime { zone: base.zone, holidays: Box::new(move |days| holidays.holiday_dates(days)) },
         words: base.words,
         family_channel: config.family_channels.first().copied().map(ChannelId::Chat),
         settings: config.schedule.clone(),
@@ -23,15 +26,26 @@ pub fn wire(base: &Base, calendar: Arc<dyn Agendas>, features: &mut Features) {
     });
     features.tools.push(schedule.clone());
     features.controls.push(schedule.clone());
+    features.undoers.push(schedule.clone());
+    features.glance.push(schedule.clone());
 
-    let lists = Arc::new(Lists::new(base.database.clone(), base.members.clone(), base.clock.clone(), base.words));
+    let lists = Arc::new(Lists {
+        store: base.database.clone(),
+        members: base.members.clone(),
+        clock: base.clock.clone(),
+        zone: base.zone,
+        words: base.words,
+    });
     features.tools.push(lists.clone());
-    features.controls.push(lists);
-    features.controls.push(Arc::new(Today { calendar, schedule: schedule.clone(), lists: base.database.clone() }));
+    features.controls.push(lists.clone());
+    features.undoers.push(lists.clone());
+    features.glance.push(lists.clone());
+
+    let overview = Arc::new(Overview { calendar, schedule: schedule.clone(), lists });
+    features.controls.push(overview.clone());
 
     let inbox = base.inbox.clone();
-    let wake_inbox = Box::new(move || inbox.wake());
-    let scheduler = Arc::new(Scheduler { schedule, wake_inbox, outbox: base.outbox.clone() });
+    let scheduler = Arc::new(Scheduler::new(schedule, overview, Box::new(move || inbox.wake())));
     features.listeners.push(scheduler.clone());
     features.background.push(Box::pin(async move { scheduler.run().await }));
 }

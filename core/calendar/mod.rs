@@ -33,7 +33,7 @@ pub use commands::CalendarCommands;
 pub use ics::{BadFile, Details, LARGEST_FILE, Occurrence, Rule, TooMany};
 pub use month::{Colour, Month, MonthEvent, MonthPainter};
 pub use sources::{CalendarServer, Feed, HolidayFile, ServerError, Sources, Subscription, read_feed};
-pub use store::{Alerted, Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote};
+pub use store::{Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote};
 pub use tool::{CalendarTool, parse_duration};
 pub use transfer::Imported;
 pub use view::{AgendaItem, ShownEvent, View, Warning};

@@ -12,7 +12,6 @@ use chrono_tz::Tz;
 use super::ics::{Object, Series};
 use super::when::{TimeRange, all_time};
 use crate::base::{Address, Audience, BadId, StoreResult, UserId};
-use crate::outbox::Outgoing;
 
 /// Whose an event is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,15 +114,6 @@ impl Event {
 /// The ETag of each of an owner's copies, by its href.
 pub type ETags = HashMap<String, Option<String>>;
 
-/// What came of looking at one event's alerts.
-pub struct Alerted {
-    pub record: Record,
-    pub done_until: DateTime<Utc>,
-    /// When to look again.
-    pub next: DateTime<Utc>,
-    pub letters: Vec<Outgoing>,
-}
-
 /// Storing an event, or a changed copy of it, makes its alerts due for a look.
 #[async_trait]
 pub trait CalendarStore: Send + Sync {
@@ -169,7 +159,4 @@ pub trait CalendarStore: Send + Sync {
 
     /// Some of the events whose alerts are.
     async fn alerts_due(&self, now: DateTime<Utc>) -> StoreResult<Vec<Record>>;
-
-    /// Notes each, and queues its letters, unless its record has changed meanwhile.
-    async fn alerted(&self, looks: Vec<Alerted>) -> StoreResult<()>;
 }

@@ -2,20 +2,35 @@
 
 use async_trait::async_trait;
 
-use super::{Change, Item, List, Lists, MatchKey, Title};
-use crate::base::StoreResult;
+use super::Lists;
+use super::item::Item;
+use super::store::{List, ListUpdate, Title};
+use super::views::label;
 use crate::base::text::preview;
+use crate::base::{MatchKey, Member, StoreResult, Swap};
 use crate::chat::{
     Arguments, Button, CommandSpec, Controls, Field, Input, Invoker, Pages, Post, Press, Pressed, Tone, literal,
 };
+use crate::notes::Note;
+use crate::undo::{TRIES, Updated, kept_changing};
 
 const CONTROLS: &str = "list";
 /// A post holds 25 buttons, and up to five are not items.
 const PAGE: usize = 20;
 /// With these widths a full page fits one message.
+const LINE_WIDTH: usize = 80;
 const ITEM_WIDTH: usize = 60;
+const SHORTEST_ITEM_WIDTH: usize = 20;
 const MEMBER_WIDTH: usize = 16;
 const NAMES_WIDTH: usize = 150;
+
+/// A button says what it does, not "toggle": two people may tap the same item on posts of different ages.
+#[derive(Clone, Copy)]
+enum Tap {
+    Tick(i64),
+    Untick(i64),
+    ClearTicked,
+}
 
 #[async_trait]
 impl Controls for Lists {
@@ -29,31 +44,31 @@ impl Controls for Lists {
         vec![CommandSpec { name: "list", description: self.words.list_command(), private: false, input }]
     }
 
-    async fn command(&self, asker: &Invoker, _name: &str, arguments: &Arguments) -> StoreResult<Post> {
-        let seen = self.seen_from(asker.place.scope).await?;
-        let title = self.title(arguments.get("name").map(String::as_str), asker.place.scope, &seen);
+    async fn command(&self, invoker: &Invoker, _name: &str, arguments: &Arguments) -> StoreResult<Post> {
+        let words = self.words;
+        let seen = self.seen_from(&invoker.place).await?;
+        let title = self.title(arguments.get("name").map(String::as_str), &invoker.place, &seen);
         if let Some(list) = title.among(&seen) {
             return self.board(list, &seen, None).await;
         }
         let mut lines = match title.key == MatchKey::shopping() {
-            true => vec![self.words.list_title(&title.name, title.whose(self.words), 0), self.words.list_is_empty()],
-            false => vec![self.words.no_such_list(literal(&title.name, ITEM_WIDTH))],
+            true => vec![words.list_title(&title.name, words.whose(title.audience), 0), words.list_is_empty()],
+            false => vec![words.no_such_list(literal(&title.name, ITEM_WIDTH))],
         };
         lines.extend(self.other_lists(&title, &seen));
         Ok(Post::text(lines.join("\n")))
     }
 
     /// An action is `<list>:<verb>:<page>` or `<list>:<verb>:<page>:<item>`.
-    async fn press(&self, asker: &Invoker, press: &Press) -> StoreResult<Pressed> {
-        let seen = self.seen_from(asker.place.scope).await?;
+    async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
+        let seen = self.seen_from(&invoker.place).await?;
         let parts: Vec<_> = press.action.split(':').collect();
         let [list, verb, page, item @ ..] = parts.as_slice() else { return Ok(Pressed::Stale) };
         let Some(list) = seen.iter().find(|seen| list.parse() == Ok(seen.id)) else { return Ok(Pressed::Stale) };
-        // A button says what it does, not "toggle": two people may tap the same item on posts of different ages.
         match (*verb, item.first().and_then(|id| id.parse().ok())) {
-            ("tick", Some(item)) => self.change(list, Change::Tick(vec![item], self.clock.now())).await?,
-            ("untick", Some(item)) => self.change(list, Change::Untick(item)).await?,
-            ("clear", None) => self.change(list, Change::ClearTicked(self.clock.now())).await?,
+            ("tick", Some(item)) => self.tap(&list.title, Tap::Tick(item), &invoker.member).await?,
+            ("untick", Some(item)) => self.tap(&list.title, Tap::Untick(item), &invoker.member).await?,
+            ("clear", None) => self.tap(&list.title, Tap::ClearTicked, &invoker.member).await?,
             ("show", None) => {}
             _ => return Ok(Pressed::Stale),
         }
@@ -62,25 +77,52 @@ impl Controls for Lists {
 }
 
 impl Lists {
+    async fn tap(&self, title: &Title, tap: Tap, by: &Member) -> StoreResult<()> {
+        for _ in 0..TRIES {
+            let (read, now) = (self.store.items(title).await?, self.now());
+            let swap = |item: &Item| match tap {
+                Tap::Tick(id) if item.id == id && item.is_open() => {
+                    Some(Swap::replace(item.clone(), item.ticked(by.id, now)))
+                }
+                Tap::Untick(id) if item.id == id && !item.is_open() => {
+                    Some(Swap::replace(item.clone(), Item { done_at: None, done_by: None, ..item.clone() }))
+                }
+                Tap::ClearTicked if !item.is_open() => Some(Swap::remove(item.clone())),
+                _ => None,
+            };
+            let swaps: Vec<_> = read.iter().filter_map(swap).collect();
+            let Some(first) = swaps.first() else { return Ok(()) };
+            let note = first.after.as_ref().map(|item| {
+                let verb = if item.is_open() { "unticked" } else { "ticked" };
+                Note::for_running(title.audience, format!("{} {verb} {} on {}", by.name, item.text, label(title)), now)
+            });
+            if self.store.update_list(ListUpdate { note, ..self.update_of(title.clone(), read, swaps) }).await?
+                != Updated::Stale
+            {
+                return Ok(());
+            }
+        }
+        Err(kept_changing())
+    }
+
     /// Ticked items keep their place, so that no button moves under the thumb.
     /// Without a page, it opens at the first item that is left.
     async fn board(&self, list: &List, seen: &[List], page: Option<usize>) -> StoreResult<Post> {
         let (words, title) = (self.words, &list.title);
-        let items = self.items_in_sight(list).await?;
-        let is_open = |item: &Item| item.done_at.is_none();
-        let open = items.iter().filter(|item| is_open(item)).count();
-        let first_open = items.iter().position(is_open).unwrap_or_default();
+        let mut items = self.store.items(title).await?;
+        items.retain(|item| self.is_shown(item));
+        let open = items.iter().filter(|item| item.is_open()).count();
+        let first_open = items.iter().position(Item::is_open).unwrap_or_default();
         let pages = Pages::new(items.len(), PAGE, page.unwrap_or(first_open / PAGE));
         let page = pages.current;
         let button = |action: String, label| Button::new(CONTROLS, action, label, Tone::Neutral);
 
-        let heading = words.list_title(literal(&title.name, ITEM_WIDTH), title.whose(words), open);
+        let heading = words.list_title(literal(&title.name, ITEM_WIDTH), words.whose(title.audience), open);
         let mut lines = vec![pages.heading(heading, words)];
         let mut buttons = Vec::new();
         for item in items.iter().skip(pages.first_row()).take(PAGE) {
-            let (mark, verb) = if is_open(item) { ("⬜", "tick") } else { ("✅", "untick") };
-            let added_by = literal(&self.members.named(item.added_by).name, MEMBER_WIDTH);
-            lines.push(format!("{mark} {} · {added_by}", literal(&item.text, ITEM_WIDTH)));
+            let (mark, verb) = if item.is_open() { ("⬜", "tick") } else { ("✅", "untick") };
+            lines.push(format!("{mark} {}", self.row(item)));
             let label = format!("{mark} {}", preview(&item.text, ITEM_WIDTH));
             buttons.push(button(format!("{}:{verb}:{page}:{}", list.id, item.id), label));
         }
@@ -91,9 +133,20 @@ impl Lists {
         buttons.push(button(format!("{}:show:{page}", list.id), words.refresh_list()));
         buttons.extend((open < items.len()).then(|| button(format!("{}:clear:0", list.id), words.clear_ticked())));
         if let Some(List { id, title, .. }) = title.namesake(seen) {
-            buttons.push(button(format!("{id}:show:0"), format!("{} ({})", title.name, title.whose(words))));
+            buttons.push(button(format!("{id}:show:0"), format!("{} ({})", title.name, words.whose(title.audience))));
         }
         Ok(Post { buttons, ..Post::text(lines.join("\n")) })
+    }
+
+    /// With who is to do it and when, or else with who added it.
+    fn row(&self, item: &Item) -> String {
+        if item.who.is_none() && item.due.is_none() {
+            let added_by = literal(&self.members.named(item.added_by).name, MEMBER_WIDTH);
+            return format!("{} · {added_by}", literal(&item.text, ITEM_WIDTH));
+        }
+        let details = self.spoken_item(item, 1).encode_utf16().count();
+        let row = self.spoken_item(item, LINE_WIDTH.saturating_sub(details).max(SHORTEST_ITEM_WIDTH));
+        preview(&row, LINE_WIDTH).into_owned()
     }
 
     fn other_lists(&self, shown: &Title, seen: &[List]) -> Option<String> {

@@ -1,50 +1,114 @@
-//! `/reminders`: what is to come, with a button to cancel each.
+//! `/reminders`: all that is open or to come, with a button to complete or cancel each.
 
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::Schedule;
 use super::buttons::{self, CONTROLS};
-use super::{Job, Schedule};
+use super::job::{Job, Kind, Status};
+use super::occurrence::{LISTED_FOR, Occurrence, Progress};
+use super::store::Viewer;
 use crate::base::text::preview;
-use crate::base::{Scope, StoreResult};
-use crate::chat::{Pages, Post, literal};
+use crate::base::{Place, StoreResult};
+use crate::calendar::alerts::Alert;
+use crate::chat::{Button, Pages, Post, literal};
 
-/// With these widths a full page fits one message.
-const PAGE: usize = 8;
-const TEXT_WIDTH: usize = 70;
-const DETAILS_WIDTH: usize = 120;
+/// With these widths a full page fits one message, below a receipt.
+const PAGE: usize = 7;
+const NAME_WIDTH: usize = 70;
+const DETAILS_WIDTH: usize = 140;
+const MOST_OPEN: usize = 100;
+/// An alert that nobody answered says nothing once its event is likely over.
+const ALERT_LISTED_FOR: TimeDelta = TimeDelta::days(1);
+
+/// One row of a list of what is due.
+pub(super) enum Row {
+    Open(Job, Occurrence),
+    Coming(Job),
+    Alert(Alert),
+}
+
+impl Row {
+    /// What is open comes first.
+    fn comes_at(&self) -> Option<DateTime<Utc>> {
+        match self {
+            Self::Open(..) => None,
+            Self::Coming(job) => Some(job.due),
+            Self::Alert(alert) => Some(alert.at),
+        }
+    }
+}
 
 impl Schedule {
-    pub(super) async fn listing(&self, scope: Scope, page: usize) -> StoreResult<Post> {
+    /// At least the first `take` rows, in order, and how many there are in all.
+    pub(super) async fn rows(&self, viewer: Viewer, take: usize) -> StoreResult<(Vec<Row>, usize)> {
+        let open = self.open_occurrences(viewer.clone(), MOST_OPEN).await?;
+        let alerts = self.alerts.coming(&self.members, &viewer.visible).await?;
+        let coming = self.store.coming(viewer, None, take).await?;
+        let total = open.len() + alerts.len() + coming.total;
+        let mut rows: Vec<_> = open.into_iter().map(|(job, occurrence)| Row::Open(job, occurrence)).collect();
+        rows.extend(coming.jobs.into_iter().map(Row::Coming).chain(alerts.into_iter().map(Row::Alert)));
+        rows.sort_by_key(Row::comes_at);
+        Ok((rows, total))
+    }
+
+    /// Newest first.
+    pub(super) async fn open_occurrences(&self, viewer: Viewer, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
+        let now = self.now();
+        let mut open = self.store.open(viewer, now - LISTED_FOR, take).await?;
+        open.retain(|(job, occurrence)| {
+            job.setup.kind != Kind::Alert
+                || now - occurrence.at < ALERT_LISTED_FOR
+                || occurrence.progress.again().is_some()
+        });
+        Ok(open)
+    }
+
+    pub(super) async fn listing(&self, place: &Place, page: usize) -> StoreResult<Post> {
         let words = self.words;
-        let total = self.store.coming(scope.member(), None, 0, 0).await?.total;
+        let (rows, total) = self.rows(self.viewer(place), page.saturating_add(1).saturating_mul(PAGE)).await?;
         if total == 0 {
             return Ok(Post::text(words.no_reminders()));
         }
         let pages = Pages::new(total, PAGE, page);
         let mut lines = vec![pages.heading(words.reminders_title(total), words)];
         let mut buttons = Vec::new();
-        for job in self.store.coming(scope.member(), None, pages.first_row(), PAGE).await?.jobs {
-            let when = if job.paused { words.job_is_paused() } else { words.date_time(self.local(job.due)) };
-            let whose = if job.notice.audience.is_some() { words.only_yours() } else { words.the_familys() };
-            let details = [vec![when], self.traits(&job, scope), vec![whose]].concat().join(" · ");
-            lines.push(format!("**#{}** {}\n-# {}", job.id, gist(&job), preview(&details, DETAILS_WIDTH)));
-            buttons.extend(job.paused.then(|| buttons::resume(&job, pages.current, words)));
-            buttons.push(buttons::cancel(&job, pages.current, words));
+        for row in rows.iter().skip(pages.first_row()).take(PAGE) {
+            let (name, details) = match row {
+                Row::Open(job, occurrence) => (format!("⬜ {}", job.shown_name(words)), self.open_details(occurrence)),
+                Row::Coming(job) => (format!("⏰ {}", job.shown_name(words)), self.details(job)),
+                Row::Alert(alert) => (
+                    format!("📅 {}", literal(&alert.description, NAME_WIDTH)),
+                    words.alert_comes(self.spoken(alert.at)),
+                ),
+            };
+            lines.push(format!("{name}\n-# {}", preview(&details, DETAILS_WIDTH)));
+            buttons.extend(self.row_buttons(row, pages.current));
         }
         buttons.extend(pages.turns(CONTROLS, "show", words));
         Ok(Post { buttons, ..Post::text(lines.join("\n")) })
     }
 
-    /// How a job differs from a single reminder for oneself.
-    pub(super) fn traits(&self, job: &Job, scope: Scope) -> Vec<String> {
-        let person = match job.notice.person {
-            None => Some(self.words.job_for_everyone()),
-            Some(person) if Some(person) == scope.member() => None,
-            Some(person) => Some(self.words.job_for(self.members.named(person).name)),
+    /// `오늘 오전 8시 · 아직 안 했어요 · 엄마, 아빠`
+    pub(super) fn open_details(&self, occurrence: &Occurrence) -> String {
+        let state = match occurrence.progress {
+            Progress::Snoozed { until } => self.words.comes_again(self.spoken(until)),
+            _ => self.words.not_done_yet(),
         };
-        let repeat = job.repeat.as_ref().map(|repeat| repeat.in_words(self.words));
-        [repeat, job.task.map(|_| self.words.job_is_task()), person].into_iter().flatten().collect()
+        let people = self.names(occurrence.recipients.iter().filter_map(|recipient| recipient.person));
+        let details = [self.spoken(occurrence.at), state, people];
+        details.into_iter().filter(|detail| !detail.is_empty()).collect::<Vec<_>>().join(" · ")
     }
-}
 
-pub(super) fn gist(job: &Job) -> String {
-    literal(&job.notice.text, TEXT_WIDTH)
+    fn row_buttons(&self, row: &Row, page: usize) -> Vec<Button> {
+        let words = self.words;
+        match row {
+            Row::Open(job, occurrence) => vec![buttons::done_in_list(job, occurrence, page, words)],
+            Row::Coming(job) if job.status == Status::Paused => {
+                vec![buttons::resume(job, page, words), buttons::cancel(job, page, words)]
+            }
+            Row::Coming(job) => vec![buttons::cancel(job, page, words)],
+            // It belongs to its event, and is changed there.
+            Row::Alert(_) => Vec::new(),
+        }
+    }
 }

@@ -1,74 +1,99 @@
-//! Where a reminder goes.
+//! Where a job's posts go.
 
-use super::Schedule;
+use serde::{Deserialize, Serialize};
+
+use super::as_text;
 use crate::base::{Address, Caller, ChannelId, Scope, UserId};
-use crate::lists::MatchKey;
+use crate::members::Members;
 use crate::tool::ToolError;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+const MOST_NAMES: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipient {
-    /// `None` is everyone.
+    /// Who is pinged. `None` is everyone.
     pub person: Option<UserId>,
+    #[serde(with = "as_text")]
     pub address: Address,
 }
 
 impl Recipient {
-    fn dm(member: UserId) -> Self {
+    pub(super) fn dm(member: UserId) -> Self {
         Self { person: Some(member), address: Address::Member(member) }
     }
 
     /// The caller, where they are. A terminal will be closed by then, so that means their DM.
-    fn here(caller: &Caller) -> Self {
-        match caller.place.address {
-            Address::Channel(ChannelId::Terminal(_)) => Self::dm(caller.member.id),
-            address => Self { person: Some(caller.member.id), address },
+    pub(super) fn here(caller: &Caller) -> Self {
+        match caller.place.scope {
+            Scope::Member(member) => Self::dm(member),
+            Scope::Channel(_) => Self { person: Some(caller.member.id), address: caller.place.address },
         }
     }
 
     /// Whether only those read it who could have read an answer to the caller.
-    pub fn stays_with(self, caller: &Caller) -> bool {
+    pub(super) fn stays_with(self, caller: &Caller) -> bool {
         [caller.place.address, Address::Member(caller.member.id)].contains(&self.address)
     }
 }
 
-impl Schedule {
-    pub(super) fn recipients(&self, caller: &Caller, to: &[String]) -> Result<Vec<Recipient>, ToolError> {
-        let mut recipients = Vec::new();
-        for name in to.iter().map(|name| MatchKey::of(name).0).filter(|name| !name.is_empty()) {
-            match name.as_str() {
-                "family" | "everyone" | "가족" | "모두" => recipients.extend(self.family(caller)),
-                "me" | "here" | "나" => recipients.push(Recipient::here(caller)),
-                name => recipients.push(match self.member_called(name)? {
-                    member if member == caller.member.id => Recipient::here(caller),
-                    member => Recipient::dm(member),
-                }),
+/// Those whom the argument `to` names, in its order.
+pub(super) fn named(
+    to: &[String],
+    caller: &Caller,
+    members: &Members,
+    family_channel: Option<ChannelId>,
+) -> Result<Vec<Recipient>, ToolError> {
+    if to.len() > MOST_NAMES {
+        return Err(ToolError(format!("`to` can have at most {MOST_NAMES} names.")));
+    }
+    let mut recipients = Vec::new();
+    for name in to {
+        let found = match name.trim().to_lowercase().as_str() {
+            "family" | "everyone" | "가족" | "모두" => family(caller, members, family_channel),
+            "here" | "여기" => vec![Recipient::here(caller)],
+            "me" | "나" => vec![Recipient::dm(caller.member.id)],
+            _ => vec![Recipient::dm(members.called(name)?.id)],
+        };
+        for recipient in found {
+            if !recipients.contains(&recipient) {
+                recipients.push(recipient);
             }
         }
-        recipients.sort();
-        recipients.dedup();
-        Ok(if recipients.is_empty() { vec![Recipient::here(caller)] } else { recipients })
     }
+    Ok(recipients)
+}
 
-    /// Without a family channel none is guessed, since guests may read it.
-    fn family(&self, caller: &Caller) -> Vec<Recipient> {
-        match (self.family_channel, caller.place.scope) {
-            (Some(channel), _) | (None, Scope::Channel(channel)) => {
-                vec![Recipient { person: None, address: Address::Channel(channel) }]
+/// Without a family channel none is guessed, since guests may read it.
+fn family(caller: &Caller, members: &Members, family_channel: Option<ChannelId>) -> Vec<Recipient> {
+    match (family_channel, caller.place.scope) {
+        (Some(channel), _) | (None, Scope::Channel(channel)) => {
+            vec![Recipient { person: None, address: Address::Channel(channel) }]
+        }
+        (None, Scope::Member(_)) => members.all().iter().map(|member| Recipient::dm(member.id)).collect(),
+    }
+}
+
+/// The members among `recipients`, one by one: "everyone" becomes each member who can read the channel.
+pub(super) fn one_by_one(recipients: &[Recipient], members: &Members) -> Vec<Recipient> {
+    let mut each = Vec::new();
+    for &Recipient { person, address } in recipients {
+        let people = match (person, address) {
+            (Some(person), _) | (None, Address::Member(person)) => Vec::from_iter(members.get(person)),
+            (None, Address::Channel(channel)) => members.who_sees(members.audience_of(Scope::Channel(channel))),
+        };
+        for recipient in people.iter().map(|member| Recipient { person: Some(member.id), address }) {
+            if !each.contains(&recipient) {
+                each.push(recipient);
             }
-            (None, Scope::Member(_)) => self.members.all().iter().map(|member| Recipient::dm(member.id)).collect(),
         }
     }
+    each
+}
 
-    /// By id, mention or whole name. A near miss could send a secret to the wrong person.
-    fn member_called(&self, name: &str) -> Result<UserId, ToolError> {
-        let bare = name.trim_start_matches(['<', '@', '!']).trim_end_matches('>');
-        let members = self.members.all();
-        let by_id = members.iter().find(|member| bare.parse().ok() == Some(member.id));
-        let mut by_name = members.iter().filter(|member| MatchKey::of(&member.name).0 == bare);
-        let only_by_name = by_name.next().filter(|_| by_name.next().is_none());
-        by_id.or(only_by_name).map(|member| member.id).ok_or_else(|| {
-            let known: Vec<_> = members.iter().map(|member| format!("{} ({})", member.id, member.name)).collect();
-            ToolError(format!("`to` names no one member. Use `family` or an id: {}.", known.join(", ")))
-        })
-    }
+/// Each address once, in order.
+pub(super) fn addresses(recipients: &[Recipient]) -> Vec<Address> {
+    let mut addresses: Vec<_> = recipients.iter().map(|recipient| recipient.address).collect();
+    addresses.sort();
+    addresses.dedup();
+    addresses
 }

@@ -1,166 +1,245 @@
-//! Firing each job when it is due, once.
+//! The one loop that fires whatever is due, once.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 
-use super::tool::TASK_GAP;
-use super::{Due, Firing, FiringAction, Job, Notice, Schedule, Task, buttons, listing};
-use crate::base::{
-    Address, Backoff, ChannelId, ClockReading, LATE, Lifecycle, MessageId, Place, StoreResult, TurnOutcome,
-};
-use crate::chat::{Incoming, Post};
-use crate::outbox::Outbox;
+use super::firing::Firing;
+use super::job::{Job, Kind, Status};
+use super::overview::Briefings;
+use super::recipients::addresses;
+use super::store::Update;
+use super::unstored::Unstored;
+use super::{Schedule, buttons};
+use crate::base::{Address, Backoff, ChannelId, ClockReading, Lifecycle, Place, StoreResult, Swap, TurnOutcome};
+use crate::chat::Post;
+use crate::undo::Updated;
 
 const FAILURES_TO_PAUSE: u32 = 3;
+const SLOW_WORK_RETRY: Duration = Duration::from_secs(10);
 
 pub struct Scheduler {
-    pub schedule: Arc<Schedule>,
-    pub wake_inbox: Box<dyn Fn() + Send + Sync>,
-    pub outbox: Outbox,
+    schedule: Arc<Schedule>,
+    briefings: Arc<dyn Briefings>,
+    wake_inbox: Box<dyn Fn() + Send + Sync>,
+    unstored: Unstored,
+}
+
+/// What has to ask a server before it can be posted. It runs beside the loop, so that no reminder waits for it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum SlowWork {
+    Briefing(i64),
+    Alerts,
+}
+
+/// What one look at the store came to.
+#[derive(Default)]
+struct Round {
+    fired: bool,
+    failed: bool,
+    slow: Vec<SlowWork>,
+    next: Option<DateTime<Utc>>,
 }
 
 impl Scheduler {
+    pub fn new(
+        schedule: Arc<Schedule>,
+        briefings: Arc<dyn Briefings>,
+        wake_inbox: Box<dyn Fn() + Send + Sync>,
+    ) -> Self {
+        Self { schedule, briefings, wake_inbox, unstored: Unstored::default() }
+    }
+
     /// Never returns.
     pub async fn run(&self) {
-        let Schedule { clock, wakeup, .. } = &*self.schedule;
+        let Schedule { clock, wakeup, alerts, .. } = &*self.schedule;
         let mut backoff = Backoff::default();
         // When the due times were last known to be right.
         let mut planned: Option<ClockReading> = None;
+        let (mut started, mut slow_work) = (BTreeSet::new(), FuturesUnordered::new());
         loop {
             let reading = ClockReading::of(&**clock);
-            let now = reading.wall;
+            if reading.wall < ClockReading::EARLIEST {
+                clock.sleep_until(ClockReading::EARLIEST).await;
+                continue;
+            }
             // The jump may have come at any time since the last check.
-            let from = if planned.is_some() { now - ClockReading::CHECK } else { now };
+            let from = if planned.is_some() { reading.wall - ClockReading::CHECK } else { reading.wall };
             let still_right = planned.is_some_and(|planned| !reading.is_behind(planned));
             planned = (still_right || logged(self.replan(from).await).is_some()).then_some(reading);
-            let (next, failed) = match logged(self.schedule.store.due(now).await) {
-                Some(due) if due.jobs.is_empty() => (due.next, false),
-                Some(due) => match self.fire(&due, now).await {
-                    true => continue,
-                    false => (due.next, true),
-                },
-                None => (None, true),
-            };
-            let failed = failed || planned.is_none();
+
+            let round = logged(self.round().await).unwrap_or(Round { failed: true, ..Round::default() });
+            for work in round.slow.into_iter().filter(|work| started.insert(*work)) {
+                slow_work.push(self.do_slow(work));
+            }
+            if round.fired {
+                continue;
+            }
+            let failed = round.failed || planned.is_none();
             if !failed {
                 backoff = Backoff::default();
             }
             tokio::select! {
                 biased;
+                Some(work) = slow_work.next() => drop(started.remove(&work)),
                 () = wakeup.woken() => {}
-                () = clock.sleep_until(next.unwrap_or(now)), if next.is_some() => {}
-                () = reading.gone_back(&**clock), if next.is_some() => {}
+                () = alerts.changed() => {}
+                () = clock.sleep_until(round.next.unwrap_or(reading.wall)), if round.next.is_some() => {}
+                () = reading.gone_back(&**clock), if round.next.is_some() => {}
                 () = backoff.wait(&**clock), if failed => {}
             }
         }
     }
 
-    /// Mends due times that were worked out by a clock that ran ahead, or in another time zone.
+    /// Mends due times that were worked out by a clock that ran ahead, in another time zone or with other holidays.
     async fn replan(&self, from: DateTime<Utc>) -> StoreResult<()> {
-        let Schedule { store, zone, .. } = &*self.schedule;
-        if from < ClockReading::EARLIEST {
-            return Ok(());
-        }
+        let Schedule { store, time, alerts, .. } = &*self.schedule;
         let moved = store.repeating(from).await?.into_iter().filter_map(|job| {
-            let due = job.next(from, *zone).filter(|due| *due != job.due)?;
-            Some(Firing { id: job.id, due: job.due, act: FiringAction::Nothing, then: Some(Job { due, ..job }) })
+            let due = job.next(from, time).filter(|due| *due != job.due)?;
+            Some(Update { jobs: vec![Swap::replace(job.clone(), Job { due, ..job })], ..Update::default() })
         });
         let moved: Vec<_> = moved.collect();
-        if moved.is_empty() { Ok(()) } else { store.fire(moved).await }
+        if !moved.is_empty() {
+            store.update(moved).await?;
+        }
+        alerts.rewind().await
     }
 
-    /// Says whether all went through.
-    async fn fire(&self, due: &Due, now: DateTime<Utc>) -> bool {
-        let store = &self.schedule.store;
-        let firings: Vec<_> = due.jobs.iter().map(|job| self.firing(job, due, now)).collect();
+    async fn round(&self) -> StoreResult<Round> {
+        let schedule = &*self.schedule;
+        let mut round =
+            Round { failed: logged(self.unstored.store(&*schedule.store).await).is_none(), ..Round::default() };
+        let now = schedule.now();
+        let due = schedule.store.due(now).await?;
+
+        let mut updates = Vec::new();
+        let mut coming = Vec::from_iter(due.next);
+        let jobs = due.jobs.iter().map(|job| self.unstored.job(job.id).unwrap_or_else(|| job.clone()));
+        for job in jobs.filter(|job| job.status == Status::Active) {
+            match job.setup.kind {
+                _ if job.due > now => coming.push(job.due),
+                Kind::Briefing(_) => round.slow.push(SlowWork::Briefing(job.id)),
+                _ => updates.push(schedule.fire(&job, &due, now)),
+            }
+        }
+        for (job, occurrence) in &due.again {
+            // A new occurrence decides what becomes of the earlier ones, so they wait for the next round.
+            let has_new_one = due.jobs.iter().any(|firing| firing.id == job.id);
+            if !has_new_one && !self.unstored.has_occurrence(occurrence) {
+                updates.push(schedule.fire_again(job, occurrence, &due, now));
+            }
+        }
+        match schedule.alerts.next_check().await? {
+            Some(check) if check <= now => round.slow.push(SlowWork::Alerts),
+            check => coming.extend(check),
+        }
+        let count = updates.len();
+        let delivered = self.deliver(updates).await;
+        round.fired = delivered > 0;
+        round.failed |= delivered < count;
+        round.next = coming.into_iter().min();
+        Ok(round)
+    }
+
+    async fn do_slow(&self, work: SlowWork) -> SlowWork {
+        let updates = match work {
+            SlowWork::Briefing(id) => self.briefing(id).await,
+            SlowWork::Alerts => self.alerts().await,
+        };
+        if self.deliver(logged(updates).unwrap_or_default()).await == 0 {
+            self.schedule.clock.sleep(SLOW_WORK_RETRY).await;
+        }
+        work
+    }
+
+    async fn briefing(&self, id: i64) -> StoreResult<Vec<Update>> {
+        let schedule = &*self.schedule;
+        let now = schedule.now();
+        let due = schedule.store.due(now).await?;
+        let stored = due.jobs.iter().find(|job| job.id == id).cloned();
+        let Some(before) = self.unstored.job(id).or(stored) else { return Ok(Vec::new()) };
+        let Firing { job, comes } = schedule.firing(&before, &due, now);
+        let mut posts = Vec::new();
+        if let (Some((_, recipients)), Kind::Briefing(period)) = (comes, job.setup.kind) {
+            for address in addresses(&recipients) {
+                let text = self.briefings.briefing(period, address).await?;
+                let post = Post { fallback: schedule.fallback(&job), outside: true, ..Post::text(text) };
+                // What one member's DM sees must never be rerouted to another's.
+                let post = if matches!(address, Address::Member(_)) { Post { fallback: None, ..post } } else { post };
+                posts.extend(schedule.outbox.letters(address, post));
+            }
+        }
+        Ok(vec![Update { jobs: vec![Swap::replace(before, job)], posts, ..Update::default() }])
+    }
+
+    async fn alerts(&self) -> StoreResult<Vec<Update>> {
+        let schedule = &*self.schedule;
+        let restored_at = schedule.store.due(schedule.now()).await?.restored_at;
+        let checks = schedule.alerts.check(&schedule.members, restored_at).await?;
+        let mut id = schedule.store.next_job_id().await?.max(self.unstored.last_job_id().unwrap_or(0) + 1);
+        let mut updates = Vec::new();
+        for (checked, alert) in checks.into_iter().filter(|(checked, _)| !self.unstored.has_event(checked.record.id)) {
+            let update = alert.map(|alert| schedule.fire_alert(id, &alert, schedule.now())).unwrap_or_default();
+            id += update.jobs.len() as i64;
+            updates.push(Update { alerts: Some(checked), ..update });
+        }
+        Ok(updates)
+    }
+
+    /// Stores the updates, and says how many are dealt with. Posts go out even if the store fails.
+    async fn deliver(&self, updates: Vec<Update>) -> usize {
+        let Schedule { store, outbox, .. } = &*self.schedule;
+        let count = updates.len();
+        let (mut failed, ready): (Vec<_>, Vec<_>) = updates.into_iter().partition(|it| self.unstored.holds_up(it));
         // Together they cost one flush to the disk. Apart, one that fails cannot hold up the rest.
-        let mut fired = true;
-        if logged(store.fire(firings.clone()).await).is_none() {
-            for firing in firings {
-                fired &= store.fire(vec![firing]).await.is_ok();
+        if !ready.is_empty() && logged(store.update(ready.clone()).await).is_none() {
+            for update in ready {
+                if store.update(vec![update.clone()]).await.is_err() {
+                    failed.push(update);
+                }
             }
         }
-        self.outbox.wake();
-        (self.wake_inbox)();
-        fired
-    }
-
-    fn firing(&self, job: &Job, due: &Due, now: DateTime<Utc>) -> Firing {
-        let Schedule { members, zone, .. } = &*self.schedule;
-        let serves = if job.task.is_some() { Some(job.notice.creator) } else { job.notice.person };
-        if serves.is_some_and(|person| members.get(person).is_none()) {
-            let then = Some(Job { paused: true, ..job.clone() });
-            return Firing { id: job.id, due: job.due, then, act: FiringAction::Nothing };
+        if count > failed.len() {
+            outbox.wake();
+            (self.wake_inbox)();
         }
-        // What was due before a restore has fired in the home that the backup came from.
-        let is_old = |time| due.restored_at.is_some_and(|restored| time < restored && restored <= now);
-        let occurrence = job.occurrence(now, *zone).filter(|time| !is_old(*time) && !due.running.contains(&job.id));
-        let (mut then, mut rested) = (job.clone(), now);
-        let act = match (occurrence, job.task) {
-            (None, _) => FiringAction::Nothing,
-            (Some(occurrence), None) => {
-                then.notice.audience = job.notice.audience_once_posted();
-                self.post(job.id, &then.notice, occurrence, self.lateness(occurrence, now))
+        let mut waiting = 0;
+        for update in failed {
+            // A task's run needs the disk anyway, so it waits.
+            if update.posts.is_empty() {
+                waiting += 1;
+            } else {
+                outbox.send_unstored(update.posts.clone()).await;
+                self.unstored.keep(update);
             }
-            (Some(occurrence), Some(task)) => {
-                then.runs += 1;
-                // A late run must not have the next on its heels.
-                rested += TASK_GAP - LATE;
-                self.start(&then, task, self.lateness(occurrence, now), now)
-            }
-        };
-        then.last = occurrence.unwrap_or(job.last);
-        Firing { id: job.id, due: job.due, act, then: then.next(rested, *zone).map(|due| Job { due, ..then }) }
-    }
-
-    /// When it was due, in words, if it is late.
-    fn lateness(&self, occurrence: DateTime<Utc>, now: DateTime<Utc>) -> Option<String> {
-        (now - occurrence >= LATE).then(|| self.schedule.words.date_time(self.schedule.local(occurrence)))
-    }
-
-    fn post(&self, id: i64, notice: &Notice, occurrence: DateTime<Utc>, late: Option<String>) -> FiringAction {
-        let Schedule { members, words, .. } = &*self.schedule;
-        let everyone = || members.all().iter().map(|member| member.id).collect();
-        let pings: Vec<_> = notice.person.map_or_else(everyone, |person| vec![person]);
-        let mentions: String = pings.iter().map(|id| format!("<@{id}> ")).collect();
-        let mut lines = vec![format!("⏰ {mentions}{}", notice.text)];
-        if notice.person != Some(notice.creator) {
-            lines.push(words.reminder_from(members.named(notice.creator).name));
         }
-        lines.extend(late.map(|due| words.reminder_late(due)));
-        let post = Post {
-            buttons: buttons::answers(id, occurrence, *words),
-            pings,
-            aside: true,
-            fallback: Some(notice.creator),
-            ..Post::text(lines.join("\n"))
-        };
-        FiringAction::Post { occurrence, audience: notice.audience, letters: self.outbox.letters(notice.address, post) }
+        count - waiting
     }
 
-    fn start(&self, job: &Job, task: Task, late: Option<String>, now: DateTime<Utc>) -> FiringAction {
-        let Job { id, notice, runs, .. } = job;
-        let Task { scope, parent } = task;
-        let place = Place { channel: ChannelId::Job(*id), scope, parent, address: notice.address };
-        let note = late.map(|due| format!("\n(This was due on {due}. Begin your answer by saying that it is late.)"));
-        let text = format!("{}{}", notice.text, note.unwrap_or_default());
-        let author = self.schedule.members.named(notice.creator);
-        FiringAction::Run(Box::new(Incoming::new(MessageId((*runs).into()), place, author, now, text)))
-    }
-
-    async fn count(&self, id: i64, failed: bool) -> StoreResult<()> {
-        let Schedule { store, words, .. } = &*self.schedule;
-        let failures = store.count_run(id, failed).await?;
-        let Some(job) = store.job(id).await?.filter(|_| failures >= FAILURES_TO_PAUSE) else { return Ok(()) };
-        let post = Post {
-            buttons: vec![buttons::resume(&job, 0, *words), buttons::cancel(&job, 0, *words)],
-            aside: true,
-            ..Post::text(words.task_paused(failures, listing::gist(&job)))
-        };
-        store.pause(id, self.outbox.letters(Address::Member(job.notice.creator), post)).await?;
-        self.outbox.wake();
+    /// Counts a task's failure, or starts the count again.
+    async fn count_run(&self, id: i64, failed: bool) -> StoreResult<()> {
+        let schedule = &*self.schedule;
+        let words = schedule.words;
+        while let Some(before) = schedule.store.job(id).await?.filter(|job| failed || job.failures > 0) {
+            let mut job = Job { failures: if failed { before.failures + 1 } else { 0 }, ..before.clone() };
+            let mut posts = Vec::new();
+            if job.status == Status::Active && job.failures >= FAILURES_TO_PAUSE {
+                job.status = Status::Paused;
+                let buttons = vec![buttons::resume(&job, 0, words), buttons::cancel(&job, 0, words)];
+                let text = words.task_paused(job.failures, job.shown_name(words));
+                let post = Post { buttons, aside: true, ..Post::text(text) };
+                posts = schedule.outbox.letters(Address::Member(job.setup.creator), post);
+            }
+            let update = Update { jobs: vec![Swap::replace(before, job)], posts, ..Update::default() };
+            if schedule.store_update(update).await? != Updated::Stale {
+                break;
+            }
+        }
         Ok(())
     }
 }
@@ -169,7 +248,7 @@ impl Scheduler {
 impl Lifecycle for Scheduler {
     async fn turn_ended(&self, place: &Place, outcome: TurnOutcome) {
         if let (ChannelId::Job(id), TurnOutcome::Answered | TurnOutcome::Failed) = (place.channel, outcome) {
-            logged(self.count(id, outcome == TurnOutcome::Failed).await);
+            logged(self.count_run(id, outcome == TurnOutcome::Failed).await);
         }
     }
 }

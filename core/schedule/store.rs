@@ -1,87 +1,101 @@
-//! Where jobs are kept.
+//! Where jobs and their occurrences are kept.
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use super::{Job, Notice};
-use crate::base::{StoreResult, UserId};
+use super::job::Job;
+use super::occurrence::Occurrence;
+use crate::base::{StoreResult, Swap, UserId, Visible};
+use crate::calendar::alerts::AlertsChecked;
 use crate::chat::Incoming;
+use crate::notes::Note;
 use crate::outbox::Outgoing;
+use crate::undo::{ChangeId, NewChange, Updated};
 
 #[async_trait]
 pub trait ScheduleStore: Send + Sync {
-    /// Stores jobs of one creator and kind, and returns their ids.
-    /// `None`, with nothing stored, if the creator would have more than `most` of that kind.
-    async fn add_jobs(&self, jobs: Vec<Job>, most: u32) -> StoreResult<Option<Vec<i64>>>;
+    /// One that no job has ever had.
+    async fn next_job_id(&self) -> StoreResult<i64>;
+
+    /// How many of the member's tasks, or else of their other jobs, are still to come.
+    async fn count_jobs(&self, creator: UserId, tasks: bool) -> StoreResult<u32>;
 
     async fn job(&self, id: i64) -> StoreResult<Option<Job>>;
 
-    /// The jobs that `member` sees, or with `None` the household's, soonest first.
-    /// With `before`, only those that will fire by then.
-    async fn coming(
-        &self,
-        member: Option<UserId>,
-        before: Option<DateTime<Utc>>,
-        skip: usize,
-        take: usize,
-    ) -> StoreResult<Coming>;
+    /// The active and paused jobs, soonest first. With `before`, only those that will fire by then.
+    async fn coming(&self, viewer: Viewer, before: Option<DateTime<Utc>>, take: usize) -> StoreResult<Coming>;
 
-    async fn cancel_job(&self, id: i64) -> StoreResult<()>;
+    async fn occurrence(&self, job: i64, at: DateTime<Utc>) -> StoreResult<Option<Occurrence>>;
+
+    /// A job's newest few.
+    async fn occurrences(&self, job: i64, take: usize) -> StoreResult<Vec<Occurrence>>;
+
+    /// The occurrences that wait for an answer, newest first: any that will be posted again, and each job's
+    /// newest if it is open, came after `since` and its job is not cancelled.
+    async fn open(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>>;
+
+    /// The occurrences that were marked done after `since`, the last one first.
+    async fn done(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>>;
 
     async fn due(&self, now: DateTime<Utc>) -> StoreResult<Due>;
 
-    /// The repeating jobs that are waiting for a time after `now`.
+    /// The active repeating jobs that are waiting for a time after `now`.
     async fn repeating(&self, now: DateTime<Utc>) -> StoreResult<Vec<Job>>;
 
-    /// Does each whose job is still there, unpaused and due at the time that it says. All or none are stored.
-    async fn fire(&self, firings: Vec<Firing>) -> StoreResult<()>;
+    /// Stores each update that is not stale, all in one transaction.
+    async fn update(&self, updates: Vec<Update>) -> StoreResult<Vec<Updated>>;
+}
 
-    /// Counts a task's failure, or starts the count again. Returns the failures in a row.
-    async fn count_run(&self, id: i64, failed: bool) -> StoreResult<u32>;
+/// Whose jobs may be shown.
+#[derive(Clone, Debug)]
+pub struct Viewer {
+    pub visible: Visible,
+    /// In a DM, its member, who also sees what others have sent them.
+    pub member: Option<UserId>,
+}
 
-    /// Pauses a job that is not paused, and then queues the letters.
-    async fn pause(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()>;
+impl Viewer {
+    pub fn household() -> Self {
+        Self { visible: Visible::household(), member: None }
+    }
 
-    async fn resume(&self, id: i64, due: DateTime<Utc>) -> StoreResult<()>;
-
-    /// The reminder that was posted for that occurrence, until it is answered.
-    async fn posted(&self, id: i64, occurrence: DateTime<Utc>) -> StoreResult<Option<Notice>>;
-
-    /// Answers a posted reminder, which comes `again` if that is given. False if it was answered already.
-    async fn answer(&self, id: i64, occurrence: DateTime<Utc>, again: Option<DateTime<Utc>>) -> StoreResult<bool>;
+    pub fn sees(&self, job: &Job) -> bool {
+        self.visible.includes(job.audience) || self.member.is_some_and(|member| job.reached.contains(&member))
+    }
 }
 
 #[derive(Debug)]
 pub struct Coming {
     pub jobs: Vec<Job>,
-    /// Those that were skipped or not taken count too.
+    /// Those that were not taken count too.
     pub total: usize,
 }
 
 #[derive(Debug)]
 pub struct Due {
-    /// Soonest first, and none that is paused.
+    /// The active ones, soonest first.
     pub jobs: Vec<Job>,
-    /// Those among them whose last run is unfinished.
+    /// The tasks among them whose last run is unfinished.
     pub running: Vec<i64>,
-    /// When the next of the others is due.
+    /// The earlier occurrences of `jobs` that are still to be posted again.
+    pub pending: Vec<Occurrence>,
+    /// The occurrences whose nag or snooze is due.
+    pub again: Vec<(Job, Occurrence)>,
+    /// When the next of everything else is due.
     pub next: Option<DateTime<Utc>>,
     pub restored_at: Option<DateTime<Utc>>,
 }
 
-/// A job's move from one due time to the next.
-#[derive(Clone, Debug)]
-pub struct Firing {
-    pub id: i64,
-    pub due: DateTime<Utc>,
-    /// The job from now on. `None` ends it.
-    pub then: Option<Job>,
-    pub act: FiringAction,
-}
-
-#[derive(Clone, Debug)]
-pub enum FiringAction {
-    Nothing,
-    Post { occurrence: DateTime<Utc>, audience: Option<UserId>, letters: Vec<Outgoing> },
-    Run(Box<Incoming>),
+/// A change with all that follows from it. It is stored whole or not at all, so a crash neither loses nor repeats it.
+#[derive(Clone, Debug, Default)]
+pub struct Update {
+    pub jobs: Vec<Swap<Job>>,
+    pub occurrences: Vec<Swap<Occurrence>>,
+    pub alerts: Option<AlertsChecked>,
+    pub posts: Vec<Outgoing>,
+    /// The message that starts a task's run.
+    pub run: Option<Incoming>,
+    pub notes: Vec<Note>,
+    pub change: Option<NewChange>,
+    pub undoes: Option<ChangeId>,
 }

@@ -3,6 +3,7 @@
 mod button;
 mod store;
 mod tool;
+mod updated;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ pub use button::{receipt_post, undo_button};
 #[cfg(test)]
 pub use store::MockChangeStore;
 pub use store::{Author, Change, ChangeStore, NewChange, UNDO_PERIOD};
+pub use updated::{TRIES, Updated, kept_changing};
 
 pub use crate::transcript::ChangeId;
 

@@ -24,9 +24,9 @@ fn a_lunar_birthday_is_announced_a_week_and_a_day_before_each_year() {
     });
     family.ask(Channel, birthday);
     let expected = [
-        "2027-02-06 09:00 200 📅 <@1> 일정 알림: 2027년 2월 7일 일요일 생신",
-        "2028-01-20 09:00 200 📅 <@1> 일정 알림: 2028년 1월 27일 목요일 생신",
-        "2028-01-26 09:00 200 📅 <@1> 일정 알림: 2028년 1월 27일 목요일 생신",
+        "2027-02-06 09:00 200 📅 일정 알림: 2027년 2월 7일 일요일 생신 <@1> <@2>",
+        "2028-01-20 09:00 200 📅 일정 알림: 2028년 1월 27일 목요일 생신 <@1> <@2>",
+        "2028-01-26 09:00 200 📅 일정 알림: 2028년 1월 27일 목요일 생신 <@1> <@2>",
     ];
     assert_eq!(family.live_until("2028-12-31"), expected);
 }
@@ -71,9 +71,9 @@ fn a_clock_that_was_years_ahead_does_not_silence_alerts() {
 
 #[test]
 fn none_from_before_a_restore_goes_off() {
-    let mut family = with_dentist(&["1w", "1h"]);
+    let family = with_dentist(&["1w", "1h"]);
     family.set_clock("2027-03-02");
-    family.restored_at = Some(family.time("2027-03-01"));
+    family.note_restore("2027-03-01");
     assert_eq!(times(&family.live_until("2027-04-01")), ["2027-03-05 09:00"]);
 }
 
@@ -91,7 +91,7 @@ fn alerts_follow_moved_and_removed_occurrences() {
 fn an_event_made_private_stops_alerting_the_channel() {
     let family = with_dentist(&["1d"]);
     family.ask(DadsDm, json!({"action": "change", "id": "1", "shared": false, "start": "2027-03-05"}));
-    assert_eq!(family.live_until("2027-04-01"), ["2027-03-04 09:00 @2 📅 일정 알림: 2027년 3월 5일 금요일 치과"]);
+    assert_eq!(family.live_until("2027-04-01"), ["2027-03-04 09:00 @2 📅 일정 알림: 2027년 3월 5일 금요일 치과 <@2>"]);
 }
 
 #[test]
@@ -100,19 +100,24 @@ fn nothing_is_posted_or_written_for_alarms_that_nobody_asked_u1z_for() {
     family.ask(Channel, json!({"action": "change", "id": "1", "alerts": []}));
     let file = ics(["UID:a\nDTSTART:20270305T100000\nBEGIN:VALARM\nACTION:DISPLAY\nTRIGGER:-PT10M\nEND:VALARM"]);
     family.run(family.calendar.import(file.as_bytes())).unwrap();
+    family.live_until("2027-02-02");
     let before = family.writes();
     assert_eq!(family.live_until("2027-04-01"), [""; 0]);
     assert_eq!(family.writes(), before);
 }
 
 #[test]
-fn a_removed_member_hears_of_no_event_and_the_channel_still_does() {
+fn a_removed_member_hears_of_no_event_and_the_others_still_do() {
     let mut family = with_dentist(&["1h"]);
     let trip = json!({"action": "add", "title": "여행", "start": "2027-03-06T10:00", "shared": true, "alerts": ["1h"]});
     family.ask(MumsDm, trip);
     family.members.remove(0);
     let posted = family.live_until("2027-04-01");
-    assert!(posted.len() == 1 && posted[0].starts_with("2027-03-05 09:00 200 📅 일정 알림"), "{posted:#?}");
+    assert_eq!(
+        Vec::from_iter(posted.iter().map(|post| post.split(" 📅").next().unwrap())),
+        ["2027-03-05 09:00 200", "2027-03-06 09:00 @2"]
+    );
+    assert!(posted.iter().all(|post| !post.contains("<@1>")), "{posted:#?}");
 }
 
 #[test]
@@ -151,5 +156,5 @@ fn moving_a_series_elsewhere_brings_no_alert_for_what_is_over() {
     assert_eq!(times(&family.live_until("2027-03-06")), ["2027-03-02 15:30"]);
     assert_eq!(lesson("20270305", 17).updated, 1);
     let posted = family.live_until("2027-04-01");
-    assert!(times(&posted) == ["2027-03-09 16:30"] && posted[0].ends_with(r"\*피아노\*"), "{posted:#?}");
+    assert!(times(&posted) == ["2027-03-09 16:30"] && posted[0].contains(r"\*피아노\*"), "{posted:#?}");
 }

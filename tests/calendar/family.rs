@@ -10,13 +10,14 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use u1z_adapters::sqlite::Database;
-use u1z_core::base::{Caller, ChannelId, Clock, ConversationId, Member, Place, UserId};
+use u1z_core::base::{Address, Caller, ChannelId, Clock, ConversationId, Member, Place, StoreResult, UserId};
 use u1z_core::calendar::{
     Agenda, Agendas, Calendar, CalendarServer, CalendarSettings, CalendarStore, CalendarTool, Sources, Subscription,
     When, instant,
 };
-use u1z_core::members::Members;
+use u1z_core::members::{Members, Viewers};
 use u1z_core::outbox::{Outbox, OutboxStore};
+use u1z_core::schedule::{Briefings, LocalTime, Period, Schedule, Scheduler};
 use u1z_core::tool::{Permit, ProposedAction, Refusal, ToolPort, ToolResult};
 use u1z_core::words::Words;
 
@@ -35,7 +36,6 @@ pub struct Family {
     pub calendar: Arc<Calendar>,
     pub database: Arc<Database>,
     pub members: Vec<UserId>,
-    pub restored_at: Option<DateTime<Utc>>,
     clock: Arc<SetClock>,
     zone: Tz,
     runtime: Runtime,
@@ -55,7 +55,7 @@ impl Family {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let calendar = open(&database, &clock, zone, None, Vec::new());
         let members = vec![MUM, UserId(2)];
-        let family = Self { calendar, database, members, restored_at: None, clock, zone, runtime, _folder: folder };
+        let family = Self { calendar, database, members, clock, zone, runtime, _folder: folder };
         family.set_clock("2027-02-01T12:00");
         family
     }
@@ -111,13 +111,13 @@ impl Family {
 
     /// Sets it back, and waits until the alerts have planned anew.
     pub fn correct_clock(&self, local: &str) {
-        let (outbox, members) = self.household();
+        let scheduler = self.scheduler();
         self.set_clock(local);
         let planned = self.run(self.database.next_alert()).unwrap();
         let noticed = async { while self.database.next_alert().await.unwrap() == planned {} };
         self.run(async {
             tokio::select! {
-                () = self.calendar.alert(&outbox, &members, None) => unreachable!(),
+                () = scheduler.run() => unreachable!(),
                 noticed = tokio::time::timeout(Duration::from_secs(60), noticed) => noticed.unwrap(),
             }
         });
@@ -126,13 +126,13 @@ impl Family {
     /// Lives until then, starting the alerts afresh at each one. Returns `time address text` of what was posted.
     pub fn live_until(&self, local: &str) -> Vec<String> {
         let (end, mut posted) = (self.time(local), Vec::new());
-        let (outbox, members) = self.household();
+        let scheduler = self.scheduler();
         self.run(async {
             while let Some(due) = self.database.next_alert().await.unwrap().filter(|due| *due <= end) {
                 let now = due.max(self.clock.now());
                 *self.clock.0.lock().unwrap() = now;
                 tokio::select! {
-                    () = self.calendar.alert(&outbox, &members, self.restored_at) => unreachable!(),
+                    () = scheduler.run() => unreachable!(),
                     () = async { while self.database.next_alert().await.unwrap().is_some_and(|due| due <= now) {} } => {}
                 }
                 for to in self.database.addresses().await.unwrap() {
@@ -148,9 +148,32 @@ impl Family {
         posted
     }
 
-    fn household(&self) -> (Outbox, Members) {
-        let outbox = Outbox::new(self.database.clone(), Arc::default(), Default::default());
-        (outbox, self.run(Members::load(self.members.clone(), self.database.clone())).unwrap())
+    /// As if the home had been restored from a backup then.
+    pub fn note_restore(&self, local: &str) {
+        let at = self.time(local).timestamp_millis();
+        self.run(
+            self.database.with_connection(move |database| database.execute("INSERT INTO restores VALUES (?)", [at])),
+        )
+        .unwrap();
+    }
+
+    fn scheduler(&self) -> Scheduler {
+        let members = Arc::new(self.run(Members::load(self.members.clone(), self.database.clone())).unwrap());
+        let viewers = Viewers::Open(self.members.iter().copied().collect());
+        self.run(members.learn_viewers(vec![(ChannelId::Chat(200), viewers)])).unwrap();
+        let schedule = Arc::new(Schedule {
+            store: self.database.clone(),
+            alerts: self.calendar.clone(),
+            members,
+            outbox: Outbox::new(self.database.clone(), Arc::default(), Default::default()),
+            clock: self.clock.clone(),
+            time: LocalTime { zone: self.zone, holidays: Box::new(|_| Default::default()) },
+            words: Words::Korean,
+            family_channel: None,
+            settings: Default::default(),
+            wakeup: Default::default(),
+        });
+        Scheduler::new(schedule, Arc::new(NoBriefings), Box::new(|| ()))
     }
 
     /// How many rows have been written so far.
@@ -193,6 +216,15 @@ impl Clock for SetClock {
         if time > self.now() {
             std::future::pending().await
         }
+    }
+}
+
+struct NoBriefings;
+
+#[async_trait]
+impl Briefings for NoBriefings {
+    async fn briefing(&self, _period: Period, _address: Address) -> StoreResult<String> {
+        panic!("no briefing was set")
     }
 }
 

@@ -24,6 +24,7 @@ fn lists_and_jobs_pass_to_the_owner_and_lists_of_one_name_merge() {
 
     let shown = call_in_terminal(&home, "list", json!({"action": "show", "name": "선물"}));
     assert!(shown.starts_with("선물 (private): 3 open\n- 시계"), "{shown}");
-    let hers = "jobs WHERE (creator, person, audience, address, task_scope) = (7, 7, 7, '@7', 'user/7')";
+    let hers = r#"jobs WHERE (creator, audience, task_scope) = (7, 'user/7', 'user/7')
+                  AND recipients = '[{"person":7,"address":"@7"}]'"#;
     assert_eq!((count(&home, "lists"), count(&home, hers)), (1, 1));
 }

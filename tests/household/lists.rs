@@ -53,7 +53,7 @@ fn a_name_that_fits_two_open_items_is_not_taken_for_a_ticked_one() {
     list("add", &["우유"]);
     list("done", &["우유"]);
     list("add", &["우유 2개", "우유 1L"]);
-    assert!(list("done", &["우유"]).ends_with("No one item matches: 우유"));
+    assert!(list("done", &["우유"]).contains("`우유` fits several items: 우유 2개; 우유 1L"));
 }
 
 #[test]

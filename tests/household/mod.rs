@@ -3,8 +3,11 @@
 mod adoption;
 mod lists;
 mod reminders;
+mod sentences;
 mod tasks;
 mod today;
+mod upgrade;
+mod week;
 
 use chrono::Utc;
 use serde_json::Value;
@@ -35,6 +38,8 @@ fn make_due(home: &Home, seconds: i64) {
     let due = Utc::now().timestamp_millis() + seconds * 1000;
     home.database().execute("UPDATE jobs SET due = ?", [due]).unwrap();
 }
+
+const COMING: &str = "jobs WHERE status = 'active'";
 
 fn count(home: &Home, rows: &str) -> i64 {
     home.database().query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0)).unwrap()

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Timelike, Utc};
 use serde_json::json;
 
-use super::{SOME_DAY, call, call_in_terminal, count, make_due};
+use super::{COMING, SOME_DAY, call, call_in_terminal, count, make_due};
 use crate::support::discord::{DAD, GENERAL, KITCHEN, MOM, Say};
 use crate::support::household::Household;
 use crate::support::server::wait_for;
@@ -21,19 +21,19 @@ fn due(house: &Household) -> DateTime<Utc> {
 fn a_reminder_pings_only_its_person_with_no_model_and_its_buttons_outlive_a_restart() {
     let mut house = Household::running();
     let said = remind(&house, MOM, GENERAL, "@everyone 약 먹기");
-    assert!(said.contains("(the family's): Thursday 2099-03-05 07:30"), "{said}");
+    assert!(said.contains("(the family's): @everyone 약 먹기; next Thursday 2099-03-05T07:30"), "{said}");
     let asked = house.home.model.requests().len();
     make_due(&house.home, 1);
     let post = house.discord.next_post(GENERAL);
-    assert_eq!((&post.text, &post.pings), (&format!("⏰ <@{MOM}> @everyone 약 먹기"), &vec![MOM]));
+    assert_eq!((&post.text, &post.pings), (&format!("⏰ @everyone 약 먹기 <@{MOM}>"), &vec![MOM]));
 
     house.restart();
     assert!(house.discord.press(DAD, &post, "완료").answer().ephemeral);
     assert_eq!(house.discord.press(MOM, &post, "10분 뒤").answer().buttons, []);
-    make_due(&house.home, 0);
+    house.home.database().execute("UPDATE occurrences SET again = 0", []).unwrap();
     let again = house.discord.wait_post(GENERAL, "⏰");
     assert!(house.discord.press(MOM, &again, "완료").answer().text.ends_with("엄마 님이 완료했어요."));
-    assert_eq!((count(&house.home, "jobs"), house.home.model.requests().len()), (0, asked));
+    assert_eq!((count(&house.home, COMING), house.home.model.requests().len()), (0, asked));
 }
 
 #[test]
@@ -52,11 +52,11 @@ fn one_picked_up_just_before_a_kill_arrives_once_after_the_restart() {
     remind(&house, MOM, GENERAL, "약 먹기");
     house.discord.set_offline(true);
     make_due(&house.home, 0);
-    wait_for("it to be picked up", || (count(&house.home, "jobs") == 0).then_some(()));
+    wait_for("it to be picked up", || (count(&house.home, COMING) == 0).then_some(()));
     house.kill();
     house.discord.set_offline(false);
     house.start();
-    house.discord.wait_post(GENERAL, "약 먹기");
+    house.discord.wait_post(GENERAL, "⏰ 약 먹기");
     assert_eq!(house.ask_in(MOM, GENERAL, "안녕").buttons, []);
 }
 
@@ -78,7 +78,7 @@ fn one_missed_while_off_comes_late_and_a_reply_to_it_is_understood() {
     assert!(post.text.contains("엄마 님이 보낸") && post.text.contains("늦게 전해요"), "{}", post.text);
     house.discord.send(Say::new(DAD, dm, "이거 어디야?").reply_to(post.id));
     house.discord.next_post(dm);
-    assert!(house.home.model.last().text().contains(&format!("replies to:\n[u1z] ⏰ <@{DAD}> 세탁소")));
+    assert!(house.home.model.last().text().contains(&format!("replies to:\n[u1z] ⏰ 세탁소 <@{DAD}>")));
 }
 
 #[test]
@@ -120,12 +120,15 @@ fn a_write_that_fails_holds_up_no_other_reminder() {
     let house = Household::running();
     remind(&house, MOM, GENERAL, "첫째");
     remind(&house, MOM, GENERAL, "둘째");
-    let fault = "CREATE TRIGGER fault BEFORE DELETE ON jobs WHEN old.id = 1 BEGIN SELECT raise(FAIL, 'worn out'); END";
+    let fault = "CREATE TRIGGER fault BEFORE INSERT ON jobs WHEN new.id = 1 BEGIN SELECT raise(FAIL, 'worn out'); END";
     house.home.database().execute(fault, []).unwrap();
     make_due(&house.home, 0);
-    assert!(house.discord.next_post(GENERAL).text.contains("둘째"));
+    let posted = || Vec::from_iter(house.discord.texts(GENERAL).into_iter().filter(|text| text.starts_with('⏰')));
+    wait_for("both to arrive", || (posted().len() == 2).then_some(()));
     house.home.database().execute("DROP TRIGGER fault", []).unwrap();
-    assert!(house.discord.next_post(GENERAL).text.contains("첫째"));
+    wait_for("the first to be stored", || (count(&house.home, COMING) == 0).then_some(()));
+    house.ask_in(MOM, GENERAL, "안녕");
+    assert_eq!(posted().len(), 2);
 }
 
 #[test]
@@ -136,7 +139,7 @@ fn nothing_due_before_a_restore_fires() {
     make_due(&house.home, -60);
     house.home.database().execute("INSERT INTO restores VALUES (?)", [Utc::now().timestamp_millis()]).unwrap();
     house.start();
-    wait_for("it to be dropped", || (count(&house.home, "jobs") == 0).then_some(()));
+    wait_for("it to be dropped", || (count(&house.home, COMING) == 0).then_some(()));
     assert_eq!(house.ask_in(MOM, GENERAL, "안녕").buttons, []);
 }
 
@@ -152,8 +155,8 @@ fn the_listing_shows_and_cancels_only_what_the_place_sees() {
         assert!(text.contains("1개") && text.contains("분리수거") && !text.contains("선물"), "{text}");
     }
     let rest = house.discord.press(MOM, &listing(MOM, dm), "선물 포장").answer();
-    assert!(rest.text.starts_with("🗑️ 취소했어요: 선물 포장") && rest.buttons.len() == 1, "{rest:?}");
-    assert_eq!(count(&house.home, "jobs"), 1);
+    assert!(rest.text.starts_with("🗑️ 취소했어요: 선물 포장") && rest.buttons.len() == 2, "{rest:?}");
+    assert_eq!(count(&house.home, COMING), 1);
 }
 
 #[test]
@@ -163,9 +166,9 @@ fn each_member_has_five_hundred_reminders_and_twenty_tasks() {
         let job = json!({"action": "add", "text": "약", "at": SOME_DAY, "run": run});
         let add = |member| call(&house, member, GENERAL, "schedule", job.clone());
         add(MOM);
-        let copies = "INSERT INTO jobs (text, creator, person, address, task_scope, due, last)
+        let copies = "INSERT INTO jobs (kind, text, creator, recipients, audience, status, task_scope, due, last)
                       WITH RECURSIVE copies (n) AS (SELECT 3 UNION ALL SELECT n + 1 FROM copies WHERE n < ?)
-                      SELECT text, creator, person, address, task_scope, due, last FROM jobs, copies
+                      SELECT kind, text, creator, recipients, audience, status, task_scope, due, last FROM jobs, copies
                       WHERE id = (SELECT max(id) FROM jobs)";
         house.home.database().execute(copies, [most]).unwrap();
         assert!(add(MOM).starts_with("Set "));

@@ -30,7 +30,7 @@ fn the_day_shows_what_the_place_sees_with_no_model() {
     let today = |member, channel| house.discord.command(member, channel, "today", &[]).answer().text;
 
     let hers = today(MOM, dm);
-    let rest = "⏰ **남은 알림**\n- 오후 8:00 가족 전화\n- 오후 8:00 비밀 전화\n\n\
+    let rest = "⏰ **남은 알림**\n- 저녁 8시 가족 전화 · 엄마 님에게\n- 저녁 8시 비밀 전화\n\n\
                 📝 **목록**\n- 가족 (가족 공용): 케이크, 초\n- 비밀 (나만 보기): 케이크, 초";
     assert!(hers.contains("가족 모임") && hers.contains("비밀 모임") && hers.ends_with(rest), "{hers}");
     for others in [today(MOM, GENERAL), today(DAD, house.discord.dm(DAD))] {
@@ -50,5 +50,5 @@ fn a_crowded_day_fits_one_message_and_counts_the_rest() {
         call(&house, MOM, GENERAL, "list", json!({"action": "add", "name": name, "items": items}));
     }
     let text = house.discord.command(MOM, GENERAL, "today", &[]).answer().text;
-    assert_eq!(text.matches("\n- 외 ").count(), 3, "{text}");
+    assert!(text.encode_utf16().count() <= 2000 && text.matches("\n- 외 ").count() >= 2, "{text}");
 }

@@ -8,11 +8,11 @@ use super::CalendarTool;
 use super::args::Args;
 use super::changes::Saved;
 use super::report::{Report, dated};
+use crate::base::MatchKey;
 use crate::base::{Address, Audience, Caller, Visible};
 use crate::calendar::view::EventFacts;
 use crate::calendar::when::all_time;
 use crate::calendar::{AgendaItem, MOST_OCCURRENCES, Occurrence, ShownEvent, When};
-use crate::lists::MatchKey;
 use crate::tool::ToolError;
 use crate::words::Words;
 

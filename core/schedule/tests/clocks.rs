@@ -54,7 +54,7 @@ fn nothing_fires_by_a_clock_that_was_never_set() {
     let rig = daily_at_nine();
     rig.clock.jump(DateTime::UNIX_EPOCH - rig.clock.now());
     rig.on(hours(72));
-    assert_eq!(rig.letters(), []);
+    assert_eq!(rig.posts(), []);
 }
 
 #[test]
@@ -83,16 +83,17 @@ fn a_time_of_day_comes_once_when_the_clocks_change() {
         assert_eq!(rig.fired(), expected);
     };
     let (spring, autumn) = ("2027-03-14T00:00", "2027-11-07T00:00");
-    check(spring, json!({"text": "약", "cron": "30 2,14 * * *"}), &["03-14 03:00:00", "03-14 14:30:00"]);
+    check(spring, json!({"text": "약", "cron": "30 2,14 * * *"}), &["03-14 03:30:00", "03-14 14:30:00"]);
     check(autumn, json!({"text": "약", "cron": "30 1,13 * * *"}), &["11-07 01:30:00", "11-07 13:30:00"]);
     check(spring, json!({"text": "약", "at": "2027-03-14T02:30"}), &["03-14 03:30:00"]);
     check(autumn, json!({"text": "약", "at": "2027-11-07T01:30"}), &["11-07 01:30:00"]);
 }
 
 #[test]
-fn a_write_that_fails_holds_up_no_other_and_is_tried_again() {
+fn a_task_that_cannot_be_stored_holds_up_no_reminder_and_is_tried_again() {
     let rig = Rig::seoul();
-    for at in ["2027-03-05T09:00", "2027-03-05T09:00", "2027-03-05T09:30"] {
+    rig.add(json!({"text": "뉴스", "at": "2027-03-05T09:00", "run": true}));
+    for at in ["2027-03-05T09:00", "2027-03-05T09:30"] {
         rig.add(json!({"text": "약", "at": at}));
     }
     rig.store.state().broken = Some(1);
@@ -102,7 +103,18 @@ fn a_write_that_fails_holds_up_no_other_and_is_tried_again() {
         rig.store.state().broken = None;
         rig.pass(minutes(2)).await;
     });
-    assert!(matches!(&rig.letters()[..], [only] if is_late(only)));
+    assert!(matches!(&rig.store.state().inbox[..], [only] if only.text.contains("late")));
+}
+
+#[test]
+fn a_slow_briefing_holds_up_no_reminder_and_is_made_for_each_destination() {
+    let rig = Rig::seoul();
+    rig.add(json!({"view": "week", "at": "2027-03-05T09:00", "to": ["me", "아빠"]}));
+    rig.add(json!({"text": "약", "at": "2027-03-05T09:01"}));
+    rig.on(hours(2));
+    let texts: Vec<_> = rig.posts().into_iter().map(|outgoing| outgoing.post.text).collect();
+    assert_eq!(texts, ["⏰ 약 <@1>", "Week for @1", "Week for @2"]);
+    assert_eq!(*lock(&rig.asked), []);
 }
 
 #[test]

@@ -1,0 +1,218 @@
+//! What happens when something is due. Each function only says what to store.
+
+use chrono::{DateTime, Utc};
+
+use super::Schedule;
+use super::job::{Job, Kind, Setup, Status, TASK_GAP};
+use super::occurrence::{NAGS_FOR, Occurrence, Progress, out_of_the_night};
+use super::recipients::{Recipient, addresses, one_by_one};
+use super::store::{Due, Update};
+use crate::base::{Address, Audience, ChannelId, LATE, MessageId, Place, Scope, Swap, UserId};
+use crate::calendar::alerts::Alert;
+use crate::chat::{Incoming, literal};
+
+const ALERT_WIDTH: usize = 1000;
+
+/// A job's step from one due time to the next.
+pub(super) struct Firing {
+    /// The job from now on.
+    pub job: Job,
+    /// When the occurrence was due, and whom it is for. `None` if nothing comes after all.
+    pub comes: Option<(DateTime<Utc>, Vec<Recipient>)>,
+}
+
+impl Schedule {
+    pub(super) fn firing(&self, job: &Job, due: &Due, now: DateTime<Utc>) -> Firing {
+        let recipients = self.next_recipients(job);
+        let lost_its_creator = job.setup.kind.is_task() && self.members.get(job.setup.creator).is_none();
+        if recipients.is_empty() || lost_its_creator {
+            return Firing { job: Job { status: Status::Paused, ..job.clone() }, comes: None };
+        }
+        let at = job.occurrence(now, &self.time);
+        let Some(at) = at.filter(|at| !was_before_restore(*at, due, now) && !due.running.contains(&job.id)) else {
+            return Firing { job: job.clone().planned(now, &self.time), comes: None };
+        };
+        // A task's late run must not have the next on its heels.
+        let rested = if job.setup.kind.is_task() { now + TASK_GAP - LATE } else { now };
+        let fired = Job { last: at, runs: job.runs + 1, ..self.revealed(job) };
+        Firing { job: fired.planned(rested, &self.time), comes: Some((at, recipients)) }
+    }
+
+    /// Any job but a briefing, whose text takes time to gather.
+    pub(super) fn fire(&self, before: &Job, due: &Due, now: DateTime<Utc>) -> Update {
+        let Firing { job, comes } = self.firing(before, due, now);
+        let mut update = match (comes, job.setup.kind) {
+            (None, _) => Update::default(),
+            (Some((at, recipients)), Kind::Task { scope, parent }) => {
+                let place = Place { channel: ChannelId::Job(job.id), scope, parent, address: recipients[0].address };
+                Update { run: Some(self.task_message(&job, place, at, now)), ..Update::default() }
+            }
+            (Some((at, recipients)), _) => self.take_over(&job, at, recipients, &due.pending, now),
+        };
+        update.jobs.push(Swap::replace(before.clone(), job));
+        update
+    }
+
+    /// An event's alert becomes a job that has just come, so it is answered like any reminder.
+    pub(super) fn fire_alert(&self, id: i64, alert: &Alert, now: DateTime<Utc>) -> Update {
+        let recipients = self.alert_recipients(alert);
+        if recipients.is_empty() {
+            return Update::default();
+        }
+        let setup = Setup {
+            kind: Kind::Alert,
+            creator: alert.set_by,
+            text: self.words.alert_of(literal(&alert.description, ALERT_WIDTH)),
+            // The model reads titles in the glance and in notes, where a stranger's words must not be.
+            title: Some(if alert.is_invitation { self.words.alert_of_invitation() } else { alert.description.clone() }),
+            repeat: None,
+            recipients: recipients.clone(),
+            rotate: false,
+            nag_minutes: None,
+        };
+        let job = Job { status: Status::Finished, runs: 1, ..Job::new(id, setup, alert.audience, alert.at, alert.at) };
+        let remarks = alert.outage.iter().map(|outage| format!("-# {outage}")).collect();
+        let mut update = self.open(&job, alert.at, recipients, remarks, now);
+        update.posts.iter_mut().for_each(|outgoing| outgoing.post.outside = alert.is_invitation);
+        update.jobs.push(Swap::add(job));
+        update
+    }
+
+    /// A nag, or the end of a snooze.
+    pub(super) fn fire_again(&self, job: &Job, before: &Occurrence, due: &Due, now: DateTime<Utc>) -> Update {
+        let (words, gap) = (self.words, job.setup.nag().filter(|_| job.status != Status::Cancelled));
+        let (progress, remarks) = match before.progress {
+            Progress::Snoozed { until } if was_before_restore(until, due, now) => (Progress::Open, None),
+            Progress::Snoozed { until } if self.has_come_since(job, until, now) => (Progress::Open, None),
+            Progress::Snoozed { until } => {
+                (Progress::posted(gap, now, now, &self.time), Some(Vec::from_iter(self.late_remark(until, now))))
+            }
+            Progress::Nagging { next, .. } if gap.is_none() || was_before_restore(next, due, now) => {
+                (Progress::Open, None)
+            }
+            // u1z was off when it was due, and it is night now.
+            Progress::Nagging { since, .. } if out_of_the_night(now, since, &self.time) > now => {
+                (Progress::Nagging { since, next: out_of_the_night(now, since, &self.time) }, None)
+            }
+            Progress::Nagging { since, .. } if now >= since + NAGS_FOR => (Progress::Unanswered, Some(Vec::new())),
+            Progress::Nagging { since, .. } => {
+                (Progress::posted(gap, since, now, &self.time), Some(vec![words.still_open(self.spoken(before.at))]))
+            }
+            other => (other, None),
+        };
+        let after = before.with(progress);
+        let posts = remarks.map(|remarks| self.announce(job, &after, &remarks)).unwrap_or_default();
+        Update { occurrences: vec![Swap::replace(before.clone(), after)], posts, ..Update::default() }
+    }
+
+    /// Who gets the next occurrence. Nobody who has left the household does.
+    pub(super) fn next_recipients(&self, job: &Job) -> Vec<Recipient> {
+        if job.setup.rotate {
+            let turns = one_by_one(&job.setup.recipients, &self.members);
+            return Vec::from_iter(turns.get(job.runs as usize % turns.len().max(1)).copied());
+        }
+        let is_member = |recipient: &Recipient| recipient.person.is_none_or(|id| self.members.get(id).is_some());
+        job.setup.recipients.iter().copied().filter(is_member).collect()
+    }
+
+    pub(super) fn late_remark(&self, due: DateTime<Utc>, now: DateTime<Utc>) -> Option<String> {
+        (now - due >= LATE).then(|| self.words.reminder_late(self.words.date_time(self.time.local(due))))
+    }
+
+    /// Opens a new occurrence, which ends the nagging about the job's earlier ones.
+    fn take_over(
+        &self,
+        job: &Job,
+        at: DateTime<Utc>,
+        recipients: Vec<Recipient>,
+        pending: &[Occurrence],
+        now: DateTime<Utc>,
+    ) -> Update {
+        let is_nagging = |earlier: &&Occurrence| {
+            earlier.job == job.id && earlier.at != at && matches!(earlier.progress, Progress::Nagging { .. })
+        };
+        let nagging: Vec<_> = pending.iter().filter(is_nagging).collect();
+        let remarks = nagging.iter().map(|earlier| self.words.earlier_left_open(self.spoken(earlier.at))).collect();
+        let mut update = self.open(job, at, recipients, remarks, now);
+        for before in nagging {
+            let after = before.with(Progress::Unanswered);
+            update.posts.extend(self.edits(job, before, &after));
+            update.occurrences.push(Swap::replace(before.clone(), after));
+        }
+        update
+    }
+
+    fn open(
+        &self,
+        job: &Job,
+        at: DateTime<Utc>,
+        recipients: Vec<Recipient>,
+        mut remarks: Vec<String>,
+        now: DateTime<Utc>,
+    ) -> Update {
+        let progress = Progress::posted(job.setup.nag(), at, now, &self.time);
+        let occurrence = Occurrence { job: job.id, at, text: job.setup.text.clone(), recipients, progress };
+        remarks.extend(self.late_remark(at, now));
+        let posts = self.announce(job, &occurrence, &remarks);
+        Update { occurrences: vec![Swap::add(occurrence)], posts, ..Update::default() }
+    }
+
+    fn task_message(&self, job: &Job, place: Place, at: DateTime<Utc>, now: DateTime<Utc>) -> Incoming {
+        let mut text = job.setup.text.clone();
+        if now - at >= LATE {
+            let due = self.words.date_time(self.time.local(at));
+            text +=
+                &format!("\n(This was due on {due}. If you have anything to say, begin by saying that it is late.)");
+        }
+        Incoming::new(MessageId(job.runs.into()), place, self.members.named(job.setup.creator), now, text)
+    }
+
+    /// Once it is posted, those who get it can see it, and so stop it.
+    fn revealed(&self, job: &Job) -> Job {
+        let mut job = job.clone();
+        for address in addresses(&job.setup.recipients) {
+            match address {
+                _ if self.members.visible_at(address).includes(job.audience) => {}
+                Address::Member(member) => drop(job.reached.insert(member)),
+                Address::Channel(channel) => {
+                    job.audience = self.members.audience_of(Scope::Channel(channel));
+                    job.reached.extend((job.audience != Audience::Household).then_some(job.setup.creator));
+                }
+            }
+        }
+        job
+    }
+
+    /// Those who go, or else every adult: in the channel where it was asked for, or else each by DM.
+    fn alert_recipients(&self, alert: &Alert) -> Vec<Recipient> {
+        let viewers: Vec<_> = self.members.who_sees(alert.audience).iter().map(|member| member.id).collect();
+        let among_viewers = |wanted: &dyn Fn(_) -> bool| {
+            Some(viewers.iter().copied().filter(|id| wanted(*id)).collect::<Vec<_>>()).filter(|ids| !ids.is_empty())
+        };
+        let people = among_viewers(&|id| alert.who.contains(&id))
+            .or_else(|| among_viewers(&|id| self.members.is_adult(id)))
+            .unwrap_or(viewers.clone());
+        let recipient = |person| match alert.to {
+            Address::Channel(channel) if self.may_be_told_in(channel, person, alert.audience) => {
+                Recipient { person: Some(person), address: alert.to }
+            }
+            _ => Recipient::dm(person),
+        };
+        people.into_iter().map(recipient).collect()
+    }
+
+    fn may_be_told_in(&self, channel: ChannelId, person: UserId, audience: Audience) -> bool {
+        let reads_it = self.members.visible_to(person).includes(self.members.audience_of(Scope::Channel(channel)));
+        reads_it && self.members.visible_at(Address::Channel(channel)).includes(audience)
+    }
+
+    /// Whether the job's own rule has brought it again, which makes a snooze until then needless.
+    fn has_come_since(&self, job: &Job, since: DateTime<Utc>, now: DateTime<Utc>) -> bool {
+        job.setup.repeat.is_some() && (since..=now).contains(&job.last)
+    }
+}
+
+/// What was due before a restore has fired in the home that the backup came from.
+fn was_before_restore(time: DateTime<Utc>, due: &Due, now: DateTime<Utc>) -> bool {
+    due.restored_at.is_some_and(|restored| time < restored && restored <= now)
+}

@@ -1,0 +1,246 @@
+//! `add` and `change`.
+
+use super::Proposal;
+use super::args::{Args, clears};
+use super::timing::Existing;
+use crate::base::{Audience, Caller, Swap};
+use crate::schedule::Schedule;
+use crate::schedule::changes::JobChange;
+use crate::schedule::job::{Job, Kind, Setup, Status};
+use crate::schedule::occurrence::{LISTED_FOR, Occurrence, Progress};
+use crate::schedule::recipients::{self, Recipient, one_by_one};
+use crate::tool::{Effect, Instructions, Permit, ProposedAction, ToolError};
+
+impl Schedule {
+    pub(super) async fn add(&self, caller: &Caller, permit: &dyn Permit, args: &Args) -> Result<Proposal, ToolError> {
+        let kind = match (args.run, args.view) {
+            (true, Some(_)) => return Err(ToolError::new("Give `view` or `run`, not both. A briefing needs no task.")),
+            (true, None) => Kind::Task { scope: caller.place.scope, parent: caller.place.parent },
+            (false, Some(period)) => Kind::Briefing(period),
+            (false, None) => Kind::Reminder,
+        };
+        let timing = self.timing_of(args, None, kind.is_task())?;
+        let blank = Setup {
+            kind,
+            creator: caller.member.id,
+            text: String::new(),
+            title: None,
+            repeat: timing.repeat,
+            recipients: vec![Recipient::here(caller)],
+            rotate: false,
+            nag_minutes: None,
+        };
+        let setup = self.filled_in(blank, caller, args)?;
+        let audience = self.members.audience_of_new(&caller.place, caller.member.id, None);
+        let job = Job::new(self.store.next_job_id().await?, setup, audience, timing.due, self.now());
+        self.check_room(&job).await?;
+        self.ask_if_needed(caller, permit, None, &job).await?;
+        let summary = match kind {
+            Kind::Task { .. } => self.words.task_set(self.summary(&job)),
+            Kind::Briefing(_) => self.words.briefing_set(self.summary(&job)),
+            Kind::Reminder | Kind::Alert => self.words.reminder_set(self.summary(&job)),
+        };
+        let lines = self.lines_of("Set", &job);
+        let change = JobChange { job: Swap::add(job), occurrences: Vec::new(), summary };
+        Ok(Proposal { changes: vec![change], lines, remarks: Vec::new() })
+    }
+
+    pub(super) async fn change(
+        &self,
+        caller: &Caller,
+        permit: &dyn Permit,
+        args: &Args,
+    ) -> Result<Proposal, ToolError> {
+        let Ok([before]) = <[Job; 1]>::try_from(self.named_jobs(caller, args).await?) else {
+            return Err(ToolError::new("Give one `id`, as `list` shows it."));
+        };
+        if before.status == Status::Cancelled {
+            return Err(ToolError(format!("#{} was cancelled. Undo that, or add it anew.", before.id)));
+        }
+        let latest = self.store.occurrences(before.id, 1).await?.pop();
+        let job = self.changed(Existing { job: &before, latest: latest.as_ref() }, caller, args)?;
+        let occurrences = match latest {
+            // A single reminder that is moved to a new time is no longer owed for its old one.
+            _ if before.status == Status::Finished && job.status == Status::Active => self.silenced(&before).await?,
+            Some(latest) if job.setup.nag_minutes != before.setup.nag_minutes => {
+                Vec::from_iter(self.renagged(&job, latest))
+            }
+            _ => Vec::new(),
+        };
+        if job.status == Status::Finished && occurrences.is_empty() {
+            return Err(ToolError(format!("#{} does not come again. Give a new `at` too.", job.id)));
+        }
+        if job == before {
+            return Err(ToolError(format!("Nothing changed. It is already: {}", self.job_line(&job))));
+        }
+        if before.status == Status::Finished && job.status == Status::Active {
+            self.check_room(&job).await?;
+        }
+        self.ask_if_needed(caller, permit, Some(&before), &job).await?;
+
+        let mut remarks = Vec::from_iter(job.setup.repeat.as_ref().and_then(|repeat| self.day_remark(args, repeat)));
+        if before.setup.rotate && !job.setup.rotate {
+            remarks.push("They no longer take turns: each of them gets it every time.".into());
+        }
+        let (lines, summary) = (self.lines_of("Changed", &job), self.words.job_changed(self.summary(&job)));
+        Ok(Proposal {
+            changes: vec![JobChange { job: Swap::replace(before, job), occurrences, summary }],
+            lines,
+            remarks,
+        })
+    }
+
+    fn changed(&self, existing: Existing, caller: &Caller, args: &Args) -> Result<Job, ToolError> {
+        let mut job = existing.job.clone();
+        match (&mut job.setup.kind, args.view) {
+            (Kind::Briefing(period), Some(view)) => *period = view,
+            (_, Some(_)) => return Err(ToolError::new("Only a briefing has a `view`. Add one instead.")),
+            (kind, None) if args.run && !kind.is_task() => {
+                return Err(ToolError::new("It cannot become a task. Add one instead."));
+            }
+            _ => {}
+        }
+        if args.is_about_timing() {
+            let timing = self.timing_of(args, Some(existing), job.setup.kind.is_task())?;
+            (job.setup.repeat, job.due) = (timing.repeat, timing.due);
+            if job.status == Status::Finished {
+                job.status = Status::Active;
+            }
+        }
+        job.setup = self.filled_in(job.setup, caller, args)?;
+        let old = &existing.job.setup;
+        if let Kind::Task { scope, .. } = old.kind
+            && (job.setup.text != old.text || job.setup.recipients != old.recipients)
+        {
+            if scope != caller.place.scope {
+                return Err(ToolError::new("A task's `text` and `to` can only be changed where it was set."));
+            }
+            // It runs with the rights of whoever gave its instructions.
+            job.setup.creator = caller.member.id;
+        }
+        if job.setup.recipients != old.recipients {
+            job.reached.retain(|member| job.setup.recipients.contains(&Recipient::dm(*member)));
+            // Turns begin with the first person named.
+            job.runs = if job.setup.rotate { 0 } else { job.runs };
+        }
+        Ok(job)
+    }
+
+    /// `setup` with the arguments that are not about time.
+    fn filled_in(&self, mut setup: Setup, caller: &Caller, args: &Args) -> Result<Setup, ToolError> {
+        if let Some(title) = args.checked_title()? {
+            setup.title = Some(title).filter(|title| !clears(title));
+        }
+        match (args.checked_text()?, setup.kind) {
+            // A briefing's text is u1z's own, so what the model calls it is its name.
+            (Some(text), Kind::Briefing(_)) => setup.title = setup.title.or(Some(text)),
+            (Some(text), _) => setup.text = text,
+            (None, Kind::Reminder) if setup.text.is_empty() => setup.text = setup.title.take().unwrap_or_default(),
+            (None, _) => {}
+        }
+        if !args.to.is_empty() {
+            setup.recipients = recipients::named(&args.to, caller, &self.members, self.family_channel)?;
+        }
+        setup.rotate = args.rotate.unwrap_or(setup.rotate);
+        setup.nag_minutes = args.nag_minutes()?.unwrap_or(setup.nag_minutes);
+
+        let stays_here = matches!(setup.recipients[..], [only] if only.stays_with(caller));
+        let fault = match setup.kind {
+            Kind::Reminder | Kind::Task { .. } if setup.text.is_empty() => "Give a `text`.",
+            Kind::Task { .. } if !args.to.is_empty() && !stays_here => {
+                "A task answers where it is set, because it sees what is private to that place. \
+                 Leave out `to`, or ask for it where the answer should go."
+            }
+            Kind::Task { .. } | Kind::Briefing(_) if setup.rotate || setup.nag_minutes.is_some() => {
+                "Only a reminder can have `nag` or `rotate`."
+            }
+            _ if setup.rotate && setup.repeat.is_none() => "`rotate` needs `repeat`.",
+            _ if setup.rotate && one_by_one(&setup.recipients, &self.members).len() < 2 => {
+                "`rotate` needs at least two people in `to`, the first turn first."
+            }
+            _ => return Ok(setup),
+        };
+        Err(ToolError::new(fault))
+    }
+
+    /// A new `nag` applies at once to the occurrence that is open.
+    fn renagged(&self, job: &Job, latest: Occurrence) -> Option<Swap<Occurrence>> {
+        let now = self.now();
+        let since = match latest.progress {
+            Progress::Nagging { since, .. } => since,
+            Progress::Open | Progress::Unanswered if now - latest.at < LISTED_FOR => now,
+            _ => return None,
+        };
+        let after = latest.with(Progress::posted(job.setup.nag(), since, now, &self.time));
+        Some(Swap::replace(latest, after))
+    }
+
+    async fn check_room(&self, job: &Job) -> Result<(), ToolError> {
+        let is_task = job.setup.kind.is_task();
+        let (most, kind) = if is_task {
+            (self.settings.tasks_per_member, "tasks")
+        } else {
+            (self.settings.reminders_per_member, "reminders")
+        };
+        if self.store.count_jobs(job.setup.creator, is_task).await? >= most {
+            return Err(ToolError(format!("A member can have {most} {kind}. Cancel one first.")));
+        }
+        Ok(())
+    }
+
+    /// The gate judges a task's instructions, and words that go to people who could not read them here.
+    async fn ask_if_needed(
+        &self,
+        caller: &Caller,
+        permit: &dyn Permit,
+        before: Option<&Job>,
+        job: &Job,
+    ) -> Result<(), ToolError> {
+        let setup = &job.setup;
+        let has_new_words = before.is_none_or(|old| (&old.setup.text, &old.setup.title) != (&setup.text, &setup.title));
+        let has_new_readers = before.is_none_or(|old| old.setup.recipients != setup.recipients);
+        let has_words = !setup.text.is_empty() || setup.title.is_some();
+        let strangers = self.outside_this_place(caller, &setup.recipients);
+        let mut effects = Vec::new();
+        if setup.kind.is_task() && before.is_none_or(|old| old.setup.text != setup.text) {
+            effects.push(Effect::WriteInstructions(Instructions::Task));
+        }
+        if has_words && (has_new_words || has_new_readers) && !strangers.is_empty() {
+            effects.push(Effect::Disclose(strangers));
+        }
+        if effects.is_empty() {
+            return Ok(());
+        }
+        let when = self.rule(job).unwrap_or_else(|| self.spoken(job.due));
+        let summary = format!("{when}: {}", job.name(self.words));
+        let target = match before {
+            Some(before) => format!("{:?}", before.setup),
+            None => format!("{:?}", self.twins(caller, job).await?),
+        };
+        let exact = setup.title.iter().chain([&setup.text]).map(String::as_str).collect::<Vec<_>>().join("\n");
+        Ok(permit.ask(ProposedAction::new(effects, exact.trim()).summarised(summary).may_wait(target)).await?)
+    }
+
+    /// The names of the recipients who cannot see what is said where the caller is.
+    fn outside_this_place(&self, caller: &Caller, recipients: &[Recipient]) -> Vec<String> {
+        let here: Audience = self.members.audience_of(caller.place.scope);
+        let mut beyond = recipients.to_vec();
+        beyond.retain(|recipient| !self.members.visible_at(recipient.address).includes(here));
+        let people = one_by_one(&beyond, &self.members).into_iter().filter_map(|recipient| recipient.person);
+        people.map(|person| self.members.named(person).name).collect()
+    }
+
+    /// The ids of the jobs that say the same at the same times.
+    async fn twins(&self, caller: &Caller, job: &Job) -> Result<Vec<i64>, ToolError> {
+        let coming = self.store.coming(self.viewer(&caller.place), None, usize::MAX).await?.jobs;
+        let is_twin = |other: &&Job| other.setup.text == job.setup.text && self.summary(other) == self.summary(job);
+        Ok(coming.iter().filter(is_twin).map(|twin| twin.id).collect())
+    }
+
+    fn lines_of(&self, verb: &str, job: &Job) -> Vec<String> {
+        let later = job.setup.repeat.iter().flat_map(|repeat| repeat.after(job.due, &self.time)).take(2);
+        let later: Vec<_> = later.map(|time| self.stamp(time)).collect();
+        let then = (!later.is_empty()).then(|| format!("Then {}.", later.join(", ")));
+        [format!("{verb} {}", self.job_line(job))].into_iter().chain(then).collect()
+    }
+}
