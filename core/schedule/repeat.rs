@@ -1,6 +1,7 @@
 //! When a job repeats. The calendar's rules pick the days; times of day, an end and holidays are laid over them.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 use std::ops::RangeInclusive;
 
 use calcard::icalendar::ICalendarFrequency as Frequency;
@@ -116,7 +117,7 @@ impl Repeat {
             let day = match on_holidays {
                 _ if !is_day_off => Some(day),
                 OnHolidays::Skip => None,
-                OnHolidays::Before => day.iter_days().rev().find(is_working_day),
+                OnHolidays::Before => successors(Some(day), NaiveDate::pred_opt).find(is_working_day),
                 OnHolidays::After => day.iter_days().find(is_working_day),
             };
             day.map(|day| day.and_time(local.time()))

@@ -11,7 +11,7 @@ use super::item::Item;
 use super::matching::{Found, Matcher};
 use super::store::{List, Title};
 use super::views::label;
-use crate::base::{Caller, MatchKey, Swap, Visible};
+use crate::base::{Audience, Caller, MatchKey, Swap, Visible};
 use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 use crate::undo::{Author, TRIES, kept_changing};
 use args::{Action, Args, LONGEST_ITEM, Request};
@@ -87,8 +87,11 @@ impl Lists {
             _ if list == ListFate::Removed => format!("Removed the list {}.", label(&title)),
             action => format!("{}\n{}: {}", label(&title), past_tense(action), items.join("; ")),
         };
-        let namesake = title.namesake(&seen).filter(|_| args.shared.is_none());
-        edits.remarks.extend(namesake.map(|list| format!("{} is another list, and is unchanged.", label(&list.title))));
+        // A `shared: false` that the model merely filled in must not take the milk off the family's list unnoticed.
+        let is_own_shopping = title.key == MatchKey::shopping() && title.audience != Audience::Household;
+        let namesake = title.namesake(&seen).filter(|_| args.shared != Some(true)).map(|list| label(&list.title));
+        let other = namesake.or_else(|| is_own_shopping.then(|| "The family's shopping list".into()));
+        edits.remarks.extend(other.map(|other| format!("{other} is another list, and is unchanged.")));
 
         let summary = self.receipt(args.action, &title, &edits, list);
         let change = ListChange { title, items: edits.swaps, list };

@@ -100,7 +100,7 @@ fn set_one(rig: &Rig, rule: Option<usize>, random: &mut fastrand::Rng) -> Refere
                 holidays.contains(&day) || (rule == "0 10 31 * *" && on_holidays != "skip" && !is_weekday(day));
             let day = match on_holidays {
                 "skip" if is_off => continue,
-                "before" if is_off => day.iter_days().rev().find(is_working).unwrap(),
+                "before" if is_off => (0..).map(|back| day - Days::new(back)).find(is_working).unwrap(),
                 "after" if is_off => day.iter_days().find(is_working).unwrap(),
                 _ => day,
             };
