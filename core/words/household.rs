@@ -101,7 +101,7 @@ words! {
         en: "⏸️ I paused this task after {failures} failures in a row: {name}\nYou can resume it below or in `/reminders`.",
     }
 
-    today_command() { ko: "오늘의 날씨, 일정, 알림, 목록을 한눈에 봐요", en: "Today's weather, events, reminders and open lists" }
+    today_command() { ko: "오늘의 일정, 알림, 목록을 한눈에 봐요", en: "Today's events, reminders and open lists" }
     tomorrow_title(date) { ko: "내일, {date}", en: "Tomorrow, {date}" }
     week_title(date) { ko: "{date}부터 일주일", en: "The week from {date}" }
     today_events() { ko: "📅 **일정**", en: "📅 **Events**" }

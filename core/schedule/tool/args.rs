@@ -66,10 +66,7 @@ pub(super) enum Holidays {
 impl Action {
     pub fn uses(self) -> &'static [&'static str] {
         match self {
-            Self::Add => {
-                &["action", "text", "title", "at", "repeat", "cron", "holidays", "nag", "to", "rotate", "run", "view"]
-            }
-            Self::Change => &[
+            Self::Add | Self::Change => &[
                 "action", "id", "text", "title", "at", "repeat", "cron", "holidays", "nag", "to", "rotate", "run",
                 "view",
             ],

@@ -13,6 +13,9 @@ use crate::tool::{Effect, Instructions, Permit, ProposedAction, ToolError};
 
 impl Schedule {
     pub(super) async fn add(&self, caller: &Caller, permit: &dyn Permit, args: &Args) -> Result<Proposal, ToolError> {
+        if !args.ids()?.is_empty() {
+            return Err(ToolError::new("`add` takes no `id`. Use `change` for one that exists."));
+        }
         let kind = match (args.run, args.view) {
             (true, Some(_)) => return Err(ToolError::new("Give `view` or `run`, not both. A briefing needs no task.")),
             (true, None) => Kind::Task { scope: caller.place.scope, parent: caller.place.parent },
@@ -217,7 +220,8 @@ impl Schedule {
             Some(before) => format!("{:?}", before.setup),
             None => format!("{:?}", self.twins(caller, job).await?),
         };
-        let exact = setup.title.iter().chain([&setup.text]).map(String::as_str).collect::<Vec<_>>().join("\n");
+        let exact = [Some(when), setup.title.clone(), Some(setup.text.clone())];
+        let exact = exact.into_iter().flatten().collect::<Vec<_>>().join("\n");
         Ok(permit.ask(ProposedAction::new(effects, exact.trim()).summarised(summary).may_wait(target)).await?)
     }
 
