@@ -1,7 +1,6 @@
 //! Jobs as people say them. Nobody is shown a rule's syntax or a task's instructions.
 
-use calcard::icalendar::ICalendarFrequency as Frequency;
-use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 
 use super::Schedule;
 use super::job::{Job, Kind, Period, Status};
@@ -54,9 +53,7 @@ impl Repeat {
     }
 
     fn times_in_words(&self, words: Words) -> Option<String> {
-        let (Some(first), Some(last)) = (self.times.first(), self.times.last()) else {
-            return self.hours_in_words(words);
-        };
+        let (first, last) = (self.times.first()?, self.times.last()?);
         if self.times.len() <= MOST_TIMES {
             return Some(self.times.iter().map(|time| words.spoken_time(*time)).collect::<Vec<_>>().join(", "));
         }
@@ -64,15 +61,6 @@ impl Repeat {
         let is_even = self.times.windows(2).all(|pair| pair[1] - pair[0] == gap);
         let how_often = if is_even { words.every(gap) } else { words.so_many_times(self.times.len()) };
         Some(words.from_time_to_time(words.spoken_time(*first), words.spoken_time(*last), how_often))
-    }
-
-    /// The part of the day to which a rule such as "every 90 minutes" is limited.
-    fn hours_in_words(&self, words: Words) -> Option<String> {
-        let StoredRule(rule) = self.rules.first()?;
-        let parts = rule.parts();
-        let said = |hour: &u8| NaiveTime::from_hms_opt((*hour).into(), 0, 0).map(|time| words.spoken_time(time));
-        let (first, last) = (said(parts.byhour.iter().min()?)?, said(parts.byhour.iter().max()?)?);
-        matches!(parts.freq, Frequency::Hourly | Frequency::Minutely).then(|| format!("({first}~{last})"))
     }
 }
 

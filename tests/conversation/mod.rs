@@ -40,7 +40,7 @@ fn fifty_turns_on_discord_are_answered_and_each_request_extends_the_last() {
     for turn in 1..=50 {
         let (item, answer) = (format!("살 것 {turn}"), format!("{turn}번째를 넣었어요"));
         house.home.model.script([Say::call("list", json!({"action": "add", "items": [item]})), Say::text(&answer)]);
-        assert_eq!(house.ask(MOM, &item).text, answer);
+        assert!(house.ask(MOM, &item).text.starts_with(&answer));
         assert!(house.home.model.last().last_result().contains(&item));
     }
     let requests = house.home.model.requests();

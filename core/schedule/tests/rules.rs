@@ -33,6 +33,7 @@ fn rules_read_as_people_say_them() {
         "FREQ=YEARLY;BYMONTH=5;BYDAY=2SU",
         "FREQ=HOURLY;INTERVAL=8",
         "FREQ=MINUTELY;INTERVAL=90;BYHOUR=9,10,11,12;BYDAY=SA",
+        "FREQ=HOURLY;INTERVAL=2;BYDAY=MO,TU,WE,TH,FR",
         "0 7 * * 1-5",
         "*/30 9-17 * * *",
         "0 9 L 3,9 *",

@@ -30,6 +30,7 @@ pub(super) fn repeat_of(rule: &Rule, defaults: &Defaults) -> Result<Repeat, Stri
     let has_several_times = parts.byhour.len() > 1 || parts.byminute.len() > 1;
     match parts.freq {
         Frequency::Secondly => return Err("it can repeat at most once a minute".into()),
+        Frequency::Minutely | Frequency::Hourly if is_limited(&parts) => return as_daily(parts, start),
         Frequency::Minutely | Frequency::Hourly => return Ok(Repeat::new(vec![reread(&parts)?], Vec::new(), start)),
         // BYSETPOS picks among days and times together, so they cannot be taken apart.
         Frequency::Weekly | Frequency::Monthly | Frequency::Yearly
@@ -40,7 +41,7 @@ pub(super) fn repeat_of(rule: &Rule, defaults: &Defaults) -> Result<Repeat, Stri
         _ => {}
     }
     let mut times = times_of_day(&parts, defaults);
-    let mut days = Parts { byhour: Vec::new(), byminute: Vec::new(), bysecond: Vec::new(), ..parts };
+    let mut days = without_times(parts);
     if days.freq == Frequency::Daily && !days.bysetpos.is_empty() {
         times = picked(&times, &std::mem::take(&mut days.bysetpos));
     }
@@ -77,6 +78,41 @@ pub(super) fn end_of(
         _ => until,
     };
     Ok(Some(Some(until).filter(|until| until.year() < NEVER)))
+}
+
+/// Whether a rule that counts hours or minutes comes only on some days or in some hours.
+fn is_limited(parts: &Parts) -> bool {
+    let names_days = !(parts.byday.is_empty() && parts.bymonthday.is_empty() && parts.bymonth.is_empty());
+    names_days || !parts.byhour.is_empty() || (parts.freq == Frequency::Minutely && !parts.byminute.is_empty())
+}
+
+/// "Every 90 minutes on Saturday mornings" as days and their times. calcard loses count in what such a rule passes over.
+fn as_daily(parts: Parts, start: NaiveDateTime) -> Result<Repeat, String> {
+    const MINUTES_A_DAY: u32 = 24 * 60;
+    let is_hourly = parts.freq == Frequency::Hourly;
+    let unit = if is_hourly { 60 } else { 1 };
+    let interval = u32::from(parts.interval.unwrap_or(1));
+    if !MINUTES_A_DAY.is_multiple_of(interval * unit) || !parts.bysetpos.is_empty() {
+        return Err("its times would differ from day to day. Use FREQ=DAILY with BYHOUR and BYMINUTE".into());
+    }
+    let minutes =
+        if is_hourly && parts.byminute.is_empty() { vec![start.minute() as u8] } else { parts.byminute.clone() };
+    let allows = |listed: &[u8], value: u32| listed.is_empty() || listed.contains(&(value as u8));
+    let first = start.hour() * 60 + start.minute();
+    let times = (0..MINUTES_A_DAY)
+        .filter(|minute| minute / unit % interval == first / unit % interval)
+        .filter(|minute| allows(&parts.byhour, minute / 60) && allows(&minutes, minute % 60))
+        .filter_map(|minute| NaiveTime::from_hms_opt(minute / 60, minute % 60, 0));
+    let times: Vec<_> = times.collect();
+    if times.is_empty() {
+        return Err("no time of day fits it".into());
+    }
+    let days = Parts { freq: Frequency::Daily, interval: None, ..without_times(parts) };
+    Ok(Repeat::new(vec![reread(&days)?], times, start))
+}
+
+fn without_times(parts: Parts) -> Parts {
+    Parts { byhour: Vec::new(), byminute: Vec::new(), bysecond: Vec::new(), ..parts }
 }
 
 /// BYHOUR and BYMINUTE, each filled in from `at` or else from the job's times so far.
