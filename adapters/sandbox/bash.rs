@@ -41,7 +41,7 @@ pub struct Bash {
     rules: Arc<NetworkRules>,
     vault: Arc<Vault>,
     history: Arc<FileHistory>,
-    /// Set up while the model thinks, for a next command with the same mounts. Nothing has run in it.
+    /// Set up while a command runs and the model thinks, for a next command with the same mounts. Nothing has run in it.
     spare: Mutex<Option<(SandboxMounts, Sandbox)>>,
 }
 
@@ -107,8 +107,6 @@ impl Tool for Bash {
         let outside = blocking(move || taint_watcher.report(&args.command, used_network)).await || lists_sent_files;
         let changes = outcome.report.map(|report| report.changes).unwrap_or_default();
         let receipt = self.history.record(caller, changes, if outside { Names::Counted } else { Names::Shown }).await;
-        *lock(&self.spare) =
-            self.bubblewrap.start(&sandbox_mounts, Stdio::null()).ok().map(|sandbox| (sandbox_mounts, sandbox));
         Ok(Output { outside, receipt, ..text.into() })
     }
 }
@@ -165,6 +163,8 @@ impl Bash {
             ("LANG", "C.UTF-8"),
             ("TZ", self.history.zone.name()),
             ("XDG_CACHE_HOME", "/tmp/.cache"),
+            ("MATPLOTLIBRC", "/run/u1z/matplotlibrc"),
+            ("MPLCONFIGDIR", "/tmp/.matplotlib"),
             // What was printed before a timeout would be lost in the buffer.
             ("PYTHONUNBUFFERED", "1"),
             ("NODE_USE_ENV_PROXY", "1"),
@@ -196,6 +196,8 @@ impl Bash {
         let mut sandbox =
             spare.map_or_else(|| self.bubblewrap.start(sandbox_mounts, Stdio::null()), |(_, spare)| Ok(spare))?;
         let handles = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
+        let next = self.bubblewrap.start(sandbox_mounts, Stdio::null());
+        *lock(&self.spare) = next.ok().map(|next| (sandbox_mounts.clone(), next));
         let pipes = sandbox.child.stdout.take().zip(sandbox.child.stderr.take());
         let (mut out, mut err) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let mut running = Running { sandbox: None, history: self.history.clone(), caller: caller.clone() };

@@ -216,6 +216,7 @@ fn serve(mut connection: Connection, path: &Path, queue: &mpsc::Receiver<Request
         let mut pragma = connection.prepare_cached("PRAGMA data_version").ok()?;
         pragma.query_row([], |row| row.get::<_, i64>(0)).ok()
     };
+    let is_read_only = |connection: &Connection| connection.is_readonly(MAIN_DB) == Ok(true);
     let mut seen = outside_writes(&connection);
     let mut checked = Instant::now();
     loop {
@@ -227,9 +228,11 @@ fn serve(mut connection: Connection, path: &Path, queue: &mpsc::Receiver<Request
         }
         if checked.elapsed() >= OUTSIDE_CHECK {
             checked = Instant::now();
-            if connection.is_readonly(MAIN_DB) == Ok(true) && health::examine_disk(path).is_ok() {
-                connection = connect(path).unwrap_or(connection);
-                seen = None;
+            if is_read_only(&connection)
+                && health::examine_disk(path).is_ok()
+                && let Some(writable) = connect(path).ok().filter(|again| !is_read_only(again))
+            {
+                (connection, seen) = (writable, None);
             }
             let now = outside_writes(&connection);
             if std::mem::replace(&mut seen, now) != now {

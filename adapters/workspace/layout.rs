@@ -29,6 +29,9 @@ pub struct Layout {
 impl Layout {
     pub(super) fn of(folders: &Folders, scope: Scope, output: Option<PathBuf>) -> io::Result<Self> {
         let mut layout = Self { home: folders.home.clone(), ..Self::default() };
+        // Finding where a path leads takes a system call for each of its names, so it is done once.
+        let hidden: Vec<_> = never_shown(folders).map(|path| real(&path)).collect();
+        let open: Vec<_> = [folders.documents()].iter().chain(&folders.extra).map(|path| real(path)).collect();
         for folder in folders.seen_from(scope) {
             if folder.kind != FolderKind::Extra {
                 make_folder(&folder.path)?;
@@ -43,7 +46,7 @@ impl Layout {
                 continue;
             }
             if folder.kind != FolderKind::Skills
-                && let Err(error) = layout.protect_inside(&folder.path, folders)
+                && let Err(error) = layout.protect_inside(&folder.path, &hidden, &open)
             {
                 if folder.kind != FolderKind::Extra {
                     return Err(error);
@@ -56,7 +59,7 @@ impl Layout {
             layout.shown.push(folder);
         }
         layout.shown.extend(output.filter(|path| path.is_dir()).map(|path| Folder { path, kind: FolderKind::Output }));
-        layout.hide_inside(Path::new("/usr"), folders);
+        layout.masked.extend(seen_in(Path::new("/usr"), &hidden).filter(|hidden| hidden.is_dir()));
         layout.masked = layout.masked.iter().filter(|path| !layout.is_covered(path)).cloned().collect();
         layout.pinned =
             layout.pinned.difference(&layout.masked).filter(|path| !layout.is_covered(path)).cloned().collect();
@@ -88,24 +91,16 @@ impl Layout {
         around.any(|step| self.masked.contains(step))
     }
 
-    fn protect_inside(&mut self, folder: &Path, folders: &Folders) -> io::Result<()> {
-        for hidden in never_shown(folders).filter_map(|hidden| seen_in(folder, &hidden)) {
-            // Were it missing, a command could put a link in its place.
-            if !hidden.exists() {
-                make_folder(&hidden)?;
-            }
-        }
-        self.hide_inside(folder, folders);
-        let named = never_shown(folders).chain([folders.documents()]).chain(folders.extra.iter().cloned());
-        for inner in named.filter_map(|path| seen_in(folder, &path)).filter(|path| path.is_dir()) {
+    /// `hidden` and `open` are the real paths of the folders that u1z finds by name.
+    fn protect_inside(&mut self, folder: &Path, hidden: &[PathBuf], open: &[PathBuf]) -> io::Result<()> {
+        let hidden: Vec<_> = seen_in(folder, hidden).collect();
+        // Were one missing, a command could put a link in its place.
+        hidden.iter().filter(|path| !path.exists()).try_for_each(|path| make_folder(path))?;
+        self.masked.extend(hidden.iter().filter(|path| path.is_dir()).cloned());
+        for inner in hidden.into_iter().chain(seen_in(folder, open)).filter(|path| path.is_dir()) {
             self.pinned.extend(inner.ancestors().take_while(|step| *step != folder).map(Path::to_owned));
         }
         Ok(())
-    }
-
-    fn hide_inside(&mut self, folder: &Path, folders: &Folders) {
-        let inside = never_shown(folders).filter_map(|hidden| seen_in(folder, &hidden));
-        self.masked.extend(inside.filter(|hidden| hidden.is_dir()));
     }
 }
 

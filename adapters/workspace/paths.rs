@@ -20,10 +20,11 @@ pub fn entry_of(path: &Path) -> Option<PathBuf> {
     Some(real(path.parent()?).join(path.file_name()?))
 }
 
-/// The path by which `target` is reached through `folder`, if it lies below it.
-pub fn seen_in(folder: &Path, target: &Path) -> Option<PathBuf> {
-    let path = folder.join(real(target).strip_prefix(real(folder)).ok()?);
-    is_below(&path, folder).then_some(path)
+/// The paths by which those of the real `targets` that lie below `folder` are reached through it.
+pub fn seen_in(folder: &Path, targets: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let real_folder = real(folder);
+    let below = targets.iter().filter_map(move |target| target.strip_prefix(&real_folder).ok());
+    below.map(|rest| folder.join(rest)).filter(move |path| is_below(path, folder))
 }
 
 pub fn is_below(path: &Path, folder: &Path) -> bool {

@@ -28,7 +28,7 @@ type Measure = fn() -> Vec<Row>;
 /// It does nothing for ten minutes, so it runs beside the others.
 const IDLE: &str = "idle";
 
-const ROWS: [(&str, Measure); 18] = [
+const ROWS: [(&str, Measure); 20] = [
     ("size", rows::footprint::size),
     ("memory", rows::footprint::memory),
     ("start", rows::waiting::start),
@@ -43,8 +43,10 @@ const ROWS: [(&str, Measure); 18] = [
     ("calendar", rows::calendar::measure),
     ("files", rows::files::measure),
     ("shell", rows::shell::measure),
+    ("moves", rows::shell::moves::measure),
     ("errand", rows::errand::measure),
     ("backup", rows::backup::measure),
+    ("night", rows::backup::night::measure),
     ("soak", rows::soak::measure),
     (IDLE, rows::idle::measure),
 ];

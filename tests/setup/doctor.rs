@@ -185,11 +185,11 @@ fn an_old_yt_dlp_is_named() {
 fn it_says_when_the_only_backup_shares_the_card_and_which_folders_have_none() {
     let mut home = Home::new();
     home.write("../usb/a.jpg", "");
-    home.write("photos/a.jpg", "");
-    home.config("language = 'en'\nfolders = ['~/usb', 'photos']");
+    home.write("album/a.jpg", "");
+    home.config("language = 'en'\nfolders = ['~/usb', 'album']");
     let report = examine(&home);
     report.has("backup", "warning", "share a disk with the home").has("backup", "warning", "usb is outside the home");
-    assert!(!report.0.to_string().contains("photos"), "{:#}", report.0);
+    assert!(!report.0.to_string().contains("album"), "{:#}", report.0);
 
     let other_disk = tempfile::tempdir_in("/dev/shm").unwrap();
     home.config(&format!("backup.folder = '{}'", other_disk.path().display()));

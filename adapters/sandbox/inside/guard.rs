@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use super::change_log::{ChangeLog, Own, is_durable_copy};
 use super::file_calls::FileCall;
 use super::notifications::Verdict;
-use super::process::{Entry, Process};
+use super::process::{Entry, Process, RealFolders};
 use crate::mounts;
 use crate::workspace::changes::FileChanges;
 use crate::workspace::trash;
@@ -52,12 +52,14 @@ pub enum Refused {
     InTrash,
     NameTaken,
     NoRoom,
+    TrashClosed,
 }
 
 #[derive(Default)]
 pub struct Guard {
     rules: TrashRules,
     log: ChangeLog,
+    real_folders: RealFolders,
     /// Renames to another mount, which fail. A program then copies, and removes the original.
     moves_by_copy: HashMap<PathBuf, PathBuf>,
     refused: BTreeSet<Refused>,
@@ -80,17 +82,20 @@ impl Guard {
         | FileCall::RemoveFolder(path)
         | FileCall::MakeFolder(path)
         | FileCall::Link(path)) = call;
-        let Some(entry) = process.entry(path)? else { return Ok(Verdict::Continue) };
+        let Some(entry) = process.entry(path, &mut self.real_folders)? else { return Ok(Verdict::Continue) };
         match call {
             FileCall::Open { flags, .. } => self.open(process, entry.path, flags),
-            FileCall::Rename { to, flags, .. } => match process.entry(to)? {
+            FileCall::Rename { to, flags, .. } => match process.entry(to, &mut self.real_folders)? {
                 Some(to) => self.rename(process, entry, to, RenameFlags::from_bits_retain(flags)),
                 None => Ok(Verdict::Continue),
             },
             FileCall::Remove(_) => self.remove(process, entry),
             FileCall::RemoveFolder(_) => self.remove_folder(entry.path),
             FileCall::MakeFolder(_) => Ok(self.make(entry.path, Own::Folder)),
-            FileCall::Link(_) => Ok(self.make(entry.path, Own::Link)),
+            FileCall::Link(_) => {
+                self.real_folders.forget();
+                Ok(self.make(entry.path, Own::Link))
+            }
         }
     }
 
@@ -149,10 +154,13 @@ impl Guard {
     }
 
     fn rename(&mut self, process: Process, from: Entry, to: Entry, flags: RenameFlags) -> io::Result<Verdict> {
+        let source = from.path.symlink_metadata()?;
+        if !source.is_file() {
+            self.real_folders.forget();
+        }
         let (Some(top), Some(target_top)) = (folder_of(&from.path), folder_of(&to.path)) else {
             return Ok(Verdict::Continue);
         };
-        let source = from.path.symlink_metadata()?;
         if !source.is_dir() && (from.must_be_folder || to.must_be_folder) {
             return Err(Errno::NOTDIR.into());
         }
@@ -237,7 +245,8 @@ impl Guard {
             Err(error) if matches!(Errno::from_io_error(&error), Some(Errno::NOSPC | Errno::DQUOT | Errno::FBIG)) => {
                 Err(self.refuse(Refused::NoRoom, Errno::NOSPC))
             }
-            Err(error) => Err(error),
+            Err(error) if error.kind() == io::ErrorKind::ReadOnlyFilesystem => Err(error),
+            Err(error) => Err(self.refuse(Refused::TrashClosed, Errno::from_io_error(&error).unwrap_or(Errno::IO))),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Finding out what a stopped process means by a path.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::io;
@@ -28,20 +29,40 @@ pub struct Entry {
     pub must_be_folder: bool,
 }
 
+/// The folders whose paths are known to hold no link. Finding that out costs as much as moving a file.
+#[derive(Default)]
+pub struct RealFolders(HashSet<PathBuf>);
+
+impl RealFolders {
+    /// Call it whenever a link may take a folder's place.
+    pub fn forget(&mut self) {
+        *self = Self::default();
+    }
+}
+
 impl Process {
     /// `None` for a path such as `..`, which ends in no name that a call could remove or write.
-    pub fn entry(self, argument: PathArgument) -> io::Result<Option<Entry>> {
+    pub fn entry(self, argument: PathArgument, real_folders: &mut RealFolders) -> io::Result<Option<Entry>> {
         let written = self.read_text(argument.address)?;
         let last = written.rsplit(|byte| *byte == b'/').find(|name| !name.is_empty());
         if matches!(last, None | Some(b"." | b"..")) {
             return Ok(None);
         }
         let must_be_folder = written.ends_with(b"/");
-        let start = match argument.folder {
-            libc::AT_FDCWD => format!("/proc/{}/cwd", self.0),
-            number => format!("/proc/{}/fd/{number}", self.0),
-        };
-        let path = self.with_real_folder(&Path::new(&start).join(OsString::from_vec(written)))?;
+        let mut path = PathBuf::from(OsString::from_vec(written));
+        if path.is_relative() {
+            let start = match argument.folder {
+                libc::AT_FDCWD => format!("/proc/{}/cwd", self.0),
+                number => format!("/proc/{}/fd/{number}", self.0),
+            };
+            path = fs::read_link(start)?.join(path);
+        }
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(Errno::NOENT)?;
+        if let Some(real) = real_folders.0.get(folder) {
+            return Ok(Some(Entry { path: real.join(name), must_be_folder }));
+        }
+        let path = self.with_real_folder(&path)?;
+        real_folders.0.extend(path.parent().map(Path::to_owned));
         Ok(Some(Entry { path, must_be_folder }))
     }
 

@@ -39,7 +39,6 @@ pub struct Program {
 pub fn start(control: UnixStream) -> io::Result<()> {
     let mut command = receive_program(&control)?.into_command()?;
     drop(control);
-    lower_priority()?;
     Err(command.exec())
 }
 
@@ -61,11 +60,6 @@ pub(super) fn receive_program(control: &UnixStream) -> io::Result<Program> {
     Ok(serde_json::from_str(&line)?)
 }
 
-/// For the calling thread, and what it starts.
-pub(super) fn lower_priority() -> io::Result<()> {
-    Ok(rustix::process::nice(NICENESS).map(drop)?)
-}
-
 impl Program {
     /// Sets the limits on this process, from which the command inherits them.
     pub(super) fn into_command(self) -> io::Result<Command> {
@@ -84,6 +78,8 @@ impl Program {
             .map(|name| (name, format!("http://{PROXY_ADDRESS}")));
         let mut command = Command::new(self.name);
         command.args(self.arguments).env_clear().envs(self.environment).envs(proxy);
+        // SAFETY: it makes only system calls.
+        unsafe { command.pre_exec(|| Ok(rustix::process::nice(NICENESS).map(drop)?)) };
         Ok(command)
     }
 }

@@ -14,7 +14,7 @@ use u1z_core::base::lock;
 
 use super::guard::{Guard, Refused};
 use super::notifications::Notifications;
-use super::program::{lower_priority, receive_program};
+use super::program::receive_program;
 use crate::workspace::changes::FileChanges;
 
 /// Sent when the command's last process has ended.
@@ -36,7 +36,6 @@ pub fn supervise(mut control: UnixStream) -> io::Result<()> {
     let (send_command, command) = mpsc::channel::<Command>();
     let filtered = thread::spawn(move || {
         let _ = send_notifications.send(Notifications::install());
-        lower_priority()?;
         command.recv().map_err(io::Error::other)?.spawn().map(|child| Pid::from_child(&child))
     });
     let notifications = notifications.recv().map_err(io::Error::other)?;
@@ -61,7 +60,6 @@ pub fn supervise(mut control: UnixStream) -> io::Result<()> {
 }
 
 fn judge_all(notifications: &Notifications, guard: &Mutex<Guard>) {
-    let _ = lower_priority();
     loop {
         let answered = notifications.answer_next(|process, call| lock(guard).judge(process, call));
         if answered.is_err() && notifications.is_over() {

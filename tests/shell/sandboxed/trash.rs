@@ -70,6 +70,8 @@ fn whatever_program_destroys_a_file_it_is_in_the_trash_and_undo_brings_it_back()
         ("printf x | dd of=a conv=notrunc", "2\n1\n"),
         ("sort a > sorted && mv sorted a", "2\n1\n"),
         ("ln -s ~/a /tmp/link; echo > /tmp/link", "2\n1\n"),
+        ("mkdir /tmp/d; touch /tmp/d/x; rm -r /tmp/d; ln -s ~ /tmp/d; echo > /tmp/d/a", "2\n1\n"),
+        ("ln -s ~ /tmp/l; mkdir /tmp/d; touch /tmp/d/x; mv /tmp/d /tmp/e; mv /tmp/l /tmp/d; rm /tmp/d/a", "2\n1\n"),
         ("exec 3< a; echo > /dev/fd/3", "2\n1\n"),
         ("mv a /tmp/", "2\n1\n"),
         ("mkdir -p 여행/봄; mv 제주 여행/봄/; mv 여행 앨범; rm 앨범/봄/제주/*; mkdir 제주; echo > 제주/x", "제주"),

@@ -1,5 +1,7 @@
 //! A command run bare, against the same command as a whole step.
 
+pub mod moves;
+
 use std::process::Command;
 use std::time::Duration;
 

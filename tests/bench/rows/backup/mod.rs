@@ -1,5 +1,7 @@
 //! Backing up a small home and a large one.
 
+pub mod night;
+
 use std::fs::{self, File};
 use std::process::{Command, Stdio};
 use std::time::Duration;
