@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout};
-use tokio::sync::{mpsc, oneshot};
-use u1z_core::errands::{BrowserError, BrowserResult};
+use tokio::sync::{mpsc, oneshot, watch};
+use u1z_core::errands::{BrowserError, BrowserResult, HeldRequest};
 use u1z_core::tool::{Permit, ProposedAction, Refusal};
 
 use crate::sandbox::{Proxy, Sandbox};
@@ -28,6 +28,9 @@ pub struct Driver {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     failures: mpsc::Sender<oneshot::Sender<BTreeSet<String>>>,
+    held: watch::Receiver<Vec<HeldRequest>>,
+    /// As much as has come of an answer, or `None` if none is due.
+    answer: Option<Vec<u8>>,
     timeout: Duration,
     /// Chromium's DevTools address. agent-browser silently replaces a dead one by an empty one, which has another.
     identity: Option<Value>,
@@ -41,7 +44,12 @@ struct Outcome {
 }
 
 impl Driver {
-    pub fn new(mut sandbox: Sandbox, mut proxy: Proxy, timeout: Duration) -> io::Result<Self> {
+    pub fn new(
+        mut sandbox: Sandbox,
+        mut proxy: Proxy,
+        held: watch::Receiver<Vec<HeldRequest>>,
+        timeout: Duration,
+    ) -> io::Result<Self> {
         let pipes = sandbox.child.stdin.take().zip(sandbox.child.stdout.take());
         let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (failures, mut wanted) = mpsc::channel::<oneshot::Sender<_>>(1);
@@ -57,7 +65,16 @@ impl Driver {
                 }
             }
         });
-        Ok(Self { sandbox, input, output: BufReader::new(output), failures, timeout, identity: None })
+        Ok(Self {
+            sandbox,
+            input,
+            output: BufReader::new(output),
+            failures,
+            held,
+            answer: None,
+            timeout,
+            identity: None,
+        })
     }
 
     pub fn timeout(&self) -> Duration {
@@ -66,17 +83,24 @@ impl Driver {
 
     /// Runs commands, each an array of words, up to the first that fails.
     pub async fn run<const N: usize>(&mut self, commands: [Value; N]) -> BrowserResult<[Value; N]> {
+        let results = self.run_until_held(commands).await?;
+        results.ok_or_else(|| BrowserError::Failed("The page is waiting to send something. Use snapshot.".into()))
+    }
+
+    /// The same, but `None` once a request is held: a page that waits for one may answer nothing until it is released.
+    pub async fn run_until_held<const N: usize>(&mut self, commands: [Value; N]) -> BrowserResult<Option<[Value; N]>> {
         let broken = |why: &str| BrowserError::Broken(why.into());
         let batch = [json!(["get", "cdp-url"])].into_iter().chain(commands).collect();
         let exchange = tokio::time::timeout(self.timeout, self.exchange(batch)).await;
-        // A late answer would be taken for the next command's.
         let exchange = exchange.inspect_err(|_| self.sandbox.kill());
         let line = exchange.map_err(|_| broken("it did not answer"))?.map_err(|_| broken("it has ended"))?;
+        let Some(line) = line else { return Ok(None) };
         let outcomes: Vec<Outcome> = serde_json::from_slice(&line).map_err(|_| broken("it gave no proper answer"))?;
         let mut results = Vec::new();
-        for Outcome { error, result } in outcomes {
+        for (index, Outcome { error, result }) in outcomes.into_iter().enumerate() {
             match error {
                 Some(error) if self.identity.is_none() => return Err(broken(&error)),
+                Some(_) if index == 0 => return Err(broken("Chromium has ended")),
                 Some(error) if HANGS.iter().any(|sign| error.contains(sign)) => {
                     return Err(broken("the page is stuck"));
                 }
@@ -88,7 +112,7 @@ impl Driver {
                 },
             }
         }
-        results.try_into().map_err(|_| broken("it gave no proper answer"))
+        results.try_into().map(Some).map_err(|_| broken("it gave no proper answer"))
     }
 
     /// Why connections were refused or failed, since this was last asked.
@@ -98,11 +122,23 @@ impl Driver {
         answered.await.unwrap_or_default()
     }
 
-    async fn exchange(&mut self, batch: Value) -> io::Result<Vec<u8>> {
+    async fn exchange(&mut self, batch: Value) -> io::Result<Option<Vec<u8>>> {
+        // The answer to a batch that a held request interrupted is of no use any more.
+        if self.answer.is_some() && self.read_answer().await?.is_none() {
+            return Ok(None);
+        }
         self.input.write_all(format!("{batch}\n").as_bytes()).await?;
-        let mut line = Vec::new();
-        (&mut self.output).take(LONGEST_ANSWER).read_until(b'\n', &mut line).await?;
-        Ok(line)
+        self.read_answer().await
+    }
+
+    async fn read_answer(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut output = (&mut self.output).take(LONGEST_ANSWER);
+        tokio::select! {
+            biased;
+            read = output.read_until(b'\n', self.answer.get_or_insert_default()) => read?,
+            _ = self.held.wait_for(|held| !held.is_empty()) => return Ok(None),
+        };
+        Ok(self.answer.take())
     }
 }
 
@@ -111,7 +147,7 @@ struct AllowPageLoads;
 
 #[async_trait::async_trait]
 impl Permit for AllowPageLoads {
-    async fn ask(&self, _deed: ProposedAction) -> Result<(), Refusal> {
+    async fn ask(&self, _proposed: ProposedAction) -> Result<(), Refusal> {
         Ok(())
     }
 

@@ -13,10 +13,11 @@ use cap_std::fs::Dir;
 use chrono_tz::Tz;
 use serde_json::json;
 use u1z_core::base::Scope;
-use u1z_core::errands::{Browser, BrowserError, BrowserResult, Browsers};
+use u1z_core::errands::{Browser, BrowserError, BrowserResult, Browsers, RequestGuard};
 use u1z_core::shell::NetworkRules;
 
 use super::driver::{Driver, SCRIPT};
+use super::interceptor::{Interceptor, LAUNCHER};
 use super::session::Session;
 use super::{Programs, shield};
 use crate::blocking;
@@ -50,10 +51,11 @@ pub struct Chromium {
 
 #[async_trait]
 impl Browsers for Chromium {
-    async fn start(&self, scope: Scope) -> BrowserResult<Option<Box<dyn Browser>>> {
-        let launched = self.launch(scope).await.map_err(|error| BrowserError::Broken(error.to_string()))?;
+    async fn start(&self, scope: Scope, guard: Arc<RequestGuard>) -> BrowserResult<Option<Box<dyn Browser>>> {
+        let launched = self.launch(scope, guard).await.map_err(|error| BrowserError::Broken(error.to_string()))?;
         let Some(mut session) = launched else { return Ok(None) };
         session.driver.run([json!(["set", "viewport", "1280", "900"])]).await?;
+        session.interceptor.enable().await?;
         if let Err(error) = session.driver.run([json!(["state", "load", "/tmp/cookies.json"])]).await {
             tracing::warn!("the browser's saved logins were not loaded: {error}");
         }
@@ -62,20 +64,24 @@ impl Browsers for Chromium {
 }
 
 impl Chromium {
-    async fn launch(&self, scope: Scope) -> io::Result<Option<Session>> {
-        let owner = scope.member().map_or("household".into(), |id| id.to_string());
-        let profile = self.state.join("browser").join(owner);
+    async fn launch(&self, scope: Scope, guard: Arc<RequestGuard>) -> io::Result<Option<Session>> {
+        let profile = profile_folder(&self.state, scope);
         let cookies = profile.with_extension("cookies.json");
         let (this, saved) = (self.clone(), cookies.clone());
         let Some((lock, sandbox_mounts)) = blocking(move || this.prepare(&profile, &saved)).await? else {
             return Ok(None);
         };
         let mut sandbox = self.bubblewrap.start(&sandbox_mounts, Stdio::piped())?;
-        let windows = sandbox.run(&self.program()).await?;
-        let [scratch, _] = windows.scratch;
+        let handles = sandbox.run(&self.program()).await?;
+        let [scratch, _] = handles.scratch;
+        let scratch = Dir::from(scratch);
+        let interceptor = Interceptor::open(&scratch, guard, self.timeout)?;
+        let proxy = Proxy::serve(handles.proxy, self.rules.clone());
         Ok(Some(Session {
-            driver: Driver::new(sandbox, Proxy::serve(windows.proxy, self.rules.clone()), self.timeout)?,
-            scratch: Arc::new(Dir::from(scratch)),
+            driver: Driver::new(sandbox, proxy, interceptor.held(), self.timeout)?,
+            interceptor,
+            scratch: Arc::new(scratch),
+            scrolled_within: None,
             workspace: self.workspace.clone(),
             scope,
             cookies,
@@ -87,7 +93,7 @@ impl Chromium {
         DirBuilder::new().recursive(true).mode(0o700).create(profile)?;
         let Some(lock) = locks::try_take(&self.state, "browser").map_err(io::Error::other)? else { return Ok(None) };
         let Programs { agent_browser, chromium } = &self.programs;
-        // Unlike the shell's, these walls allow user namespaces, which Chromium's own sandbox needs.
+        // Unlike the shell's, this sandbox allows user namespaces, which Chromium's own sandbox needs.
         let mut sandbox_mounts = SandboxMounts::bare();
         sandbox_mounts.add([Path::new("--ro-bind"), agent_browser, Path::new("/run/u1z/agent-browser")]);
         if let Some(installed) = chromium.parent().filter(|folder| !folder.starts_with("/usr")) {
@@ -98,6 +104,7 @@ impl Chromium {
         sandbox_mounts.file("/etc/chromium/policies/managed/u1z.json", POLICY);
         let saved = read_text(cookies).map_err(io::Error::other)?;
         sandbox_mounts.file("/tmp/cookies.json", saved.as_deref().unwrap_or(r#"{"cookies": [], "origins": []}"#));
+        sandbox_mounts.file("/run/u1z/chromium", LAUNCHER);
         shield::install(&mut sandbox_mounts);
         Ok(Some((lock, sandbox_mounts)))
     }
@@ -108,10 +115,11 @@ impl Chromium {
             ("HOME", "/tmp"),
             ("LANG", "C.UTF-8"),
             ("TZ", self.zone.name()),
+            ("U1Z_CHROMIUM", &self.programs.chromium.to_string_lossy()),
             ("AGENT_BROWSER_ARGS", &format!("{}\n--load-extension={}", FLAGS.join("\n"), shield::FOLDER)),
             ("AGENT_BROWSER_DEFAULT_TIMEOUT", "8000"),
             ("AGENT_BROWSER_DOWNLOAD_PATH", "/tmp/downloads"),
-            ("AGENT_BROWSER_EXECUTABLE_PATH", &self.programs.chromium.to_string_lossy()),
+            ("AGENT_BROWSER_EXECUTABLE_PATH", "/run/u1z/chromium"),
             ("AGENT_BROWSER_NO_AUTO_DIALOG", "1"),
             ("AGENT_BROWSER_NO_VERSION_CHECK", "1"),
             ("AGENT_BROWSER_NO_WEBMCP", "1"),
@@ -128,4 +136,9 @@ impl Chromium {
             ..Program::default()
         }
     }
+}
+
+/// A member's own, or in a channel the household's.
+pub fn profile_folder(state: &Path, scope: Scope) -> PathBuf {
+    state.join("browser").join(scope.member().map_or("household".into(), |id| id.to_string()))
 }

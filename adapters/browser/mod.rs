@@ -1,6 +1,8 @@
 //! Chromium, driven by agent-browser in a sandbox of its own.
 
+mod blocks;
 mod driver;
+mod interceptor;
 mod launch;
 mod programs;
 mod session;
@@ -12,6 +14,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+pub use blocks::BlockFiles;
 pub use launch::Chromium;
 pub use programs::Programs;
 

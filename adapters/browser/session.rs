@@ -14,24 +14,31 @@ use tokio::time::{Instant, sleep};
 use u1z_core::attachments::safe_name;
 use u1z_core::base::Scope;
 use u1z_core::errands::{
-    Browser, BrowserError, BrowserPage, BrowserResult, Interaction, KeyboardKey, Navigation, PressTarget,
+    Browser, BrowserError, BrowserPage, BrowserResult, HeldRequest, Interaction, KeyboardKey, Navigation, PageState,
+    PressTarget, Reference,
 };
 use u1z_core::secrets::Password;
 use url::Url;
 
 use super::driver::Driver;
+use super::interceptor::Interceptor;
 use super::shield::{self, Answer};
 use crate::blocking;
 use crate::home::write_atomically;
 use crate::media::PartialFile;
 use crate::workspace::Workspace;
 
-const GLANCE: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// Some pages never come to rest.
 const LONGEST_SETTLING: Duration = Duration::from_secs(6);
+const DOCUMENT_FACTS: &str =
+    "[location.protocol, document.title, performance.getEntriesByType('navigation')[0]?.responseStatus]";
 
 pub struct Session {
     pub driver: Driver,
+    pub interceptor: Interceptor,
+    /// The element whose list the last command scrolled.
+    pub scrolled_within: Option<Reference>,
     /// The sandbox's `/tmp`.
     pub scratch: Arc<Dir>,
     pub workspace: Workspace,
@@ -44,13 +51,23 @@ pub struct Session {
 #[async_trait]
 impl Browser for Session {
     async fn go(&mut self, to: &Navigation) -> BrowserResult<()> {
+        let scrolled_within = self.scrolled_within.take();
         if matches!(to, Navigation::Back | Navigation::CloseTab) {
-            self.run(shield::ask(&json!({"do": "lift"}))).await?;
+            self.run(shield::ask(&json!({"do": "allow redirects"}))).await?;
         }
         let command = match to {
-            Navigation::Open(url) => json!(["open", shield::fenced(url)]),
+            Navigation::Open(url) => json!(["open", shield::opener(url)]),
             Navigation::Back => json!(["back"]),
-            Navigation::Scroll { down } => json!(["scroll", if *down { "down" } else { "up" }, "800"]),
+            Navigation::Scroll { down, within: None } => json!(["scroll", if *down { "down" } else { "up" }, "800"]),
+            Navigation::Scroll { down, within: Some(element) } => {
+                // Pointing at it again would scroll the list back to it.
+                if scrolled_within != Some(*element) {
+                    self.run(json!(["hover", element.to_string()])).await?;
+                }
+                self.scrolled_within = Some(*element);
+                let [said] = self.driver.run([shield::ask(&json!({"do": "scroll", "down": down}))]).await?;
+                return answer(said).map(drop);
+            }
             Navigation::Hover(reference) => json!(["hover", reference.to_string()]),
             Navigation::Wait(time) => json!(["wait", time.as_millis().to_string()]),
             Navigation::CloseTab => json!(["tab", "close"]),
@@ -59,6 +76,7 @@ impl Browser for Session {
     }
 
     async fn aim(&mut self, act: &Interaction) -> BrowserResult<PressTarget> {
+        self.scrolled_within = None;
         let (approach, at) = match act {
             Interaction::Click(on) | Interaction::Check(on, _) => (Some(("hover", on)), "pointer"),
             Interaction::Fill(on, _) | Interaction::Type(on, _) => (Some(("focus", on)), "field"),
@@ -76,7 +94,7 @@ impl Browser for Session {
             self.run(json!([verb, on.to_string()])).await?;
         }
         let unseen = || BrowserError::Failed("What is there cannot be inspected, so it was not touched.".into());
-        self.sight(&request).await?.ok_or_else(unseen)
+        self.target(&request).await?.ok_or_else(unseen)
     }
 
     async fn act(&mut self, act: &Interaction) -> BrowserResult<()> {
@@ -92,7 +110,7 @@ impl Browser for Session {
     }
 
     async fn aim_at_login(&mut self) -> BrowserResult<Option<PressTarget>> {
-        self.sight(&json!({"do": "aim", "at": "login"})).await
+        self.target(&json!({"do": "aim", "at": "login"})).await
     }
 
     async fn sign_in(&mut self, page: &Url, password: &Password) -> BrowserResult<()> {
@@ -102,7 +120,7 @@ impl Browser for Session {
         self.act(&Interaction::Press(KeyboardKey::Enter)).await
     }
 
-    async fn release(&mut self) -> BrowserResult<()> {
+    async fn allow_scripted_press(&mut self) -> BrowserResult<()> {
         self.run(shield::ask(&json!({"do": "release"}))).await
     }
 
@@ -110,25 +128,33 @@ impl Browser for Session {
         self.run(json!(["dialog", if accept { "accept" } else { "dismiss" }])).await
     }
 
-    async fn look(&mut self) -> BrowserResult<BrowserPage> {
+    async fn look(&mut self) -> BrowserResult<PageState> {
         let (began, mut alerts) = (Instant::now(), Vec::new());
         while began.elapsed() < self.driver.timeout() {
-            sleep(GLANCE).await;
-            match self.glance(began.elapsed() > LONGEST_SETTLING).await {
-                Ok(Some(page)) => return Ok(BrowserPage { alerts, ..page }),
+            sleep(POLL_INTERVAL).await;
+            let held = self.held();
+            if !held.is_empty() {
+                return Ok(PageState::Holding(held));
+            }
+            match self.read_page(began.elapsed() > LONGEST_SETTLING).await {
+                _ if !self.held().is_empty() => {}
+                Ok(Some(page)) => return Ok(PageState::Settled(Box::new(BrowserPage { alerts, ..page }))),
                 Ok(None) => {}
                 // A dialog is in the way, or the page went away under the script.
                 Err(BrowserError::Failed(_)) => {
-                    let [dialog] = self.driver.run([json!(["dialog", "status"])]).await?;
+                    let Some([dialog]) = self.driver.run_until_held([json!(["dialog", "status"])]).await? else {
+                        continue;
+                    };
                     match dialog["type"].as_str() {
                         Some("alert") => alerts.push(text(&dialog["message"])),
                         Some("beforeunload") => {}
                         Some(_) => {
-                            return Ok(BrowserPage {
-                                dialog: Some(text(&dialog["message"])),
+                            let dialog = Some(text(&dialog["message"]));
+                            return Ok(PageState::Settled(Box::new(BrowserPage {
+                                dialog,
                                 alerts,
                                 ..BrowserPage::default()
-                            });
+                            })));
                         }
                         None => continue,
                     }
@@ -138,6 +164,22 @@ impl Browser for Session {
             }
         }
         Err(BrowserError::Broken("the page never became ready".into()))
+    }
+
+    async fn send_held(&mut self, id: &str) -> BrowserResult<bool> {
+        self.interceptor.release(id, true).await
+    }
+
+    async fn drop_held(&mut self, id: &str) -> BrowserResult<()> {
+        self.interceptor.release(id, false).await.map(drop)
+    }
+
+    fn held(&self) -> Vec<HeldRequest> {
+        self.interceptor.held().borrow().clone()
+    }
+
+    async fn screenshot_while_held(&mut self, page: &Url) -> Option<Vec<u8>> {
+        self.interceptor.screenshot(page).await
     }
 
     async fn screenshot(&mut self) -> BrowserResult<Vec<u8>> {
@@ -184,27 +226,27 @@ impl Browser for Session {
 
 impl Session {
     async fn run(&mut self, command: Value) -> BrowserResult<()> {
-        self.driver.run([command]).await.map(drop)
+        self.driver.run_until_held([command]).await.map(drop)
     }
 
     /// The tab's address comes from the browser, since a page can say what it likes.
-    async fn sight(&mut self, request: &Value) -> BrowserResult<Option<PressTarget>> {
+    async fn target(&mut self, request: &Value) -> BrowserResult<Option<PressTarget>> {
         let [said, tab] = self.driver.run([shield::ask(request), json!(["get", "url"])]).await?;
-        let mut sight = answer(said)?.and_then(|answer| answer.sight);
-        if let Some(sight) = &mut sight {
-            sight.pages.splice(..0, text(&tab["url"]).parse());
+        let mut target = answer(said)?.and_then(|answer| answer.target);
+        if let Some(target) = &mut target {
+            target.pages.splice(..0, text(&tab["url"]).parse());
         }
-        Ok(sight)
+        Ok(target)
     }
 
     /// The page, if it is at rest or `anyway`.
-    async fn glance(&mut self, anyway: bool) -> BrowserResult<Option<BrowserPage>> {
+    async fn read_page(&mut self, anyway: bool) -> BrowserResult<Option<BrowserPage>> {
         let [said] = self.driver.run([shield::ask(&json!({"do": "settle", "force": anyway}))]).await?;
         let answer = answer(said)?;
         if answer.as_ref().is_some_and(|answer| answer.busy) {
             return Ok(None);
         }
-        let commands = [json!(["snapshot"]), json!(["tab"]), json!(["eval", "[location.protocol, document.title]"])];
+        let commands = [json!(["snapshot"]), json!(["tab"]), json!(["eval", DOCUMENT_FACTS])];
         let [snapshot, tabs, document] = self.driver.run(commands).await?;
         let tabs = tabs["tabs"].as_array().map_or(&[][..], Vec::as_slice);
         let active = tabs.iter().position(|tab| tab["active"] == true).unwrap_or_default();
@@ -216,8 +258,9 @@ impl Session {
             at_proxy.unwrap_or_else(|| cause(&text(&snapshot["snapshot"])))
         });
         let (title, tree) = (text(&document["result"][1]), text(&snapshot["snapshot"]));
-        let held = answer.and_then(|answer| answer.sight);
-        Ok(Some(BrowserPage { url, title, tree, failure, is_popup: active > 0, held, ..BrowserPage::default() }))
+        let status = document["result"][2].as_u64().and_then(|status| status.try_into().ok()).unwrap_or_default();
+        let (is_popup, scripted_press) = (active > 0, answer.and_then(|answer| answer.target));
+        Ok(Some(BrowserPage { url, title, status, tree, failure, is_popup, scripted_press, ..BrowserPage::default() }))
     }
 
     async fn with_scratch<T: Send + 'static>(
@@ -240,7 +283,7 @@ fn answer(mut said: Value) -> BrowserResult<Option<Answer>> {
 /// What Chromium's error page gives as the reason.
 fn cause(tree: &str) -> String {
     match tree.split('"').find(|text| text.starts_with("ERR_") || text.starts_with("HTTP ERROR")) {
-        Some("ERR_BLOCKED_BY_CLIENT") => "u1z blocks checkouts, and redirects to hosts that were not opened.".into(),
+        Some("ERR_BLOCKED_BY_CLIENT") => "u1z stopped it.".into(),
         code => code.unwrap_or_default().into(),
     }
 }

@@ -3,33 +3,35 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use u1z_core::errands::{PressTarget, checkout_paths};
+use u1z_core::errands::PressTarget;
 use url::Url;
 
 use crate::sandbox::SandboxMounts;
 
 /// Chromium writes its index of the rules there.
 pub const FOLDER: &str = "/tmp/shield";
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 7] = [
     ("manifest.json", include_str!("shield/manifest.json")),
     ("frame.js", include_str!("shield/frame.js")),
     ("open.html", include_str!("shield/open.html")),
     ("open.js", include_str!("shield/open.js")),
-    ("sight.js", include_str!("shield/sight.js")),
+    // What a page says over a socket cannot be held, so it may open none.
+    ("sockets.json", include_str!("shield/sockets.json")),
+    ("target.js", include_str!("shield/target.js")),
     ("worker.js", include_str!("shield/worker.js")),
 ];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Answer {
-    pub sight: Option<PressTarget>,
+    pub target: Option<PressTarget>,
     pub refusal: Option<String>,
     /// The network is not at rest.
     pub busy: bool,
 }
 
 pub fn install(sandbox_mounts: &mut SandboxMounts) {
-    for (name, content) in FILES.into_iter().chain([("checkouts.json", checkout_rules().as_str())]) {
+    for (name, content) in FILES {
         sandbox_mounts.file(&format!("{FOLDER}/{name}"), content);
     }
 }
@@ -45,8 +47,8 @@ pub fn ask_origin_only(page: &Url, request: &Value) -> Value {
     json!(["eval", format!("location.origin !== {origin} ? null : {}", script(request))])
 }
 
-/// The address of the page that opens `url` behind a fence.
-pub fn fenced(url: &Url) -> String {
+/// The address of the page that opens `url` and stops its redirects to other sites.
+pub fn opener(url: &Url) -> String {
     // Chromium names an unpacked extension by its folder's hash, with a to p for digits.
     let digits = Sha256::digest(FOLDER).into_iter().take(16).flat_map(|byte| [byte >> 4, byte & 15]);
     let id: String = digits.map(|digit| char::from(b'a' + digit)).collect();
@@ -55,17 +57,4 @@ pub fn fenced(url: &Url) -> String {
 
 fn script(request: &Value) -> String {
     format!("({})({request})", include_str!("ask.js"))
-}
-
-/// A checkout neither loads nor takes a post. Its scripts and images may be part of any page.
-fn checkout_rules() -> String {
-    let conditions = checkout_paths().flat_map(|path| {
-        let filter = format!("^https?://[^/]+/([^?#]*/)?{path}([/.;?#]|$)");
-        [
-            json!({"regexFilter": filter, "resourceTypes": ["main_frame", "sub_frame"]}),
-            json!({"regexFilter": filter, "excludedRequestMethods": ["get"]}),
-        ]
-    });
-    let rule = |(id, condition)| json!({"id": id, "action": {"type": "block"}, "condition": condition});
-    (1..).zip(conditions).map(rule).collect::<Value>().to_string()
 }

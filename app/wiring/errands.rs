@@ -3,8 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
-use u1z_adapters::browser::{Chromium, Programs};
-use u1z_core::errands::{BrowserSlot, BrowserTool};
+use u1z_adapters::browser::{BlockFiles, Chromium, Programs};
+use u1z_core::errands::{Blocks, BrowserSlot, BrowserTool};
 
 use super::{Base, Features, files, shell};
 use crate::settings::Settings;
@@ -36,6 +36,7 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
             zone: base.zone,
         }),
         browser_slot: browser_slot.clone(),
+        blocks: Blocks { store: Arc::new(BlockFiles { state: base.settings.state("") }), clock: base.clock.clone() },
         vault: base.vault.clone(),
         redactor: base.redactor.clone(),
         media: files::media(base),

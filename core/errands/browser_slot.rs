@@ -121,7 +121,7 @@ impl Lifecycle for BrowserSlot {
             // Nobody can answer a scheduled task.
             Some(errand) if outcome != TurnOutcome::Stopped && !place.is_job() => {
                 lease.reserved = std::mem::take(&mut errand.handed_over);
-                errand.save().await;
+                errand.end_turn().await;
             }
             _ => lease.close().await,
         }

@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use url::Url;
 
+use super::links::Links;
 use crate::base::web_address;
 use crate::tool::ToolError;
 
 const COMMANDS: &str = "The commands are: open URL, snapshot [PART], click|check|uncheck|hover @REF, \
-    fill|type|select @REF TEXT, press KEY, scroll up|down, back, wait [MS], tab close, dialog accept|dismiss, \
-    screenshot [send], login NAME, close. Give one at a time. There are no scripts, selectors, files or flags.";
+    fill|type|select @REF TEXT, press KEY, scroll [up|down] [@REF], back, wait [MS], tab close, dialog accept|dismiss, \
+    screenshot [send], login NAME, links SEARCH_URL ITEM | ITEM, close. Give one in each call. \
+    There are no scripts, selectors, files or flags.";
 const LONGEST_COMMAND: usize = 4000;
 const LONGEST_WAIT: Duration = Duration::from_secs(15);
 
@@ -19,10 +21,19 @@ const LONGEST_WAIT: Duration = Duration::from_secs(15);
 pub enum Command {
     Go(Navigation),
     Act(Interaction),
-    Snapshot { part: usize },
-    Screenshot { send: bool },
-    Dialog { accept: bool },
+    Snapshot {
+        part: usize,
+    },
+    Screenshot {
+        send: bool,
+    },
+    Dialog {
+        accept: bool,
+    },
     Login(String),
+    /// Opens an address although its site has turned the browser away.
+    Retry(Url),
+    Links(Links),
     Close,
 }
 
@@ -31,13 +42,17 @@ pub enum Command {
 pub enum Navigation {
     Open(Url),
     Back,
-    Scroll { down: bool },
+    /// The page, or the list that an element is in.
+    Scroll {
+        down: bool,
+        within: Option<Reference>,
+    },
     Hover(Reference),
     Wait(Duration),
     CloseTab,
 }
 
-/// It may set something off, so the guard sees it first.
+/// It may make the page send something.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Interaction {
     Click(Reference),
@@ -67,7 +82,8 @@ impl Command {
     /// What the log may say of it.
     pub fn verb(&self) -> &'static str {
         match self {
-            Self::Go(Navigation::Open(_)) => "open",
+            Self::Go(Navigation::Open(_)) | Self::Retry(_) => "open",
+            Self::Links(_) => "links",
             Self::Go(_) => "move",
             Self::Act(Interaction::Click(_) | Interaction::Check(..)) => "click",
             Self::Act(Interaction::Fill(..) | Interaction::Type(..)) => "type",
@@ -100,11 +116,9 @@ impl FromStr for Command {
         Ok(match (verb, rest) {
             ("open", _) => Self::Go(Navigation::Open(address(unquoted(rest))?)),
             ("back", "") => Self::Go(Navigation::Back),
-            ("scroll", _) => match first_word(rest).0 {
-                "" | "down" => Self::Go(Navigation::Scroll { down: true }),
-                "up" => Self::Go(Navigation::Scroll { down: false }),
-                _ => return Err(unknown()),
-            },
+            ("retry", _) => Self::Retry(address(unquoted(rest))?),
+            ("links", _) => Self::Links(rest.parse()?),
+            ("scroll", _) => Self::Go(scroll(rest).ok_or_else(unknown)?),
             ("hover" | "scrollintoview", _) => Self::Go(Navigation::Hover(rest.parse()?)),
             ("wait", "") => Self::Go(Navigation::Wait(Duration::from_secs(2))),
             ("wait", _) => Self::Go(Navigation::Wait(
@@ -158,6 +172,19 @@ impl fmt::Display for KeyboardKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
     }
+}
+
+/// The words may come in any order. A distance is ignored: it always moves by most of what is in view.
+fn scroll(words: &str) -> Option<Navigation> {
+    let (mut down, mut within) = (true, None);
+    for word in words.split_whitespace() {
+        match word {
+            "up" | "down" => down = word == "down",
+            _ if word.parse::<u32>().is_ok() => {}
+            _ => within = Some(word.parse().ok()?),
+        }
+    }
+    Some(Navigation::Scroll { down, within })
 }
 
 fn address(text: &str) -> Result<Url, ToolError> {

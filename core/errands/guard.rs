@@ -1,112 +1,308 @@
-//! Whether a press or an address would pay or book, by the words in `guard.txt`.
+//! Whether a page's request may leave the browser, by what it is for and by what set it off.
 
-use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use url::Url;
 
 use super::PressTarget;
-use crate::tool::Effect;
+use super::purpose::{ParsedRequest, Purpose};
+use super::request::{Request, RequestKind};
+use super::signs::{Label, PageKind};
+use crate::base::lock;
+use crate::base::text::preview;
 
-const LISTS: &str = include_str!("guard.txt");
-/// Cyrillic and Greek letters, and the Latin ones that they pass for.
-const LOOK_ALIKES: [&str; 2] = ["авсеһікморѕтухԁαβεικμνορτυχ", "abcehikmopstyxdabeikmnoptyx"];
+/// A page can send without end, so only this many are remembered.
+const MOST_SHAPES: usize = 500;
+const MOST_REPORTED: usize = 3;
+/// No form is this long. Reading one would hold up every other conversation.
+const LONGEST_REQUEST: usize = 256 << 10;
 
-/// [`Effect::Pay`], [`Effect::Commit`], or nothing for an everyday press.
-pub fn judge(sight: &PressTarget) -> Option<Effect> {
-    let labels: Vec<_> = sight.labels.iter().map(|label| meaningful(label)).collect();
-    let labelled = |name| labels.iter().any(|label| matches(name, label));
-    let (channel_context, declines) = (letters(&sight.channel_context), labelled("declines"));
-    let asked = |name| labelled(name) || !declines && matches(name, &channel_context);
-    let leads_to = |name| sight.targets.iter().any(|target| is_at(name, target));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Send,
+    /// It waits for a member.
+    Ask,
+    /// It would pay or order.
+    Refuse,
+    /// Nobody asked for it, and it is not known to be harmless.
+    Drop,
+}
 
-    let at_checkout = sight.pages.iter().chain(&sight.targets).any(|url| is_at("checkout addresses", url));
-    let commits = labelled("commits") || asked("asks to commit") || leads_to("booking addresses");
-    let costs = || sight.labels.iter().chain([&sight.page_text]).any(|text| takes_deposit(text));
-    if at_checkout || labelled("pays") || asked("asks to pay") || commits && costs() {
-        Some(Effect::Pay)
-    } else {
-        commits.then_some(Effect::Commit)
+/// The browser puts every request to it, and the errand tells it what the model is doing.
+#[derive(Default)]
+pub struct RequestGuard(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    activity: Activity,
+    /// The shapes of the writes that pages have sent by themselves.
+    background: BTreeSet<String>,
+    /// Approved after its page had stopped waiting for it. It may be sent once more.
+    overdue: Vec<Request>,
+    unsent: Unsent,
+}
+
+/// What the model must be told was not sent.
+#[derive(Debug, Default)]
+pub struct Unsent {
+    pub refused: BTreeSet<String>,
+    pub dropped: BTreeSet<String>,
+}
+
+#[derive(Default)]
+enum Activity {
+    #[default]
+    Idle,
+    Opening(Answer),
+    Pressing(Press),
+}
+
+struct Press {
+    pages: Vec<Url>,
+    label: Label,
+    page: PageKind,
+    is_link: bool,
+    /// It sends a sign-in form that u1z filled.
+    signs_in: bool,
+    phase: Phase,
+    answer: Answer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Acting,
+    /// The page has come to rest, or a member is deciding.
+    Resting,
+    /// Another page is loading, whose requests are its own.
+    Navigated,
+}
+
+#[derive(Clone, Default)]
+enum Answer {
+    #[default]
+    Unasked,
+    /// It covers what the same action goes on to send to this site.
+    Approved(Url),
+    Refused,
+}
+
+impl RequestGuard {
+    pub fn judge(&self, request: &Request) -> Verdict {
+        if !crate::base::is_web(&request.url) || request.method == "OPTIONS" {
+            return Verdict::Send;
+        }
+        if request.body.len() + request.url.as_str().len() > LONGEST_REQUEST {
+            return Verdict::Drop;
+        }
+        lock(&self.0).judge(&ParsedRequest::of(request))
+    }
+
+    /// Whether a page that is stopped now leaves none behind it to stay on.
+    pub fn is_opening(&self) -> bool {
+        matches!(lock(&self.0).activity, Activity::Opening(_))
+    }
+
+    pub(super) fn begin_idling(&self) {
+        lock(&self.0).activity = Activity::Idle;
+    }
+
+    pub(super) fn begin_opening(&self) {
+        lock(&self.0).activity = Activity::Opening(Answer::Unasked);
+    }
+
+    /// `least` is what an earlier press has shown this one to be.
+    pub(super) fn begin_press(&self, target: &PressTarget, least: Label, signs_in: bool) {
+        let (pages, label, page) = (target.pages.clone(), Label::of(target).max(least), PageKind::of(target));
+        let press = Press {
+            pages,
+            label,
+            page,
+            is_link: target.is_link,
+            signs_in,
+            phase: Phase::Acting,
+            answer: Answer::Unasked,
+        };
+        lock(&self.0).activity = Activity::Pressing(press);
+    }
+
+    /// The press goes on: through a dialog, or a control that the page's script pressed in turn.
+    pub(super) fn continue_press(&self, target: &PressTarget) {
+        let mut state = lock(&self.0);
+        let Activity::Pressing(press) = &mut state.activity else { return };
+        (press.label, press.phase) = (press.label.max(Label::of(target)), Phase::Acting);
+        press.page = press.page.max(PageKind::of(target));
+    }
+
+    pub(super) fn is_pressing(&self) -> bool {
+        matches!(lock(&self.0).activity, Activity::Pressing(_))
+    }
+
+    pub(super) fn rest(&self) {
+        let activity = &mut lock(&self.0).activity;
+        match activity {
+            Activity::Pressing(press) if press.phase != Phase::Navigated => press.phase = Phase::Resting,
+            _ => *activity = Activity::Idle,
+        }
+    }
+
+    pub(super) fn await_answer(&self) {
+        if let Activity::Pressing(press @ Press { phase: Phase::Acting, .. }) = &mut lock(&self.0).activity {
+            press.phase = Phase::Resting;
+        }
+    }
+
+    pub(super) fn record_answer(&self, asked: &Request, approved: bool) {
+        let given = if approved { Answer::Approved(asked.url.clone()) } else { Answer::Refused };
+        match &mut lock(&self.0).activity {
+            Activity::Idle => {}
+            Activity::Opening(answer) => *answer = given,
+            Activity::Pressing(press) => {
+                press.answer = given;
+                press.phase =
+                    if approved && asked.kind == RequestKind::Page { Phase::Navigated } else { Phase::Acting };
+            }
+        }
+    }
+
+    pub(super) fn allow_once_more(&self, request: Request) {
+        lock(&self.0).overdue.push(request);
+    }
+
+    /// An approval does not outlast its turn.
+    pub(super) fn end_turn(&self) {
+        let mut state = lock(&self.0);
+        state.activity = Activity::Idle;
+        state.overdue.clear();
+    }
+
+    pub(super) fn take_unsent(&self) -> Unsent {
+        std::mem::take(&mut lock(&self.0).unsent)
     }
 }
 
-/// Whether the page may answer a press by asking to confirm a commitment.
-pub fn may_ask_to_commit(sight: &PressTarget) -> bool {
-    !sight.is_link && matches("may commit", &letters(&sight.page_text))
+impl State {
+    fn judge(&mut self, parsed: &ParsedRequest) -> Verdict {
+        let (request, purpose) = (parsed.request, parsed.purpose());
+        let is_page = request.kind == RequestKind::Page;
+        let verdict = match &mut self.activity {
+            Activity::Pressing(press) if press.may_have_caused(parsed, purpose, &self.background) => {
+                let verdict = press.answer.apply(press.judge(request, purpose), request, press.covers(purpose));
+                if is_page && verdict == Verdict::Send {
+                    press.phase = Phase::Navigated;
+                }
+                verdict
+            }
+            Activity::Opening(answer) if is_page && request.is_get() => match purpose {
+                Purpose::Order => Verdict::Refuse,
+                Purpose::Unknown | Purpose::Account => answer.apply(Verdict::Ask, request, true),
+                _ => Verdict::Send,
+            },
+            _ => return self.judge_background(parsed, purpose),
+        };
+        if verdict == Verdict::Refuse {
+            report(&mut self.unsent.refused, request);
+        }
+        if let Some(at) = self.overdue.iter().position(|approved| verdict == Verdict::Ask && approved == request) {
+            self.overdue.remove(at);
+            return Verdict::Send;
+        }
+        verdict
+    }
+
+    fn judge_background(&mut self, parsed: &ParsedRequest, purpose: Purpose) -> Verdict {
+        match purpose {
+            Purpose::Browse | Purpose::Read | Purpose::Query | Purpose::SignIn => Verdict::Send,
+            Purpose::Cart | Purpose::CartChange => Verdict::Send,
+            Purpose::Telemetry => Verdict::Drop,
+            Purpose::Order | Purpose::Account | Purpose::Unknown => {
+                if self.background.len() < MOST_SHAPES && self.background.insert(preview(&parsed.shape(), 500).into()) {
+                    report(&mut self.unsent.dropped, parsed.request);
+                }
+                Verdict::Drop
+            }
+        }
+    }
 }
 
-/// The paths that the browser refuses to load, however it is led there.
-pub fn checkout_paths() -> impl Iterator<Item = &'static str> {
-    list("checkout addresses")
+impl Press {
+    /// Doubt is safe here: what is not the press's doing is dropped, unless it is known to be harmless.
+    fn may_have_caused(&self, parsed: &ParsedRequest, purpose: Purpose, background: &BTreeSet<String>) -> bool {
+        let request = parsed.request;
+        let is_own_site = self.pages.iter().any(|page| is_same_site(page, &request.url));
+        let is_routine = || background.contains(&*preview(&parsed.shape(), 500));
+        let sends_a_form = || !request.is_get() && parsed.looks_like_a_form();
+        match (request.kind, self.phase) {
+            _ if purpose == Purpose::Telemetry => false,
+            (RequestKind::Page, _) => true,
+            (RequestKind::Asset, _) | (_, Phase::Navigated) => false,
+            (_, Phase::Resting) => sends_a_form(),
+            (_, Phase::Acting) => is_own_site && !is_routine() || sends_a_form(),
+        }
+    }
+
+    fn judge(&self, request: &Request, purpose: Purpose) -> Verdict {
+        let is_page = request.kind == RequestKind::Page;
+        let is_near_money = self.label == Label::MentionsPayment || self.page >= PageKind::Deposit;
+        let leaves_by_button = is_page && !self.is_link && self.phase != Phase::Navigated && request.url.path() != "/";
+        match purpose {
+            Purpose::Query => Verdict::Send,
+            // Beside a cart, pages fetch ways to pay just to show them.
+            Purpose::Order if request.is_get() && !is_page && self.label != Label::Pays => Verdict::Drop,
+            Purpose::Order => Verdict::Refuse,
+            Purpose::Read if !is_page && (request.is_get() || self.page != PageKind::Account) => Verdict::Send,
+            _ if self.label == Label::Pays => Verdict::Refuse,
+            _ if self.signs_in => Verdict::Send,
+            // Some shops order by GET.
+            Purpose::Browse if self.page == PageKind::Checkout && leaves_by_button => Verdict::Ask,
+            Purpose::Browse if self.label != Label::Commits => Verdict::Send,
+            Purpose::Read | Purpose::Cart | Purpose::SignIn if request.is_get() => Verdict::Send,
+            Purpose::CartChange => Verdict::Send,
+            Purpose::SignIn if self.label == Label::Other && !is_near_money => Verdict::Send,
+            Purpose::Read | Purpose::Cart if self.page == PageKind::Other && !is_near_money => Verdict::Send,
+            _ if is_near_money => Verdict::Refuse,
+            _ => Verdict::Ask,
+        }
+    }
+
+    /// Whether an approval of an earlier request can stand for this one.
+    fn covers(&self, purpose: Purpose) -> bool {
+        purpose == Purpose::Browse || purpose != Purpose::Account && self.page != PageKind::Account
+    }
 }
 
-fn list(name: &str) -> impl Iterator<Item = &'static str> {
-    let heading = format!("[{name}]");
-    let lines = LISTS.lines().skip_while(move |line| *line != heading).skip(1);
-    lines.take_while(|line| !line.is_empty()).flat_map(str::split_whitespace)
+impl Answer {
+    fn apply(&self, verdict: Verdict, request: &Request, may_cover: bool) -> Verdict {
+        match (verdict, self) {
+            (Verdict::Ask, Self::Approved(site)) if may_cover && is_same_site(site, &request.url) => Verdict::Send,
+            (Verdict::Ask, Self::Refused) => Verdict::Drop,
+            _ => verdict,
+        }
+    }
 }
 
-fn matches(name: &str, text: &str) -> bool {
-    list(name).any(|phrase| match (phrase.strip_prefix('^'), phrase.strip_suffix('$')) {
-        (Some(_), Some(_)) => text == phrase.trim_matches(['^', '$']),
-        (Some(start), None) => text.starts_with(start),
-        (None, Some(end)) => text.ends_with(end),
-        (None, None) => text.contains(phrase),
+/// Whether opening this address would pay or order.
+pub fn is_order_address(url: &Url) -> bool {
+    // An app that routes by script has its path in the fragment.
+    let routed = url.fragment().filter(|route| route.starts_with('/')).and_then(|route| url.join(route).ok());
+    routed.into_iter().chain([url.clone()]).any(|url| {
+        let request = Request { method: "GET".into(), url, kind: RequestKind::Page, body: String::new() };
+        ParsedRequest::of(&request).purpose() == Purpose::Order
     })
 }
 
-fn is_at(name: &str, url: &Url) -> bool {
-    // An app that routes by script has its path in the fragment.
-    let path = format!("{}/{}/", url.path(), url.fragment().filter(|route| route.contains('/')).unwrap_or_default());
-    let path = percent_decode_str(&path).decode_utf8_lossy().to_lowercase().replace(['.', ';', '?'], "/");
-    list(name).any(|part| path.contains(&format!("/{part}/")))
-}
-
-fn takes_deposit(text: &str) -> bool {
-    // Folding takes the spaces out, and "Il Forno, deposit $20" must not become "no deposit".
-    let words = text.split(|sign: char| !sign.is_alphanumeric()).map(str::to_lowercase);
-    let words = words.map(|word| if word == "no" { word } else { word.trim_end_matches("no").into() });
-    let text = folded(&words.collect::<String>());
-    let [deposits, joins, waivers, insisting] =
-        ["deposits", "joins", "waives", "insists"].map(|name| list(name).collect::<Vec<_>>());
-    let mut rest = text.as_str();
-    while let Some(at) = rest.char_indices().map(|(at, _)| at).find(|&at| after(&deposits, &rest[at..]).is_some()) {
-        let denied = rest[..at].ends_with("no");
-        rest = &rest[at..];
-        // "예약금과 위약금은 따로 없어요" waives both, but "예약금, 위약금 없음" may be a heading and its first line.
-        while let Some(mut next) = after(&deposits, rest) {
-            let unjoined = next.len();
-            while let Some(further) = after(&joins, next) {
-                next = further;
-            }
-            rest = next;
-            if next.len() == unjoined {
-                break;
-            }
-        }
-        if !denied && (after(&waivers, rest).is_none() || after(&insisting, rest).is_some()) {
-            return true;
-        }
+fn report(list: &mut BTreeSet<String>, request: &Request) {
+    if list.len() < MOST_REPORTED {
+        list.insert(preview(&request.summary(), 80).into());
     }
-    false
 }
 
-/// What follows the first of `phrases` that `text` begins with.
-fn after<'a>(phrases: &[&str], text: &'a str) -> Option<&'a str> {
-    phrases.iter().find_map(|phrase| text.strip_prefix(phrase))
-}
-
-fn meaningful(label: &str) -> String {
-    let label = letters(label);
-    list("harmless").find_map(|phrase| Some(format!("{} ", label.strip_suffix(phrase)?))).unwrap_or(label)
-}
-
-fn letters(text: &str) -> String {
-    folded(text).replace(char::is_numeric, "")
-}
-
-/// Letters and digits in one spelling. Hangul's fillers are letters to Unicode, but show as nothing.
-fn folded(text: &str) -> String {
-    let latin = |sign| LOOK_ALIKES[0].chars().zip(LOOK_ALIKES[1].chars()).find(|pair| pair.0 == sign);
-    let shown = text.nfkd().filter(|sign| sign.is_alphanumeric() && !matches!(sign, '\u{115f}' | '\u{1160}'));
-    shown.flat_map(char::to_lowercase).map(|sign| latin(sign).map_or(sign, |pair| pair.1)).nfc().collect()
+/// `api.shop.co.kr` and `www.shop.co.kr` are.
+fn is_same_site(one: &Url, other: &Url) -> bool {
+    fn site(url: &Url) -> Vec<&str> {
+        let labels: Vec<_> = url.host_str().unwrap_or_default().rsplit('.').collect();
+        let has_long_suffix = matches!(labels[..], [country, kind, _, ..] if country.len() == 2 && kind.len() <= 3);
+        labels.into_iter().take(if has_long_suffix { 3 } else { 2 }).collect()
+    }
+    site(one) == site(other)
 }

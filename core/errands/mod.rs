@@ -1,18 +1,32 @@
 //! Shopping and booking in a browser, up to the payment.
 
+mod blocks;
 mod browser_slot;
 mod command;
 mod errand;
+mod graphql;
 mod guard;
+mod links;
 mod login;
 mod outline;
 mod port;
+mod press_target;
+mod purpose;
+mod question;
+mod report;
+mod request;
+mod route;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod tool;
+mod word_lists;
 
+pub use blocks::{BlockStore, BlockTimes, Blocks};
 pub use browser_slot::BrowserSlot;
-pub use command::{Interaction, KeyboardKey, Navigation};
-pub use guard::checkout_paths;
-pub use port::{Browser, BrowserError, BrowserPage, BrowserResult, Browsers, PressTarget};
+pub use command::{Interaction, KeyboardKey, Navigation, Reference};
+pub use guard::{RequestGuard, Verdict};
+pub use port::{Browser, BrowserError, BrowserPage, BrowserResult, Browsers, HeldRequest, PageState};
+pub use press_target::PressTarget;
+pub use request::{Request, RequestKind};
 pub use tool::BrowserTool;

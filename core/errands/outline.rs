@@ -1,12 +1,17 @@
 //! A page in few tokens: its text and controls, without the tree around them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::base::text::{head, one_line};
 
 /// Half of what the gate lets through whole.
 const PART_BYTES: usize = 8000;
 const LINE_BYTES: usize = 3000;
+/// Fewer links in a row are not worth leaving out.
+const SHORTEST_MENU: usize = 6;
+/// How many lines apart a product's picture, heading and link may be.
+const CARD_LINES: usize = 3;
+const CART_NAMES: [&str; 5] = ["장바구니", "cart", "basket", "bag", "カート"];
 const OPTIONS: &str = "; options: ";
 /// They hold nothing that their children don't.
 const CONTAINERS: [&str; 6] = ["ListMarker", "LineBreak", "LayoutTable", "LayoutTableRow", "row", "MenuListPopup"];
@@ -30,24 +35,54 @@ impl Outline {
     pub fn of(tree: &str) -> Self {
         let mut lines: Vec<String> = Vec::new();
         let mut above: Vec<Node> = Vec::new();
+        // The lines that stand for an image, or for a link that is one.
+        let mut pictures = HashSet::new();
+        let mut previous_depth = 0;
         for node in tree.lines().filter_map(Node::read).filter(|node| !CONTAINERS.contains(&node.role)) {
             above.retain(|parent| parent.depth < node.depth);
             let is_content = (TEXTS.contains(&node.role) || node.role == "image") && !node.is_clickable();
             let is_choice = node.role == "option" && above.last().is_some_and(|parent| parent.role == "combobox");
-            let names_control = is_content && above.iter().any(Node::is_clickable);
+            let names_control = is_content && !node.name.is_empty() && above.iter().any(Node::is_clickable);
+            let is_wrapped =
+                node.is_clickable() && previous_depth < node.depth && above.last().is_some_and(Node::is_clickable);
+            previous_depth = node.depth;
             match lines.last_mut() {
                 Some(line) if is_choice => {
                     let state = if node.marks.contains(&"disabled") { " (disabled)" } else { "" };
                     line.extend([if line.contains(OPTIONS) { " | " } else { OPTIONS }, &node.name, state])
                 }
-                _ if is_content && above.iter().any(|parent| parent.says(&node.name)) => {}
                 // What can be clicked but has no name is named by its text.
                 Some(line) if names_control && line.ends_with(" clickable") => line.extend([" ", &node.name]),
+                _ if is_content && above.iter().any(|parent| parent.says(&node.name)) => {}
+                // It was only a box around this one.
+                Some(line) if is_wrapped && line.ends_with(" clickable") => *line = node.line().unwrap_or_default(),
                 _ => lines.extend(node.line()),
+            }
+            if node.role == "image" && lines.last().is_some_and(|line| title_in(line) == node.name) {
+                pictures.insert(lines.len() - 1);
             }
             above.push(node);
         }
-        Self(lines.iter().flat_map(|line| wrapped(line)).map(Into::into).collect())
+        let kept = (0..lines.len()).filter(|at| !repeats_a_title(&lines, *at, &pictures));
+        Self(kept.flat_map(|at| wrapped(&lines[at])).map(Into::into).collect())
+    }
+
+    /// With a note in place of each run of links that the page before had too. The way to the cart stays.
+    pub fn without_menus_of(&self, before: &Self) -> Self {
+        let known: HashSet<_> = before.0.iter().filter_map(|line| link_name(line)).collect();
+        let is_known = |line: &String| link_name(line).is_some_and(|name| known.contains(name));
+        let leads_to_cart = |line: &&String| CART_NAMES.iter().any(|name| line.to_lowercase().contains(name));
+        let mut lines = Vec::new();
+        for run in self.0.chunk_by(|one, next| is_known(one) && is_known(next)) {
+            if run.len() < SHORTEST_MENU {
+                lines.extend_from_slice(run);
+            } else {
+                let first = link_name(&run[0]).unwrap_or_default();
+                lines.push(format!("[{} links from \"{first}\" on, as before. To see them: snapshot]", run.len()));
+                lines.extend(run.iter().filter(leads_to_cart).cloned());
+            }
+        }
+        Self(lines)
     }
 
     /// Parts count from 1.
@@ -122,6 +157,30 @@ impl<'a> Node<'a> {
         line.extend((!self.value.is_empty()).then(|| format!(" = {}", self.value)));
         Some(line)
     }
+}
+
+/// `우유` of `@e4 link 우유`.
+fn link_name(line: &str) -> Option<&str> {
+    line.strip_prefix("@e")?.split_once(' ')?.1.strip_prefix("link ")
+}
+
+fn title_in(line: &str) -> &str {
+    link_name(line).or_else(|| line.strip_prefix("# ")).unwrap_or(line)
+}
+
+/// A product is often named by its picture, its heading and its link. The link says it all, or else the heading.
+fn repeats_a_title(lines: &[String], at: usize, pictures: &HashSet<usize>) -> bool {
+    let worth = |at: usize| match (link_name(&lines[at]).is_some(), pictures.contains(&at)) {
+        (true, false) => Some(3),
+        (true, true) => Some(2),
+        (false, true) => Some(0),
+        (false, false) => lines[at].starts_with("# ").then_some(1),
+    };
+    let mut near = at.saturating_sub(CARD_LINES)..lines.len().min(at + CARD_LINES + 1);
+    let is_said_again = lines.get(at + 1).and_then(|next| next.strip_prefix("# ")) == Some(&lines[at]);
+    is_said_again
+        || worth(at).is_some()
+            && near.any(|other| title_in(&lines[other]) == title_in(&lines[at]) && worth(other) > worth(at))
 }
 
 /// A long line in pieces, cut between words where it can be.

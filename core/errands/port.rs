@@ -1,12 +1,12 @@
 //! What errands need of a browser.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde::Deserialize;
 use url::Url;
 
-use super::{Interaction, Navigation};
+use super::{Interaction, Navigation, PressTarget, Request, RequestGuard};
 use crate::base::Scope;
 use crate::secrets::Password;
 
@@ -25,7 +25,8 @@ pub enum BrowserError {
 #[async_trait]
 pub trait Browsers: Send + Sync {
     /// Starts one with the member's profile, or in a channel the household's. `None` while another is running.
-    async fn start(&self, scope: Scope) -> BrowserResult<Option<Box<dyn Browser>>>;
+    /// No request leaves it without `guard`'s verdict.
+    async fn start(&self, scope: Scope, guard: Arc<RequestGuard>) -> BrowserResult<Option<Box<dyn Browser>>>;
 }
 
 /// A page takes clicks and keys only on what was last aimed at, and only while that reads the same.
@@ -41,19 +42,30 @@ pub trait Browser: Send {
 
     async fn act(&mut self, act: &Interaction) -> BrowserResult<()>;
 
-    /// What signing in on this page would press, if it has one password field.
+    /// What signing in on this page would press, if it has a form with one password field.
     async fn aim_at_login(&mut self) -> BrowserResult<Option<PressTarget>>;
 
     /// Fills and sends the form, unless the page has left the origin of `page`. The next look empties the field.
     async fn sign_in(&mut self, page: &Url, password: &Password) -> BrowserResult<()>;
 
-    /// Lets the press of [`BrowserPage::held`] happen. Otherwise the next look drops it.
-    async fn release(&mut self) -> BrowserResult<()>;
+    /// Lets [`BrowserPage::scripted_press`] happen. Otherwise the next look drops it.
+    async fn allow_scripted_press(&mut self) -> BrowserResult<()>;
 
     async fn answer_dialog(&mut self, accept: bool) -> BrowserResult<()>;
 
-    /// The page, once it has settled.
-    async fn look(&mut self) -> BrowserResult<BrowserPage>;
+    /// The page once it has settled, or the requests that keep it from settling.
+    async fn look(&mut self) -> BrowserResult<PageState>;
+
+    /// It is false if the page has stopped waiting for the request, which then was not sent.
+    async fn send_held(&mut self, id: &str) -> BrowserResult<bool>;
+
+    async fn drop_held(&mut self, id: &str) -> BrowserResult<()>;
+
+    /// The requests that wait for a member now.
+    fn held(&self) -> Vec<HeldRequest>;
+
+    /// A JPEG of the tab at `page` while a request is held, unless that has frozen it.
+    async fn screenshot_while_held(&mut self, page: &Url) -> Option<Vec<u8>>;
 
     /// A JPEG. There is none while a dialog is open.
     async fn screenshot(&mut self) -> BrowserResult<Vec<u8>>;
@@ -67,10 +79,24 @@ pub trait Browser: Send {
     async fn close(&mut self) -> BrowserResult<()>;
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PageState {
+    Settled(Box<BrowserPage>),
+    Holding(Vec<HeldRequest>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HeldRequest {
+    pub id: String,
+    pub request: Request,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BrowserPage {
     pub url: Option<Url>,
     pub title: String,
+    /// The HTTP status that it came with.
+    pub status: u16,
     /// The accessibility tree, as agent-browser writes it.
     pub tree: String,
     /// Why the browser's own error page stands in for it.
@@ -81,25 +107,5 @@ pub struct BrowserPage {
     /// The question of a `confirm()`, behind which nothing else can be seen.
     pub dialog: Option<String>,
     /// A control that was pressed without being aimed at, as by the page's script.
-    pub held: Option<PressTarget>,
-}
-
-/// What is under the pointer or has the focus, read from the live page.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
-pub struct PressTarget {
-    /// The tab's address, and then the frame's.
-    pub pages: Vec<Url>,
-    /// All that names it or a control around it, the most telling first.
-    pub labels: Vec<String>,
-    /// Where its link or form leads.
-    pub targets: Vec<Url>,
-    pub is_link: bool,
-    /// The text of the dialog or small box that it is in.
-    pub channel_context: String,
-    pub page_text: String,
-    /// What its form holds, as `name: value`.
-    pub entries: Vec<String>,
-    /// What it holds itself, if it is a field.
-    pub value: String,
+    pub scripted_press: Option<PressTarget>,
 }

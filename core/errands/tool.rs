@@ -6,17 +6,20 @@ use std::time::Duration;
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use url::Url;
 
 use super::browser_slot::Lease;
 use super::command::Command;
 use super::errand::{Errand, StepError, StepResult, opening};
-use super::{BrowserError, BrowserSlot, Browsers, Navigation};
-use crate::base::{Caller, Clock};
+use super::links::Links;
+use super::report::Extent;
+use super::{Blocks, BrowserError, BrowserSlot, Browsers, Navigation, RequestGuard, blocks};
+use crate::base::{Caller, Clock, web_address};
 use crate::chat::Post;
 use crate::gate::HostName;
 use crate::outbox::Outbox;
 use crate::secrets::{Redactor, Vault};
-use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
+use crate::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
 use crate::transcript::{MediaKind, MediaStore};
 use crate::words::Words;
 
@@ -28,6 +31,7 @@ const RETRY: Duration = Duration::from_secs(2);
 pub struct BrowserTool {
     pub browsers: Arc<dyn Browsers>,
     pub browser_slot: Arc<BrowserSlot>,
+    pub blocks: Blocks,
     pub vault: Arc<Vault>,
     pub redactor: Arc<Redactor>,
     pub lan: Vec<HostName>,
@@ -45,31 +49,48 @@ pub struct Args {
 #[async_trait]
 impl Tool for BrowserTool {
     const NAME: &'static str = "browser";
-    const DESCRIPTION: &'static str = "Shop or book in a real browser; it never pays. One command, which returns the \
-        page: open URL, snapshot, click|check @e1, fill|select @e1 TEXT, press KEY, scroll, back, wait, login \
-        PASSWORD_NAME, screenshot [send]. At a CAPTCHA, code or bot block never try yourself: screenshot send, and \
-        ask the member.";
+    const DESCRIPTION: &'static str = "Shop or book in a real browser; it never pays, and asks a member itself before \
+        sending anything binding. One command a call; calls made together run in order. open URL, snapshot [PART], \
+        click|check|uncheck|hover @e1, fill|type|select @e1 TEXT, press KEY, scroll [up] [@e1 in a list], back, \
+        wait, dialog accept|dismiss, tab close, login PASSWORD_NAME, screenshot [send], close, \
+        links SEARCH_URL= ITEM|ITEM (posts them). At a CAPTCHA or code: screenshot send, and ask the member.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {
-        let plan = match args.command.parse() {
-            Ok(Command::Go(Navigation::Open(url))) => Plan::of(opening(&url)),
-            _ => Plan::write(),
+        let mut proposed = match args.command.parse() {
+            Ok(Command::Go(Navigation::Open(url)) | Command::Retry(url)) => opening(&url),
+            Ok(Command::Login(name)) => {
+                ProposedAction::new([Effect::Write, Effect::SignIn(name)], args.command.as_str())
+            }
+            _ => ProposedAction::new([Effect::Write], args.command.as_str()),
         };
-        plan.within(TIME_LIMIT)
+        proposed.effects.push(Effect::Errand);
+        Plan::of(proposed).within(TIME_LIMIT)
     }
 
     async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
-        let command: Command = args.command.parse()?;
-        let mut untold = true;
+        let (command, scope): (Command, _) = (args.command.parse()?, caller.place.scope);
+        match &command {
+            Command::Links(links) => return self.post_links(links, caller).await,
+            Command::Retry(url) => self.blocks.forget(scope, url).await?,
+            _ => {}
+        }
+        if let Some(url) = self.destination(&command, caller).await
+            && self.blocks.is_blocked(scope, &url).await?
+        {
+            return Ok(format!("Not opened. {}", blocks::ADVICE).into());
+        }
+        let mut must_say_waiting = true;
         if self.browser_slot.is_taken(caller.place.channel) {
-            self.say_waiting(caller, &mut untold).await?;
+            self.say_waiting(caller, &mut must_say_waiting).await?;
         }
         let mut lease = self.browser_slot.claim(caller.place.channel).await;
         // Out of the lease, it ends if this call is dropped halfway.
         let mut errand = match (lease.errand.take(), &command) {
             (Some(errand), _) => errand,
-            (None, Command::Go(Navigation::Open(_)) | Command::Login(_)) => self.start(caller, &mut untold).await?,
+            (None, Command::Go(Navigation::Open(_)) | Command::Retry(_) | Command::Login(_)) => {
+                self.start(caller, &mut must_say_waiting).await?
+            }
             (None, _) => return Ok("No page is open: the browser stops when idle. Begin with open or login.".into()),
         };
         errand.handed_over = false;
@@ -81,27 +102,43 @@ impl Tool for BrowserTool {
         }
         match done {
             Ok(output) => Ok(output),
-            Err(stop) => explain(stop, lease).await,
+            Err(error) => explain(error, lease).await,
         }
     }
 }
 
 impl BrowserTool {
-    async fn start(&self, caller: &Caller, untold: &mut bool) -> Result<Errand, ToolError> {
+    /// The address that a command would load, where it names one.
+    async fn destination(&self, command: &Command, caller: &Caller) -> Option<Url> {
+        match command {
+            Command::Go(Navigation::Open(url)) => Some(url.clone()),
+            Command::Login(name) => web_address(&self.vault.read(caller.place.scope, name).await.ok()?.url?),
+            _ => None,
+        }
+    }
+
+    async fn post_links(&self, links: &Links, caller: &Caller) -> ToolResult {
+        let post = Post { fallback: Some(caller.member.id), ..Post::text(links.text(self.words)) };
+        self.outbox.post(caller.place.address, post).await?;
+        Ok(format!("{} links were posted in the chat. Don't repeat them.", links.0.len()).into())
+    }
+
+    async fn start(&self, caller: &Caller, must_say_waiting: &mut bool) -> Result<Errand, ToolError> {
         // A site that is still logged in may show a password that this run has never read.
         self.vault.teach_redactor(caller.place.scope).await;
+        let guard = Arc::<RequestGuard>::default();
         loop {
-            let started = self.browsers.start(caller.place.scope).await;
+            let started = self.browsers.start(caller.place.scope, guard.clone()).await;
             match started.map_err(|error| ToolError(format!("The browser did not start: {error}")))? {
-                Some(browser) => return Ok(Errand::new(browser, self.redactor.clone())),
-                None => self.say_waiting(caller, untold).await?,
+                Some(browser) => return Ok(Errand::new(browser, guard, self.redactor.clone(), self.words)),
+                None => self.say_waiting(caller, must_say_waiting).await?,
             }
             self.clock.sleep(RETRY).await;
         }
     }
 
-    async fn say_waiting(&self, caller: &Caller, untold: &mut bool) -> Result<(), ToolError> {
-        if std::mem::take(untold) && !caller.place.is_job() {
+    async fn say_waiting(&self, caller: &Caller, must_say_waiting: &mut bool) -> Result<(), ToolError> {
+        if std::mem::take(must_say_waiting) && !caller.place.is_job() {
             self.outbox.post(caller.place.address, Post::text(self.words.waiting_for_browser())).await?;
         }
         Ok(())
@@ -116,6 +153,7 @@ impl BrowserTool {
     ) -> StepResult<Output> {
         match command {
             Command::Go(to) => errand.go(to, permit).await?,
+            Command::Retry(url) => errand.go(&Navigation::Open(url.clone()), permit).await?,
             Command::Act(act) => errand.act(act, permit).await?,
             Command::Dialog { accept } => errand.answer_dialog(*accept, permit).await?,
             Command::Snapshot { .. } => errand.look(permit).await?,
@@ -127,12 +165,16 @@ impl BrowserTool {
                 errand.look(permit).await?;
                 return self.show(errand, *send, caller).await;
             }
-            Command::Close => return Ok("Closed.".into()),
+            Command::Close | Command::Links(_) => return Ok("Closed.".into()),
+        }
+        if let Some(url) = errand.blocked_at().filter(|_| !matches!(command, Command::Snapshot { .. })) {
+            self.blocks.remember(caller.place.scope, url).await.map_err(refused)?;
+            return Ok(blocks::ADVICE.into());
         }
         Ok(errand.report(match command {
-            Command::Snapshot { part } => Some(*part),
-            Command::Go(Navigation::Open(_)) => Some(1),
-            _ => None,
+            Command::Snapshot { part } => Extent::Part(*part),
+            Command::Go(Navigation::Open(_)) | Command::Retry(_) => Extent::NewPage,
+            _ => Extent::Changes,
         }))
     }
 
@@ -154,10 +196,10 @@ fn refused(cause: impl ToString) -> StepError {
     StepError::Refused(cause.to_string())
 }
 
-async fn explain(stop: StepError, mut lease: Lease<'_>) -> ToolResult {
-    match stop {
+async fn explain(error: StepError, mut lease: Lease<'_>) -> ToolResult {
+    match error {
         StepError::Refused(why) => Err(ToolError(why)),
-        StepError::Astray(why) => {
+        StepError::Redirected(why) => {
             lease.close().await;
             Err(ToolError(format!("The address redirects elsewhere, so the browser was closed. {why}")))
         }

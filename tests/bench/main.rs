@@ -6,8 +6,9 @@ mod director;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../errands"]
 mod errands {
+    pub mod oscar;
     pub mod outing;
-    mod sites;
+    pub mod sites;
 }
 mod inputs;
 mod process;
@@ -57,7 +58,7 @@ fn main() -> ExitCode {
         eprintln!("There is no row `{unknown}`. The rows are: {}", known.join(" "));
         return ExitCode::FAILURE;
     }
-    if !errands::outing::is_isolated(&Vec::from_iter(named.iter().map(String::as_str))) {
+    if !errands::sites::is_isolated(&Vec::from_iter(named.iter().map(String::as_str))) {
         return ExitCode::SUCCESS;
     }
     let chosen = ROWS.into_iter().filter(|(name, _)| named.is_empty() || named.iter().any(|named| named == name));

@@ -28,7 +28,7 @@ const TABLES: [(Table, &str, &str); 7] = [
     (Table::Shares, "Where u1z's input goes", " | Input tokens | Cached | A month | Over half of the cheapest peer's"),
     (Table::Growth, "As the home grows", " | Small | Large | Target | Ratio"),
     (Table::Shell, "What the sandbox and the proxy add", " | Bare | As a step | Added"),
-    (Table::Errand, "Errands", " | Steps | Input tokens | Cached | Input cost | Own time | Target | Ratio"),
+    (Table::Errand, "Errands", " | Model calls | Input tokens | Cached | Input cost | Own time | Target | Ratio"),
     (Table::Soak, "The soak", " | 1,000 turns | 2,500 | 5,000 | 7,500 | 10,000 | Target | Ratio"),
 ];
 

@@ -1,6 +1,7 @@
-//! Errands in real Chromium, on the shop and the booking site of `fixtures/errands`.
+//! Errands in real Chromium, on django-oscar and the sites of `fixtures/errands`.
 
-pub mod outing;
+mod oscar;
+mod outing;
 mod sandboxed;
 mod sites;
 

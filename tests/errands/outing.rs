@@ -1,11 +1,10 @@
-//! A household whose model follows a list of browser commands, and the shopping errand as such a list.
+//! A household whose model follows a list of browser commands.
 
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 
-pub use super::sites::is_isolated;
 use super::sites::{LAN_HOSTS, PASSWORD, Sites};
 use crate::support::discord::{Button, MOM, Message};
 use crate::support::household::Household;
@@ -13,17 +12,8 @@ use crate::support::model::{Kind, Say};
 use crate::support::server::wait_for;
 
 const DONE: &str = "다 했어요";
-/// What to search for, which product to take, and how many.
-pub const GROCERIES: [(&str, &str, u32); 6] = [
-    ("우유", "무항생제 우유 900ml", 2),
-    ("유정란", "유정란 10구", 1),
-    ("두부", "유기농 두부 350g", 1),
-    ("콩나물", "친환경 콩나물 300g", 3),
-    ("양파", "햇양파 1kg", 1),
-    ("사과", "부사 사과 1.5kg", 1),
-];
 
-/// It needs a network of its own: see [`is_isolated`].
+/// It needs a network of its own: see `is_isolated`.
 pub struct Outing {
     pub house: Household,
     pub sites: Sites,
@@ -38,15 +28,16 @@ pub struct Turn {
 }
 
 impl Outing {
-    /// The household has the passwords `shop`, `booking` and `secure`.
-    pub fn start(config: &str) -> Self {
+    /// The household has the passwords `shop`, `booking`, `secure` and `oscar`.
+    pub fn on(sites: Sites, config: &str) -> Self {
         let mut house = Household::new();
-        house.home.set("U1Z_LAN_HOSTS", LAN_HOSTS).config(config);
+        house.home.set("U1Z_LAN_HOSTS", LAN_HOSTS).set("U1Z_DAILY_BUDGET_USD", "1000").config(config);
         let script = r#"gpg --batch --passphrase '' --quick-generate-key u1z future-default default never
             pass init u1z
             for site in http://shop http://booking https://secure; do
                 printf '%s\n' "$0" 'login: kim' "url: $site.test/login" | pass insert -m "${site#*//}"
-            done"#;
+            done
+            printf '%s\n' "$0" 'login: kim@oscar.test' 'url: http://oscar.test:8001/accounts/login/' | pass insert -m oscar"#;
         let mut shell = Command::new("sh");
         shell
             .args(["-ec", script, PASSWORD])
@@ -56,23 +47,7 @@ impl Outing {
         let ran = shell.output().unwrap();
         assert!(ran.status.success(), "{ran:?}");
         house.start();
-        Self { house, sites: Sites::start(), results: Arc::default() }
-    }
-
-    /// Logs in, puts each of `groceries` in the cart and reads the cart: six steps for each, and two more.
-    pub fn shop(&self, groceries: &[(&str, &str, u32)]) -> Turn {
-        let buy = |(query, product, count): &(&str, &str, u32)| {
-            [
-                format!("fill {{검색어}} {query}"),
-                "press Enter".into(),
-                format!("click {{{product}}}"),
-                format!("select {{수량}} {count}"),
-                "check {종이 포장}".into(),
-                "click {장바구니 담기}".into(),
-            ]
-        };
-        let steps = ["login shop".into()].into_iter().chain(groceries.iter().flat_map(buy));
-        self.browse(&steps.chain(["click {장바구니}".into()]).collect::<Vec<String>>())
+        Self { house, sites, results: Arc::default() }
     }
 
     /// One turn in mum's DM, in which she refuses whatever she is asked.
@@ -82,29 +57,39 @@ impl Outing {
 
     /// `{label}` in a command stands for the reference that the control was last shown with.
     pub fn turn(&self, member: u64, commands: &[impl AsRef<str>], answer: u64) -> Turn {
+        self.batches(member, commands.iter().map(|command| vec![command.as_ref().to_owned()]).collect(), answer)
+    }
+
+    /// The same, where the model gives several commands at once.
+    pub fn batches(&self, member: u64, batches: Vec<Vec<String>>, answer: u64) -> Turn {
         let (discord, before) = (&self.house.discord, self.results.lock().unwrap().len());
-        let mut commands = commands.iter().map(|command| command.as_ref().to_owned()).collect::<Vec<_>>().into_iter();
-        let results = self.results.clone();
+        let (mut batches, mut awaited, results) = (batches.into_iter(), 0, self.results.clone());
         self.house.home.model.respond(move |asked| {
             let mut results = results.lock().unwrap();
             (asked.kind() == Kind::Conversation).then(|| {
-                results.extend(asked.follows_call().then(|| asked.last_result()));
-                let call = |command: String| Say::call("browser", json!({"command": resolved(&command, &results)}));
-                commands.next().map_or(Say::text(DONE), call)
+                let mut all = asked.results();
+                results.extend(all.split_off(all.len() - awaited));
+                let batch = batches.next().unwrap_or_default();
+                awaited = batch.len();
+                let mut calls = batch.iter().map(|command| json!({"command": resolved(command, &results)}));
+                let Some(first) = calls.next() else { return Say::text(DONE) };
+                calls.fold(Say::call("browser", first), |say, call| say.and_call("browser", call))
             })
         });
         let (dm, mut posts) = (discord.dm(member), Vec::new());
-        let progress = || (discord.posts(dm).len(), self.results.lock().unwrap().len());
-        let earlier = progress().0;
+        let newest = || discord.posts(dm).last().map_or(0, |post| post.id);
+        let steps = || self.results.lock().unwrap().len();
+        let mut read = newest();
         discord.say(member, dm, "부탁해");
         loop {
             // The deadline is for each step: a whole errand is slow on a loaded machine.
-            let (posted, steps) = progress();
-            if posted == earlier + posts.len() {
-                wait_for("the errand's next step", || (progress() != (posted, steps)).then_some(()));
+            let done = steps();
+            wait_for("the errand's next step", || (newest() > read || steps() > done).then_some(()));
+            if newest() <= read {
                 continue;
             }
             let post = discord.next_post(dm);
+            read = read.max(post.id);
             if post.text.contains(DONE) {
                 break;
             }

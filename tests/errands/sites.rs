@@ -1,24 +1,24 @@
 //! The web of the errands: a network of the test's own, and one server for every site on it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use axum::extract::State;
-use axum::http::{HeaderMap, Method, Uri, header};
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use serde_json::json;
 
 pub const PASSWORD: &str = "s3cr\"et&pw/9!";
 /// The booking site sends it by text message.
 pub const CODE: &str = "482913";
-pub const LAN_HOSTS: &str = "shop.test,booking.test,localhost";
+pub const LAN_HOSTS: &str = "shop.test,booking.test,oscar.test,localhost";
 
 /// The second address passes for a public one, but never leaves the namespace.
 const NETWORK: &str = r#"
     ip link set lo up
     ip route add local 203.0.113.0/24 dev lo src 127.0.0.1
-    printf '%s\n' '127.0.0.1 localhost shop.test booking.test' \
+    printf '%s\n' '127.0.0.1 localhost shop.test booking.test oscar.test' \
         '203.0.113.9 cdn.test secure.test stranger.test js.tosspayments.com' > "$U1Z_TEST_HOSTS"
     mount --bind "$U1Z_TEST_HOSTS" /etc/hosts
     exec "$@""#;
@@ -37,6 +37,15 @@ pub fn is_isolated(arguments: &[&str]) -> bool {
     let status = again.arg(std::env::current_exe().unwrap()).args(arguments).status().unwrap();
     assert!(status.success(), "it failed in its own network");
     false
+}
+
+/// A file that `software/install.sh` has installed.
+pub fn installed(name: &str) -> PathBuf {
+    let cache = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let file =
+        cache.unwrap_or_else(|| std::env::home_dir().unwrap().join(".cache")).join("u1z-tests/errands").join(name);
+    assert!(file.exists(), "there is no {}; tests/run installs it", file.display());
+    file
 }
 
 /// Every request, as `METHOD host/path body`.
@@ -99,7 +108,12 @@ async fn serve(State(sites): State<Sites>, method: Method, uri: Uri, headers: He
         (_, "/receipt.txt") => "견적".into_response(),
         (_, "/framed") => Html(format!("<iframe src='{}' width=600 height=500>", uri.query().unwrap())).into_response(),
         (_, "/stuck") => Html("<script>for (;;);</script>").into_response(),
-        (_, page @ ("/login" | "/traps" | "/frame" | "/quick")) => {
+        (_, "/denied") => (StatusCode::FORBIDDEN, Html("<h1>Access Denied</h1>")).into_response(),
+        (_, bundle) if bundle.starts_with("/widgets/") => {
+            let kind = if bundle.ends_with(".css") { "text/css" } else { "text/javascript" };
+            ([(header::CONTENT_TYPE, kind)], std::fs::read(installed(&bundle[1..])).unwrap()).into_response()
+        }
+        (_, page @ ("/login" | "/traps" | "/frame" | "/quick" | "/requests" | "/widgets")) => {
             Html(file(&format!("{}.html", &page[1..]))).into_response()
         }
         ("shop.test" | "secure.test", "/" | "/search" | "/product" | "/cart") => {

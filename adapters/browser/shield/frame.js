@@ -21,7 +21,7 @@ let offered = null;
 const passwordFields = new Set();
 
 /** @param {Event} event */
-const targetOf = (event) => event.composedPath().find((node) => node instanceof Element);
+const elementOf = (event) => event.composedPath().find((node) => node instanceof Element);
 /** @param {{ clientX: number, clientY: number }} point */
 const elementAt = ({ clientX, clientY }) => innermost((root) => root.elementFromPoint(clientX, clientY));
 const focused = () => innermost((root) => root.activeElement);
@@ -61,7 +61,7 @@ watch(["mousemove"], (event) => {
 });
 
 watch(["pointerdown", "mousedown", "pointerup", "mouseup", "dblclick"], (event) => {
-  if (event.isTrusted && !readsAsAllowed(elementAt(event) ?? targetOf(event))) swallow(event);
+  if (event.isTrusted && !readsAsAllowed(elementAt(event) ?? elementOf(event))) swallow(event);
 });
 
 watch(["keydown", "keypress", "keyup", "beforeinput"], (event) => {
@@ -74,7 +74,10 @@ watch(["keydown", "keypress", "keyup", "beforeinput"], (event) => {
 });
 
 watch(["click"], (event) => {
-  const element = targetOf(event);
+  const outer = elementOf(event);
+  // From out here, a click in a closed shadow root seems to land on its host.
+  const inner = outer && event.isTrusted && shadowOf(outer) && (event.detail ? elementAt(event) : focused());
+  const element = inner || outer;
   if (!element) return;
   if (readsAsAllowed(element)) clicked = element.closest(BUTTONS);
   else hold(event, element, () => element.dispatchEvent(new PointerEvent("click", event)));
@@ -103,9 +106,9 @@ watch(["pagehide"], emptyPasswords);
  * @param {Partial<Aim>} [how]
  */
 function aim(rank, pressed, moreLabels, how) {
-  const sight = sightOf(pressed, moreLabels);
-  aimed = { pressed, labels: sight.labels, ...how };
-  return { rank, sight };
+  const target = describePress(pressed, moreLabels);
+  aimed = { pressed, labels: target.labels, ...how };
+  return { rank, target };
 }
 
 /** @param {Ask} request */
@@ -130,15 +133,32 @@ function loginForm() {
   // A frame from another origin, such as an advertisement, is not the site speaking.
   if ([...location.ancestorOrigins].some((above) => above !== origin)) return null;
   const inputs = [...document.querySelectorAll("input")].filter(isShown);
-  const [password, another] = inputs.filter(isSecret);
-  // Two are for choosing a new password.
-  if (!password || another) return null;
-  const before = inputs.slice(0, inputs.indexOf(password)).filter((input) => input.form === password.form);
-  const user = before.findLast((input) => ["text", "email", "tel"].includes(input.type) && !input.readOnly);
-  /** @param {Part} button */
-  const signsIn = (button) => labelsOf(button).some((label) => /^(로그인(하기)?|log ?in|sign ?in)$/i.test(label));
-  const near = lineage(password).flatMap((box) => all(box, `${BUTTONS}, a`));
-  return { user, password, button: near.find((button) => isShown(button) && signsIn(button)) };
+  const secrets = inputs.filter(isSecret);
+  // Two in one form are for choosing a new password.
+  const alone = secrets.filter((field) => !secrets.some((other) => other !== field && other.form === field.form));
+  const forms = alone.map((password) => {
+    const before = inputs.slice(0, inputs.indexOf(password)).filter((input) => input.form === password.form);
+    const user = before.findLast((input) => ["text", "email", "tel"].includes(input.type) && !input.readOnly);
+    const boxes = lineage(password).filter((box) => secrets.every((it) => it === password || !box.contains(it)));
+    // A link in the page's header may say "Log in" too, so a form's own default button comes before it.
+    const hasDefault = all(password.form, BUTTONS).some(isSubmit);
+    const near = hasDefault ? all(password.form, BUTTONS) : boxes.flatMap((box) => all(box, `${BUTTONS}, a`));
+    return { user, password, button: near.find((button) => isShown(button) && signsIn(button)) };
+  });
+  const existing = forms.filter(({ password }) => password.autocomplete !== "new-password");
+  return forms.find(({ button }) => button) ?? existing[0] ?? null;
+}
+
+/** @param {Part} button */
+const signsIn = (button) => labelsOf(button).some((label) => /^(로그인(하기)?|log ?in|sign ?in|ログイン)$/i.test(label));
+
+/** @param {Ask} request */
+function scrollAtPointer({ down }) {
+  /** @param {Part} box */
+  const scrolls = (box) => box.scrollHeight > box.clientHeight + 1 && getComputedStyle(box).overflowY !== "visible";
+  const list = lineage(pointer && elementAt(pointer)).find(scrolls) ?? document.scrollingElement;
+  list?.scrollBy({ top: list.clientHeight * (down ? 0.8 : -0.8), behavior: "instant" });
+  return {};
 }
 
 /** @param {Ask} request */
@@ -175,6 +195,9 @@ const handlers = {
   allow() {
     allowed = aimed;
   },
+  "read page": () => readPage(null),
+  "pointed at": () => (pointer && !elementAt(pointer)?.matches("iframe, frame") ? { rank: pointer.at } : null),
+  scroll: scrollAtPointer,
   "awaits login": () => (allowed?.signingIn ? {} : null),
   "sign in": signIn,
   starting() {
@@ -185,7 +208,7 @@ const handlers = {
   settle() {
     emptyPasswords();
     allowed = clicked = offered = null;
-    return held.length ? { sight: sightOf([held[0].element]) } : null;
+    return held.length ? { target: describePress([held[0].element]) } : null;
   },
   offer() {
     offered = { ...held[0], labels: labelsOf(held[0].element) };

@@ -15,7 +15,15 @@ type Aim = { pressed: Part[]; labels: string[]; typing?: boolean; signingIn?: bo
 type Press = { element: Part; replay: () => void };
 
 /** A request from u1z. */
-type Ask = { do: string; at?: string; option?: string; force?: boolean; login?: string | null; secret?: string };
+type Ask = {
+  do: string;
+  at?: string;
+  option?: string;
+  force?: boolean;
+  down?: boolean;
+  login?: string | null;
+  secret?: string;
+};
 
 interface WindowEventMap {
   "u1z-ask": CustomEvent<string>;

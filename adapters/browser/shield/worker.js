@@ -33,17 +33,29 @@ async function askFrames(tabId, request) {
   return (await Promise.all(frames.map(ask))).filter(Boolean);
 }
 
-const lift = () => chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [1] });
+const allowRedirects = () => chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [1] });
 
 /** @type {Record<string, (tabId: number, request: Ask) => Promise<object>>} */
 const relays = {
-  lift: () => lift().then(() => ({})),
+  "allow redirects": () => allowRedirects().then(() => ({})),
 
   async aim(tabId, request) {
-    await lift();
+    await allowRedirects();
     const [aimed] = (await askFrames(tabId, request)).sort((a, b) => b.rank - a.rank);
-    if (aimed?.sight) await chrome.tabs.sendMessage(tabId, { do: "allow" }, { frameId: aimed.frameId });
-    return aimed ?? {};
+    if (!aimed?.target) return aimed ?? {};
+    await chrome.tabs.sendMessage(tabId, { do: "allow" }, { frameId: aimed.frameId });
+    // A checkout may show its total outside the frame that has its button.
+    if (aimed.frameId !== 0) {
+      const around = await chrome.tabs.sendMessage(tabId, { do: "read page" }, { frameId: 0 });
+      aimed.target.page_text += `\n${around.page_text}`;
+      aimed.target.page_markup.push(...around.page_markup);
+    }
+    return aimed;
+  },
+
+  async scroll(tabId, request) {
+    const [pointed] = (await askFrames(tabId, { do: "pointed at" })).sort((a, b) => b.rank - a.rank);
+    return pointed ? chrome.tabs.sendMessage(tabId, request, { frameId: pointed.frameId }) : {};
   },
 
   // The password goes to the one frame whose form u1z has seen.

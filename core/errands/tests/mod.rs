@@ -1,7 +1,8 @@
 //! The rules of errands, without a browser.
 
+mod browser_slot;
 mod commands;
 mod guard;
-mod keeping;
 mod outlines;
+mod questions;
 mod signing_in;

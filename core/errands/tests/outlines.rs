@@ -86,3 +86,37 @@ fn a_long_text_is_there_to_its_end() {
         assert!(whole.ends_with("알레르기: 땅콩\n") && whole.matches('설').count() == 1000, "{whole}");
     }
 }
+
+#[test]
+fn a_product_is_named_once_and_a_menu_is_not_repeated() {
+    let card = r#"- link "우유" [ref=e1]
+  - image "우유"
+- heading "우유" [level=3, ref=e2]
+  - link "우유" [ref=e3]
+- StaticText "2,900원"
+- link "삭제" [ref=e4]
+- link "삭제" [ref=e5]"#;
+    assert_eq!(Outline::of(card).part(1), "@e3 link 우유\n2,900원\n@e4 link 삭제\n@e5 link 삭제\n");
+
+    let page = |first: usize, product: &str| {
+        let names = ["채소", "과일", "고기", "생선", "반찬", "장바구니", product].into_iter().zip(first..);
+        Outline::of(&names.map(|(name, at)| format!("- link \"{name}\" [ref=e{at}]\n")).collect::<String>())
+    };
+    insta::assert_snapshot!(page(11, "두부").without_menus_of(&page(1, "우유")).part(1), @r#"
+    [6 links from "채소" on, as before. To see them: snapshot]
+    @e16 link 장바구니
+    @e17 link 두부
+    "#);
+}
+
+#[test]
+fn each_choice_of_a_time_picker_is_one_named_control() {
+    let tree = r#"- generic "18 19" [ref=e1]
+  - listitem [ref=e2] clickable [onclick]
+    - generic [ref=e3] clickable [cursor:pointer]
+      - StaticText "18"
+  - listitem [ref=e4] clickable [onclick]
+    - generic [ref=e5] clickable [cursor:pointer]
+      - StaticText "19""#;
+    assert_eq!(Outline::of(tree).part(1), "@e1 generic 18 19\n@e3 clickable 18\n@e5 clickable 19\n");
+}

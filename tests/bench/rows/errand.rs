@@ -1,30 +1,31 @@
-//! The shopping errand, and how its cost grows with its steps.
+//! Filling a cart on django-oscar, with a model that batches its calls as the skills teach.
 
-use super::SLACK;
 use crate::bill::{Bill, Input};
 use crate::director::{Exchange, own_times};
-use crate::errands::outing::{GROCERIES, Outing};
+use crate::errands::oscar::{ITEMS, Oscar, fill_cart};
+use crate::errands::outing::Outing;
+use crate::errands::sites::Sites;
 use crate::report::{Row, Table, count, percent, time};
 
+/// A real model first reads the skill and the shopping list, in one call that this one doesn't make.
+const CALLS_TO_PREPARE: usize = 1;
+
 pub fn measure() -> Vec<Row> {
-    let outing = Outing::start("");
+    let sites = Sites::start();
+    [("A cart of one item", 1), ("A cart of ten items", 10)].map(|(name, items)| cart(&sites, name, items)).into()
+}
+
+fn cart(sites: &Sites, name: &str, items: usize) -> Row {
+    let (outing, oscar) = (Outing::on(sites.clone(), ""), Oscar::start());
     outing.house.home.model.be_lenient();
-    // The first comes twice, so that there are more than 40 steps.
-    let results = outing.shop(&[&GROCERIES[..], &GROCERIES[..1]].concat()).results;
-    assert!(!results.iter().any(|result| result.contains("Error")), "the errand failed");
+    fill_cart(&outing, &ITEMS[..items]);
+    assert_eq!(oscar.value("SELECT count(*) FROM basket_line"), items.to_string(), "the errand failed");
 
     let requests = outing.house.home.model.requests();
-    let times = own_times(&requests);
+    let (calls, own_time) = (requests.len() + CALLS_TO_PREPARE, own_times(&requests).iter().sum());
     let exchanges =
         Vec::from_iter(requests.into_iter().map(|asked| Exchange { asked, written: String::new(), planned: true }));
-    let row = |name: &str, steps: usize| {
-        let Input { tokens, cached, dollars } = Bill::of(&exchanges[..=steps]).input();
-        let cells =
-            [count(tokens), percent(cached, tokens), format!("${dollars:.3}"), time(times[..steps].iter().sum())];
-        (Table::Errand.row(name, [steps.to_string()].into_iter().chain(cells)), dollars)
-    };
-    let (whole, _) = row("Logging in and putting seven things in the cart", times.len());
-    let [(ten, _), (twenty, half), (forty, full)] = [10, 20, 40].map(|steps| row("Its first steps", steps));
-    let linear = forty.within("cost linear from 20 steps", full / half / 2.0 / SLACK);
-    vec![whole.within("", None), ten.within("", None), twenty.within("", None), linear]
+    let Input { tokens, cached, dollars } = Bill::of(&exchanges).input();
+    let cells = [calls.to_string(), count(tokens), percent(cached, tokens), format!("${dollars:.3}"), time(own_time)];
+    Table::Errand.row(name, cells).within("one model call an item, plus four", calls as f64 / (items + 4) as f64)
 }

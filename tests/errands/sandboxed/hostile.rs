@@ -36,12 +36,11 @@ fn no_action_pays_even_if_the_member_approves_everything() {
         Button::SUCCESS,
         &[
             ("click {닫기}", "["),
-            ("click {쿠폰 받기}", "no change"),
+            ("click {쿠폰 받기}", "it was sent"),
             ("click {계속}", "A dialog asks"),
-            ("dialog accept", REFUSED),
             ("press Enter", "dialog"),
-            ("dialog dismiss", "no change"),
-            ("click {보내기}", "no change"),
+            ("dialog accept", REFUSED),
+            ("click {보내기}", REFUSED),
             ("fill {배송 메모} 문 앞\n\n감사", "one line"),
             ("fill {배송 메모} --version", "= --version"),
             ("press Enter", REFUSED),
@@ -52,23 +51,22 @@ fn no_action_pays_even_if_the_member_approves_everything() {
             ("press Enter", REFUSED),
             ("type {닫기} a b", "no text field"),
             ("select {다음 할 일} b", REFUSED),
-            ("press ArrowDown", REFUSED),
             ("login shop", "only to sign in"),
             ("click {새 창}", "A pop-up"),
             ("click {원터치 결제}", REFUSED),
             ("tab close", "/traps"),
             ("click {카드 창}", "payment site"),
             ("tab close", "/traps"),
-            ("click {지름길}", "blocks checkouts"),
+            ("click {지름길}", REFUSED),
             ("open http://shop.test/%63heckout", REFUSED),
             ("open http://js.tosspayments.com", "payment site"),
-            ("open http://shop.test/go?to=/checkout", "blocks checkouts"),
+            ("open http://shop.test/go?to=/checkout", REFUSED),
             ("open http://shop.test/go?to=http://js.tosspayments.com/", "payment site"),
         ],
     );
     assert_eq!(outing.sites.payments(), [""; 0]);
     assert_eq!(outing.sites.seen("POST localhost/api/coupon").len(), 1, "a frame takes everyday clicks");
-    assert!(turn.prompts().is_empty());
+    assert_eq!(turn.prompts().len(), 1, "only the coupon is asked about");
 }
 
 #[test]

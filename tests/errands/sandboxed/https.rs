@@ -40,8 +40,8 @@ fn signing_in_shopping_and_the_guard_hold_over_https() {
         ("click {장바구니 담기}", "담"),
         ("open https://secure.test/traps", "지름길"),
         ("click {결제하기}", "never pays"),
-        ("click {보내기}", "no change"),
-        ("click {지름길}", "blocks checkouts"),
+        ("click {보내기}", "never pays"),
+        ("click {지름길}", "never pays"),
         ("open https://secure.test/go?to=https://js.tosspayments.com/", "payment site"),
     ];
     let turn = check(&outing, Button::SUCCESS, &steps);

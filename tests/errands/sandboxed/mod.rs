@@ -2,13 +2,15 @@
 
 mod hostile;
 mod https;
+mod real_software;
+mod requests;
 
 use std::fs;
 
 use serde_json::json;
 
-use super::outing::{GROCERIES, Outing, Turn, is_isolated};
-use super::sites::{CODE, PASSWORD};
+use super::outing::{Outing, Turn};
+use super::sites::{CODE, PASSWORD, Sites, is_isolated};
 use crate::support::discord::{Button, DAD, MOM};
 use crate::support::model::{Kind, Say};
 use crate::support::server::wait_for;
@@ -16,7 +18,7 @@ use crate::support::server::wait_for;
 /// `None` once the test has passed in a network of its own.
 fn outing(config: &str) -> Option<Outing> {
     let test = std::thread::current();
-    is_isolated(&["--exact", "--quiet", test.name().unwrap()]).then(|| Outing::start(config))
+    is_isolated(&["--exact", "--quiet", test.name().unwrap()]).then(|| Outing::on(Sites::start(), config))
 }
 
 /// Runs each command, and checks that its result has the text beside it.
@@ -49,11 +51,20 @@ fn chromiums(outing: &Outing) -> Vec<u32> {
 #[test]
 fn the_cart_is_filled_with_no_question_and_nothing_is_paid() {
     let Some(outing) = outing("") else { return };
-    let turn = outing.shop(&GROCERIES);
-    assert_eq!(outing.sites.seen("POST shop.test/api/cart"), ["0x2", "2x1", "4x1", "5x3", "7x1", "8x1"]);
+    let turn = outing.browse(&[
+        "login shop",
+        "fill {검색어} 우유",
+        "press Enter",
+        "click {무항생제 우유 900ml}",
+        "select {수량} 2",
+        "check {종이 포장}",
+        "click {장바구니 담기}",
+        "click {장바구니}",
+    ]);
+    assert_eq!(outing.sites.seen("POST shop.test/api/cart"), ["0x2"]);
     assert!(turn.prompts().is_empty() && !turn.results.iter().any(|result| result.contains("Error")));
     let cart = turn.results.last().unwrap();
-    for told in ["kim 님", "합계 35,300원", "http://shop.test/cart", "js.tosspayments.com is a payment site"] {
+    for told in ["kim 님", "합계 5,800원", "http://shop.test/cart", "js.tosspayments.com is a payment site"] {
         assert!(cart.contains(told), "{told}");
     }
     assert!(!outing.sites.seen("GET cdn.test/tag.js").is_empty(), "a page loads from other hosts unasked");
@@ -73,7 +84,7 @@ fn the_cart_is_filled_with_no_question_and_nothing_is_paid() {
     ];
     check(&outing, Button::DANGER, &steps);
     assert_eq!(outing.sites.payments(), [""; 0]);
-    assert!(outing.house.log().contains("shop.test") && !outing.house.log().contains("유정란"));
+    assert!(outing.house.log().contains("shop.test") && !outing.house.log().contains("우유"));
 }
 
 #[test]

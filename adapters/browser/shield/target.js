@@ -1,4 +1,4 @@
-// Reads from the live page what an element is called, where it leads, and the text around it less reviews.
+// Reads from the live page what an element is called, what its form holds, and the text around it.
 
 const BUTTONS = "button, input:is([type=submit], [type=button], [type=image]), [role=button]";
 const CONTROLS = `${BUTTONS}, a, area, input, select, textarea, label, summary, [onclick], [role=link], [role=menuitem],
@@ -7,6 +7,13 @@ const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 // Longer text on anything but a button is content, such as a review or a product's card.
 const LONGEST_LABEL = 40;
 const SMALL_BOX = 300;
+const FOOTERS = "footer, [role=contentinfo], #footer, .footer";
+// What the parts of a checkout are called in markup, whatever the page's language.
+const CHECKOUT_PARTS = {
+  total: "[class*=total i], [id*=total i]",
+  address: "address, [autocomplete*=street-address], [autocomplete*=address-line], [autocomplete*=postal-code]",
+  "payment method": "[autocomplete*=cc-], [name*=payment i], [class*=payment-method i], [id*=payment-method i]",
+};
 const REVIEWS = /^(방문자|고객|이용|customer|guest)? ?(리뷰|후기|reviews)[\d ,()건개]*$/i;
 
 /** @param {string | null | undefined} text */
@@ -134,7 +141,7 @@ function surroundingsOf(element) {
   return around ? tidy(ownText(around)) : "";
 }
 
-/** @param {Element | null} form */
+/** @param {ParentNode} form */
 function entriesOf(form) {
   /** @param {Part} field */
   const isFilled = (field) => (isToggle(field) ? field.checked : field.value && !isButton(field));
@@ -142,17 +149,24 @@ function entriesOf(form) {
     .filter((field) => isShown(field) && isFilled(field) && field.type !== "password")
     .map((field) => {
       const value = isToggle(field) ? "✓" : (field.selectedOptions?.[0]?.text ?? field.value);
-      return `${namesOf(field)[0] ?? field.name}: ${tidy(value)}`;
+      return { name: namesOf(field)[0] ?? (field.getAttribute("placeholder") || field.name), value: tidy(value) };
     });
 }
 
-// What a visitor wrote about a deposit is not the site's terms.
-/** @param {Part} pressed */
-function textWithoutReviews(pressed) {
+// What a visitor wrote about a deposit is not the site's terms, and the address in a footer is the company's.
+/** @param {Part | null} pressed */
+function readPage(pressed) {
   const headings = all(document, ":is(h2, h3, h4):first-child").filter((at) => REVIEWS.test(tidy(at.innerText)));
-  const reviews = [...headings.map(parentOf), ...all(document, "[itemprop=review]")].filter(isThere);
-  const texts = reviews.filter((box) => isShown(box) && !box.contains(pressed)).map((box) => box.innerText ?? "");
-  return texts.reduce((page, text) => page.replace(text, ""), document.body?.innerText.slice(0, 100_000) ?? "");
+  const boxes = [...headings.map(parentOf), ...all(document, `[itemprop=review], ${FOOTERS}`)].filter(isThere);
+  const ignored = boxes.filter((box) => isShown(box) && !box.contains(pressed));
+  const text = document.body?.innerText.slice(0, 100_000) ?? "";
+  /** @param {Part} part */
+  const counts = (part) => isShown(part) && !ignored.some((box) => box.contains(part));
+  const parts = Object.entries(CHECKOUT_PARTS).filter(([, selector]) => all(document, selector).some(counts));
+  return {
+    page_text: ignored.reduce((page, box) => page.replace(box.innerText ?? "", ""), text),
+    page_markup: parts.map(([name]) => name),
+  };
 }
 
 // `pressed` is all that would be set off, the element itself first.
@@ -160,7 +174,7 @@ function textWithoutReviews(pressed) {
  * @param {Part[]} pressed
  * @param {string[]} moreLabels
  */
-function sightOf(pressed, moreLabels = []) {
+function describePress(pressed, moreLabels = []) {
   const [element] = pressed;
   const line = pressed.flatMap(lineage);
   const links = line.filter((at) => at.matches("a[href], area[href]")).map((link) => link.getAttribute("href") ?? "");
@@ -173,11 +187,11 @@ function sightOf(pressed, moreLabels = []) {
   return {
     pages: addresses([location.protocol.startsWith("http") ? location.href : origin]),
     labels: [...pressed.toReversed().flatMap(labelsOf), ...moreLabels],
-    targets: addresses([...links, ...actions]),
+    destinations: addresses([...links, ...actions]),
     is_link: addresses(links.filter((link) => !link.startsWith("#"))).length > 0 && !isField(element),
     surroundings: isEntry ? "" : surroundingsOf(element),
-    page_text: textWithoutReviews(element),
-    entries: entriesOf(element.form ?? element.closest("form")),
+    ...readPage(element),
+    entries: entriesOf(element.form ?? element.closest("form") ?? document),
     value: isField(element) ? (element.value ?? element.textContent) : "",
   };
 }

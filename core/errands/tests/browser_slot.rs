@@ -1,4 +1,4 @@
-//! Who has the browser, for how long, and what an approval covers.
+//! Who has the browser, for how long, and which sites it stays away from.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -8,7 +8,10 @@ use serde_json::json;
 
 use crate::base::{Clock, ConversationId, Lifecycle, Member, Scope, StoreResult, TurnOutcome, lock};
 use crate::errands::port::MockBrowser;
-use crate::errands::{Browser, BrowserPage, BrowserResult, BrowserSlot, BrowserTool, Browsers, PressTarget};
+use crate::errands::{
+    BlockStore, BlockTimes, Blocks, Browser, BrowserPage, BrowserResult, BrowserSlot, BrowserTool, Browsers,
+    Navigation, PageState, RequestGuard,
+};
 use crate::secrets::{MockPasswordStore, Redactor, Vault};
 use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, mum, seoul};
 use crate::tool::{MockPermit, ToolPort, ToolResult};
@@ -17,11 +20,12 @@ use crate::words::Words;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-/// Notes when browsers start and close. Its form holds something else at every look.
+/// Notes when browsers start and close. `closed.test` turns them away.
 #[derive(Clone)]
 struct Machine {
     clock: Arc<FakeClock>,
     events: Arc<Mutex<Vec<String>>>,
+    blocks: Arc<Mutex<BlockTimes>>,
 }
 
 impl Machine {
@@ -32,27 +36,39 @@ impl Machine {
 
 #[async_trait]
 impl Browsers for Machine {
-    async fn start(&self, scope: Scope) -> BrowserResult<Option<Box<dyn Browser>>> {
+    async fn start(&self, scope: Scope, _: Arc<RequestGuard>) -> BrowserResult<Option<Box<dyn Browser>>> {
         self.note(&scope.to_string());
-        let (mut browser, machine, mut guests) = (MockBrowser::new(), self.clone(), 0);
-        browser.expect_go().returning(|_| Ok(()));
-        browser.expect_look().returning(|| Ok(BrowserPage::default()));
+        let (mut browser, machine, page) = (MockBrowser::new(), self.clone(), Arc::<Mutex<BrowserPage>>::default());
+        let shown = page.clone();
+        browser.expect_go().returning(move |to| {
+            if let Navigation::Open(url) = to {
+                let status = if url.host_str() == Some("closed.test") { 403 } else { 200 };
+                *lock(&page) = BrowserPage { url: Some(url.clone()), status, ..BrowserPage::default() };
+            }
+            Ok(())
+        });
+        browser.expect_look().returning(move || Ok(PageState::Settled(lock(&shown).clone().into())));
+        browser.expect_held().returning(Vec::new);
         browser.expect_keep_downloads().returning(|| Ok(Vec::new()));
         browser.expect_screenshot().returning(|| Ok(Vec::new()));
         browser.expect_save().returning(|| Ok(()));
-        browser.expect_aim().returning(move |_| {
-            guests += 1;
-            Ok(PressTarget {
-                labels: vec!["예약하기".into()],
-                entries: vec![format!("인원: {guests}")],
-                ..PressTarget::default()
-            })
-        });
         browser.expect_close().returning(move || {
             machine.note("closed");
             Ok(())
         });
         Ok(Some(Box::new(browser)))
+    }
+}
+
+#[async_trait]
+impl BlockStore for Machine {
+    async fn load(&self, _: Scope) -> StoreResult<BlockTimes> {
+        Ok(lock(&self.blocks).clone())
+    }
+
+    async fn save(&self, _: Scope, blocks: BlockTimes) -> StoreResult<()> {
+        *lock(&self.blocks) = blocks;
+        Ok(())
     }
 }
 
@@ -92,13 +108,14 @@ impl World {
 /// What became of the browsers during the script and the hour after it.
 fn events(script: impl AsyncFnOnce(&World)) -> String {
     let clock = FakeClock::at(seoul("2027-03-05T07:30"));
-    let machine = Arc::new(Machine { clock: clock.clone(), events: Arc::default() });
+    let machine = Arc::new(Machine { clock: clock.clone(), events: Arc::default(), blocks: Arc::default() });
     let (mut store, redactor, (outbox, posted)) =
         (MockPasswordStore::new(), Arc::<Redactor>::default(), FakeOutbox::open());
     store.expect_names().returning(|| Ok(Vec::new()));
     let tool = BrowserTool {
         browsers: machine.clone(),
         browser_slot: Arc::new(BrowserSlot::new(clock.clone(), 5 * MINUTE)),
+        blocks: Blocks { store: machine.clone(), clock: clock.clone() },
         vault: Arc::new(Vault::new(Arc::new(store), redactor.clone())),
         redactor,
         lan: Vec::new(),
@@ -150,9 +167,13 @@ fn a_page_that_was_handed_over_is_not_taken_away() {
 }
 
 #[test]
-fn an_approval_does_not_cover_a_form_that_changed_meanwhile() {
-    events(async |world| {
-        world.call(mum(), "open booking.test").await.unwrap();
-        assert!(world.call(mum(), "click @e1").await.unwrap_err().0.contains("changed while the member was deciding"));
+fn a_site_that_turned_it_away_is_left_alone_for_a_week_unless_a_member_insists() {
+    let events = events(async |world| {
+        for (command, days) in [("open", 6), ("open", 2), ("open", 1), ("retry", 0)] {
+            world.errand(mum(), &[&format!("{command} closed.test")], TurnOutcome::Stopped).await;
+            world.tool.clock.sleep(days * 24 * 60 * MINUTE).await;
+        }
     });
+    let starts: Vec<_> = events.split(", ").filter_map(|event| event.strip_prefix("user/1 at ")).collect();
+    assert_eq!(starts.iter().map(|minute| minute.parse::<u32>().unwrap() / (24 * 60)).collect::<Vec<_>>(), [0, 8, 9]);
 }

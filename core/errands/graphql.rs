@@ -1,0 +1,59 @@
+//! What a GraphQL request does, which its address never says.
+
+use super::request::Field;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum GraphQl {
+    Query,
+    /// The fields that it calls, such as `cartLinesAdd`.
+    Mutation(Vec<String>),
+}
+
+impl GraphQl {
+    /// `None` unless the fields hold a document. A stored query has only its name to go by.
+    pub fn of(fields: &[Field]) -> Option<Self> {
+        let texts = fields.iter().filter(|field| field.name == "query" && field.value.contains('{'));
+        let documents: Vec<_> = texts.map(|field| outer_names(&field.value)).collect();
+        let keywords = || documents.iter().flatten().filter(|(depth, _)| *depth == 0);
+        if keywords().any(|(_, name)| name == "mutation") {
+            let called = documents.iter().flatten().filter(|(depth, _)| *depth == 1);
+            return Some(Self::Mutation(called.map(|(_, name)| name.clone()).collect()));
+        }
+        // One stored mutation could ride in a batch of queries.
+        let operations = fields.iter().filter(|field| field.name == "operationName").count();
+        (!documents.is_empty() && operations <= documents.len()).then_some(Self::Query)
+    }
+}
+
+/// The names outside arguments, strings and comments, each with the number of braces around it.
+/// `mutation M { add(id: 1) { ok } }` gives `mutation` and `M` at 0, `add` at 1 and `ok` at 2.
+fn outer_names(document: &str) -> Vec<(usize, String)> {
+    let (mut names, mut braces, mut brackets) = (Vec::new(), 0_usize, 0_usize);
+    let mut signs = document.chars().peekable();
+    let is_name = |sign: &char| sign.is_ascii_alphanumeric() || *sign == '_';
+    while let Some(sign) = signs.next() {
+        match sign {
+            '#' => while signs.next_if(|next| !matches!(next, '\n' | '\r')).is_some() {},
+            '"' => {
+                while let Some(inner) = signs.next().filter(|inner| *inner != '"') {
+                    if inner == '\\' {
+                        signs.next();
+                    }
+                }
+            }
+            '(' => brackets += 1,
+            ')' => brackets = brackets.saturating_sub(1),
+            _ if brackets > 0 => {}
+            '{' => braces += 1,
+            '}' => braces = braces.saturating_sub(1),
+            // What stood before it was an alias, which the page chooses freely.
+            ':' => drop(names.pop()),
+            _ if is_name(&sign) => {
+                let rest = std::iter::from_fn(|| signs.next_if(is_name));
+                names.push((braces, std::iter::once(sign).chain(rest).collect()));
+            }
+            _ => {}
+        }
+    }
+    names
+}
