@@ -45,7 +45,7 @@ impl Format {
 
     fn of_start(extension: &str, start: &[u8]) -> Self {
         let starts = |signatures: &[&[u8]]| signatures.iter().any(|signature| start.starts_with(signature));
-        let is_text = Encoding::for_bom(start).is_some() || !start.iter().any(|byte| *byte < b'\x07');
+        let is_text = Encoding::for_bom(start).is_some() || !start.contains(&0);
         // Some web sites send a few lines before a PDF, which viewers pass over.
         let holds_pdf = || start.windows(5).any(|bytes| bytes == b"%PDF-");
         match extension {
@@ -58,8 +58,8 @@ impl Format {
             }
             _ if starts(&[b"OggS\0", b"fLaC\0"]) => Self::Recording,
             "ogg" | "mp3" | "m4a" | "wav" | "flac" => Self::Recording,
-            _ if is_text => Self::of_text(extension, start),
             "mp4" | "mov" | "mkv" | "avi" | "webm" | "m4v" | "3gp" => Self::Video,
+            _ if is_text => Self::of_text(extension, start),
             "bmp" | "tif" | "tiff" | "dng" => Self::Unread(Unreadable::PictureKind),
             "txt" | "csv" | "tsv" | "md" => Self::Unread(Unreadable::Encoding),
             "pdf" | "hwp" | "hwpx" | "docx" | "xlsx" | "pptx" | "xls" | "zip" | "jpg" | "jpeg" | "png" | "heic" => {

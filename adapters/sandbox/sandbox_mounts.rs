@@ -70,6 +70,8 @@ impl SandboxMounts {
         // As root, /proc/sys would be writable.
         sandbox_mounts.add(["--disable-userns", "--remount-ro", "/proc", SUPERVISED]);
         sandbox_mounts.file("/run/u1z/bin/rm", &rm_with_for_good());
+        // Its own font has no Hangul, and this one has no typographic minus.
+        sandbox_mounts.file("/run/u1z/matplotlibrc", "font.family: NanumGothic\naxes.unicode_minus: False\n");
         sandbox_mounts.mount(layout, read_only);
         sandbox_mounts
     }

@@ -19,6 +19,7 @@ use super::approval::Target;
 use super::write::{self, Draft, read_text};
 use super::{FileHistory, Names, View, Workspace, downloads};
 use crate::blocking;
+use crate::extract::Format;
 
 const MOST_LISTED: usize = 200;
 
@@ -189,8 +190,11 @@ fn look(view: &View, path: &Path, range: Option<&[i64]>) -> io::Result<Seen> {
         ));
     }
     let file = view.file(path)?;
-    match read_text(&file)?.filter(|text| !text.starts_with("%PDF-")) {
-        Some(text) => page(&text, range).map(seen).map_err(io::Error::other),
+    // A web page is shown as its source, to be edited. A bank's `.xls` that is one is shown as its tables.
+    let is_source = path.extension().is_some_and(|it| ["html", "htm", "xml"].iter().any(|kind| it == *kind));
+    let stored = if is_source || Format::of(path, &file) == Format::Text { read_text(&file)? } else { None };
+    match stored {
+        Some(stored) => page(&stored.text, range).map(seen).map_err(io::Error::other),
         None => Ok(Seen::Other { name: text::clean(&path.file_name().unwrap_or_default().to_string_lossy()), file }),
     }
 }

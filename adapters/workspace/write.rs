@@ -11,6 +11,7 @@ use u1z_core::files::{Edit, FolderKind};
 use super::changes::{FileChanges, Step, Written};
 use super::view::named;
 use super::{View, trash};
+use crate::extract::encoding::EditableText;
 
 /// As much as is kept of a tool's output.
 const LARGEST_TEXT: u64 = 11 << 20;
@@ -18,7 +19,7 @@ const SAMPLE: u64 = 8 << 10;
 
 /// An edit that has been worked out, and not yet written.
 pub struct Draft {
-    content: String,
+    content: Vec<u8>,
     old: Option<File>,
 }
 
@@ -37,12 +38,11 @@ impl Draft {
         let stored = match &old {
             Some(file) if file.metadata()?.permissions().readonly() => return Err(refused("it is marked read-only")),
             Some(file) if creates => read_text(file).ok().flatten().unwrap_or_default(),
-            Some(file) => {
-                read_text(file)?.ok_or_else(|| refused("it is not UTF-8 text; convert it with bash first"))?
-            }
-            None => String::new(),
+            Some(file) => read_text(file)?
+                .ok_or_else(|| refused("it is not UTF-8 or other text that can be edited without damage"))?,
+            None => EditableText::default(),
         };
-        Ok(Self { content: edit.apply(&stored).map_err(io::Error::other)?, old })
+        Ok(Self { content: stored.encode(&edit.apply(&stored.text).map_err(io::Error::other)?), old })
     }
 
     /// The version that it replaces goes to the trash.
@@ -55,7 +55,7 @@ impl Draft {
         let temporary = trash::temporary_name()?;
         let replace = || {
             let mut file = dir.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
-            file.write_all(self.content.as_bytes())?;
+            file.write_all(&self.content)?;
             if let Some(old) = &self.old {
                 // A FAT disk has no modes, and refuses.
                 let _ = file.set_permissions(Permissions::from_std(old.metadata()?.permissions()));
@@ -96,11 +96,11 @@ pub(super) fn to_trash(view: &View, parent: &Dir, path: &Path, today: NaiveDate)
     Ok(top.join(trash::put(&dir, path.strip_prefix(top).map_err(io::Error::other)?, today)?))
 }
 
-/// `None` if it is not UTF-8 text. Of such a file only the start is read.
-pub fn read_text(file: &File) -> io::Result<Option<String>> {
+/// `None` if it is not text that can be saved again as it is. Of a binary file only the start is read.
+pub fn read_text(file: &File) -> io::Result<Option<EditableText>> {
     let mut bytes = Vec::new();
     file.take(SAMPLE).read_to_end(&mut bytes)?;
-    if bytes.contains(&0) || str::from_utf8(&bytes).is_err_and(|error| error.error_len().is_some()) {
+    if bytes.contains(&0) {
         return Ok(None);
     }
     if file.metadata()?.len() > LARGEST_TEXT {
@@ -109,5 +109,5 @@ pub fn read_text(file: &File) -> io::Result<Option<String>> {
         ));
     }
     file.take(LARGEST_TEXT).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8(bytes).ok())
+    Ok(EditableText::of(&bytes))
 }

@@ -29,7 +29,7 @@ type Measure = fn() -> Vec<Row>;
 /// It does nothing for ten minutes, so it runs beside the others.
 const IDLE: &str = "idle";
 
-const ROWS: [(&str, Measure); 20] = [
+const ROWS: [(&str, Measure); 21] = [
     ("size", rows::footprint::size),
     ("memory", rows::footprint::memory),
     ("start", rows::waiting::start),
@@ -43,6 +43,7 @@ const ROWS: [(&str, Measure); 20] = [
     ("search", rows::search::measure),
     ("calendar", rows::calendar::measure),
     ("files", rows::files::measure),
+    ("scans", rows::files::scans),
     ("shell", rows::shell::measure),
     ("moves", rows::shell::moves::measure),
     ("errand", rows::errand::measure),

@@ -17,7 +17,7 @@ mod sandboxed {
         skill.split("```bash\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
     }
 
-    /// What each command printed.
+    /// What each command printed, without the notes that follow it.
     fn bash(home: &Home, commands: &[&str]) -> Vec<String> {
         let calls = commands.iter().map(|command| Say::call("bash", json!({"command": command, "timeout": 110})));
         home.model.script(calls.chain([Say::text("끝")]));
@@ -25,7 +25,7 @@ mod sandboxed {
         let results = home.model.last().results();
         results[results.len() - commands.len()..]
             .iter()
-            .map(|result| result.trim_end_matches("\n[exit code 0]").to_owned())
+            .map(|result| result.split("\n[").next().unwrap().to_owned())
             .collect()
     }
 
@@ -58,7 +58,10 @@ mod sandboxed {
         home.write("private/0/b.csv", "일자,내용,금액\n20270325,이자,30\n20270326,빵집,-20\n20270327,약국,-10");
         let commands = ["import a.csv 통장", "import b.csv 통장", "report --month 2027-03"].map(ledger);
         let printed = bash(&home, &commands.each_ref().map(String::as_str));
-        assert!(printed[1].contains("환불인지 출금인지") && printed[2].contains("수입 3,000원, 지출 200원"), "{printed:#?}");
+        assert!(
+            printed[1].contains("환불인지 출금인지") && printed[2].contains("수입 3,000원, 지출 200원"),
+            "{printed:#?}"
+        );
     }
 
     #[test]

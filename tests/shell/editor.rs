@@ -71,6 +71,20 @@ fn a_file_from_windows_with_a_name_from_a_mac_stays_as_it_was_saved() {
 }
 
 #[test]
+fn a_statement_in_cp949_is_shown_and_edited_and_stays_in_cp949() {
+    use crate::files::samples::cp949;
+    let home = Home::new();
+    home.write(working("a.csv"), cp949("거래일,적요,출금액\r\n03-05,마트,100\r\n"));
+    assert_says(&edit(&home, json!({"command": "view", "path": "a.csv"})), &["1\t거래일,적요,출금액"]);
+    edit(&home, json!({"command": "str_replace", "path": "a.csv", "old_str": "마트", "new_str": "약국"}));
+    let saved = std::fs::read(home.path(working("a.csv"))).unwrap();
+    assert_eq!(saved, cp949("거래일,적요,출금액\r\n03-05,약국,100\r\n"));
+
+    home.write(working("a.xls"), "<table><tr><td>거래일<td>적요</table>");
+    assert_says(&edit(&home, json!({"command": "view", "path": "a.xls"})), &["거래일 | 적요"]);
+}
+
+#[test]
 fn a_binary_file_is_described_and_never_edited() {
     let home = Home::new();
     home.write(working("a.bin"), b"\0\x01\xffMARK".repeat(1000));
