@@ -33,6 +33,19 @@ pub fn builder() -> reqwest::ClientBuilder {
     reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).user_agent(concat!("u1z/", env!("CARGO_PKG_VERSION")))
 }
 
+/// # Errors
+/// It broke off, or is larger than `limit`.
+pub async fn body(mut response: reqwest::Response, limit: usize) -> Result<Vec<u8>, String> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|error| cause(&error.without_url()))? {
+        if body.len() + chunk.len() > limit {
+            return Err(format!("its answer is larger than {} MiB", limit >> 20));
+        }
+        body.extend(chunk);
+    }
+    Ok(body)
+}
+
 /// When an answer was sent, by the service's own clock.
 pub fn answered_at(headers: &HeaderMap) -> Option<DateTime<Utc>> {
     Some(DateTime::parse_from_rfc2822(headers.get(DATE)?.to_str().ok()?).ok()?.to_utc())

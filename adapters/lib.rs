@@ -16,6 +16,7 @@ pub mod mcp;
 pub mod media;
 pub mod month_picture;
 pub mod mounts;
+pub mod open_meteo;
 pub mod pass;
 pub mod program;
 pub mod sandbox;

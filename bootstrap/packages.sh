@@ -6,6 +6,8 @@ u1z_needs=(bubblewrap ca-certificates curl file gnupg jq pass poppler-data poppl
 # For reading photos and scans, and for making charts, xlsx, docx and PDF in Korean.
 u1z_needs+=(libheif-examples tesseract-ocr tesseract-ocr-kor)
 u1z_needs+=(fonts-nanum python3-docx python3-matplotlib python3-openpyxl python3-reportlab)
+# For the picture of /month.
+u1z_needs+=(fontconfig librsvg2-bin)
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

@@ -34,6 +34,7 @@ pub mod models;
 pub mod outbox_sender;
 pub mod shell;
 pub mod storage_alarm;
+pub mod weather;
 
 pub mod calendar;
 pub mod turn;

@@ -1,60 +1,62 @@
-//! Finding the calendars of an account (RFC 6764 and 4791).
+//! Finding the calendars of an account (RFC 6764, 4791 and 6638).
 
 use tokio::sync::OnceCell;
-use u1z_core::base::text::clean;
-use u1z_core::calendar::ServerError;
+use u1z_core::calendar::{ServerCalendar, ServerError};
 use url::Url;
 
 use super::dav::{Dav, NAMESPACES, Resource};
 
-const WAY: &str = "<resourcetype/><current-user-principal/><C:calendar-home-set/><C:supported-calendar-component-set/>";
-const CALENDAR: &str =
-    "<resourcetype/><displayname/><S:getctag/><current-user-privilege-set/><C:supported-calendar-component-set/>";
+const DISCOVERY: &str = "<resourcetype/><current-user-principal/><C:calendar-home-set/><C:supported-calendar-component-set/>\
+                         <C:schedule-inbox-URL/><C:schedule-default-calendar-URL/>";
+const CALENDAR: &str = "<resourcetype/><displayname/><S:getctag/><current-user-privilege-set/>\
+                        <C:supported-calendar-component-set/><C:schedule-default-calendar-URL/>";
 
 pub struct Account {
     url: Url,
-    /// Empty means all.
-    wanted: Vec<String>,
     root: OnceCell<Root>,
 }
 
 enum Root {
     /// The address is that of one calendar.
     Calendar(String),
-    Home(String),
+    Home {
+        url: String,
+        default_calendar: Option<String>,
+    },
 }
 
 impl Account {
-    pub fn new(url: Url, wanted: Vec<String>) -> Self {
-        Self { url, wanted, root: OnceCell::new() }
+    pub fn new(url: Url) -> Self {
+        Self { url, root: OnceCell::new() }
     }
 
-    /// In the order of the settings, or else of their addresses.
-    pub async fn calendars(&self, dav: &Dav) -> Result<Vec<Resource>, ServerError> {
-        let mut calendars = match self.root(dav).await? {
-            Root::Calendar(url) => dav.find(url, "0", CALENDAR).await?,
-            Root::Home(url) => dav.find(url, "1", CALENDAR).await?,
+    /// In the order of their addresses.
+    pub async fn calendars(&self, dav: &Dav) -> Result<Vec<ServerCalendar>, ServerError> {
+        let (mut found, default) = match self.root(dav).await? {
+            Root::Calendar(url) => (dav.find(url, "0", CALENDAR).await?, None),
+            Root::Home { url, default_calendar } => {
+                let found = dav.find(url, "1", CALENDAR).await?;
+                let listed = || found.iter().find_map(|member| member.default_calendar.clone());
+                // Google's own calendar of an account is `events`.
+                let default = default_calendar.clone().or_else(listed).unwrap_or_else(|| as_folder(url) + "events");
+                (found, Some(default))
+            }
         };
-        calendars.retain(|calendar| calendar.holds_events);
-        calendars.sort_by(|a, b| a.href.cmp(&b.href));
-        if self.wanted.is_empty() {
-            return Ok(calendars);
-        }
-        let named = self.wanted.iter().map(|wanted| {
-            let at = calendars.iter().position(|calendar| calendar.name.as_deref().map(clean) == Some(clean(wanted)));
-            let missing = || format!("it has no calendar named {wanted}; check caldav_calendars in config.toml");
-            at.map(|at| calendars.remove(at)).ok_or_else(|| ServerError::Down(missing()))
-        });
-        named.collect()
+        found.retain(|calendar| calendar.holds_events);
+        found.sort_by(|a, b| a.href.cmp(&b.href));
+        let comparable = |url: &str| as_folder(url).replace("%40", "@");
+        let calendar = |Resource { href, name, version, read_only, .. }| ServerCalendar {
+            is_default: default.as_deref().map(comparable) == Some(comparable(&href)),
+            name: name.unwrap_or_else(|| href.trim_end_matches('/').rsplit('/').next().unwrap_or_default().into()),
+            href: as_folder(&href),
+            version,
+            read_only,
+        };
+        Ok(found.into_iter().map(calendar).collect())
     }
 
-    /// The calendar for new events, which is made if the account has none.
-    pub async fn writable(&self, dav: &Dav) -> Result<String, ServerError> {
-        let calendars = self.calendars(dav).await?;
-        if let Some(calendar) = calendars.iter().find(|calendar| !calendar.read_only) {
-            return Ok(as_folder(&calendar.href));
-        }
-        if let (Root::Home(home), []) = (self.root(dav).await?, &calendars[..]) {
+    pub async fn make_calendar(&self, dav: &Dav) -> Result<String, ServerError> {
+        if let Root::Home { url: home, .. } = self.root(dav).await? {
             let url = format!("{}u1z/", as_folder(home));
             let body = format!(
                 "<C:mkcalendar {NAMESPACES}><set><prop><displayname>u1z</displayname></prop></set></C:mkcalendar>"
@@ -82,15 +84,21 @@ impl Account {
 }
 
 async fn discover(dav: &Dav, url: &str) -> Result<Root, ServerError> {
-    let mut found = dav.find(url, "0", WAY).await?.pop().unwrap_or_default();
+    let mut found = dav.find(url, "0", DISCOVERY).await?.pop().unwrap_or_default();
     if found.holds_events {
         return Ok(Root::Calendar(found.href));
     }
     if let (None, Some(principal)) = (&found.home, &found.principal) {
-        found = dav.find(principal, "0", WAY).await?.pop().unwrap_or_default();
+        found = dav.find(principal, "0", DISCOVERY).await?.pop().unwrap_or_default();
     }
     let lost = || ServerError::Down("no calendars were found; check CALDAV_URL and CALDAV_USERNAME".into());
-    found.home.map(Root::Home).ok_or_else(lost)
+    let (url, mut default_calendar) = (found.home.ok_or_else(lost)?, found.default_calendar);
+    if let (None, Some(inbox)) = (&default_calendar, &found.inbox) {
+        // An account works without its inbox.
+        default_calendar =
+            dav.find(inbox, "0", DISCOVERY).await.ok().and_then(|mut inbox| inbox.pop()?.default_calendar);
+    }
+    Ok(Root::Home { url, default_calendar })
 }
 
 fn as_folder(url: &str) -> String {

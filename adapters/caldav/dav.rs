@@ -10,6 +10,7 @@ use secrecy::{ExposeSecret, SecretString};
 use u1z_core::calendar::{LARGEST_FILE, ServerError};
 use url::Url;
 
+use super::google::GoogleLogin;
 use crate::http;
 
 pub const NAMESPACES: &str =
@@ -17,9 +18,9 @@ pub const NAMESPACES: &str =
 pub const TIMEOUT: Duration = Duration::from_secs(60);
 const MOST_REDIRECTS: usize = 5;
 
-pub struct Login {
-    pub username: String,
-    pub password: SecretString,
+pub enum Login {
+    Password { username: String, password: SecretString },
+    Google(Box<GoogleLogin>),
 }
 
 pub struct Dav {
@@ -37,6 +38,8 @@ pub struct Resource {
     pub data: Option<String>,
     pub principal: Option<String>,
     pub home: Option<String>,
+    pub inbox: Option<String>,
+    pub default_calendar: Option<String>,
     pub is_collection: bool,
     pub holds_events: bool,
     pub read_only: bool,
@@ -45,6 +48,10 @@ pub struct Resource {
 impl Dav {
     pub fn new(login: Option<Login>) -> Self {
         Self { login, client: OnceLock::new() }
+    }
+
+    pub fn is_google(&self) -> bool {
+        matches!(self.login, Some(Login::Google(_)))
     }
 
     /// Follows redirects itself, because reqwest drops the login on the way to iCloud's other hosts.
@@ -58,17 +65,28 @@ impl Dav {
         let content = if method == "PUT" { "text/calendar; charset=utf-8" } else { "application/xml; charset=utf-8" };
         let method = Method::from_bytes(method.as_bytes()).map_err(|error| down(&error))?;
         let mut url = url.to_owned();
+        let mut has_renewed = false;
         for _ in 0..MOST_REDIRECTS {
             let mut request = self.client()?.request(method.clone(), &url).header(CONTENT_TYPE, content);
             request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-            if let Some(Login { username, password }) = &self.login {
-                request = request.basic_auth(username, Some(password.expose_secret()));
-            }
+            request = match &self.login {
+                Some(Login::Password { username, password }) => {
+                    request.basic_auth(username, Some(password.expose_secret()))
+                }
+                Some(Login::Google(google)) => request.bearer_auth(google.access_token().await?.expose_secret()),
+                None => request,
+            };
             let response = request.body(body.to_owned()).send().await.map_err(|error| down(&error.without_url()))?;
             let location = response.headers().get(LOCATION).and_then(|location| location.to_str().ok());
-            match (response.status(), location) {
-                (status, Some(location)) if status.is_redirection() => url = resolve(response.url(), location)?,
-                (StatusCode::UNAUTHORIZED, _) => {
+            match (response.status(), location, &self.login) {
+                (status, Some(location), _) if status.is_redirection() => url = resolve(response.url(), location)?,
+                // An access token can end early.
+                (StatusCode::UNAUTHORIZED, _, Some(Login::Google(google))) if !has_renewed => {
+                    google.drop_access_token().await;
+                    has_renewed = true;
+                }
+                (StatusCode::UNAUTHORIZED, _, Some(Login::Google(_))) => return Err(ServerError::SignedOut),
+                (StatusCode::UNAUTHORIZED, ..) => {
                     let fix = "the login was refused; check CALDAV_USERNAME and CALDAV_PASSWORD";
                     return Err(ServerError::Down(fix.into()));
                 }
@@ -89,6 +107,9 @@ impl Dav {
         let (url, status) = (response.url().clone(), response.status());
         if status.is_server_error() {
             return Err(ServerError::Down(format!("HTTP {status}")));
+        } else if status == StatusCode::FORBIDDEN && self.is_google() {
+            let fix = "Google refuses it; enable the CalDAV API in the client's project, or wait if its quota is spent";
+            return Err(ServerError::Down(fix.into()));
         } else if status != StatusCode::MULTI_STATUS {
             return Err(ServerError::Down(format!("HTTP {status} is not a CalDAV answer; check CALDAV_URL")));
         }
@@ -108,19 +129,9 @@ fn down(error: &(dyn std::error::Error + 'static)) -> ServerError {
     ServerError::Down(http::cause(error))
 }
 
-pub async fn bytes(mut response: Response) -> Result<Vec<u8>, String> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|error| http::cause(&error.without_url()))? {
-        if body.len() + chunk.len() > LARGEST_FILE {
-            return Err(format!("its answer is larger than {} MiB", LARGEST_FILE >> 20));
-        }
-        body.extend(chunk);
-    }
-    Ok(body)
-}
-
 pub async fn text(response: Response) -> Result<String, ServerError> {
-    String::from_utf8(bytes(response).await.map_err(ServerError::Down)?).map_err(|error| down(&error))
+    String::from_utf8(http::body(response, LARGEST_FILE).await.map_err(ServerError::Down)?)
+        .map_err(|error| down(&error))
 }
 
 /// The login goes wherever this leads, so another server must be reached over TLS.
@@ -160,6 +171,8 @@ fn resource(base: &Url, response: Node) -> Result<Resource, ServerError> {
         data: text("calendar-data"),
         principal: link(property("current-user-principal"))?,
         home: link(property("calendar-home-set"))?,
+        inbox: link(property("schedule-inbox-URL")).ok().flatten(),
+        default_calendar: link(property("schedule-default-calendar-URL")).ok().flatten(),
         is_collection: is("collection"),
         holds_events: is("calendar") && property("supported-calendar-component-set").is_none_or(takes_events),
         read_only: property("current-user-privilege-set").is_some_and(|set| !has(set, &["all", "write", "bind"])),

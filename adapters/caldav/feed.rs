@@ -4,11 +4,11 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use secrecy::{ExposeSecret, SecretString};
-use u1z_core::calendar::{EventOwner, EventToStore, Feed, read_feed};
+use u1z_core::calendar::{EventOwner, EventToStore, Feed, LARGEST_FILE, read_feed};
 
-use super::dav::{TIMEOUT, bytes};
+use super::dav::TIMEOUT;
 use crate::blocking;
-use crate::http::{Http, cause};
+use crate::http::{Http, body, cause};
 
 pub struct IcsFeed {
     http: Http,
@@ -29,7 +29,7 @@ impl Feed for IcsFeed {
         if !response.status().is_success() {
             return Err(format!("HTTP {}", response.status()));
         }
-        let file = bytes(response).await?;
+        let file = body(response, LARGEST_FILE).await?;
         blocking(move || read_feed(&file, &owner, zone, now)).await.map_err(|error| error.to_string())
     }
 }

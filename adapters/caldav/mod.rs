@@ -3,20 +3,27 @@
 mod account;
 mod dav;
 mod feed;
+mod google;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use async_trait::async_trait;
+use chrono::TimeDelta;
 use reqwest::header::ETAG;
 use reqwest::{Response, StatusCode};
 use sha2::{Digest, Sha256};
-use u1z_core::calendar::{CalendarServer, Remote, ServerError};
+use u1z_core::calendar::{CalendarServer, Remote, ServerCalendar, ServerError};
 use url::Url;
 
 use self::account::Account;
 pub use self::dav::Login;
 use self::dav::{Dav, NAMESPACES};
 pub use self::feed::IcsFeed;
+pub use self::google::{GoogleApp, GoogleLogin, SignInError};
+
+/// Google's reminders are from four weeks to no time before the start.
+const GOOGLE_ALARMS: RangeInclusive<TimeDelta> = TimeDelta::weeks(-4)..=TimeDelta::zero();
 
 pub struct CalDav {
     dav: Dav,
@@ -24,9 +31,9 @@ pub struct CalDav {
 }
 
 impl CalDav {
-    /// `url` is that of the server, the account or one calendar. `calendars` picks some by name.
-    pub fn new(url: Url, login: Option<Login>, calendars: Vec<String>) -> Self {
-        Self { dav: Dav::new(login), account: Account::new(url, calendars) }
+    /// `url` is that of the server, the account or one calendar.
+    pub fn new(url: Url, login: Option<Login>) -> Self {
+        Self { dav: Dav::new(login), account: Account::new(url) }
     }
 
     /// Those of one calendar that the server hands over in one answer, by href.
@@ -59,19 +66,23 @@ impl CalDav {
 
 #[async_trait]
 impl CalendarServer for CalDav {
-    async fn version(&self) -> Result<Option<String>, ServerError> {
-        let calendars = self.account.calendars(&self.dav).await?;
-        Ok(calendars.into_iter().map(|calendar| Some(format!("{} {}\n", calendar.href, calendar.version?))).collect())
+    async fn calendars(&self) -> Result<Vec<ServerCalendar>, ServerError> {
+        self.account.calendars(&self.dav).await
     }
 
-    async fn list(&self) -> Result<Vec<Remote>, ServerError> {
-        let mut listed = Vec::new();
-        for calendar in self.account.calendars(&self.dav).await? {
-            let members = self.dav.find(&calendar.href, "1", "<resourcetype/><getetag/>").await?.into_iter();
-            let objects = members.filter(|member| !member.is_collection && !member.href.ends_with('/'));
-            listed.extend(objects.map(|object| Remote { href: object.href, etag: object.etag }));
-        }
-        Ok(listed)
+    async fn make_calendar(&self) -> Result<String, ServerError> {
+        self.account.make_calendar(&self.dav).await
+    }
+
+    fn keeps_alarm(&self, offset: TimeDelta) -> bool {
+        !self.dav.is_google() || GOOGLE_ALARMS.contains(&offset)
+    }
+
+    /// By PROPFIND, since Google may cut a `calendar-query` short without a word.
+    async fn list(&self, calendar: &str) -> Result<Vec<Remote>, ServerError> {
+        let members = self.dav.find(calendar, "1", "<resourcetype/><getetag/>").await?.into_iter();
+        let objects = members.filter(|member| !member.is_collection && !member.href.ends_with('/'));
+        Ok(objects.map(|object| Remote { href: object.href, etag: object.etag }).collect())
     }
 
     async fn fetch(&self, hrefs: &[String]) -> Result<Vec<(Remote, String)>, ServerError> {
@@ -93,9 +104,13 @@ impl CalendarServer for CalDav {
         Ok(fetched)
     }
 
-    async fn create(&self, uid: &str, ics: &str) -> Result<Remote, ServerError> {
-        // The same name at every try, whatever characters the UID has.
-        let href = format!("{}{:.32x}.ics", self.account.writable(&self.dav).await?, Sha256::digest(uid));
+    async fn create(&self, calendar: &str, uid: &str, ics: &str) -> Result<Remote, ServerError> {
+        // The same name at every try, whatever characters the UID has. Google knows an event only by its UID.
+        let name = match self.dav.is_google() {
+            true => url::form_urlencoded::byte_serialize(uid.as_bytes()).collect::<String>().replace('+', "%20"),
+            false => format!("{:.32x}", Sha256::digest(uid)),
+        };
+        let href = format!("{calendar}{name}.ics");
         written(&self.dav.send("PUT", &href, &[("If-None-Match", "*")], ics).await?)?;
         Ok(Remote { href, etag: None })
     }

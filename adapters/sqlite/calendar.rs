@@ -1,5 +1,7 @@
 //! Events, the spans that find them, and their alerts.
 
+mod account;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -42,6 +44,10 @@ impl CalendarStore for Database {
 
     async fn record(&self, id: i64) -> StoreResult<Option<Record>> {
         self.read(move |tx| Ok(records(tx, "id = ?", [id])?.pop())).await
+    }
+
+    async fn with_uids(&self, uids: Vec<String>) -> StoreResult<Vec<Record>> {
+        self.read(move |tx| records(tx, "uid IN (SELECT value FROM json_each(?)) ORDER BY id", [Json(uids)])).await
     }
 
     async fn household(&self, after: i64) -> StoreResult<Vec<Record>> {

@@ -20,6 +20,7 @@ pub mod notes;
 mod outbox;
 pub mod schedule;
 pub mod undo;
+mod weather;
 
 pub use database::{CloseOnDrop, Database};
 pub(crate) use health::{HOME_ID, refuse_vanished, version_and_soundness};

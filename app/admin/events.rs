@@ -2,6 +2,7 @@
 
 use askama::Template;
 use chrono::Days;
+use u1z_core::base::Visible;
 use u1z_core::calendar::Agenda;
 use u1z_core::words::Words;
 
@@ -22,7 +23,8 @@ pub struct Events {
 impl Events {
     pub async fn gather(admin: &Admin) -> Self {
         let today = admin.today();
-        let Agenda { mut lines, warnings } = admin.calendar.agenda(None, today..today + Days::new(DAYS)).await;
+        let Agenda { mut lines, warnings } =
+            admin.calendar.agenda(&Visible::household(), today..today + Days::new(DAYS)).await;
         let more = lines.len().saturating_sub(MOST);
         lines.truncate(MOST);
         Self { words: admin.words, warnings, lines, more }

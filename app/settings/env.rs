@@ -53,6 +53,7 @@ impl Env {
     /// For trying a value out. No file changes.
     pub fn suppose(&mut self, name: &str, value: &str) {
         self.0.insert(name.into(), value.into());
+        self.0.retain(|_, value| !value.is_empty());
     }
 
     pub fn secret(&self, name: &str) -> Option<SecretString> {

@@ -14,7 +14,7 @@ use u1z_core::router::Router;
 
 use super::{
     Base, Features, Service, backup, calendar, conversation, discord, errands, files, gate, household, mcp, memory,
-    models, search, shell, undo, web,
+    models, search, shell, undo, weather, web,
 };
 
 pub struct Assistant {
@@ -44,7 +44,8 @@ impl Assistant {
         search::wire(base, &mut features);
         let attachments = files::wire(base, &models, &chat, &mut features);
         let calendar = calendar::wire(base, &mut features)?;
-        household::wire(base, calendar.clone(), &mut features);
+        let weather = weather::wire(base, &mut features)?;
+        household::wire(base, calendar.clone(), weather, &mut features);
         errands::wire(base, &mut features).await?;
         mcp::wire(base, &mut features);
         backup::wire(base, &mut features);

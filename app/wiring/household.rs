@@ -6,10 +6,11 @@ use u1z_core::base::ChannelId;
 use u1z_core::calendar::Calendar;
 use u1z_core::lists::Lists;
 use u1z_core::schedule::{LocalTime, Overview, Schedule, Scheduler};
+use u1z_core::weather::Weather;
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, calendar: Arc<Calendar>, features: &mut Features) {
+pub fn wire(base: &Base, calendar: Arc<Calendar>, weather: Arc<Weather>, features: &mut Features) {
     let config = &base.settings.config;
     let holidays = calendar.clone();
     let schedule = Arc::new(Schedule {
@@ -41,7 +42,7 @@ pub fn wire(base: &Base, calendar: Arc<Calendar>, features: &mut Features) {
     features.undoers.push(lists.clone());
     features.glance.push(lists.clone());
 
-    let overview = Arc::new(Overview { calendar, schedule: schedule.clone(), lists });
+    let overview = Arc::new(Overview { calendar, weather, schedule: schedule.clone(), lists });
     features.controls.push(overview.clone());
 
     let inbox = base.inbox.clone();

@@ -16,6 +16,7 @@ pub mod models;
 pub mod search;
 pub mod shell;
 pub mod undo;
+pub mod weather;
 pub mod web;
 
 use std::sync::Arc;

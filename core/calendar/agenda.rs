@@ -5,9 +5,9 @@ use std::ops::Range;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
-use super::overview::{Overview, remarks, subject, warning_line};
+use super::days_text::{DaysText, remarks, subject, warning_line};
 use super::{AgendaItem, Calendar, CalendarError, Occurrence, View, When};
-use crate::base::{Audience, UserId, Visible};
+use crate::base::Visible;
 use crate::words::Words;
 
 const LONGEST_TITLE: usize = 200;
@@ -23,8 +23,8 @@ pub struct Agenda {
 
 #[async_trait]
 pub trait Agendas: Send + Sync {
-    /// The household's events on those local days, and the private ones of `viewer`.
-    async fn agenda(&self, viewer: Option<UserId>, days: Range<NaiveDate>) -> Agenda;
+    /// What may be seen of those local days, with whole dates.
+    async fn agenda(&self, visible: &Visible, days: Range<NaiveDate>) -> Agenda;
 
     /// Those days as part of a post, of at most `width`: warnings, then holidays and events with their notes,
     /// under each day's name if there are several. Empty if there is nothing to say.
@@ -33,9 +33,8 @@ pub trait Agendas: Send + Sync {
 
 #[async_trait]
 impl Agendas for Calendar {
-    async fn agenda(&self, viewer: Option<UserId>, days: Range<NaiveDate>) -> Agenda {
-        let visible = Visible::household_and(viewer.map(Audience::Member));
-        match self.view_for_people(&visible, days.clone()).await {
+    async fn agenda(&self, visible: &Visible, days: Range<NaiveDate>) -> Agenda {
+        match self.view_for_people(visible, days.clone()).await {
             Ok(view) => view.agenda(self.words, &days),
             Err(failure) => Agenda { lines: Vec::new(), warnings: vec![failure] },
         }
@@ -43,7 +42,7 @@ impl Agendas for Calendar {
 
     async fn overview(&self, visible: &Visible, days: Range<NaiveDate>, width: usize) -> String {
         match self.view_for_people(visible, days.clone()).await {
-            Ok(view) => Overview { view: &view, days, today: self.today(), words: self.words }.text(width),
+            Ok(view) => DaysText { view: &view, days, today: self.today(), words: self.words }.text(width),
             Err(failure) => warning_line(&failure),
         }
     }

@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use chrono::{Datelike, Days, Months, NaiveDate};
 
 use super::agenda::Agendas;
+use super::days_text::{DaysText, warning_line, warning_lines};
 use super::month::{Month, MonthPainter};
-use super::overview::{Overview, warning_line, warning_lines};
 use super::{Calendar, When};
 use crate::base::{StoreResult, Visible};
 use crate::chat::{
@@ -94,7 +94,7 @@ impl CalendarCommands {
             Err(cause) => {
                 tracing::info!("/month is text, not a picture: {cause}");
                 let days = first..first + Months::new(1);
-                self.under(&title, Overview { view: &view, days, today, words }.text(WIDTH))
+                self.under(&title, DaysText { view: &view, days, today, words }.text(WIDTH))
             }
         }
     }

@@ -9,6 +9,8 @@ use icu_calendar::Date;
 use icu_calendar::cal::KoreanTraditional;
 use icu_calendar::types::Month;
 
+use crate::words::Words;
+
 pub const YEARS: RangeInclusive<i32> = 1900..=2100;
 
 /// Written `2027-01-15`, or `2025-L06-10` in a leap month.
@@ -25,6 +27,17 @@ pub struct LunarDate {
 pub struct BadLunarDate(String);
 
 impl LunarDate {
+    /// `매년 음력 1월 15일`
+    pub fn in_words(self, years_apart: usize, words: Words) -> String {
+        let period = if years_apart == 1 { words.each_year() } else { words.years_apart(years_apart) };
+        let date = if self.leap {
+            words.leap_lunar_date(self.month, self.day)
+        } else {
+            words.lunar_date(self.month, self.day)
+        };
+        format!("{period} {date}")
+    }
+
     /// `None` if its year has no such leap month, or its month no 30th.
     pub fn solar(self) -> Option<NaiveDate> {
         let month = if self.leap { Month::leap(self.month) } else { Month::new(self.month) };

@@ -3,19 +3,22 @@
 //! Every view reads the store, which also holds copies of the CalDAV account and of the subscriptions.
 //! Those are brought up to date first, and a view says so when one can't be.
 
+mod account_store;
 mod agenda;
 pub mod alerts;
+mod choice;
 mod commands;
+mod days_text;
 mod holidays;
 mod ics;
 mod lunar;
 mod month;
-mod overview;
 mod sources;
 mod store;
 mod sync;
 mod tool;
 mod transfer;
+mod upkeep;
 mod view;
 mod when;
 mod writing;
@@ -28,11 +31,13 @@ use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use chrono_tz::Tz;
 use serde::Deserialize;
 
+pub use account_store::AccountStore;
 pub use agenda::{Agenda, Agendas};
+pub use choice::named_calendars;
 pub use commands::CalendarCommands;
 pub use ics::{BadFile, Details, LARGEST_FILE, Occurrence, Rule, TooMany};
 pub use month::{Colour, Month, MonthEvent, MonthPainter};
-pub use sources::{CalendarServer, Feed, HolidayFile, ServerError, Sources, Subscription, read_feed};
+pub use sources::{CalendarServer, Feed, HolidayFile, ServerCalendar, ServerError, Sources, Subscription, read_feed};
 pub use store::{Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote};
 pub use tool::{CalendarTool, parse_duration};
 pub use transfer::Imported;
@@ -51,7 +56,8 @@ pub struct CalendarSettings {
     pub korean_holidays: bool,
     /// Alerts for an all-day event count back from this time of its first day.
     pub all_day_alert_time: NaiveTime,
-    /// The account's calendars to use, by name. New events go to the first. Empty means all.
+    /// The account's calendars that the family shares, by name or address. New events go to the first.
+    /// Empty means one: see [`Calendar::choose`].
     pub caldav_calendars: Vec<String>,
     /// How often the account is checked unasked, and how long a subscription's copy counts as fresh.
     pub refresh_seconds: NonZeroU32,
@@ -98,6 +104,13 @@ pub enum CalendarError {
     Store(#[from] StoreError),
 }
 
+impl CalendarError {
+    /// The server could not be asked, or did not answer.
+    fn is_outage(&self) -> bool {
+        matches!(self, Self::Server(ServerError::Down(_) | ServerError::SignedOut))
+    }
+}
+
 pub struct Calendar {
     store: Arc<dyn CalendarStore>,
     sources: Sources,
@@ -109,6 +122,7 @@ pub struct Calendar {
     write_lock: tokio::sync::Mutex<()>,
     /// Held while copying from the server. A copy that a change overtakes is mended by the next.
     pulling: tokio::sync::Mutex<()>,
+    last_pull: std::sync::Mutex<Option<sync::Pull>>,
     /// Wakes the alerts.
     changed: Wakeup,
     /// Wakes the loop that finishes what a view couldn't wait for.
@@ -126,8 +140,8 @@ impl Calendar {
         words: Words,
         settings: CalendarSettings,
     ) -> Self {
-        let (write_lock, pulling, behind) = Default::default();
-        Self { store, sources, clock, zone, words, settings, write_lock, pulling, changed, behind }
+        let (write_lock, pulling, last_pull, behind) = Default::default();
+        Self { store, sources, clock, zone, words, settings, write_lock, pulling, last_pull, changed, behind }
     }
 
     pub fn today(&self) -> NaiveDate {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::ics::{self, BadFile};
@@ -30,22 +30,50 @@ pub enum ServerError {
     Refused(String),
     #[error("the calendar server is not available ({0})")]
     Down(String),
+    #[error("the sign-in to Google Calendar has expired; the owner must renew it with `u1z init`")]
+    SignedOut,
+}
+
+/// One calendar of the account.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ServerCalendar {
+    /// It ends in a slash.
+    pub href: String,
+    pub name: String,
+    /// A text that changes whenever one of its events does, if the server has one.
+    pub version: Option<String>,
+    pub read_only: bool,
+    pub is_default: bool,
+}
+
+impl ServerCalendar {
+    pub(super) fn holds(&self, event_href: &str) -> bool {
+        event_href.starts_with(&self.href)
+    }
 }
 
 /// The family's account, which their phones use too.
 #[async_trait]
 pub trait CalendarServer: Send + Sync {
-    /// A text that changes whenever an event does, if the server has one.
-    async fn version(&self) -> Result<Option<String>, ServerError>;
+    /// All that hold events, shared with the family or not.
+    async fn calendars(&self) -> Result<Vec<ServerCalendar>, ServerError>;
 
-    async fn list(&self) -> Result<Vec<Remote>, ServerError>;
+    /// For an account that has none. Returns its href.
+    async fn make_calendar(&self) -> Result<String, ServerError>;
+
+    /// Whether it can hold an alarm this long after an event's start.
+    fn keeps_alarm(&self, _offset: TimeDelta) -> bool {
+        true
+    }
+
+    async fn list(&self, calendar: &str) -> Result<Vec<Remote>, ServerError>;
 
     /// The iCalendar text of those that still exist.
     async fn fetch(&self, hrefs: &[String]) -> Result<Vec<(Remote, String)>, ServerError>;
 
     /// # Errors
     /// A conflict, if it is there already.
-    async fn create(&self, uid: &str, ics: &str) -> Result<Remote, ServerError>;
+    async fn create(&self, calendar: &str, uid: &str, ics: &str) -> Result<Remote, ServerError>;
 
     /// # Errors
     /// A conflict, if the server's is no longer that version.

@@ -9,6 +9,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
+use super::account_store::AccountStore;
 use super::ics::{Object, Series};
 use super::when::{TimeRange, all_time};
 use crate::base::{Address, Audience, BadId, StoreResult, UserId};
@@ -116,11 +117,14 @@ pub type ETags = HashMap<String, Option<String>>;
 
 /// Storing an event, or a changed copy of it, makes its alerts due for a look.
 #[async_trait]
-pub trait CalendarStore: Send + Sync {
+pub trait CalendarStore: AccountStore {
     /// The events of those owners with a span that touches `span`.
     async fn during(&self, owners: Vec<EventOwner>, span: TimeRange) -> StoreResult<Vec<Record>>;
 
     async fn record(&self, id: i64) -> StoreResult<Option<Record>>;
+
+    /// Of every owner.
+    async fn with_uids(&self, uids: Vec<String>) -> StoreResult<Vec<Record>>;
 
     /// The household's next few hundred after the id `after`.
     async fn household(&self, after: i64) -> StoreResult<Vec<Record>>;

@@ -6,42 +6,30 @@ use std::time::Duration;
 
 use futures::future::{join, join_all};
 
+use super::choice::Choice;
+use super::ics::{self, Draft, Series};
 use super::{
-    Calendar, CalendarError, Event, EventOwner, EventToStore, Record, ServerError, Subscription, Warning, ics,
+    Calendar, CalendarError, CalendarServer, Event, EventOwner, EventToStore, Record, ServerCalendar, ServerError,
+    Subscription, Warning,
 };
-use crate::base::within;
+use crate::base::{lock, within};
 
 /// Events fetched and stored at a time, so that a large account takes little memory.
 const BATCH: usize = 100;
 
-impl Calendar {
-    /// Runs for ever: follows what phones change, and finishes downloads that took too long for a view.
-    pub async fn keep_in_step(&self) {
-        let subscribed = self.sources.subscriptions.iter().map(Subscription::owner).collect();
-        if let Err(error) = self.store.keep_subscriptions(subscribed).await {
-            tracing::warn!("cannot remove the events of former subscriptions: {error}");
-        }
-        let mut failing = false;
-        loop {
-            let synced = self.sync().await;
-            if let (Err(error), false) = (&synced, failing) {
-                tracing::warn!("cannot follow the family's calendar: {error}");
-            }
-            failing = synced.is_err();
-            tokio::select! {
-                () = self.clock.sleep(self.settings.refresh()), if self.sources.server.is_some() => {}
-                () = self.behind.woken() => {
-                    // The next view tries again, and tells of a failure.
-                    join_all(self.sources.subscriptions.iter().map(|subscription| self.download(subscription))).await;
-                }
-            }
-        }
-    }
+/// The last time that this process found its copy of the account up to date.
+#[derive(Clone)]
+pub(super) struct Pull {
+    pub uptime: Duration,
+    /// If nobody has chosen among several calendars: the one that is shared, and how many are not.
+    pub only_shared: Option<(ServerCalendar, usize)>,
+}
 
+impl Calendar {
     /// Brings every copy up to date, and says which couldn't be within `timeout`.
     pub(super) async fn refresh(&self, timeout: Duration) -> Vec<Warning> {
         let subscriptions = self.sources.subscriptions.iter().map(|subscription| async move {
-            let cause = self.failure(timeout, self.download(subscription)).await?;
+            let cause = self.failure(timeout, self.download(subscription, self.settings.refresh())).await?;
             Some(Warning::SubscriptionDown { name: subscription.name.clone(), cause })
         });
         let (server, subscriptions) = join(self.refresh_server(timeout), join_all(subscriptions)).await;
@@ -66,7 +54,13 @@ impl Calendar {
         match within(&*self.clock, timeout, work).await {
             Some(Ok(())) => None,
             Some(Err(CalendarError::Server(ServerError::Down(cause)))) => Some(cause),
-            Some(Err(error)) => Some(error.to_string()),
+            Some(Err(error)) => {
+                if error == ServerError::SignedOut.into() {
+                    // So that the owner hears of it now.
+                    self.behind.wake();
+                }
+                Some(error.to_string())
+            }
             None => {
                 self.behind.wake();
                 Some(format!("no answer within {} s", timeout.as_secs()))
@@ -108,25 +102,47 @@ impl Calendar {
     pub(super) async fn pull(&self) -> Result<(), CalendarError> {
         let Some(server) = &self.sources.server else { return Ok(()) };
         let _pulling = self.pulling.lock().await;
-        let version = server.version().await?;
+        let Choice { shared, unchosen } = self.choose(&**server).await?;
+        self.copy_calendars(&**server, &shared).await?;
+        let only_shared = shared.into_iter().next().filter(|_| unchosen > 0).map(|only| (only, unchosen));
+        *lock(&self.last_pull) = Some(Pull { uptime: self.clock.uptime(), only_shared });
+        Ok(())
+    }
+
+    async fn copy_calendars(
+        &self,
+        server: &dyn CalendarServer,
+        shared: &[ServerCalendar],
+    ) -> Result<(), CalendarError> {
+        let version: Option<String> =
+            shared.iter().map(|it| Some(format!("{} {}\n", it.href, it.version.as_ref()?))).collect();
         if version.is_some() && version == self.store.version(EventOwner::HOUSEHOLD).await? {
             return Ok(());
         }
         // Read before the listing, or an event that another process adds in between would count as gone.
         let mut copies = self.store.copies(EventOwner::HOUSEHOLD).await?;
         let (mut listed, mut stale) = (HashSet::new(), Vec::new());
-        for remote in server.list().await? {
-            let copied = copies.remove(&remote.href).flatten();
-            if copied.is_none() || copied != remote.etag {
-                stale.push(remote.href.clone());
+        for calendar in shared {
+            for remote in server.list(&calendar.href).await? {
+                let copied = copies.remove(&remote.href).flatten();
+                if copied.is_none() || copied != remote.etag {
+                    stale.push(remote.href.clone());
+                }
+                listed.insert(remote.href);
             }
-            listed.insert(remote.href);
         }
         let listed = Arc::new(listed);
         for hrefs in stale.chunks(BATCH) {
-            let events = server.fetch(hrefs).await?.into_iter().map(|(remote, ics)| {
-                let event = Event::new(EventOwner::HOUSEHOLD, ics::Object::whole(ics), Some(remote));
-                EventToStore::new(None, event, self.zone, self.clock.now())
+            let fetched = server.fetch(hrefs).await?.into_iter();
+            let fetched: Vec<_> = fetched
+                .map(|(remote, ics)| Event::new(EventOwner::HOUSEHOLD, ics::Object::whole(ics), Some(remote)))
+                .collect();
+            let known = self.store.with_uids(fetched.iter().map(|event| event.uid.clone()).collect()).await?;
+            let events = fetched.into_iter().map(|event| {
+                let known =
+                    known.iter().map(|record| &record.event).find(|it| it.uid == event.uid && it.owner == event.owner);
+                let ics = self.as_kept(server, event.ics, known);
+                EventToStore::new(None, Event { ics, ..event }, self.zone, self.clock.now())
             });
             self.store.copy(events.collect(), listed.clone()).await?;
             self.changed.wake();
@@ -134,9 +150,23 @@ impl Calendar {
         Ok(self.store.finish_copying(EventOwner::HOUSEHOLD, copies.into_keys().collect(), version).await?)
     }
 
-    async fn download(&self, subscription: &Subscription) -> Result<(), CalendarError> {
+    /// The server's text, with what the server cannot hold put back from the `known` copy.
+    fn as_kept(&self, server: &dyn CalendarServer, ics: String, known: Option<&Event>) -> String {
+        let ics = ics::lunar_to_keep(&ics, known.map(|known| &*known.ics), self.zone, self.clock.now()).unwrap_or(ics);
+        let Some(known) = known.filter(|known| known.alerting.is_some()) else { return ics };
+        let alarms = |ics: &str| Series::read(ics, self.zone).map(|series| series.alarms).unwrap_or_default();
+        let (mut lost, kept) = (alarms(&known.ics), alarms(&ics));
+        lost.retain(|offset| !server.keeps_alarm(*offset) && !kept.contains(offset));
+        match Draft::open(&ics, self.zone) {
+            Ok(draft) if !lost.is_empty() => draft.with_more_alarms(&lost),
+            _ => ics,
+        }
+    }
+
+    /// Unless its copy is younger than `oldest`.
+    pub(super) async fn download(&self, subscription: &Subscription, oldest: Duration) -> Result<(), CalendarError> {
         let mut copied_at = subscription.copied_at.lock().await;
-        if copied_at.is_some_and(|then| self.clock.uptime() < then + self.settings.refresh()) {
+        if copied_at.is_some_and(|then| self.clock.uptime() < then + oldest) {
             return Ok(());
         }
         let owner = subscription.owner();

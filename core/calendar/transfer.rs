@@ -31,7 +31,8 @@ impl Calendar {
         let mut known = HashMap::new();
         self.each_of_household(|record| drop(known.insert(record.event.uid.clone(), record))).await?;
         let (mut imported, mut events) = (Imported::default(), Vec::new());
-        for object in objects {
+        for mut object in objects {
+            object.ics = ics::lunar_to_keep(&object.ics, None, self.zone, self.clock.now()).unwrap_or(object.ics);
             match Series::read(&object.ics, self.zone) {
                 Ok(series) => imported.inconsistent.extend(series.inconsistency().map(|how| (object.label(), how))),
                 Err(cause) => {
@@ -70,7 +71,7 @@ impl Calendar {
     pub async fn export(&self) -> Result<String, CalendarError> {
         self.pull().await?;
         let mut export = Export::default();
-        self.each_of_household(|record| export.add(&record.event.ics)).await?;
+        self.each_of_household(|record| export.add(&self.for_phones(&record.event.ics))).await?;
         Ok(export.finish())
     }
 

@@ -15,6 +15,9 @@ use super::{Calendar, CalendarError, EventOwner, MOST_OCCURRENCES, Record, Subsc
 use crate::base::Visible;
 use crate::words::Words;
 
+/// So many events at one time are compared with the next, which keeps a crowded import from taking quadratic time.
+const MOST_AT_ONCE: usize = 50;
+
 pub struct View {
     /// By their start; on each day, holidays and all-day events first.
     pub items: Vec<AgendaItem>,
@@ -29,7 +32,7 @@ pub enum AgendaItem {
 pub struct ShownEvent {
     pub occurrence: Occurrence,
     pub about: Arc<EventFacts>,
-    /// It has times, and shares some with another of this view that has.
+    /// Another of this view is at the same time, and may be for the same person.
     pub clashes: bool,
 }
 
@@ -39,6 +42,8 @@ pub struct EventFacts {
     pub owner: EventOwner,
     pub rule: Option<Rule>,
     pub lunar: Option<LunarDate>,
+    /// A day is enough to name one of its occurrences.
+    pub named_by_day: bool,
     /// The alarms that u1z tells of.
     pub alerts: Vec<TimeDelta>,
     /// Whether those count back from a time of day.
@@ -118,15 +123,16 @@ impl Calendar {
     }
 }
 
+/// `entries` are in order of their start.
 fn mark_clashes(entries: &mut [ShownEvent]) {
-    let mut ends_last: Option<&mut ShownEvent> = None;
+    let mut running: Vec<&mut ShownEvent> = Vec::new();
     for entry in entries.iter_mut().filter(|entry| !entry.occurrence.all_day) {
-        if let Some(earlier) = &mut ends_last {
-            entry.clashes = entry.occurrence.start < earlier.occurrence.end;
-            earlier.clashes |= entry.clashes;
+        running.retain(|earlier| earlier.occurrence.end > entry.occurrence.start);
+        for earlier in running.iter_mut().filter(|earlier| earlier.occurrence.competes_with(&entry.occurrence)) {
+            (earlier.clashes, entry.clashes) = (true, true);
         }
-        if ends_last.as_ref().is_none_or(|earlier| earlier.occurrence.end < entry.occurrence.end) {
-            ends_last = Some(entry);
+        if running.len() < MOST_AT_ONCE {
+            running.push(entry);
         }
     }
 }
@@ -170,6 +176,7 @@ impl EventFacts {
             owner: event.owner.clone(),
             rule: series.rule().cloned(),
             lunar: series.lunar.as_ref().map(|(date, _)| *date),
+            named_by_day: series.is_named_by_day(),
             alerts_by_day: event.alerting.is_some() && series.is_all_day(),
             alerts: event.alerting.map(|_| series.alarms.clone()).unwrap_or_default(),
         }

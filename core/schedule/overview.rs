@@ -13,6 +13,7 @@ use crate::base::{Address, MatchKey, StoreResult};
 use crate::calendar::Agendas;
 use crate::chat::{Arguments, CommandSpec, Controls, Input, Invoker, MESSAGE_LIMIT, Post, literal};
 use crate::lists::Lists;
+use crate::weather::Weather;
 
 /// The weather and the events take what they need up to a limit. The other parts share the rest of the message.
 const EVENTS_WIDTH: usize = 650;
@@ -34,6 +35,7 @@ pub trait Briefings: Send + Sync {
 
 pub struct Overview {
     pub calendar: Arc<dyn Agendas>,
+    pub weather: Arc<Weather>,
     pub schedule: Arc<Schedule>,
     pub lists: Arc<Lists>,
 }
@@ -80,9 +82,11 @@ impl Overview {
             }
             Period::Week => (today..today + Days::new(7), words.week_title(words.date(today))),
         };
-        let events = self.calendar.overview(&viewer.visible, days.clone(), EVENTS_WIDTH).await;
+        let events = self.calendar.overview(&viewer.visible, days.clone(), EVENTS_WIDTH);
+        let (weather, events) = futures::join!(self.weather.summary(days.clone()), events);
         let events = if events.is_empty() { words.today_nothing() } else { events };
         let mut blocks = vec![format!("**{title}**")];
+        blocks.extend(weather);
         blocks.push(format!("{}\n{events}", words.today_events()));
 
         let mut parts = Vec::from_iter(Some(self.to_do(&viewer, &days).await?).filter(|part| !part.lines.is_empty()));

@@ -13,6 +13,28 @@ words! {
     legend_family() { ko: "가족", en: "Family" }
     legend_subscription() { ko: "구독", en: "Subscribed" }
     legend_restricted() { ko: "비공개", en: "Not shared" }
+    event_added() { ko: "📅 일정 추가", en: "📅 Added" }
+    event_changed() { ko: "📅 일정 변경", en: "📅 Changed" }
+    occurrence_changed() { ko: "📅 이날만 변경", en: "📅 Changed this once" }
+    series_changed() { ko: "📅 반복 일정 전체 변경", en: "📅 Changed the whole series" }
+    event_removed() { ko: "🗑️ 일정 삭제", en: "🗑️ Removed" }
+    occurrence_removed() { ko: "🗑️ 이날만 삭제", en: "🗑️ Removed this once" }
+    series_removed() { ko: "🗑️ 반복 일정 전체 삭제", en: "🗑️ Removed the whole series" }
+    event_kept_privately() { ko: "📅 개인 일정으로 저장 (DM에서만 보여요)", en: "📅 Kept as a private event, which shows only in the DM" }
+    invitation_event() { ko: "초대받은 일정", en: "an invitation" }
+    next_occurrence(when) { ko: "다음은 {when}", en: "next {when}" }
+    so_many_occurrences(count) { ko: "모두 {count}번", en: "{count} times" }
+    lunar_date(month, day) { ko: "음력 {month}월 {day}일", en: "day {day} of lunar month {month}" }
+    leap_lunar_date(month, day) { ko: "음력 윤{month}월 {day}일", en: "day {day} of lunar leap month {month}" }
+    event_alerts(leads) { ko: "알림 {leads}", en: "alerts {leads}" }
+    event_has_no_alerts() { ko: "알림 없음", en: "no alerts" }
+    alert_on_the_day() { ko: "당일", en: "on the day" }
+    alert_at_start() { ko: "시작할 때", en: "at the start" }
+    days_before_event(count) { ko: "{count}일 전", en: "{count} d before" }
+    hours_before_event(count) { ko: "{count}시간 전", en: "{count} h before" }
+    minutes_before_event(count) { ko: "{count}분 전", en: "{count} min before" }
+    undo_server_down() { ko: "캘린더 서버에 연결하지 못했어요", en: "the calendar server is not available" }
+    undo_server_refused() { ko: "캘린더 서버가 받지 않았어요", en: "the calendar server refused it" }
     event_clashes() { ko: "시간 겹침", en: "clashes" }
     public_holiday(name) { ko: "{name} (공휴일)", en: "{name} (public holiday)" }
     calendar_empty() { ko: "일정이 없어요.", en: "No events." }

@@ -33,6 +33,7 @@ macro_rules! words {
 
 mod admin;
 mod calendar;
+mod calendar_setup;
 mod causes;
 mod conversation;
 mod dates;
@@ -51,3 +52,4 @@ mod spoken;
 mod storage;
 mod terminal;
 mod undo;
+mod weather;

@@ -90,7 +90,8 @@ fn alerts_follow_moved_and_removed_occurrences() {
 #[test]
 fn an_event_made_private_stops_alerting_the_channel() {
     let family = with_dentist(&["1d"]);
-    family.ask(DadsDm, json!({"action": "change", "id": "1", "shared": false, "start": "2027-03-05"}));
+    family.ask(DadsDm, json!({"action": "change", "id": "1", "shared": false}));
+    family.ask(DadsDm, json!({"action": "change", "id": "1", "start": "2027-03-05"}));
     assert_eq!(family.live_until("2027-04-01"), ["2027-03-04 09:00 @2 📅 일정 알림: 2027년 3월 5일 금요일 치과 <@2>"]);
 }
 

@@ -27,13 +27,13 @@ fn an_event_that_a_phone_brings_forward_alerts_its_channel_once() {
     let soon = (Utc::now() + TimeDelta::seconds(63)).with_timezone(&Seoul).format("%Y%m%dT%H%M%S").to_string();
     let moved = |ics: &str| ics.replace("20470305T100000", &soon).replace("20470305T110000", &soon);
     radicale.phone.edit(&radicale.phone.only_event(), moved);
-    assert_eq!(house.discord.wait_post(GENERAL, "일정 알림").pings, [DAD]);
+    assert_eq!(house.discord.wait_post(GENERAL, "일정 알림").pings, [MOM, DAD]);
 
     house.restart();
     house.discord.mention(MOM, GENERAL, "무슨 알림이야?");
     house.discord.wait_post(GENERAL, "답: ");
     assert!(house.home.model.last().text().contains("일정 알림"));
-    assert_eq!(house.discord.texts(GENERAL).iter().filter(|text| text.starts_with('📅')).count(), 1);
+    assert_eq!(house.discord.texts(GENERAL).iter().filter(|text| text.contains("일정 알림")).count(), 1);
 }
 
 #[test]

@@ -10,7 +10,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use u1z_adapters::sqlite::Database;
-use u1z_core::base::{Address, Caller, ChannelId, Clock, ConversationId, Member, Place, StoreResult, UserId};
+use u1z_core::base::{
+    Address, Audience, Caller, ChannelId, Clock, ConversationId, Member, Place, StoreResult, UserId, Visible,
+};
 use u1z_core::calendar::{
     Agenda, Agendas, Calendar, CalendarServer, CalendarSettings, CalendarStore, CalendarTool, Sources, Subscription,
     When, instant,
@@ -18,7 +20,7 @@ use u1z_core::calendar::{
 use u1z_core::members::{Members, Viewers};
 use u1z_core::outbox::{Outbox, OutboxStore};
 use u1z_core::schedule::{Briefings, LocalTime, Period, Schedule, Scheduler};
-use u1z_core::tool::{Permit, ProposedAction, Refusal, ToolPort, ToolResult};
+use u1z_core::tool::{Effect, Permit, ProposedAction, Refusal, ToolPort, ToolResult};
 use u1z_core::words::Words;
 
 /// Who asks, and where.
@@ -81,8 +83,9 @@ impl Family {
             In::Channel => (MUM, Place::shared(ChannelId::Chat(200), None)),
         };
         let caller = Caller { member: Member { id, name: id.to_string() }, place, conversation: ConversationId(1) };
-        let tool = CalendarTool::new(self.calendar.clone(), || fastrand::u64(..).to_string());
-        self.run(tool.call(&caller, &NeverAsked, &arguments.to_string()))
+        let (calendar, members, changes) = (self.calendar.clone(), self.load_members(), self.database.clone());
+        let tool = CalendarTool { calendar, members, changes, new_uid: || fastrand::u64(..).to_string() };
+        self.run(tool.call(&caller, &AllowsDeleting, &arguments.to_string()))
     }
 
     #[track_caller]
@@ -97,7 +100,9 @@ impl Family {
 
     pub fn agenda(&self, viewer: Option<UserId>, day: &str) -> Agenda {
         let day = day.parse().unwrap();
-        self.run(self.calendar.agenda(viewer, day..day + TimeDelta::days(1)))
+        self.run(
+            self.calendar.agenda(&Visible::household_and(viewer.map(Audience::Member)), day..day + TimeDelta::days(1)),
+        )
     }
 
     pub fn time(&self, local: &str) -> DateTime<Utc> {
@@ -157,14 +162,18 @@ impl Family {
         .unwrap();
     }
 
-    fn scheduler(&self) -> Scheduler {
+    fn load_members(&self) -> Arc<Members> {
         let members = Arc::new(self.run(Members::load(self.members.clone(), self.database.clone())).unwrap());
         let viewers = Viewers::Open(self.members.iter().copied().collect());
         self.run(members.learn_viewers(vec![(ChannelId::Chat(200), viewers)])).unwrap();
+        members
+    }
+
+    fn scheduler(&self) -> Scheduler {
         let schedule = Arc::new(Schedule {
             store: self.database.clone(),
             alerts: self.calendar.clone(),
-            members,
+            members: self.load_members(),
             outbox: Outbox::new(self.database.clone(), Arc::default(), Default::default()),
             clock: self.clock.clone(),
             time: LocalTime { zone: self.zone, holidays: Box::new(|_| Default::default()) },
@@ -228,12 +237,13 @@ impl Briefings for NoBriefings {
     }
 }
 
-struct NeverAsked;
+struct AllowsDeleting;
 
 #[async_trait]
-impl Permit for NeverAsked {
+impl Permit for AllowsDeleting {
     async fn ask(&self, proposed: ProposedAction) -> Result<(), Refusal> {
-        panic!("the calendar asked for {proposed:?}")
+        assert_eq!(proposed.effects, [Effect::DeleteShared]);
+        Ok(())
     }
 
     async fn ran_for(&self, _limit: Duration) {

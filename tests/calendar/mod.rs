@@ -1,13 +1,20 @@
 //! The calendar: its rules on a real database, a real CalDAV server, and the command line.
 
+mod accounts;
 mod alerts;
 mod caldav;
 mod discord;
 mod family;
 mod files;
+pub mod google;
+mod lunar;
 pub mod radicale;
+mod receipts;
+mod sharing;
 mod subscriptions;
 mod tool;
+mod views;
+mod weather;
 
 use serde_json::Value;
 

@@ -71,7 +71,7 @@ impl Drop for Radicale {
 
 /// u1z's own client for the account at `url`.
 pub fn client(url: &str) -> CalDav {
-    CalDav::new(url.parse().unwrap(), Some(Login { username: "family".into(), password: PASSWORD.into() }), Vec::new())
+    CalDav::new(url.parse().unwrap(), Some(Login::Password { username: "family".into(), password: PASSWORD.into() }))
 }
 
 impl Phone {
@@ -114,7 +114,7 @@ impl Phone {
     }
 
     /// On a thread of its own, so that it can be called from anywhere.
-    fn send(&self, method: &str, path: &str, if_match: Option<&str>, body: &str) -> (StatusCode, String, String) {
+    pub fn send(&self, method: &str, path: &str, if_match: Option<&str>, body: &str) -> (StatusCode, String, String) {
         let exchange = async {
             let client = u1z_adapters::http::builder().tls_certs_only([]).build().unwrap();
             let mut request =

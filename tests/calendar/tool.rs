@@ -24,7 +24,7 @@ fn with_piano() -> Family {
 fn an_event_added_in_the_terminal_is_private_and_there_after_a_restart() {
     let home = Home::new();
     let added = called(&home, json!({"action": "add", "title": "치과", "start": "2047-03-05T07:30"}));
-    assert_eq!(added, "Added: Tue 2047-03-05 07:30-08:30 치과 (private; id 1)");
+    assert!(added.starts_with("Added: Tue 2047-03-05 07:30-08:30 치과 (private; id 1)"), "{added}");
     assert!(called(&home, json!({"action": "show", "from": "2047-03-05"})).contains("치과"));
     assert_eq!(super::shown(&home, "2047-03-01", "2047-04-01"), [""; 0]);
     assert!(!home.run(&["calendar", "export"]).success().contains("치과"));
@@ -149,6 +149,11 @@ fn a_mistake_is_refused_with_its_reason_and_changes_nothing() {
         json!({"action": "change", "id": "1@2027-03-09T16:00", "alerts": ["1h"]}),
         json!({"action": "remove", "id": "1@2027-03-10T16:00"}),
         json!({"action": "remove", "title": "피아노"}),
+        json!({"action": "remove"}),
+        json!({"action": "remove", "id": "1", "from": "2027-03-09", "to": "2027-03-16"}),
+        json!({"action": "remove", "id": "1@2027-03-09", "from": "2027-03-16"}),
+        json!({"action": "add", "id": "1", "title": "약속", "start": day}),
+        add(json!({"start": day, "who": ["삼촌"]})),
         json!({"action": "show", "from": day, "to": "2027-03-01"}),
     ];
     assert_snapshot!(calls.map(|call| format!("{call}\n{}\n", family.refusal(Channel, call.clone()))).join("\n"));

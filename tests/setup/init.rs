@@ -5,6 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::process::Command;
 
 use super::{install, tavily_usage, yt_dlp_with};
+use crate::calendar::google::{CLIENT_ID, CLIENT_SECRET, Google, REFRESH_TOKEN};
 use crate::calendar::radicale::{PASSWORD, Radicale};
 use crate::support::discord::{BOT, DAD, KITCHEN, MOM, TOKEN};
 use crate::support::home::Home;
@@ -218,4 +219,45 @@ fn yt_dlp_is_installed_with_its_runtime() {
             .contains(&format!("✓ stable@{}, deno-2.9.9", chrono::Utc::now().format("%Y.%m.%d")))
     );
     assert!(fs::read_to_string(home.outside("asked")).unwrap().contains("yt-dlp[default,deno,curl-cffi]"));
+}
+
+#[test]
+fn google_is_connected_without_a_browser_and_its_calendars_are_chosen() {
+    let (mut home, radicale) = (Home::new(), Radicale::with_calendar());
+    radicale.phone.make_calendar("business", "회사");
+    radicale.phone.make_calendar("school", "학교");
+    let google = Google::before(&radicale);
+    home.set("GOOGLE_CALENDAR_BASE_URL", google.url()).run(&["init"]).success();
+    home.write(".u1z/.env", home.read(".u1z/.env") + "CALDAV_URL='http://127.0.0.1:9'\n");
+    let mut terminal = Terminal::open(&home, &["init"]);
+    let opening = [("DISCORD_TOKEN (", ""), ("만들까요?", "n"), (MENU, "9"), ("CalDAV 주소", "google")];
+    for (question, answer) in opening.into_iter().chain([("클라이언트 ID:", CLIENT_ID), ("_SECRET (", CLIENT_SECRET)])
+    {
+        terminal.expect(question).enter(answer);
+    }
+    let screen = terminal.expect("복사한 주소 (").shown();
+    let ended_at = google.allow(screen.lines().find(|line| line.contains("/o/oauth2/")).unwrap().trim());
+    terminal.enter(&ended_at.replace("state=", "state=x"));
+    let choosing = [
+        ("나온 주소가 아니에요", &*ended_at),
+        ("함께 볼 달력 번호", "4"),
+        ("1부터 3까지", "2, 3"),
+        ("적을 달력 번호", "2"),
+    ];
+    for (question, answer) in choosing.into_iter().chain([(MENU, "")]) {
+        terminal.expect(question).enter(answer);
+    }
+    let screen = terminal.success();
+    assert!(
+        screen.contains("1. 회사") && !screen.contains(REFRESH_TOKEN) && !screen.contains(CLIENT_SECRET),
+        "{screen}"
+    );
+    assert!(home.read(".u1z/.env").contains(REFRESH_TOKEN) && home.run(&["doctor"]).said().contains("✓ calendar"));
+    assert!(home.read(".u1z/config.toml").contains("\ncaldav_calendars = [\"학교\", \"가족\"]"));
+
+    let screen = from_the_menu(&home, &[(MENU, "9"), ("CalDAV 주소", ""), ("함께 볼 달력 번호", "2")]);
+    assert!(
+        screen.contains("3. 학교 (함께 보는 중)") && home.read(".u1z/config.toml").contains("= [\"가족\"]"),
+        "{screen}"
+    );
 }

@@ -50,8 +50,9 @@ impl Home {
         let tavily = home.tavily.url();
         home.set("OPENAI_BASE_URL", openai).set("OPENAI_API_KEY", OPENAI_KEY);
         home.set("GEMINI_BASE_URL", gemini).set("GEMINI_API_KEY", GEMINI_KEY);
-        // Until a test brings a stand-in Discord, a token must still lead nowhere else.
+        // Until a test brings their stand-ins, these must still lead nowhere else.
         home.set("DISCORD_API_BASE", &tavily);
+        home.set("OPEN_METEO_BASE_URL", &tavily).set("GOOGLE_CALENDAR_BASE_URL", &tavily);
         home.set("TAVILY_BASE_URL", tavily).set("TAVILY_API_KEY", TAVILY_KEY);
         home
     }

@@ -4,6 +4,7 @@ pub mod discord;
 pub mod home;
 pub mod household;
 pub mod model;
+pub mod open_meteo;
 pub mod server;
 pub mod spec;
 pub mod tavily;

@@ -7,7 +7,7 @@ use u1z_adapters::clock::SystemClock;
 use u1z_adapters::discord::{Bot, Failure, Profile};
 use u1z_adapters::http::cause;
 use u1z_adapters::tavily::{KeyState, Tavily};
-use u1z_core::calendar::{EventOwner, Feed};
+use u1z_core::calendar::{EventOwner, Feed, named_calendars};
 
 use super::{Checks, Finding, Status, now};
 use crate::wiring;
@@ -82,7 +82,9 @@ impl Checks {
             Ok(None) => return Status::Off.of(CALENDAR, self.words.no_caldav_yet()),
             Err(mistake) => return Status::Failed.of(CALENDAR, mistake),
         };
-        match self.in_time(CALENDAR, server.version()).await {
+        let shared =
+            async { named_calendars(server.calendars().await?, &self.settings.config.calendar.caldav_calendars) };
+        match self.in_time(CALENDAR, shared).await {
             Ok(Ok(_)) => Status::Ok.of(CALENDAR, self.words.service_answers("CalDAV")),
             // The error is the same for an outage and for a wrong password.
             Ok(Err(error)) => Status::Failed.of(CALENDAR, self.words.caldav_failed(error)),

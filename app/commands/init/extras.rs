@@ -6,10 +6,8 @@ use u1z_core::words::Words;
 use super::{checks, config_file, keys, questions, show};
 use crate::commands::doctor::{Checks, Status};
 use crate::settings::Settings;
-use crate::wiring;
 
 pub const TAVILY_KEY: &str = "TAVILY_API_KEY";
-pub const CALDAV_URL: &str = "CALDAV_URL";
 /// With Deno beside it, where it looks first. YouTube gives subtitles only to what curl-cffi makes look like a browser.
 const YT_DLP: &str = "yt-dlp[default,deno,curl-cffi]";
 
@@ -49,23 +47,5 @@ pub async fn youtube(settings: &Settings) -> anyhow::Result<()> {
 pub fn browser(settings: &Settings) -> anyhow::Result<()> {
     show(&checks()?.browser());
     println!("{}", settings.config.language.put_a_pin_on_payment());
-    Ok(())
-}
-
-pub async fn calendar(settings: &Settings) -> anyhow::Result<()> {
-    let words = settings.config.language;
-    println!("{}", words.about_caldav());
-    while let Some(url) = questions::ask(&words.caldav_address())? {
-        let url = if url.contains("://") { url } else { format!("https://{url}") };
-        let Some(username) = questions::ask(&words.caldav_username())? else { break };
-        let Some(password) = questions::ask_unseen("CALDAV_PASSWORD", words)? else { break };
-        let values = [(CALDAV_URL, &*url), ("CALDAV_USERNAME", &username), ("CALDAV_PASSWORD", &password)];
-        // A malformed address would stop u1z from starting.
-        let is_usable = wiring::calendar::server(&keys::supposing(&values)?).is_ok();
-        let works = keys::try_out(&values, Checks::calendar).await?.works();
-        if works || is_usable && questions::confirm(&words.keep_unchecked(), false)? {
-            return keys::save(settings, &values);
-        }
-    }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! `u1z init`: it asks for what is missing of the essentials, then offers every part in a menu.
 
+mod calendar;
 mod config_file;
 mod discord;
 mod disk;
@@ -101,7 +102,7 @@ impl Part {
             Self::WebSearch => has(extras::TAVILY_KEY),
             Self::Youtube => wiring::web::yt_dlp(settings).is_some(),
             Self::Browser => checks().is_ok_and(|checks| checks.browser().status.works()),
-            Self::Calendar => has(extras::CALDAV_URL),
+            Self::Calendar => calendar::is_set(settings),
             Self::Disk => disk::is_set(settings),
             Self::Language => true,
         }
@@ -120,7 +121,7 @@ impl Part {
             Self::WebSearch => extras::web_search(settings).await,
             Self::Youtube => extras::youtube(settings).await,
             Self::Browser => extras::browser(settings),
-            Self::Calendar => extras::calendar(settings).await,
+            Self::Calendar => calendar::set_up(settings).await,
             Self::Disk => disk::choose(settings),
             Self::Language => extras::language(settings),
         };

@@ -71,6 +71,11 @@ impl Details {
         self.who.iter().filter_map(|participant| participant.member(members)).map(|member| member.id).collect()
     }
 
+    /// What people read of it.
+    pub(super) fn texts(&self) -> [String; 4] {
+        [self.title.clone(), self.place.clone(), self.note.clone(), self.names()]
+    }
+
     /// `아빠, 하준`
     pub fn names(&self) -> String {
         self.who.iter().map(|participant| participant.name.as_str()).collect::<Vec<_>>().join(", ")

@@ -4,30 +4,30 @@ use calcard::icalendar::ICalendarDuration;
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use super::component::{Component, calendar_of, value};
+use super::component::{Component, calendar_of, escaped, value};
 use super::details::DetailsEdit;
-use super::file::{Object, define_zones};
-use super::properties::{LUNAR_DATE, LUNAR_RULE};
+use super::file::{Object, define_zones, events};
+use super::properties::{LUNAR_DATE, LUNAR_RULE, LUNAR_SENT};
 use super::read::UnreadableEvent;
 use super::rule::Rule;
 use super::series::{Occurrence, Series};
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{When, instant};
 
-const REPEATS: [&str; 5] = ["RRULE", "RDATE", "EXDATE", LUNAR_DATE, LUNAR_RULE];
+pub(super) const REPEATS: [&str; 6] = ["RRULE", "RDATE", "EXDATE", LUNAR_DATE, LUNAR_RULE, LUNAR_SENT];
 const DAY: &str = "%Y%m%d";
 const TIME: &str = "%Y%m%dT%H%M%S";
 
 pub enum Recurrence {
     Never,
     By(Rule),
-    /// With the solar days after the first, which is all that a phone understands.
+    /// With the solar days after the first.
     Lunar(LunarDate, Rule, Vec<NaiveDate>),
 }
 
 pub struct Draft {
-    calendar: Component,
-    zone: Tz,
+    pub(super) calendar: Component,
+    pub(super) zone: Tz,
 }
 
 impl Draft {
@@ -68,16 +68,14 @@ impl Draft {
         before: Option<&Series>,
     ) -> Result<usize, UnreadableEvent> {
         let zone = self.zone;
-        let is_override = |part: &mut Component| part.is_event() && part.line("RECURRENCE-ID").is_some();
-        let overrides: Vec<_> = self.calendar.children.extract_if(.., is_override).collect();
+        let overrides = self.take_overrides();
         let master = self.master().ok_or(UnreadableEvent::Date)?;
         master.remove(&REPEATS);
         match repeat {
             Recurrence::Never => {}
             Recurrence::By(rule) => master.set(format!("RRULE:{}", rule.fitted(start, zone))),
             Recurrence::Lunar(date, rule, days) => {
-                master.set(format!("{LUNAR_DATE}:{date}"));
-                master.set(format!("{LUNAR_RULE}:{}", rule.to_string().replace(';', "\\;")));
+                mark_lunar(master, date, &rule);
                 master.lines.extend(days.into_iter().map(|day| dated("RDATE", start.on(day), zone)));
             }
         }
@@ -105,23 +103,21 @@ impl Draft {
 
     pub fn set_alarms(&mut self, offsets: &[TimeDelta]) {
         for event in self.events() {
-            let description = format!("DESCRIPTION:{}", event.value("SUMMARY").unwrap_or("u1z"));
             event.children.retain(|child| child.name != "VALARM");
-            event.children.extend(offsets.iter().map(|offset| {
-                let trigger = format!("TRIGGER:{}", duration(*offset));
-                Component::new("VALARM", ["ACTION:DISPLAY", &description, &trigger])
-            }));
+            add_alarms(event, offsets);
         }
+    }
+
+    /// Adds to its alarms, and changes nothing else: the text is a copy of the server's.
+    pub fn with_more_alarms(mut self, offsets: &[TimeDelta]) -> String {
+        self.events().for_each(|event| add_alarms(event, offsets));
+        self.calendar.to_string()
     }
 
     /// Changes one occurrence of `series`.
     pub fn change(&mut self, series: &Series, occurrence: &Occurrence, edit: &DetailsEdit, times: (When, When)) {
-        let (Some(slot), Some(mut part)) = (occurrence.slot, self.events().nth(occurrence.part).cloned()) else {
-            return;
-        };
-        part.remove(&REPEATS);
-        // An alarm's UID must stay its own.
-        part.children.iter_mut().for_each(|alarm| alarm.remove(&["UID", "X-WR-ALARMUID"]));
+        let part = self.events().nth(occurrence.part).map(|event| occurrence_of(event));
+        let (Some(slot), Some(mut part)) = (occurrence.slot, part) else { return };
         if series.master.is_some() {
             part.set(self.slot_line("RECURRENCE-ID", series, slot));
         }
@@ -137,6 +133,12 @@ impl Draft {
         self.exclude(series, slot);
     }
 
+    /// Makes it a later version than `other`, and than the one that a server may count its deletion as.
+    pub fn supersede(&mut self, other: &str) {
+        let sequence = events(other).iter().map(Component::sequence).max().unwrap_or(0).saturating_add(1);
+        self.events().for_each(|event| event.set(format!("SEQUENCE:{sequence}")));
+    }
+
     /// `None` if no event is left in it.
     pub fn finish(mut self, now: DateTime<Utc>) -> Option<Object> {
         let sequence = self.events().filter_map(|event| event.line("SEQUENCE").map(|_| event.sequence())).max();
@@ -148,6 +150,11 @@ impl Draft {
         self.events().next()?;
         define_zones(&mut self.calendar.children, now);
         Some(Object::whole(self.calendar.to_string()))
+    }
+
+    pub(super) fn take_overrides(&mut self) -> Vec<Component> {
+        let is_override = |part: &mut Component| part.is_event() && part.line("RECURRENCE-ID").is_some();
+        self.calendar.children.extract_if(.., is_override).collect()
     }
 
     fn exclude(&mut self, series: &Series, slot: When) {
@@ -181,13 +188,35 @@ impl Draft {
         self.calendar.children.iter_mut().filter(|child| child.is_event())
     }
 
-    fn master(&mut self) -> Option<&mut Component> {
+    pub(super) fn master(&mut self) -> Option<&mut Component> {
         self.events().find(|event| event.line("RECURRENCE-ID").is_none())
     }
 }
 
+fn add_alarms(event: &mut Component, offsets: &[TimeDelta]) {
+    let description = format!("DESCRIPTION:{}", event.value("SUMMARY").unwrap_or("u1z"));
+    event.children.extend(offsets.iter().map(|offset| {
+        let trigger = format!("TRIGGER:{}", duration(*offset));
+        Component::new("VALARM", ["ACTION:DISPLAY", &description, &trigger])
+    }));
+}
+
+/// A copy of `event` that can stand for one occurrence.
+pub(super) fn occurrence_of(event: &Component) -> Component {
+    let mut part = event.clone();
+    part.remove(&REPEATS);
+    // An alarm's UID must stay its own.
+    part.children.iter_mut().for_each(|alarm| alarm.remove(&["UID", "X-WR-ALARMUID"]));
+    part
+}
+
+pub(super) fn mark_lunar(master: &mut Component, date: LunarDate, rule: &Rule) {
+    master.set(format!("{LUNAR_DATE}:{date}"));
+    master.set(format!("{LUNAR_RULE}:{}", escaped(&rule.to_string())));
+}
+
 /// `end` is the last day of an all-day event, whose DTEND is the day after.
-fn set_times(event: &mut Component, start: Option<When>, end: When, zone: Tz) {
+pub(super) fn set_times(event: &mut Component, start: Option<When>, end: When, zone: Tz) {
     event.remove(&["DURATION"]);
     if let Some(start) = start {
         event.set(dated("DTSTART", start, zone));
@@ -195,7 +224,7 @@ fn set_times(event: &mut Component, start: Option<When>, end: When, zone: Tz) {
     event.set(dated("DTEND", end + TimeDelta::days(end.is_day().into()), zone));
 }
 
-fn dated(name: &str, when: When, zone: Tz) -> String {
+pub(super) fn dated(name: &str, when: When, zone: Tz) -> String {
     match when {
         When::Day(day) => format!("{name};VALUE=DATE:{}", day.format(DAY)),
         When::Time(local) => format!("{name};TZID={}:{}", zone.name(), local.format(TIME)),

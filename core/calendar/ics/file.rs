@@ -97,7 +97,7 @@ fn contents(ics: &str) -> Vec<Component> {
     Component::parse(ics.as_bytes()).into_iter().flatten().flat_map(|calendar| calendar.children).collect()
 }
 
-fn events(ics: &str) -> Vec<Component> {
+pub(super) fn events(ics: &str) -> Vec<Component> {
     contents(ics).into_iter().filter(Component::is_event).collect()
 }
 

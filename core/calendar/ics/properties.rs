@@ -6,6 +6,8 @@ use calcard::icalendar::{ICalendarComponent, ICalendarEntry, ICalendarProperty a
 pub const LUNAR_DATE: &str = "X-U1Z-LUNAR";
 /// How a series repeats in lunar years.
 pub const LUNAR_RULE: &str = "X-U1Z-LUNAR-RULE";
+/// In u1z's copy of a lunar series, if the server has it as phones need it.
+pub const LUNAR_SENT: &str = "X-U1Z-LUNAR-SENT";
 
 /// Those that aren't empty, of every line with that name.
 pub fn values<'a>(

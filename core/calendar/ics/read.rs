@@ -116,9 +116,10 @@ impl Reader<'_> {
             series.added.push((start, length.map(|length| length.clamp(TimeDelta::zero(), LONGEST_EVENT))));
         }
         let own = |name| own_texts(event, name).join(";");
+        series.stated_lunar = own(LUNAR_DATE).parse().ok().and_then(|date| Some((date, own(LUNAR_RULE).parse().ok()?)));
         // A phone that set a repeat of its own, or none, has made it a solar event.
         if series.rules.is_empty() && !series.added.is_empty() {
-            series.lunar = own(LUNAR_DATE).parse().ok().and_then(|date| Some((date, own(LUNAR_RULE).parse().ok()?)));
+            series.lunar = series.stated_lunar.clone();
         }
         Ok(())
     }

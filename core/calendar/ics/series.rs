@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use calcard::icalendar::ICalendarFrequency as Frequency;
 use chrono::{DateTime, NaiveDate, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
@@ -26,6 +27,8 @@ pub struct Series {
     pub(super) rules: Vec<Rule>,
     /// What the added dates were computed from.
     pub lunar: Option<(LunarDate, Rule)>,
+    /// What its lines say of that, whether or not it still holds.
+    pub(super) stated_lunar: Option<(LunarDate, Rule)>,
     /// From the start of each occurrence, and so mostly negative.
     pub alarms: Vec<TimeDelta>,
 }
@@ -85,6 +88,13 @@ impl Occurrence {
         self.start.to_utc()..self.end.to_utc()
     }
 
+    /// Whether nobody could be at both, were they at the same time: both have times, and may be for one person.
+    pub fn competes_with(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.details.who, &other.details.who);
+        let share_someone = || ours.iter().any(|person| theirs.iter().any(|other| other.name == person.name));
+        !self.all_day && !other.all_day && (ours.is_empty() || theirs.is_empty() || share_someone())
+    }
+
     /// One of no length counts at its start.
     pub fn overlaps(&self, span: &TimeRange) -> bool {
         self.start < span.end && (self.end > span.start || self.start >= span.start)
@@ -101,7 +111,7 @@ impl Series {
 
     pub(super) fn empty(zone: Tz) -> Self {
         let (overrides, added, skipped, rules, alarms) = Default::default();
-        Self { zone, master: None, overrides, added, skipped, rules, lunar: None, alarms }
+        Self { zone, master: None, overrides, added, skipped, rules, lunar: None, stated_lunar: None, alarms }
     }
 
     pub fn repeats(&self) -> bool {
@@ -122,6 +132,16 @@ impl Series {
     /// Its occurrences are listed one by one, with no rule behind them.
     pub fn is_listed(&self) -> bool {
         self.master.is_none() || (self.lunar.is_none() && !self.added.is_empty())
+    }
+
+    /// Whether a day is enough to name an occurrence.
+    pub fn is_named_by_day(&self) -> bool {
+        self.overrides.is_empty()
+            && self.rule().is_some_and(|rule| {
+                let parts = rule.parts();
+                let is_sub_daily = matches!(parts.freq, Frequency::Hourly | Frequency::Minutely | Frequency::Secondly);
+                !is_sub_daily && [&parts.byhour, &parts.byminute, &parts.bysecond].iter().all(|times| times.len() <= 1)
+            })
     }
 
     /// It repeats by the clock of another zone.
@@ -213,7 +233,7 @@ impl Series {
         Ok(starts)
     }
 
-    fn occurrence(&self, part: &Part, start: &Moment, length: TimeDelta, slot: Option<When>) -> Occurrence {
+    pub(super) fn occurrence(&self, part: &Part, start: &Moment, length: TimeDelta, slot: Option<When>) -> Occurrence {
         let all_day = start.date_only;
         let end = if all_day { instant(self.zone, start.local + length) } else { start.instant() + length };
         let (start, end) = (start.instant().with_timezone(&self.zone), end.with_timezone(&self.zone));

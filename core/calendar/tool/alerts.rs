@@ -1,9 +1,7 @@
 //! How long before its event an alert comes, as the model reads and writes it.
 
 use chrono::TimeDelta;
-use serde_json::Value;
 
-use super::args::plain;
 use crate::calendar::ics::Series;
 use crate::tool::ToolError;
 
@@ -16,10 +14,9 @@ const UNITS: [(i64, &[&str]); 4] = [
     (1, &["m", "min", "minute", "분", ""]),
 ];
 
-/// From a list, or one text with commas. The earliest comes first.
-pub fn leads(alerts: &Value) -> Result<Vec<TimeDelta>, ToolError> {
-    let texts = alerts.as_array().map_or_else(|| vec![plain(alerts)], |alerts| alerts.iter().map(plain).collect());
-    let texts = texts.iter().flat_map(|text| text.split(',')).map(|text| text.trim_matches([' ', '"', '[', ']']));
+/// Each text may hold several, with commas. The earliest comes first.
+pub fn leads(texts: &[String]) -> Result<Vec<TimeDelta>, ToolError> {
+    let texts = texts.iter().flat_map(|text| text.split(',')).map(str::trim);
     let bad = |text| ToolError(format!("`{text}` is not an alert like 1w, 2d, 3h, 30m or 0m, of at most 52w."));
     let leads = texts.filter(|text| !text.is_empty()).map(|text| parse_duration(text).ok_or_else(|| bad(text)));
     let mut leads = leads.collect::<Result<Vec<_>, _>>()?;
@@ -60,26 +57,23 @@ pub fn written(lead: TimeDelta) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
     fn alerts_are_read_as_models_write_them() {
-        let cases: [(_, &[i64]); 7] = [
-            (json!(["1w", "2 days", "1h30m", "0m"]), &[10080, 2880, 90, 0]),
-            (json!(["PT30M", "-P1DT2H", 45]), &[1560, 45, 30]),
-            (json!(["1주일 전", "2hrs", "30 mins", "30분"]), &[10080, 120, 30]),
-            (json!([written(TimeDelta::days(1))]), &[1440]),
-            (json!("1w, 1d"), &[10080, 1440]),
-            (json!(r#"["1h", "10m"]"#), &[60, 10]),
-            (json!(30), &[30]),
+        let read = |texts: &[&str]| leads(&texts.iter().map(|text| text.to_string()).collect::<Vec<_>>());
+        let cases: [(&[&str], &[i64]); 5] = [
+            (&["1w", "2 days", "1h30m", "0m"], &[10080, 2880, 90, 0]),
+            (&["PT30M", "-P1DT2H", "45"], &[1560, 45, 30]),
+            (&["1주일 전", "2hrs", "30 mins", "30분"], &[10080, 120, 30]),
+            (&[&written(TimeDelta::days(1))], &[1440]),
+            (&["1w, 1d"], &[10080, 1440]),
         ];
         for (alerts, minutes) in cases {
-            assert_eq!(leads(&alerts).unwrap().iter().map(TimeDelta::num_minutes).collect::<Vec<_>>(), minutes);
+            assert_eq!(read(alerts).unwrap().iter().map(TimeDelta::num_minutes).collect::<Vec<_>>(), minutes);
         }
         for text in ["soon", "1 month", "P1M", "1M", "30s", "1.5h", "53w", "99999999999d"] {
-            assert!(leads(&json!([text])).is_err(), "{text}");
+            assert!(read(&[text]).is_err(), "{text}");
         }
     }
 }

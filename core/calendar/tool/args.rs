@@ -6,7 +6,6 @@ use chrono::{Datelike, NaiveDate, TimeDelta};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 
 use super::alerts;
 use crate::calendar::When;
@@ -23,47 +22,83 @@ pub enum Action {
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Args {
     pub action: Action,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, deserialize_with = "trimmed")]
     pub from: Option<String>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, deserialize_with = "trimmed")]
     pub to: Option<String>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, deserialize_with = "trimmed")]
     pub title: Option<String>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, deserialize_with = "trimmed")]
     pub start: Option<String>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, deserialize_with = "trimmed")]
     pub end: Option<String>,
-    /// RRULE or none
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, deserialize_with = "trimmed")]
+    pub place: Option<String>,
+    #[serde(default, deserialize_with = "trimmed")]
+    pub note: Option<String>,
+    /// Members going
+    pub who: Option<Vec<String>>,
+    /// RRULE
+    #[serde(default, deserialize_with = "trimmed")]
     pub repeat: Option<String>,
-    /// Leap: 2025-L06-10
+    /// Dates are lunar; leap: 2025-L06-10
     pub lunar: Option<bool>,
-    /// As 1d, 30m
-    #[serde(default, deserialize_with = "not_blank")]
-    #[schemars(with = "Option<Vec<String>>")]
-    pub alerts: Option<Value>,
+    /// Before start: 1d, 30m
+    pub alerts: Option<Vec<String>>,
     pub shared: Option<bool>,
-    #[serde(default, deserialize_with = "given")]
+    /// 12: whole series; 12@DAY: that day only
+    #[serde(default, deserialize_with = "trimmed")]
     pub id: Option<String>,
 }
 
-/// Models write an empty text for what they leave out, and a number for an id.
-fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    Ok(not_blank(deserializer)?.as_ref().map(plain))
+fn trimmed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(String::deserialize(deserializer)?.trim().to_owned()).filter(|text| !text.is_empty()))
 }
 
-fn not_blank<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
-    Ok(Some(Value::deserialize(deserializer)?).filter(|value| !plain(value).is_empty()))
+/// An empty text counts as left out, so this word is what clears a field.
+pub fn is_none(text: &str) -> bool {
+    text.trim().eq_ignore_ascii_case("none")
 }
 
-pub fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into())
+pub fn cleared(text: &str) -> String {
+    if is_none(text) { String::new() } else { text.into() }
 }
 
 impl Args {
+    /// `start` and `end` stand in for a missing `from` and `to`, as models often write them.
+    pub fn used(&self) -> &'static [&'static str] {
+        match (self.action, self.from.is_some() || self.to.is_some()) {
+            (Action::Show, true) => &["action", "from", "to", "title", "lunar"],
+            (Action::Show, false) => &["action", "from", "to", "title", "lunar", "start", "end"],
+            (Action::Add, _) => {
+                &["action", "title", "start", "end", "place", "note", "who", "repeat", "lunar", "alerts", "shared"]
+            }
+            (Action::Change, _) => &[
+                "action", "id", "from", "title", "start", "end", "place", "note", "who", "repeat", "lunar", "alerts",
+                "shared",
+            ],
+            (Action::Remove, true) => &["action", "id", "from", "lunar"],
+            (Action::Remove, false) => &["action", "id", "start", "lunar"],
+        }
+    }
+
+    /// Whether it gives the event a new start or a new rule.
+    pub fn moves(&self) -> bool {
+        self.start.is_some() || self.repeat.is_some()
+    }
+
+    /// Whether it has more than `false` and `[]`.
+    pub fn changes_something(&self) -> bool {
+        let texts = [&self.title, &self.start, &self.end, &self.place, &self.note, &self.repeat];
+        let has_items = |list: &Option<Vec<String>>| list.as_ref().is_some_and(|list| !list.is_empty());
+        texts.iter().any(|text| text.is_some())
+            || has_items(&self.who)
+            || has_items(&self.alerts)
+            || self.shared == Some(true)
+    }
+
     /// The solar day or time that `text` means.
     pub fn when(&self, text: &str, zone: Tz) -> Result<When, ToolError> {
         if self.lunar == Some(true) {
@@ -75,7 +110,10 @@ impl Args {
 
     /// How long before the start each alert is, the earliest first.
     pub fn leads(&self) -> Result<Option<Vec<TimeDelta>>, ToolError> {
-        self.alerts.as_ref().map(alerts::leads).transpose()
+        let leads = |texts: &Vec<String>| {
+            if texts.iter().all(|text| is_none(text)) { Ok(Vec::new()) } else { alerts::leads(texts) }
+        };
+        self.alerts.as_ref().map(leads).transpose()
     }
 
     /// A lunar year's last months fall in the next solar year, whose number a model may have written in `start`.
@@ -114,9 +152,12 @@ pub struct Id {
 
 impl Id {
     pub fn parse(text: Option<&str>) -> Result<Self, ToolError> {
-        let bad =
-            || ToolError::new("Give the `id` that show lists, such as 12, or 12@2027-03-05T07:30 for one occurrence.");
-        let text = text.ok_or_else(bad)?.trim_start_matches('#');
+        let bad = || {
+            ToolError::new(
+                "Give the `id` from the glance or from show: 12 for a whole event, 12@2027-03-05 for one occurrence.",
+            )
+        };
+        let text = text.ok_or_else(bad)?.trim_start_matches("id ").trim_start_matches('#');
         let (event, slot) = text.split_once('@').map_or((text, None), |(event, slot)| (event, Some(slot)));
         Ok(Self {
             event: event.parse().map_err(|_| bad())?,

@@ -1,145 +1,263 @@
-//! What the arguments of `add` and `change` mean for an event.
+//! Working out what `add`, `change` and `remove` would do. Nothing is stored here.
 
-use chrono::{NaiveDate, TimeDelta};
-use chrono_tz::Tz;
+use chrono::TimeDelta;
 
-use super::args::{self, Args};
-use crate::calendar::When;
-use crate::calendar::ics::{Draft, Occurrence, Recurrence, Rule, Series, UnreadableEvent};
-use crate::calendar::lunar::{self, LunarDate};
+use super::args::{cleared, is_none};
+use super::call::{Call, Target};
+use super::schedule::Scheduling;
+use crate::base::{Address, Audience, MatchKey, Member};
+use crate::calendar::ics::{DetailsEdit, Draft, Series, UnreadableEvent};
+use crate::calendar::{Alerting, Event, EventOwner, Occurrence, Record};
 use crate::tool::ToolError;
 
-const USUAL_LENGTH: TimeDelta = TimeDelta::hours(1);
-/// A 29 February can be eight years away.
-const FARTHEST_FIRST: TimeDelta = TimeDelta::days(9 * 366);
+const LONGEST_TITLE: usize = 500;
+const LONGEST_NOTE: usize = 1000;
 
-impl From<UnreadableEvent> for ToolError {
-    fn from(cause: UnreadableEvent) -> Self {
-        Self(format!("This event can't be changed here: {cause}."))
-    }
+pub struct Edit {
+    pub kind: EditKind,
+    pub before: Option<Record>,
+    /// `None` if nothing is left of it.
+    pub after: Option<Event>,
+    /// Those who saw it may lose it, or some of its occurrences.
+    pub deletes: bool,
+    /// As it will be, or as it was if it is removed.
+    pub series: Series,
+    /// The occurrence that is changed, or else the first.
+    pub shown: Occurrence,
+    /// What the model must be told.
+    pub remarks: Vec<String>,
 }
 
-pub struct EventEdit<'a> {
-    pub args: &'a Args,
-    pub zone: Tz,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EditKind {
+    Add,
+    Change(Extent),
+    Remove(Extent),
 }
 
-impl EventEdit<'_> {
-    /// Sets the times and the repeat of a whole event. Returns how many of its changed occurrences no longer fit.
-    pub fn reschedule(&self, draft: &mut Draft, old: Option<&Series>) -> Result<usize, ToolError> {
-        let args = self.args;
-        let first = old.and_then(Series::first);
-        if old.is_some_and(Series::is_listed) && (args.start.is_some() || args.end.is_some()) && args.repeat.is_none() {
-            return Err(ToolError::new("This event's dates are listed one by one. Change each by its own id."));
-        }
-        let rule = self.rule(old)?;
-        let (lunar, start) = self.start(old, rule.is_some())?;
-        let (mut start, mut end) = self.times(start, first.as_ref())?;
-        if args.start.is_none() && args.repeat.is_none() {
-            if args.end.is_some() {
-                check_spacing(start, end, rule.as_ref().filter(|_| lunar.is_none()))?;
-                draft.set_times(None, end);
-            }
-            return Ok(0);
-        }
-        let stays = args.start.is_none() && old.is_some_and(Series::is_foreign);
-        let repeat = match (rule, lunar) {
-            (None, _) => Recurrence::Never,
-            (Some(rule), Some(date)) => {
-                let days = anniversaries(date, &rule, self.zone)?;
-                Recurrence::Lunar(date, rule, days)
-            }
-            (Some(rule), None) if stays => Recurrence::By(rule),
-            (Some(rule), None) => {
-                let shift = self.first_under(&rule, start)?.local() - start.local();
-                (start, end) = (start + shift, end + shift);
-                check_spacing(start, end, Some(&rule))?;
-                Recurrence::By(rule)
-            }
-        };
-        draft.set_times(Some(start).filter(|_| !stays), end);
-        Ok(draft.set_repeat(start, repeat, old)?)
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// An event that doesn't repeat.
+    Single,
+    Occurrence,
+    Series,
+}
+
+impl Edit {
+    /// The event as it will be, or as it was if it is removed.
+    pub fn event(&self) -> &Event {
+        self.after.as_ref().or(self.before.as_ref().map(|old| &old.event)).expect("an edit has a before or an after")
     }
 
-    /// The start and the end, or last day. What is not given stays as in `old`, a new start keeping the length.
-    pub fn times(&self, start: Option<When>, old: Option<&Occurrence>) -> Result<(When, When), ToolError> {
-        let start = start.or(old.map(Occurrence::when));
-        let start = start.ok_or_else(|| ToolError::new("Give `start`: a day for an all-day event, or a time."))?;
-        let end = match (&self.args.end, old.filter(|old| old.all_day == start.is_day())) {
-            (Some(end), _) => self.args.when(end, self.zone)?,
-            (None, Some(old)) => start + (old.until().local() - old.when().local()),
-            (None, None) if start.is_day() => start,
-            (None, None) => start + USUAL_LENGTH,
-        };
-        if start.is_day() != end.is_day() {
-            return Err(ToolError::new("`start` and `end` must both be days, or both be times."));
-        } else if end.local() < start.local() {
-            return Err(ToolError(format!("`end` ({end}) is before `start` ({start}).")));
-        }
-        Ok((start, end))
-    }
-
-    fn rule(&self, old: Option<&Series>) -> Result<Option<Rule>, ToolError> {
-        match self.args.repeat.as_deref() {
-            None => Ok(old.and_then(Series::rule).cloned()),
-            Some(text) if text.eq_ignore_ascii_case("none") => Ok(None),
-            Some(text) => text.parse().map(Some).map_err(|cause| ToolError(format!("Bad `repeat`: {cause}."))),
-        }
-    }
-
-    /// The lunar date that the event keeps, if any, and the start that was given.
-    fn start(&self, old: Option<&Series>, repeats: bool) -> Result<(Option<LunarDate>, Option<When>), ToolError> {
-        let was = old.and_then(|old| old.lunar.as_ref()).map(|(date, _)| *date);
-        match (&self.args.start, self.args.lunar, was) {
-            (Some(text), Some(true), _) if repeats => {
-                args::lunar(text, self.zone).map(|(date, when)| (Some(date), Some(when)))
-            }
-            (Some(_), None, Some(date)) => Err(ToolError(format!(
-                "This event repeats on lunar {date}. Say whether the new `start` is lunar, with `lunar`."
-            ))),
-            (Some(text), ..) => Ok((None, Some(self.args.when(text, self.zone)?))),
-            (None, Some(true), None) => Err(ToolError::new("With `lunar`, give `start` as a lunar date.")),
-            (None, ..) => Ok((was, None)),
-        }
-    }
-
-    /// "Every Tuesday from today" begins on the next Tuesday.
-    fn first_under(&self, rule: &Rule, start: When) -> Result<When, ToolError> {
-        let first = rule.starts(
-            start.local(),
-            rule.last_start(self.zone, start),
-            start.local()..=start.local() + FARTHEST_FIRST,
-            1,
-        );
-        let first = first.ok().and_then(|first| first.first().copied());
-        match first.map(|local| When::new(local, start.is_day())) {
-            None => Err(ToolError(format!("{rule} never happens from {start} on."))),
-            Some(first) if first != start && self.args.repeat.is_none() => {
-                Err(ToolError(format!("{start} doesn't fit this event's {rule}. Give `repeat` too.")))
-            }
-            Some(first) => Ok(first),
+    /// Of before and after.
+    pub fn narrowest_audience(&self) -> Audience {
+        match (self.event().owner.audience(), &self.before) {
+            (Audience::Household, Some(old)) => old.event.owner.audience(),
+            (audience, _) => audience,
         }
     }
 }
 
-/// Models take `end` for the end of the series.
-fn check_spacing(start: When, end: When, rule: Option<&Rule>) -> Result<(), ToolError> {
-    let Some(rule) = rule else { return Ok(()) };
-    let lasts = (end + TimeDelta::days(end.is_day().into())).local() - TimeDelta::seconds(1);
-    if rule.starts(start.local(), None, start.local()..=lasts, 2).is_ok_and(|starts| starts.len() > 1) {
+impl Extent {
+    fn of(target: &Target) -> Self {
+        match &target.occurrence {
+            Some(_) => Self::Occurrence,
+            None if target.series.repeats() => Self::Series,
+            None => Self::Single,
+        }
+    }
+}
+
+pub async fn add(call: &Call<'_>, uid: &str) -> Result<Edit, ToolError> {
+    let Call { calendar, members, caller, args, .. } = call;
+    let details = details(call)?;
+    if details.title.is_none() {
+        return Err(ToolError::new("Give a `title`."));
+    }
+    let mut draft = Draft::blank(uid, calendar.zone);
+    draft.set_details(&details);
+    Scheduling { args, zone: calendar.zone }.reschedule(&mut draft, None)?;
+    let audience = members.audience_of_new(&caller.place, caller.member.id, args.shared);
+    let mut edit = finish(call, draft, audience, args.leads()?, None)?;
+    if audience != members.audience_of(caller.place.scope) {
+        edit.remarks.push(who_sees(audience).into());
+    }
+    if audience == Audience::Household {
+        calendar.catch_up().await?;
+    }
+    Ok(edit)
+}
+
+pub async fn change(call: &Call<'_>) -> Result<Edit, ToolError> {
+    let Call { calendar, members, caller, args, .. } = call;
+    if !args.changes_something() && args.alerts.is_none() && args.who.is_none() && args.shared.is_none() {
         return Err(ToolError::new(
-            "It would repeat before it ends. `end` is that of the first occurrence; end a series with UNTIL or COUNT.",
+            "Give what to change: title, start, end, place, note, who, repeat, alerts or shared.",
         ));
     }
-    Ok(())
+    let target = call.target(args.from.as_deref()).await?;
+    let (id, was) = (target.record.id, target.record.event.owner.audience());
+    let (mut details, mut leads, mut remarks) = (details(call)?, args.leads()?, Vec::new());
+
+    // Some models fill in every argument. Beside a real change, `false` and `[]` must take nothing away.
+    let fillers = [
+        args.shared == Some(false),
+        args.alerts.as_ref().is_some_and(Vec::is_empty),
+        args.who.as_ref().is_some_and(Vec::is_empty),
+    ];
+    let ignores_fillers = args.changes_something() || fillers.iter().filter(|given| **given).count() > 1;
+    let [unshares, empties_alerts, empties_who] = fillers.map(|given| given && ignores_fillers);
+    if empties_alerts {
+        leads = None;
+        let kept = "Its alerts were kept. To remove them, give alerts: [\"none\"].";
+        remarks.extend(target.record.event.alerting.map(|_| kept.into()));
+    }
+    if empties_who {
+        details.who = None;
+    }
+    let audience = match args.shared {
+        Some(true) => Audience::Household,
+        Some(false) if was == Audience::Household && unshares => {
+            remarks
+                .push("It is still the family's. To take it from them, call change with only `shared`: false.".into());
+            was
+        }
+        Some(false) if was == Audience::Household => {
+            members.audience_of_new(&caller.place, caller.member.id, Some(false))
+        }
+        _ => was,
+    };
+    remarks.extend((audience != was).then(|| who_sees(audience).into()));
+
+    let scheduling = Scheduling { args, zone: calendar.zone };
+    let mut draft = Draft::open(&target.record.event.ics, calendar.zone)?;
+    if let Some(occurrence) = &target.occurrence {
+        if args.repeat.is_some() || leads.is_some() || audience != was {
+            return Err(ToolError(format!("repeat, alerts and shared belong to the whole series: use id {id}.")));
+        }
+        let start = args.start.as_ref().map(|start| args.when(start, calendar.zone)).transpose()?;
+        draft.change(&target.series, occurrence, &details, scheduling.times(start, Some(occurrence))?);
+    } else {
+        draft.set_details(&details);
+        let dropped = scheduling.reschedule(&mut draft, Some(&target.series))?;
+        let said = format!("Separately changed occurrences that no longer fit, and were removed: {dropped}.");
+        remarks.extend((dropped > 0).then_some(said));
+    }
+    let deletes =
+        (audience != was && audience != Audience::Household) || (args.repeat.is_some() && target.series.repeats());
+    Ok(Edit { deletes, remarks, ..finish(call, draft, audience, leads, Some(target))? })
 }
 
-/// The solar days after the first.
-fn anniversaries(date: LunarDate, rule: &Rule, zone: Tz) -> Result<Vec<NaiveDate>, ToolError> {
-    let step = rule.plain_years();
-    let step = step.ok_or_else(|| ToolError::new("A lunar event repeats by FREQ=YEARLY, with no BY parts."))?;
-    let days =
-        (date.year..=*lunar::YEARS.end()).step_by(step).take(rule.count()).filter_map(|year| date.anniversary(year));
-    let allowed = |day: &NaiveDate| rule.last_start(zone, When::Day(*day)).is_none_or(|last| *day <= last.date());
-    Ok(days.skip(1).take_while(allowed).collect())
+pub async fn remove(call: &Call<'_>) -> Result<Edit, ToolError> {
+    let Call { calendar, args, .. } = call;
+    let target = call.target(args.from.as_deref().or(args.start.as_deref())).await?;
+    let mut after = None;
+    if let Some(slot) = target.occurrence.as_ref().and_then(|occurrence| occurrence.slot) {
+        let mut draft = Draft::open(&target.record.event.ics, calendar.zone)?;
+        draft.skip(&target.series, slot);
+        after = draft.finish(calendar.clock.now()).map(|rest| Event { ics: rest.ics, ..target.record.event.clone() });
+    }
+    let kind = EditKind::Remove(Extent::of(&target));
+    let Target { record, series, occurrence } = target;
+    let shown = occurrence.or_else(|| series.first()).ok_or(UnreadableEvent::Date)?;
+    Ok(Edit { kind, before: Some(record), after, deletes: true, series, shown, remarks: Vec::new() })
+}
+
+fn finish(
+    call: &Call<'_>,
+    mut draft: Draft,
+    audience: Audience,
+    leads: Option<Vec<TimeDelta>>,
+    old: Option<Target>,
+) -> Result<Edit, ToolError> {
+    let alerting = set_alerts(call, &mut draft, audience, leads, old.as_ref())?;
+    let object = draft.finish(call.calendar.clock.now()).ok_or(UnreadableEvent::Date)?;
+    let series = Series::read(&object.ics, call.calendar.zone)?;
+    let shown = match old.as_ref().and_then(|old| old.occurrence.as_ref()?.slot) {
+        Some(slot) => series.find(slot),
+        None => series.first(),
+    };
+    Ok(Edit {
+        kind: old.as_ref().map_or(EditKind::Add, |old| EditKind::Change(Extent::of(old))),
+        before: old.map(|old| old.record),
+        after: Some(Event { alerting, ..Event::new(EventOwner::Audience(audience), object, None) }),
+        deletes: false,
+        shown: shown.ok_or(UnreadableEvent::Date)?,
+        series,
+        remarks: Vec::new(),
+    })
+}
+
+/// Writes the alarms, and returns where their alerts go.
+fn set_alerts(
+    call: &Call<'_>,
+    draft: &mut Draft,
+    audience: Audience,
+    leads: Option<Vec<TimeDelta>>,
+    old: Option<&Target>,
+) -> Result<Option<Alerting>, ToolError> {
+    let Call { calendar, members, caller, args, .. } = call;
+    let anchor = |series: &Series| calendar.settings.alert_anchor(series.is_all_day());
+    let (new_anchor, now, member) = (anchor(&draft.series()?), calendar.clock.now(), caller.member.id);
+    let stays_here = caller.place.scope.member().is_none() && call.visible.includes(audience);
+    let to = if stays_here { caller.place.address } else { Address::Member(member) };
+    let afresh = Alerting { to, member, done_until: now };
+    if let Some(leads) = leads {
+        draft.set_alarms(&leads.iter().map(|lead| new_anchor - *lead).collect::<Vec<_>>());
+        return Ok((!leads.is_empty()).then_some(afresh));
+    }
+    let Some((old, alerting)) = old.and_then(|old| Some((old, old.record.event.alerting?))) else {
+        return Ok(None);
+    };
+    let shift = new_anchor - anchor(&old.series);
+    if !shift.is_zero() {
+        draft.set_alarms(&old.series.alarms.iter().map(|offset| *offset + shift).collect::<Vec<_>>());
+    }
+    // The member who moves an event needs no late alert for its new time.
+    let done_until = if args.moves() { now } else { alerting.done_until };
+    let may_stay = members.visible_at(alerting.to).includes(audience);
+    Ok(Some(Alerting { done_until, ..if may_stay { alerting } else { afresh } }))
+}
+
+fn details(call: &Call<'_>) -> Result<DetailsEdit, ToolError> {
+    let args = call.args;
+    for (name, text, most) in [
+        ("title", &args.title, LONGEST_TITLE),
+        ("place", &args.place, LONGEST_TITLE),
+        ("note", &args.note, LONGEST_NOTE),
+    ] {
+        if text.as_ref().is_some_and(|text| text.chars().count() > most) {
+            return Err(ToolError(format!("`{name}` can have at most {most} characters.")));
+        }
+    }
+    Ok(DetailsEdit {
+        title: args.title.clone(),
+        place: args.place.as_deref().map(cleared),
+        note: args.note.as_deref().map(cleared),
+        who: args.who.as_ref().map(|names| who(call, names)).transpose()?,
+    })
+}
+
+/// In the members' own order.
+fn who(call: &Call<'_>, names: &[String]) -> Result<Vec<Member>, ToolError> {
+    let mut going = Vec::new();
+    for name in names.iter().filter(|name| !is_none(name)) {
+        match MatchKey::of(name).0.as_str() {
+            "me" | "나" => going.push(call.caller.member.clone()),
+            "family" | "everyone" | "가족" | "모두" => going.extend(call.members.all()),
+            _ => {
+                let unknown = |error| ToolError(format!("Not done: {error} Anyone else goes in `title` or `note`."));
+                going.push(call.members.called(name).map_err(unknown)?);
+            }
+        }
+    }
+    Ok(call.members.all().into_iter().filter(|member| going.iter().any(|other| other.id == member.id)).collect())
+}
+
+fn who_sees(audience: Audience) -> &'static str {
+    match audience {
+        Audience::Household => "The whole family sees it, on their phones too.",
+        Audience::Member(_) => "Only this member sees it, in their DM: it is not on the family's calendar.",
+        Audience::Channel(_) => "Only those who can view this channel see it: it is not on the family's calendar.",
+    }
 }

@@ -1,15 +1,20 @@
 //! The calendar as the model reads it.
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 
 use super::alerts::written;
 use super::args::Id;
+use crate::base::Audience;
 use crate::base::text::{one_line, preview};
-use crate::calendar::{AgendaItem, EventOwner, Occurrence, ShownEvent, Warning, When};
-use crate::tool::Output;
+use crate::calendar::ics::Series;
+use crate::calendar::{AgendaItem, Calendar, EventOwner, MOST_OCCURRENCES, Occurrence, ShownEvent, Warning, When};
+use crate::tool::{Next, Output, Receipt};
 use crate::words::Words;
 
 const LONGEST_TEXT: usize = 200;
+/// Of the few events that are shown with a whole note.
+const LONGEST_NOTE: usize = 1000;
+const FEW_LINES: usize = 10;
 
 pub struct Report {
     /// How far into its first day the alerts of an all-day event count back from.
@@ -18,21 +23,37 @@ pub struct Report {
     words: Words,
     lines: Vec<String>,
     outside: bool,
+    /// What follows if it ends with a receipt.
+    next: Next,
 }
 
 impl Report {
-    pub fn new(all_day_anchor: TimeDelta, words: Words) -> Self {
-        Self { all_day_anchor, words, lines: Vec::new(), outside: false }
+    pub fn new(calendar: &Calendar) -> Self {
+        let all_day_anchor = calendar.settings.alert_anchor(true);
+        Self { all_day_anchor, words: calendar.words, lines: Vec::new(), outside: false, next: Next::AskUnlessLast }
     }
 
     pub fn say(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
     }
 
-    pub fn warn(&mut self, warnings: &[Warning]) {
+    /// Says what the model must read even if it has said that this call is its last.
+    pub fn remark(&mut self, line: impl Into<String>) {
+        self.say(line);
+        self.next = Next::AskModel;
+    }
+
+    pub fn warn<'a>(&mut self, warnings: impl IntoIterator<Item = &'a Warning>) {
         for warning in warnings {
             let cause = warning.outage().map(|cause| format!(" ({cause})")).unwrap_or_default();
-            self.say(format!("Tell the member: {}{cause}", warning.worded(Words::English)));
+            self.remark(format!("Tell the member: {}{cause}", warning.worded(Words::English)));
+        }
+    }
+
+    pub fn items(&mut self, items: &[&AgendaItem], most: usize) {
+        items.iter().take(most).for_each(|item| self.item(item));
+        if items.len() > most {
+            self.say(format!("- and {} more", items.len() - most));
         }
     }
 
@@ -49,8 +70,9 @@ impl Report {
         let ShownEvent { occurrence, about, clashes } = entry;
         let id = Id { event: about.id, slot: occurrence.slot };
         let mut facts = vec![match &about.owner {
-            &EventOwner::HOUSEHOLD => format!("the family's; id {id}"),
-            EventOwner::Audience(_) => format!("private; id {id}"),
+            EventOwner::Audience(Audience::Household) => format!("the family's; id {id}"),
+            EventOwner::Audience(Audience::Member(_)) => format!("private; id {id}"),
+            EventOwner::Audience(Audience::Channel(_)) => format!("a closed channel's; id {id}"),
             EventOwner::Subscription(name) => format!("subscription {name}, read-only"),
         }];
         facts.extend(about.lunar.map(|date| format!("lunar {date}")));
@@ -59,8 +81,15 @@ impl Report {
         let alerts: Vec<_> = about.alerts.iter().map(|offset| written(anchor - *offset)).collect();
         facts.extend((!alerts.is_empty()).then(|| format!("alerts {}", alerts.join(", "))));
         facts.extend(clashes.then(|| "clashes".into()));
-        for (name, text) in [("at", &occurrence.details.place), ("note:", &occurrence.details.note)] {
-            facts.extend((!text.is_empty()).then(|| format!("{name} {}", preview(text, LONGEST_TEXT))));
+        let details = &occurrence.details;
+        let note_width = if self.lines.len() < FEW_LINES { LONGEST_NOTE } else { LONGEST_TEXT };
+        let texts = [
+            ("at", &details.place, LONGEST_TEXT),
+            ("who:", &details.names(), LONGEST_TEXT),
+            ("note:", &details.note, note_width),
+        ];
+        for (name, text, width) in texts {
+            facts.extend((!text.is_empty()).then(|| format!("{name} {}", preview(text, width))));
         }
         let title = preview(&occurrence.details.title, LONGEST_TEXT);
         self.outside |= entry.is_outside();
@@ -70,6 +99,17 @@ impl Report {
     pub fn finish(self) -> Output {
         Output { outside: self.outside, ..self.lines.join("\n").into() }
     }
+
+    pub fn with_receipt(self, receipt: Receipt) -> Output {
+        Output { receipt: Some(receipt), next: self.next, ..self.finish() }
+    }
+}
+
+/// At least three, if three years hold so many.
+pub fn next_occurrences(series: &Series, now: DateTime<Utc>) -> Vec<Occurrence> {
+    let from = series.first().map_or(now, |first| now.max(first.start.to_utc()));
+    let within = |days| series.occurrences(&(from..from + TimeDelta::days(days)), MOST_OCCURRENCES).ok();
+    within(70).filter(|found| found.len() >= 3).or_else(|| within(1150)).unwrap_or_default()
 }
 
 pub fn dated(when: When) -> String {

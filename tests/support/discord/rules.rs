@@ -42,6 +42,10 @@ pub fn apply(message: &mut Message, body: &Value, files: Vec<File>) -> Checked<(
     if sizes.clone().any(|size| size > FILE_BYTES) || sizes.sum::<usize>() > REQUEST_BYTES {
         return Err(Refusal::Denied(413, 40005, "Request entity too large"));
     }
+    // An edit that lists attachments keeps no others.
+    if body["attachments"].is_array() {
+        message.files.clear();
+    }
     message.files.extend(files);
     let flags = body["flags"].as_u64().unwrap_or_default();
     message.silent |= flags & SILENT != 0;

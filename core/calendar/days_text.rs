@@ -36,14 +36,14 @@ const BREVITIES: [Brevity; 8] = [
     Brevity { most_events: 1, text_width: 10, note_width: 0 },
 ];
 
-pub(super) struct Overview<'a> {
+pub(super) struct DaysText<'a> {
     pub view: &'a View,
     pub days: Range<NaiveDate>,
     pub today: NaiveDate,
     pub words: Words,
 }
 
-impl Overview<'_> {
+impl DaysText<'_> {
     /// Markdown of at most `width`.
     pub fn text(&self, width: usize) -> String {
         let mut text = String::new();

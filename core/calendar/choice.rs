@@ -1,0 +1,62 @@
+//! Which of the account's calendars the family shares. The others may be someone's work.
+
+use super::sources::{CalendarServer, ServerCalendar, ServerError};
+use super::{Calendar, CalendarError};
+use crate::base::text::clean;
+
+pub(super) struct Choice {
+    /// New events go to the first that can be written.
+    pub shared: Vec<ServerCalendar>,
+    /// How many were left out without anybody's choosing.
+    pub unchosen: usize,
+}
+
+impl Calendar {
+    /// Those in the settings, or else one, which stays the same when calendars are added.
+    pub(super) async fn choose(&self, server: &dyn CalendarServer) -> Result<Choice, CalendarError> {
+        let mut all = server.calendars().await?;
+        if !self.settings.caldav_calendars.is_empty() {
+            return Ok(Choice { shared: named_calendars(all, &self.settings.caldav_calendars)?, unchosen: 0 });
+        }
+        let remembered = self.store.chosen_calendar().await?;
+        let mut chosen = all.iter().position(|calendar| Some(&calendar.href) == remembered.as_ref());
+        if chosen.is_none() {
+            chosen = likeliest(&all, &self.store.uploaded().await?);
+            if let Some(at) = chosen {
+                self.store.choose_calendar(all[at].href.clone()).await?;
+            }
+        }
+        let shared = chosen.map(|at| all.remove(at)).into_iter().collect();
+        Ok(Choice { shared, unchosen: all.len() })
+    }
+}
+
+/// In the order of `wanted`, each of which is a name or an address.
+///
+/// # Errors
+/// One of them is missing, or fits several calendars.
+pub fn named_calendars(all: Vec<ServerCalendar>, wanted: &[String]) -> Result<Vec<ServerCalendar>, ServerError> {
+    let mut named = Vec::new();
+    for wanted in wanted {
+        let mut fitting =
+            all.iter().filter(|calendar| clean(&calendar.name) == clean(wanted) || calendar.href == *wanted);
+        let how_many = match (fitting.next(), fitting.next()) {
+            (Some(only), None) if named.contains(only) => continue,
+            (Some(only), None) => {
+                named.push(only.clone());
+                continue;
+            }
+            (None, _) => "no calendar",
+            (Some(_), Some(_)) => "several calendars",
+        };
+        let fix = "check caldav_calendars in config.toml, or choose again with `u1z init`";
+        return Err(ServerError::Down(format!("it has {how_many} named {wanted}; {fix}")));
+    }
+    Ok(named)
+}
+
+/// The one that u1z has been writing to, or else the account's default, or else the first that can be written.
+fn likeliest(all: &[ServerCalendar], uploaded: &[String]) -> Option<usize> {
+    let written = |calendar: &ServerCalendar| uploaded.iter().filter(|href| calendar.holds(href)).count();
+    (0..all.len()).rev().max_by_key(|at| (written(&all[*at]), all[*at].is_default, !all[*at].read_only))
+}
