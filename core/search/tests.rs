@@ -164,7 +164,7 @@ fn the_model_is_told_where_and_when_and_what_was_not_searched() {
     3 documents are still being indexed. Search again to cover them.
 
     Files searched by name only: 2
-    - /u1z/doc/a.pdf: It is damaged, or locked with a password.
+    - /u1z/doc/a.pdf: It is damaged, or sealed by security software. Download it again or, if it opens, take a screenshot.
     ");
 }
 

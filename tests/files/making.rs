@@ -17,7 +17,7 @@ mod sandboxed {
         skill.split("```bash\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
     }
 
-    /// What each command printed, without the notes that follow it.
+    /// What each command printed, errors too, without u1z's notes in brackets.
     fn bash(home: &Home, commands: &[&str]) -> Vec<String> {
         let calls = commands.iter().map(|command| Say::call("bash", json!({"command": command, "timeout": 110})));
         home.model.script(calls.chain([Say::text("끝")]));
@@ -25,7 +25,7 @@ mod sandboxed {
         let results = home.model.last().results();
         results[results.len() - commands.len()..]
             .iter()
-            .map(|result| result.split("\n[").next().unwrap().to_owned())
+            .map(|result| result.lines().filter(|line| !line.starts_with(['[', '('])).collect::<Vec<_>>().join("\n"))
             .collect()
     }
 
