@@ -192,3 +192,23 @@ fn forgetting_that_a_crash_cut_off_is_finished_before_the_model_is_next_asked() 
     assert!(!next_request(&house, MOM).contains(SECRET));
     wait_for("the last copy to go", || holders(&house.home.root()).is_empty().then_some(()));
 }
+
+#[test]
+fn a_removed_item_goes_from_the_glance_and_cannot_be_undone() {
+    let house = Household::running();
+    let list =
+        |action| Say::call("list", json!({"action": action, "items": [format!("자물쇠 {SECRET}")], "last": true}));
+    house.home.model.script([list("add"), list("remove")]);
+    house.ask(MOM, "적어 줘");
+    house.discord.command(MOM, house.discord.dm(MOM), "new", &[]).answer();
+    house.discord.say(MOM, house.discord.dm(MOM), "그거 빼 줘");
+    assert!(house.home.model.wait_for(Kind::Conversation, 2).text().contains(SECRET), "the glance has it");
+    let dm = house.discord.dm(MOM);
+    let receipt = wait_for("both receipts", || {
+        house.discord.posts(dm).into_iter().filter(|post| post.text.contains(SECRET)).nth(1)
+    });
+
+    forget(&house, "자물쇠");
+    assert!(house.discord.press(MOM, &receipt, "되돌리기").answer().text.contains("되돌릴 수 없어요"));
+    assert!(!next_request(&house, MOM).contains(SECRET));
+}
