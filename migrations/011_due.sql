@@ -35,6 +35,7 @@ CREATE TABLE jobs (
     recipients  TEXT    NOT NULL,                  -- JSON: person (null: everyone) and address of each
     rotate      INTEGER NOT NULL DEFAULT 0,
     nag_minutes INTEGER,
+    outside     INTEGER NOT NULL DEFAULT 0,        -- a child or a stranger may have written its text
     audience    TEXT    NOT NULL,
     reached     TEXT    NOT NULL DEFAULT '[]',     -- JSON: the members who see it beside its audience
     status      TEXT    NOT NULL,                  -- active, paused, finished or cancelled

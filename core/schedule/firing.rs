@@ -69,11 +69,11 @@ impl Schedule {
             recipients: recipients.clone(),
             rotate: false,
             nag_minutes: None,
+            outside: alert.is_invitation,
         };
         let job = Job { status: Status::Finished, runs: 1, ..Job::new(id, setup, alert.audience, alert.at, alert.at) };
         let remarks = alert.outage.iter().map(|outage| format!("-# {outage}")).collect();
         let mut update = self.open(&job, alert.at, recipients, remarks, now);
-        update.posts.iter_mut().for_each(|outgoing| outgoing.post.outside = alert.is_invitation);
         update.jobs.push(Swap::add(job));
         update
     }

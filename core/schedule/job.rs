@@ -50,6 +50,8 @@ pub struct Setup {
     pub rotate: bool,
     /// An open occurrence is posted again at this interval.
     pub nag_minutes: Option<u32>,
+    /// A child wrote its text, or the stranger who sent an invitation.
+    pub outside: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,7 +17,10 @@ impl Schedule {
             let fallback = self.fallback(job);
             // Nagging that has stopped says so without calling anyone.
             let silent = occurrence.progress == Progress::Unanswered;
-            self.outbox.letters(address, Post { text, fallback, silent, aside: true, ..copy })
+            // As with a message, such words must not pass for u1z's own in another member's conversation.
+            let is_sent_on = matches!(address, Address::Member(member) if member != job.setup.creator);
+            let outside = job.setup.outside && (is_sent_on || job.setup.kind == Kind::Alert);
+            self.outbox.letters(address, Post { text, fallback, silent, outside, aside: true, ..copy })
         };
         addresses(&occurrence.recipients).into_iter().flat_map(post).collect()
     }

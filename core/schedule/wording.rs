@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 
 use super::Schedule;
 use super::job::{Job, Kind, Period, Status};
-use super::recipients::one_by_one;
+use super::recipients::{Recipient, one_by_one};
 use super::repeat::{OnHolidays, Repeat, StoredRule};
 use crate::base::{Audience, UserId};
 use crate::chat::literal;
@@ -76,6 +76,7 @@ impl Schedule {
         let task = (job.setup.kind.is_task() && job.setup.title.is_some()).then(|| words.job_is_task());
         let whose = match job.audience {
             Audience::Member(_) if !job.reached.is_empty() => words.only_those_it_is_for(),
+            Audience::Member(member) if job.setup.recipients != [Recipient::dm(member)] => words.private_until_posted(),
             audience => words.whose(audience),
         };
         let details = [Some(self.timing(job)), task, self.for_whom(job), nag, Some(whose)];

@@ -8,6 +8,7 @@ words! {
     only_yours() { ko: "나만 보기", en: "private" }
     only_its_channel() { ko: "채널 사람만 보기", en: "a closed channel's" }
     only_those_it_is_for() { ko: "주고받는 사람만 보기", en: "sender and recipients only" }
+    private_until_posted() { ko: "알릴 때까지 나만 보기", en: "private until it is posted" }
     page_of(page, pages) { ko: "{page}/{pages}쪽", en: "page {page} of {pages}" }
     previous_page() { ko: "◀ 이전", en: "◀ Previous" }
     next_page() { ko: "다음 ▶", en: "Next ▶" }

@@ -1,6 +1,7 @@
 //! Reminders, tasks, lists and `/today`, as the family uses them.
 
 mod adoption;
+mod briefings;
 mod lists;
 mod reminders;
 mod sentences;

@@ -73,12 +73,12 @@ pub(super) fn select_occurrences(
 }
 
 pub(super) fn put_job(tx: &Transaction, job: &Job) -> rusqlite::Result<()> {
-    let Setup { kind, creator, text, title, repeat, recipients, rotate, nag_minutes } = &job.setup;
+    let Setup { kind, creator, text, title, repeat, recipients, rotate, nag_minutes, outside } = &job.setup;
     let (scope, parent) = if let Kind::Task { scope, parent } = kind { (Some(scope), *parent) } else { (None, None) };
     let mut put = tx.prepare_cached(
         "REPLACE INTO jobs (id, kind, task_scope, task_parent, creator, text, title, repeat, recipients, rotate,
-                            nag_minutes, audience, reached, status, due, last, runs, failures)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            nag_minutes, outside, audience, reached, status, due, last, runs, failures)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     put.execute(rusqlite::params![
         job.id,
@@ -92,6 +92,7 @@ pub(super) fn put_job(tx: &Transaction, job: &Job) -> rusqlite::Result<()> {
         Json(recipients),
         rotate,
         nag_minutes,
+        outside,
         Text(job.audience),
         Json(&job.reached),
         name_of(&STATUSES, job.status),
@@ -148,6 +149,7 @@ fn job(row: &Row) -> rusqlite::Result<Job> {
         recipients: row.get::<_, Json<_>>("recipients")?.0,
         rotate: row.get("rotate")?,
         nag_minutes: row.get("nag_minutes")?,
+        outside: row.get("outside")?,
     };
     Ok(Job {
         id: row.get("id")?,

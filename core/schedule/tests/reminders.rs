@@ -5,7 +5,7 @@ use crate::base::{Address, Audience};
 use crate::chat::MESSAGE_LIMIT;
 use crate::glance::GlanceSource;
 use crate::notes::Readers;
-use crate::testing::parents_channel;
+use crate::testing::{child, parents_channel};
 use crate::tool::Effect;
 
 const NINE: &str = "2027-03-05T09:00";
@@ -112,6 +112,16 @@ fn the_gate_hears_of_words_that_leave_a_dm_or_a_closed_channel() {
         let effects: Vec<_> = lock(&rig.asked).iter().flat_map(|asked| asked.effects.clone()).collect();
         let expected = expected.map(|names| Effect::Disclose(names.split(", ").map(Into::into).collect()));
         assert_eq!(effects, Vec::from_iter(expected), "{to}");
+    }
+}
+
+#[test]
+fn a_childs_reminder_is_outside_content_in_another_members_dm() {
+    for (sender, is_outside) in [(mum(), false), (child(), true)] {
+        let rig = Rig::seoul();
+        rig.call(sender, family_channel(), json!({"action": "add", "text": "준비물", "at": NINE, "to": "아빠"}));
+        rig.on(hours(1));
+        assert_eq!(rig.posts()[0].post.outside, is_outside);
     }
 }
 

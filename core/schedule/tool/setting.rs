@@ -32,6 +32,7 @@ impl Schedule {
             recipients: vec![Recipient::here(caller)],
             rotate: false,
             nag_minutes: None,
+            outside: !self.members.is_adult(caller.member.id),
         };
         let setup = self.filled_in(blank, caller, args)?;
         let audience = self.members.audience_of_new(&caller.place, caller.member.id, None);
@@ -61,7 +62,10 @@ impl Schedule {
             return Err(ToolError(format!("#{} was cancelled. Undo that, or add it anew.", before.id)));
         }
         let latest = self.store.occurrences(before.id, 1).await?.pop();
-        let job = self.changed(Existing { job: &before, latest: latest.as_ref() }, caller, args)?;
+        let mut job = self.changed(Existing { job: &before, latest: latest.as_ref() }, caller, args)?;
+        if job.setup.text != before.setup.text {
+            job.setup.outside = !self.members.is_adult(caller.member.id);
+        }
         let occurrences = match latest {
             // A single reminder that is moved to a new time is no longer owed for its old one.
             _ if before.status == Status::Finished && job.status == Status::Active => self.silenced(&before).await?,
