@@ -5,6 +5,7 @@ use serde_json::json;
 use super::week::{Week, labels};
 use crate::support::discord::{DAD, GENERAL, MOM};
 use crate::support::household::Household;
+use crate::support::model::Say;
 use crate::support::open_meteo::{FORECAST, Fault, OpenMeteo};
 
 /// With an event, a reminder and two lists for the family, and one of each that only mum may see.
@@ -13,7 +14,8 @@ fn furnished() -> (Week, OpenMeteo) {
     let weather = OpenMeteo::serving(&mut house.home);
     let week = Week::of(house);
     let tell = |channel, tool, arguments| week.request(MOM, channel, "적어 줘", tool, arguments);
-    tell(GENERAL, "weather", json!({"latitude": 37.56, "longitude": 126.9, "home": true}));
+    let home = Say::call("weather", json!({"latitude": 37.56, "longitude": 126.9, "home": true}));
+    week.answer(MOM, GENERAL, "우리 집은 망원동이야", [home, Say::text("알겠어요")]);
     tell(
         GENERAL,
         "calendar",
