@@ -5,6 +5,7 @@ mod screen;
 mod session;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
@@ -30,6 +31,8 @@ pub struct Terminal {
     offers: watch::Sender<Vec<Post>>,
     /// How the last turn ended, or `None` while one is awaited.
     outcome: watch::Sender<Option<TurnOutcome>>,
+    /// It ends after one answer, so nobody could choose a button under that.
+    answers_once: AtomicBool,
 }
 
 impl Terminal {
@@ -41,7 +44,7 @@ impl Terminal {
         words: Words,
     ) -> Self {
         let (offers, outcome) = (watch::Sender::default(), watch::Sender::new(Some(TurnOutcome::Answered)));
-        Self { channel, downloads, members, clock, words, screen: Mutex::default(), offers, outcome }
+        Self { channel, downloads, members, clock, words, screen: Mutex::default(), offers, outcome, answers_once: false.into() }
     }
 
     fn next_id(&self) -> MessageId {
@@ -57,7 +60,7 @@ impl Terminal {
         lines.extend(post.files.iter().map(|file| self.save(file)));
         if let Some(keys) = self.how_to_answer(post) {
             lines.push(keys);
-        } else if !post.buttons.is_empty() {
+        } else if !post.buttons.is_empty() && !self.answers_once.load(Ordering::Relaxed) {
             lines.extend(post.buttons.iter().zip(1..).map(|(button, number)| format!("  [{number}] {}", button.label)));
             lines.push(format!("-# {}", self.words.type_a_number()));
         }

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use u1z_core::base::{Member, Place, StoreResult, TurnOutcome, lock, text};
 use u1z_core::chat::{Arguments, Field, Inbound, Incoming, Input, Post, Press, Pressed};
@@ -50,6 +51,7 @@ impl Session {
 
     /// Sends one line, and waits for a turn to end if it began one.
     pub async fn once(&self, line: &str) -> StoreResult<TurnOutcome> {
+        self.terminal.answers_once.store(true, Ordering::Relaxed);
         self.enter(line, None).await?;
         Ok(self.turn_end().await)
     }
