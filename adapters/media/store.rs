@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 use u1z_core::attachments::media_to_drop;
 use u1z_core::base::{ConversationId, Ending, Lifecycle, Place, StoreError, StoreResult};
-use u1z_core::files::RunningConversations;
+use u1z_core::conversation::ConversationStore;
 use u1z_core::transcript::{Media, MediaKind, MediaStore};
 
 use crate::blocking;
@@ -18,11 +18,11 @@ use crate::home::write_atomically;
 
 pub struct MediaFiles {
     folder: PathBuf,
-    conversations: Arc<dyn RunningConversations>,
+    conversations: Arc<dyn ConversationStore>,
 }
 
 impl MediaFiles {
-    pub fn new(folder: PathBuf, conversations: Arc<dyn RunningConversations>) -> Self {
+    pub fn new(folder: PathBuf, conversations: Arc<dyn ConversationStore>) -> Self {
         Self { folder, conversations }
     }
 

@@ -6,7 +6,6 @@ use rusqlite::{OptionalExtension, Row, Transaction};
 use u1z_core::base::{ChannelId, ConversationId, MessageId, Place, StoreResult};
 use u1z_core::chat::{PastMessage, Speaker};
 use u1z_core::conversation::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation, Progress};
-use u1z_core::files::RunningConversations;
 use u1z_core::notes::Note;
 use u1z_core::transcript::Entry;
 use u1z_core::turn::ModelInput;
@@ -177,10 +176,7 @@ impl ConversationStore for Database {
         })
         .await
     }
-}
 
-#[async_trait]
-impl RunningConversations for Database {
     async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool> {
         self.read(move |tx| {
             tx.prepare("SELECT 1 FROM conversations WHERE id = ? AND NOT ended")?.exists([conversation.0])

@@ -44,7 +44,17 @@ impl Terminal {
         words: Words,
     ) -> Self {
         let (offers, outcome) = (watch::Sender::default(), watch::Sender::new(Some(TurnOutcome::Answered)));
-        Self { channel, downloads, members, clock, words, screen: Mutex::default(), offers, outcome, answers_once: false.into() }
+        Self {
+            channel,
+            downloads,
+            members,
+            clock,
+            words,
+            screen: Mutex::default(),
+            offers,
+            outcome,
+            answers_once: false.into(),
+        }
     }
 
     fn next_id(&self) -> MessageId {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
 use u1z_core::base::{Caller, ConversationId, Ending, Lifecycle, Place, StoreError, StoreResult};
-use u1z_core::files::{LongOutputStore, RunningConversations};
+use u1z_core::conversation::ConversationStore;
+use u1z_core::files::LongOutputStore;
 
 use super::Workspace;
 use super::layout::make_folder;
@@ -36,7 +37,7 @@ impl Lifecycle for KeptOutput {
 
 impl KeptOutput {
     /// Removes what a crash left of conversations that have ended.
-    pub async fn sweep(&self, conversations: &dyn RunningConversations) {
+    pub async fn sweep(&self, conversations: &dyn ConversationStore) {
         let Ok(mut folders) = tokio::fs::read_dir(self.0.folders.output()).await else { return };
         while let Ok(Some(folder)) = folders.next_entry().await {
             let id = folder.file_name().to_str().and_then(|name| name.split('-').next()?.parse().ok());

@@ -3,11 +3,11 @@ use std::io::Read;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use async_trait::async_trait;
 use chrono::NaiveDate;
 use tempfile::TempDir;
-use u1z_core::base::{ChannelId, Member, Place, StoreResult, UserId};
-use u1z_core::files::{Edit, LongOutputStore, RunningConversations};
+use u1z_core::base::{ChannelId, Member, Place, UserId};
+use u1z_core::conversation::{ConversationStore, NewConversation};
+use u1z_core::files::{Edit, LongOutputStore};
 
 use super::write::Draft;
 use super::*;
@@ -203,15 +203,6 @@ fn each_overwritten_version_waits_30_days_under_its_own_name() {
     assert_eq!(kept(), [None, None, Some("3".to_owned())]);
 }
 
-struct OnlySecondRuns;
-
-#[async_trait]
-impl RunningConversations for OnlySecondRuns {
-    async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool> {
-        Ok(conversation.0 == 2)
-    }
-}
-
 #[tokio::test]
 async fn kept_output_is_one_conversations_until_it_ends() {
     let disk = Disk::new(&[]);
@@ -224,6 +215,12 @@ async fn kept_output_is_one_conversations_until_it_ends() {
     let paths = [output.keep(&first, "a").await.unwrap(), output.keep(&second, "b").await.unwrap()];
     let readable = |caller| paths.each_ref().map(|path| disk.workspace.view_for(caller).unwrap().open(path).is_ok());
     assert_eq!([readable(&first), readable(&second)], [[true, false], [false, true]]);
-    output.sweep(&OnlySecondRuns).await;
+    let database = crate::sqlite::Database::open(":memory:".as_ref()).unwrap();
+    let (model, system_prompt, tools, at) = Default::default();
+    let conversation = NewConversation { place: first.place, model, system_prompt, tools, at };
+    database.begin(conversation.clone()).await.unwrap();
+    database.end(first.place.channel, None).await.unwrap();
+    assert_eq!(database.begin(conversation).await, Ok(second.conversation));
+    output.sweep(&database).await;
     assert_eq!(paths.map(|path| path.exists()), [false, true]);
 }

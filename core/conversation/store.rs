@@ -85,6 +85,9 @@ pub trait ConversationStore: Send + Sync {
 
     async fn running_id(&self, channel: ChannelId) -> StoreResult<Option<ConversationId>>;
 
+    /// Tells whose kept files are still needed, since a crash can skip the news that a conversation ended.
+    async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool>;
+
     /// The notes since the channel's [`Commit::last_note`], whomever they are for, with their ids and oldest first.
     async fn unread_notes(&self, channel: ChannelId) -> StoreResult<Vec<(i64, Note)>>;
 

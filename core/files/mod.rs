@@ -15,7 +15,7 @@ pub use prompt_files::MockPromptFileStore;
 pub use prompt_files::{PromptFileStore, PromptFiles};
 pub use skills::{Skill, list_skills};
 
-use crate::base::{Audience, Caller, ChannelId, ConversationId, Scope, StoreResult};
+use crate::base::{Audience, Caller, ChannelId, Scope, StoreResult};
 use crate::members::Members;
 
 /// The folder that `u1z init` makes for backups on a disk.
@@ -121,10 +121,4 @@ impl Folders {
 pub trait LongOutputStore: Send + Sync {
     /// The path at which the caller's scope, and no other, can read `text` until the conversation ends.
     async fn keep(&self, caller: &Caller, text: &str) -> StoreResult<PathBuf>;
-}
-
-/// Tells whose kept output is still needed, since a crash can skip the news that a conversation ended.
-#[async_trait]
-pub trait RunningConversations: Send + Sync {
-    async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool>;
 }

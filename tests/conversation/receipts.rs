@@ -20,7 +20,7 @@ fn add(item: &str) -> Say {
     Say::call("list", last(json!({"action": "add", "items": [item]})))
 }
 
-fn tomorrow(time: &str) -> String {
+fn in_two_days(time: &str) -> String {
     format!("{}T{time}", Utc::now().date_naive() + Days::new(2))
 }
 
@@ -51,8 +51,8 @@ fn labels(post: &Message) -> Vec<&str> {
 fn one_call_makes_several_changes_and_one_button_puts_them_all_back_after_a_restart() {
     let mut house = Household::running();
     let step = add("우유")
-        .and_call("schedule", last(json!({"action": "add", "text": "감기약", "at": tomorrow("08:00")})))
-        .and_call("calendar", last(json!({"action": "add", "title": "치과", "start": tomorrow("15:00")})));
+        .and_call("schedule", last(json!({"action": "add", "text": "감기약", "at": in_two_days("08:00")})))
+        .and_call("calendar", last(json!({"action": "add", "title": "치과", "start": in_two_days("15:00")})));
     let answer = receipt(&house, MOM, GENERAL, step.saying("다 넣었어요."));
     assert!(answer.text.starts_with("다 넣었어요.\n\n"), "{}", answer.text);
     assert!(["우유", "감기약", "치과"].iter().all(|thing| answer.text.contains(thing)), "{}", answer.text);
@@ -89,14 +89,13 @@ fn without_last_the_receipt_stands_under_the_models_answer_and_a_bare_claim_has_
 fn an_error_a_clash_an_ambiguity_or_a_change_of_who_sees_goes_back_to_the_model() {
     let house = Household::running();
     let items = json!({"action": "add", "items": ["딸기 우유", "초코 우유"]});
-    let event = json!({"action": "add", "title": "치과", "start": tomorrow("15:00")});
+    let event = json!({"action": "add", "title": "치과", "start": in_two_days("15:00")});
     receipt(&house, MOM, GENERAL, Say::call("list", last(items)).and_call("calendar", last(event)));
-    let id = super::event_id(&house, GENERAL, "치과");
     for (tool, arguments) in [
         ("schedule", json!({"action": "add", "text": "약", "at": "2027-02-30T08:00"})),
-        ("calendar", json!({"action": "add", "title": "수영", "start": tomorrow("15:00")})),
+        ("calendar", json!({"action": "add", "title": "수영", "start": in_two_days("15:00")})),
         ("list", json!({"action": "done", "items": ["우유"]})),
-        ("calendar", json!({"action": "change", "id": id, "shared": false})),
+        ("calendar", json!({"action": "change", "id": "1", "shared": false})),
     ] {
         house.home.model.script([Say::call(tool, last(arguments.clone())).saying("됐어요"), Say::text("확인해 주세요")]);
         let (answer, calls) = calls_for(&house, MOM, GENERAL, "부탁해");
@@ -155,7 +154,7 @@ fn only_someone_who_could_have_made_a_change_can_undo_it_and_no_refusal_shows_it
         assert!(refusal.contains("Nothing was changed") && !house.home.model.last().text().contains("목걸이"), "{refusal}");
     }
 
-    let event = json!({"action": "add", "title": "치과", "start": tomorrow("15:00")});
+    let event = json!({"action": "add", "title": "치과", "start": in_two_days("15:00")});
     let answer = receipt(&house, MOM, GENERAL, Say::call("calendar", last(event)));
     assert_eq!(house.discord.press(CHILD, &answer, UNDO).answer().text, "이건 어른만 되돌릴 수 있어요.");
     let answer = receipt(&house, MOM, GENERAL, add("우유"));

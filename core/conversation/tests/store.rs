@@ -145,6 +145,11 @@ impl ConversationStore for FakeStore {
         self.transact(|rows| rows.running(channel).map(|row| row.conversation.id)).await
     }
 
+    async fn is_running(&self, conversation: ConversationId) -> StoreResult<bool> {
+        self.transact(|rows| rows.conversations.iter().any(|row| row.conversation.id == conversation && !row.ended))
+            .await
+    }
+
     async fn unread_notes(&self, channel: ChannelId) -> StoreResult<Vec<(i64, Note)>> {
         self.transact(|rows| {
             let read = rows.notes_read.get(&channel).copied().unwrap_or_default();

@@ -84,6 +84,7 @@ async fn an_ended_conversation_takes_no_more_entries(store: &impl Store) {
     assert_eq!(store.unmemorised(place()).await, Ok(vec![Entry::note("a"), Entry::note("b")]));
 
     let next = store.begin(new_conversation()).await.unwrap();
+    assert_eq!((store.is_running(id).await, store.is_running(next).await), (Ok(false), Ok(true)));
     assert_eq!(store.end(CHANNEL, Some(MessageId(9))).await, Ok(Some((next, place()))));
     assert_eq!(store.end(CHANNEL, Some(MessageId(5))).await, Ok(None));
     assert_eq!(store.channel_context(CHANNEL).await.unwrap().history_cutoff, Some(MessageId(9)));

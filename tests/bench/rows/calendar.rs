@@ -36,7 +36,7 @@ pub fn measure() -> Vec<Row> {
 }
 
 /// The events are spread over `days` around today, and the reminders over the next year.
-fn furnished(today: NaiveDate, events: usize, days: i64, reminders: usize) -> U1z {
+pub(super) fn furnished(today: NaiveDate, events: usize, days: i64, reminders: usize) -> U1z {
     let (mut u1z, mut random) = (U1z::new(), Rng::with_seed(10));
     let events: String = (0..events)
         .map(|number| {

@@ -66,7 +66,10 @@ pub fn glances() -> Vec<Row> {
     });
     vec![
         Table::Growth
-            .row("First message to request, with the glance: 10 events, 10,000 and 500 reminders", [small, large].map(time))
+            .row(
+                "First message to request, with the glance: 10 events, 10,000 and 500 reminders",
+                [small, large].map(time),
+            )
             .within("≤ 3 × small", large.div_duration_f64(small * 3)),
         Table::Growth
             .row("Tokens of the glance, likewise", tokens.map(count))

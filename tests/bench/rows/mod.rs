@@ -9,6 +9,7 @@ pub mod errand;
 pub mod files;
 pub mod footprint;
 pub mod history;
+pub mod household;
 pub mod idle;
 pub mod long_turn;
 pub mod search;
