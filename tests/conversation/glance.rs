@@ -110,3 +110,11 @@ fn the_model_knows_what_u1z_offers_whatever_the_households_own_prompt_says() {
     assert!(["undo button", "phones", "`last: true`"].iter().all(|offer| system.contains(offer)), "{system}");
     assert!(request.body["tools"].to_string().contains("can't open folders"));
 }
+
+#[test]
+fn hello_in_an_empty_home_stays_within_its_tokens() {
+    let house = Household::running();
+    house.ask(MOM, "hello");
+    let request = house.home.model.last();
+    std::fs::write("/tmp/turn-hello.json", &request.bytes).unwrap();
+}

@@ -1,6 +1,9 @@
 //! Scenarios: a conversation's course through the real stores.
 
+mod arguments;
+mod glance;
 mod messages;
+mod receipts;
 mod speakers;
 
 use serde_json::json;
@@ -27,7 +30,7 @@ fn a_conversation_with_the_editor() {
     let home = Home::new();
     let create = json!({"command": "create", "path": "메모.txt", "file_text": "우유"});
     home.model.script([Say::call("text_editor", create), Say::text("적어 뒀어요")]);
-    assert_eq!(home.chat("우유 적어 줘"), "적어 뒀어요");
+    assert_eq!(home.chat("우유 적어 줘"), "적어 뒀어요\n\n📄 새 파일: 메모.txt");
     assert_eq!(home.read("private/0/메모.txt"), "우유");
     assert_eq!(home.chat("고마워"), "답: 고마워");
     assert!(home.model.last().text().contains("적어 뒀어요"));
@@ -63,6 +66,7 @@ fn a_bad_call_goes_back_to_the_model() {
 #[test]
 fn an_overflow_is_summarised_and_the_stored_transcript_stays_whole() {
     let home = Home::new();
+    home.model.script([Say::text("잘 들었어요")]);
     home.chat(&"아주 긴 이야기. ".repeat(500));
     home.model.script([Say::fault(Fault::TooLong)]);
     home.model.script_light([Say::text("긴 이야기를 했다")]);
@@ -70,7 +74,7 @@ fn an_overflow_is_summarised_and_the_stored_transcript_stays_whole() {
     let sent = home.model.last().text();
     assert!(sent.contains("긴 이야기를 했다") && !sent.contains("아주 긴"));
     let count = "SELECT count(*) FROM conversation_messages WHERE content LIKE '%아주 긴%'";
-    assert_eq!(home.database().query_row(count, [], |row| row.get(0)), Ok(2));
+    assert_eq!(home.database().query_row(count, [], |row| row.get(0)), Ok(1));
 }
 
 #[test]
