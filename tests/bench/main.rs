@@ -29,12 +29,13 @@ type Measure = fn() -> Vec<Row>;
 /// It does nothing for ten minutes, so it runs beside the others.
 const IDLE: &str = "idle";
 
-const ROWS: [(&str, Measure); 21] = [
+const ROWS: [(&str, Measure); 23] = [
     ("size", rows::footprint::size),
     ("memory", rows::footprint::memory),
     ("start", rows::waiting::start),
     ("step", rows::waiting::step),
     ("hello", rows::footprint::hello),
+    ("calls", rows::household::calls),
     ("day", rows::day::measure),
     ("history", rows::history::measure),
     ("database", rows::database::measure),
@@ -42,6 +43,7 @@ const ROWS: [(&str, Measure); 21] = [
     ("burst", rows::burst::measure),
     ("search", rows::search::measure),
     ("calendar", rows::calendar::measure),
+    ("glance", rows::household::glances),
     ("files", rows::files::measure),
     ("scans", rows::files::scans),
     ("shell", rows::shell::measure),

@@ -24,7 +24,7 @@ fn an_argument_that_the_action_would_ignore_changes_nothing_unless_it_is_empty()
     let house = Household::running();
     let calls = [
         ("calendar", json!({"action": "remove", "id": "1", "to": "2099-03-05"}), "to"),
-        ("schedule", json!({"action": "cancel", "id": 1, "at": "2099-03-05T07:30"}), "at"),
+        ("schedule", json!({"action": "cancel", "id": 1, "nag": "30m"}), "nag"),
         ("list", json!({"action": "remove", "items": ["우유"], "text": "두유"}), "text"),
         ("memory", json!({"action": "remember", "text": "두유", "old": "우유"}), "old"),
         ("text_editor", json!({"command": "create", "path": "a", "file_text": "b", "old_str": "c"}), "old_str"),
@@ -35,7 +35,8 @@ fn an_argument_that_the_action_would_ignore_changes_nothing_unless_it_is_empty()
         let result = house.home.model.last().last_result();
         assert!(result.contains(&format!("would ignore `{unused}`")), "{tool}: {result}");
     }
-    let filled_in = json!({"action": "add", "name": "", "items": "[\"우유\"]", "text": "", "who": null, "due": "", "last": true});
+    let filled_in =
+        json!({"action": "add", "name": "", "items": "[\"우유\"]", "text": "", "who": null, "due": "", "last": true});
     house.home.model.script([Say::call("list", filled_in)]);
     assert!(house.ask(MOM, "우유").text.contains("우유"));
 }

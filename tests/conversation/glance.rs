@@ -55,7 +55,8 @@ fn a_conversation_starts_with_what_its_place_may_see() {
         (CHILD, house.discord.dm(CHILD), [3, 0, 0]),
     ] {
         let glance = glance(&house, member, channel);
-        let shown = |word| ["일정", "알림", "물건"].iter().filter(|kind| glance.contains(&format!("{word} {kind}"))).count();
+        let shown =
+            |word| ["일정", "알림", "물건"].iter().filter(|kind| glance.contains(&format!("{word} {kind}"))).count();
         assert_eq!(["가족", "부모", "혼자"].map(shown), expected, "{glance}");
         assert!(!glance.contains("다음 달"), "{glance}");
     }
@@ -64,9 +65,12 @@ fn a_conversation_starts_with_what_its_place_may_see() {
 #[test]
 fn a_busy_week_takes_at_most_500_tokens_and_says_what_is_left_out() {
     let house = Household::running();
-    let things = ["깻잎 3묶음", "Costco 키친타월 12롤", "쫄면 🌶️", "AA 건전지", "닭볶음탕용 닭", "떡볶이 밀키트", "귤 5kg"];
+    let things =
+        ["깻잎 3묶음", "Costco 키친타월 12롤", "쫄면 🌶️", "AA 건전지", "닭볶음탕용 닭", "떡볶이 밀키트", "귤 5kg"];
     let thing = |number: usize| format!("{} {number}", things[number % things.len()]);
-    let event = |number| ("calendar", json!({"action": "add", "title": thing(number), "start": in_days(1 + number as u64 % 5)}));
+    let event = |number| {
+        ("calendar", json!({"action": "add", "title": thing(number), "start": in_days(1 + number as u64 % 5)}))
+    };
     make(&house, MOM, GENERAL, (0..25).map(event));
     let reminder = |number| ("schedule", json!({"action": "add", "text": thing(number), "at": in_days(2)}));
     make(&house, MOM, GENERAL, (0..25).map(reminder));
@@ -109,12 +113,4 @@ fn the_model_knows_what_u1z_offers_whatever_the_households_own_prompt_says() {
     }
     assert!(["undo button", "phones", "`last: true`"].iter().all(|offer| system.contains(offer)), "{system}");
     assert!(request.body["tools"].to_string().contains("can't open folders"));
-}
-
-#[test]
-fn hello_in_an_empty_home_stays_within_its_tokens() {
-    let house = Household::running();
-    house.ask(MOM, "hello");
-    let request = house.home.model.last();
-    std::fs::write("/tmp/turn-hello.json", &request.bytes).unwrap();
 }

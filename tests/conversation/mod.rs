@@ -66,7 +66,7 @@ fn a_bad_call_goes_back_to_the_model() {
 #[test]
 fn an_overflow_is_summarised_and_the_stored_transcript_stays_whole() {
     let home = Home::new();
-    home.model.script([Say::text("잘 들었어요")]);
+    home.model.script([Say::text("아주 긴 대답. ".repeat(1000))]);
     home.chat(&"아주 긴 이야기. ".repeat(500));
     home.model.script([Say::fault(Fault::TooLong)]);
     home.model.script_light([Say::text("긴 이야기를 했다")]);
@@ -74,7 +74,7 @@ fn an_overflow_is_summarised_and_the_stored_transcript_stays_whole() {
     let sent = home.model.last().text();
     assert!(sent.contains("긴 이야기를 했다") && !sent.contains("아주 긴"));
     let count = "SELECT count(*) FROM conversation_messages WHERE content LIKE '%아주 긴%'";
-    assert_eq!(home.database().query_row(count, [], |row| row.get(0)), Ok(1));
+    assert_eq!(home.database().query_row(count, [], |row| row.get(0)), Ok(2));
 }
 
 #[test]

@@ -97,7 +97,10 @@ fn an_error_a_clash_an_ambiguity_or_a_change_of_who_sees_goes_back_to_the_model(
         ("list", json!({"action": "done", "items": ["우유"]})),
         ("calendar", json!({"action": "change", "id": "1", "shared": false})),
     ] {
-        house.home.model.script([Say::call(tool, last(arguments.clone())).saying("됐어요"), Say::text("확인해 주세요")]);
+        house
+            .home
+            .model
+            .script([Say::call(tool, last(arguments.clone())).saying("됐어요"), Say::text("확인해 주세요")]);
         let (answer, calls) = calls_for(&house, MOM, GENERAL, "부탁해");
         assert!(answer.text.starts_with("확인해 주세요") && calls == 2, "{arguments}: {}", answer.text);
     }
@@ -107,7 +110,8 @@ fn an_error_a_clash_an_ambiguity_or_a_change_of_who_sees_goes_back_to_the_model(
 fn saying_so_undoes_the_speakers_latest_receipt_in_that_place_once() {
     let house = Household::running();
     receipt(&house, MOM, GENERAL, add("우유"));
-    let button = receipt(&house, MOM, GENERAL, add("두부").and_call("list", last(json!({"action": "add", "items": ["파"]}))));
+    let button =
+        receipt(&house, MOM, GENERAL, add("두부").and_call("list", last(json!({"action": "add", "items": ["파"]}))));
     receipt(&house, DAD, GENERAL, add("맥주"));
     receipt(&house, MOM, house.discord.dm(MOM), add("커피"));
 
@@ -118,7 +122,10 @@ fn saying_so_undoes_the_speakers_latest_receipt_in_that_place_once() {
     assert!(again.ephemeral && again.text.contains("이미 되돌렸어요"), "{}", again.text);
 
     let list = shopping(&house);
-    assert_eq!(["우유", "두부", "파 ", "맥주", "커피"].map(|item| list.contains(item)), [true, false, false, true, true]);
+    assert_eq!(
+        ["우유", "두부", "파 ", "맥주", "커피"].map(|item| list.contains(item)),
+        [true, false, false, true, true]
+    );
 }
 
 #[test]
@@ -151,7 +158,10 @@ fn only_someone_who_could_have_made_a_change_can_undo_it_and_no_refusal_shows_it
     receipt(&house, DAD, house.discord.dm(DAD), Say::call("list", last(private)));
     for (member, channel) in [(MOM, house.discord.dm(MOM)), (DAD, GENERAL)] {
         let refusal = told(&house, member, channel, "undo", json!({"id": 1}));
-        assert!(refusal.contains("Nothing was changed") && !house.home.model.last().text().contains("목걸이"), "{refusal}");
+        assert!(
+            refusal.contains("Nothing was changed") && !house.home.model.last().text().contains("목걸이"),
+            "{refusal}"
+        );
     }
 
     let event = json!({"action": "add", "title": "치과", "start": in_two_days("15:00")});
@@ -165,7 +175,10 @@ fn only_someone_who_could_have_made_a_change_can_undo_it_and_no_refusal_shows_it
 fn a_long_answer_and_many_changes_still_end_in_one_receipt_with_its_button() {
     let house = Household::running();
     let step = (1..30).fold(add("살 것 0"), |step, number| {
-        step.and_call("list", last(json!({"action": "add", "items": [format!("{} {number}", "아주 긴 이름 ".repeat(8))]})))
+        step.and_call(
+            "list",
+            last(json!({"action": "add", "items": [format!("{} {number}", "아주 긴 이름 ".repeat(8))]})),
+        )
     });
     house.home.model.script([step.saying("긴 이야기. ".repeat(400))]);
     house.discord.mention(MOM, GENERAL, "다 넣어 줘");

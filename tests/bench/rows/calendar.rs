@@ -30,6 +30,8 @@ pub fn measure() -> Vec<Row> {
     };
     vec![
         row("`/today`: 10 events, 10,000 events and 500 reminders", command("today")),
+        row("`/week`, likewise", command("week")),
+        row("`/month`, likewise", command("month")),
         row("`/list`, likewise", command("list")),
         row("A step that shows a month of calendar, likewise", months),
     ]
