@@ -27,7 +27,8 @@ rm /tmp/to-chromium /tmp/from-chromium
 exec "$U1Z_CHROMIUM" --remote-debugging-pipe "$@""#;
 const LONGEST_MESSAGE: u64 = 16 << 20;
 const MOST_HELD: usize = 8;
-const SCREENSHOT_TIMEOUT: Duration = Duration::from_secs(8);
+/// For what an errand can do without.
+const QUICK_TIMEOUT: Duration = Duration::from_secs(8);
 
 pub struct Interceptor {
     calls: mpsc::Sender<Call>,
@@ -141,9 +142,16 @@ impl Interceptor {
         let attach = json!({"method": "Target.attachToTarget", "params": {"targetId": tab, "flatten": true}});
         let session = self.call(attach).await.ok()??["sessionId"].take();
         let capture = json!({"method": "Page.captureScreenshot", "params": {"format": "jpeg"}, "sessionId": session});
-        let picture = tokio::time::timeout(SCREENSHOT_TIMEOUT, self.call(capture)).await;
+        let picture = tokio::time::timeout(QUICK_TIMEOUT, self.call(capture)).await;
         self.call(json!({"method": "Target.detachFromTarget", "params": {"sessionId": session}})).await.ok()?;
         STANDARD.decode(picture.ok()?.ok()??["data"].as_str()?).ok()
+    }
+
+    /// agent-browser's `state save` would also visit every site for its storage, which can take half a minute.
+    pub async fn cookies(&self) -> BrowserResult<Value> {
+        let call = self.call(json!({"method": "Storage.getCookies"}));
+        let result = tokio::time::timeout(QUICK_TIMEOUT, call).await.unwrap_or(Ok(None))?;
+        result.map(|mut it| it["cookies"].take()).ok_or_else(|| BrowserError::Failed("it gave no cookies".into()))
     }
 
     fn kind_of(&self, id: &str) -> Option<RequestKind> {

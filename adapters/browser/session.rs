@@ -208,15 +208,11 @@ impl Browser for Session {
     }
 
     async fn save(&mut self) -> BrowserResult<()> {
-        self.run(json!(["state", "save", "/tmp/state.json"])).await?;
+        // In the form that agent-browser loads. The profile has each site's other storage.
+        let state = json!({"cookies": self.interceptor.cookies().await?, "origins": []}).to_string();
         let file = self.cookies.clone();
-        self.with_scratch(move |scratch| {
-            let mut state: Value = serde_json::from_slice(&scratch.read("state.json")?)?;
-            // Loading a site's storage would visit the site. The profile has it anyway.
-            state["origins"] = json!([]);
-            write_atomically(&file, state.to_string().as_bytes()).map_err(io::Error::other)
-        })
-        .await
+        let written = blocking(move || write_atomically(&file, state.as_bytes())).await;
+        written.map_err(|error| BrowserError::Failed(error.to_string()))
     }
 
     async fn close(&mut self) -> BrowserResult<()> {
