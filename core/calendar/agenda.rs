@@ -8,9 +8,11 @@ use chrono::NaiveDate;
 use super::days_text::{DaysText, remarks, subject, warning_line};
 use super::{AgendaItem, Calendar, CalendarError, Occurrence, View, When};
 use crate::base::Visible;
+use crate::base::text::{one_line, preview};
 use crate::words::Words;
 
 const LONGEST_TITLE: usize = 200;
+const LONGEST_NOTE: usize = 150;
 
 /// Each string is plain text on one line, which strangers may have written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,7 +80,7 @@ impl View {
     }
 }
 
-/// When, what, where and who, leaving out the day that is `understood`.
+/// When, what, where, who and the note, leaving out the day that is `understood`.
 pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option<NaiveDate>) -> String {
     let (start, end, details) = (occurrence.when(), occurrence.until(), &occurrence.details);
     let said = |when: When, understood: Option<NaiveDate>| match when {
@@ -95,5 +97,9 @@ pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option
     } else {
         format!("{} – {}", said(start, understood), said(end, understood))
     };
-    format!("{times} {}", subject(words, details, LONGEST_TITLE))
+    let line = format!("{times} {}", subject(words, details, LONGEST_TITLE));
+    match details.note.as_str() {
+        "" => line,
+        note => format!("{line} · 📝 {}", preview(&one_line(note), LONGEST_NOTE)),
+    }
 }

@@ -18,6 +18,7 @@ impl Guide {
             ("list", words.try_list()),
             ("schedule", words.try_reminder()),
             ("calendar", words.try_calendar()),
+            ("weather", words.try_weather()),
             ("search_doc", words.try_documents()),
             ("web_search", words.try_web()),
             ("analyze_youtube", words.try_youtube()),

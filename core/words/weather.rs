@@ -29,5 +29,6 @@ words! {
     dust_failed(cause) { ko: "⚠️ 미세먼지는 가져오지 못했어요 ({cause}).", en: "⚠️ Fine dust is not available ({cause})." }
     weather_late(seconds) { ko: "{seconds}초 동안 응답이 없어요", en: "no answer within {seconds} s" }
     weather_empty() { ko: "예보가 비어 있어요", en: "the forecast was empty" }
+    try_weather() { ko: "우리 집은 망원동이야. 내일 우산 필요해?", en: "We live in Mangwon-dong. Will it rain tomorrow?" }
     home_kept() { ko: "🏠 날씨를 볼 우리 집 위치 저장", en: "🏠 Kept the home's place for the weather" }
 }

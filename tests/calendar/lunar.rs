@@ -112,3 +112,16 @@ fn an_export_is_for_phones_and_is_lunar_again_in_another_home() {
             .contains("lunar 1950-01-01; repeats FREQ=YEARLY)")
     );
 }
+
+#[test]
+fn a_grandmothers_birthday_reaches_phones_for_all_its_years() {
+    for account in both() {
+        let mut family = Family::new();
+        family.connect(account.client());
+        let birthday = json!({"action": "add", "title": "생신", "start": "1950-12-20", "lunar": true, "repeat": "yearly"});
+        family.ask(Channel, birthday);
+        let days = years(&family);
+        assert_eq!((&*days[0], &on_the_server(&account.radicale)), ("2027-01-27 생신", &days));
+        assert!(family.ask(Channel, json!({"action": "show", "title": "생신"})).contains("lunar 1950-12-20"));
+    }
+}

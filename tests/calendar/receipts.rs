@@ -1,6 +1,6 @@
 //! Changing events through Discord: one model call, a receipt, the glance and undoing.
 
-use chrono::{Days, NaiveDate, Utc};
+use chrono::{Days, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Asia::Seoul;
 use serde_json::{Value, json};
 
@@ -262,4 +262,17 @@ fn a_child_takes_an_event_from_the_family_only_with_an_adults_yes() {
 
     call(&house, CHILD, room, "calendar", json!({"action": "add", "title": "숙제", "start": in_days(1)}));
     assert!(call(&house, CHILD, room, "calendar", json!({"action": "remove", "id": 2})).starts_with("Removed"));
+}
+
+#[test]
+fn an_alert_says_where_who_and_the_note_and_pings_who_goes() {
+    let mut house = Household::new();
+    start(&mut house);
+    let mut event = dentist();
+    let soon = (Utc::now() + TimeDelta::seconds(8)).with_timezone(&Seoul).format("%FT%T").to_string();
+    (event["start"], event["alerts"]) = (soon.into(), json!(["0m"]));
+    call(&house, MOM, GENERAL, "calendar", event);
+    let alert = house.discord.wait_post(GENERAL, "일정 알림");
+    assert!(alert.text.contains("치과 · 망원역 2번 출구 · 아빠 · 📝 보험증 챙기기"), "{alert:?}");
+    assert_eq!(alert.pings, [DAD]);
 }

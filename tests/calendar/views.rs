@@ -8,9 +8,10 @@ use super::receipts::{at_once, in_days, week};
 use crate::support::discord::{DAD, GENERAL, MOM, Message};
 use crate::support::household::Household;
 
-/// The strong colours of the first two members.
+/// The strong colours of the first two members, and the background of today.
 const PINK: [u8; 3] = [0xc2, 0x32, 0x7a];
 const BLUE: [u8; 3] = [0x16, 0x67, 0xc9];
+const TODAY: [u8; 3] = [0xff, 0xf8, 0xd6];
 
 fn event(title: &str, day: NaiveDate, rest: &str) -> String {
     let uid = fastrand::u64(..);
@@ -104,6 +105,7 @@ fn the_month_is_a_picture_with_a_colour_for_each_person_and_only_what_the_place_
     assert!(has(&shared, PINK) && has(&shared, BLUE) && picture(&shared).width() == 1120);
     assert!(!has(&next(&shared), PINK));
     assert!(has(&next(&next(&month(&house, MOM, dm))), PINK));
+    assert!(has(&month(&house, MOM, GENERAL), TODAY));
     assert_eq!(house.home.model.requests().len(), asked);
 }
 

@@ -20,7 +20,9 @@ fn running() -> (Household, OpenMeteo) {
 /// What the member and the model get.
 fn call(house: &Household, member: u64, arguments: Value) -> (Message, String) {
     house.home.model.script([Say::call("weather", arguments), Say::text("그래요")]);
-    (house.ask(member, "날씨"), house.home.model.last().last_result().to_string())
+    let dm = house.discord.dm(member);
+    house.discord.say(member, dm, "날씨");
+    (house.discord.wait_post(dm, "그래요"), house.home.model.last().last_result().to_string())
 }
 
 fn live_in_mangwon(house: &Household) -> Message {
