@@ -9,9 +9,10 @@ const TICK: TimeDelta = TimeDelta::minutes(5);
 const FIRST_DAY: NaiveDate = NaiveDate::from_ymd_opt(2027, 1, 1).unwrap();
 
 type OnDay = fn(NaiveDate) -> bool;
+type HoursAndMinutes = &'static [(u32, u32)];
 
 /// An argument's value, and the same said plainly: the times of day, and a test for the days.
-const RULES: [(&str, &[(u32, u32)], OnDay); 9] = [
+const RULES: [(&str, HoursAndMinutes, OnDay); 9] = [
     ("FREQ=DAILY;BYHOUR=8,19;UNTIL=20270331", &[(8, 0), (19, 0)], |day| day.year() == 2027 && day.month() <= 3),
     ("30 2 * * *", &[(2, 30)], |_| true),
     ("30 1,13 * * 0", &[(1, 30), (13, 30)], |day| day.weekday() == Weekday::Sun),
