@@ -17,7 +17,7 @@ pub struct Args {
     pub(super) household: bool,
 }
 
-/// Stored calls are read with these names too, so a name that changes needs an alias.
+// Stored calls are read with these names too, so a name that changes needs an alias.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Action {

@@ -52,11 +52,15 @@ pub(super) fn furnished(today: NaiveDate, events: usize, days: i64, reminders: u
     u1z.serve();
     let items: Vec<_> = (1..=20).map(|item| format!("살 것 {item}")).collect();
     let list = Say::call("list", json!({"action": "add", "items": items}));
-    let remind = |step: Say, number| {
+    let mut remind = |step: Say, number| {
         let at = format!("{}T08:30", today + Days::new(random.u64(2..365)));
         step.and_call("schedule", json!({"action": "add", "text": format!("알림 {number}"), "at": at}))
     };
-    u1z.turn([(0..reminders).fold(list, remind)]);
+    u1z.turn([list]);
+    // One step may make only so many calls.
+    for batch in Vec::from_iter(0..reminders).chunks(25) {
+        u1z.turn([batch.iter().copied().fold(Say::default(), &mut remind)]);
+    }
     u1z.begin_anew();
     u1z
 }
