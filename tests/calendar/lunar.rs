@@ -118,7 +118,8 @@ fn a_grandmothers_birthday_reaches_phones_for_all_its_years() {
     for account in both() {
         let mut family = Family::new();
         family.connect(account.client());
-        let birthday = json!({"action": "add", "title": "생신", "start": "1950-12-20", "lunar": true, "repeat": "yearly"});
+        let birthday =
+            json!({"action": "add", "title": "생신", "start": "1950-12-20", "lunar": true, "repeat": "yearly"});
         family.ask(Channel, birthday);
         let days = years(&family);
         assert_eq!((&*days[0], &on_the_server(&account.radicale)), ("2027-01-27 생신", &days));
