@@ -7,8 +7,11 @@ CREATE TABLE channels (
     has_been_closed INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 
--- Only Discord knows which of these are closed. What was made in one becomes its own when that is first learnt.
 INSERT INTO channels (id) SELECT DISTINCT substr(scope, 9) FROM conversations WHERE scope LIKE 'channel/%';
+
+-- Only Discord knows which of them are closed. What was made in one becomes its own when that is first learnt.
+CREATE TABLE unsorted_channels (id TEXT PRIMARY KEY) WITHOUT ROWID;
+INSERT INTO unsorted_channels SELECT id FROM channels;
 
 ALTER TABLE approved_hosts RENAME COLUMN whose TO audience;
 UPDATE approved_hosts SET audience = 'user/' || audience WHERE audience != 'household';

@@ -10,6 +10,7 @@ mod interactions;
 mod listener;
 mod memberships;
 mod message_text;
+mod old_things;
 mod outgoing;
 mod payloads;
 mod permissions;
@@ -33,6 +34,7 @@ use u1z_core::words::Words;
 use url::Url;
 
 pub use bot::{Bot, Profile, TextChannel};
+pub use old_things::OldThings;
 pub use settings::DiscordSettings;
 pub use store::{Connections, DiscordStore};
 
@@ -69,6 +71,7 @@ pub struct Discord {
     directory: Directory,
     servers: Servers,
     memberships: Memberships,
+    old_things: Option<OldThings>,
     time: Mutex<DiscordTime>,
     connected: watch::Sender<bool>,
     settings: DiscordSettings,
@@ -96,6 +99,7 @@ impl Discord {
             directory: Directory::default(),
             servers: Servers::default(),
             memberships: Memberships::default(),
+            old_things: None,
             time: Mutex::default(),
             connected: watch::Sender::new(false),
             settings,
@@ -111,6 +115,10 @@ impl Discord {
     /// Its family channels also tell which servers are the family's.
     pub fn with_listening(self, listening: ListeningChannels) -> Self {
         Self { listening, ..self }
+    }
+
+    pub fn with_old_things(self, old_things: OldThings) -> Self {
+        Self { old_things: Some(old_things), ..self }
     }
 
     /// Stays connected, and hands `inbound` all that people send, what u1z missed included.

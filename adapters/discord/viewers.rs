@@ -132,6 +132,11 @@ impl Discord {
         if let Err(error) = self.members.learn_viewers(learnt).await {
             tracing::error!("cannot store who can view the channels: {error}");
         }
+        if let Some(old_things) = &self.old_things
+            && let Err(error) = old_things.sort().await
+        {
+            tracing::error!("cannot give closed channels their old things yet: {error}");
+        }
     }
 
     fn is_out_of_reach(&self, followed: &Followed, channel: ChannelId) -> bool {

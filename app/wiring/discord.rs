@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use u1z_adapters::discord::{Account, Discord};
+use u1z_adapters::discord::{Account, Discord, OldThings};
 use u1z_core::base::ChannelId;
 use u1z_core::members::ListeningChannels;
 
@@ -11,6 +11,11 @@ use crate::settings::Settings;
 
 pub fn wire(base: &Base) -> anyhow::Result<Option<Arc<Discord>>> {
     let Some(account) = account(&base.settings)? else { return Ok(None) };
+    for child in &base.settings.config.children {
+        if base.members.get(*child).is_none() || base.members.is_adult(*child) {
+            tracing::warn!("`children` in config.toml names {child}, who is the owner or not a member");
+        }
+    }
     let discord = Discord::new(
         &account,
         base.settings.config.discord,
@@ -20,7 +25,8 @@ pub fn wire(base: &Base) -> anyhow::Result<Option<Arc<Discord>>> {
         base.clock.clone(),
         base.words,
     );
-    Ok(Some(Arc::new(discord.with_listening(listening(&base.settings)))))
+    let old_things = OldThings::new(base.database.clone(), base.members.clone(), base.folders.clone());
+    Ok(Some(Arc::new(discord.with_listening(listening(&base.settings)).with_old_things(old_things))))
 }
 
 pub fn account(Settings { env, .. }: &Settings) -> anyhow::Result<Option<Account>> {
