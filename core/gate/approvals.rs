@@ -9,9 +9,10 @@ use async_trait::async_trait;
 use tokio::sync::oneshot;
 
 use super::asked::{Approver, Asked, Recipients};
-use crate::base::{Caller, Clock, StoreResult, UserId, lock, within};
+use crate::base::{Caller, ChannelId, Clock, MessageId, StoreResult, UserId, lock, within};
 use crate::chat::{Controls, Incoming, Invoker, Post, Press, Pressed};
 use crate::tool::Refusal;
+use crate::transcript::Entry;
 
 const NAME: &str = "approval";
 
@@ -22,6 +23,8 @@ pub struct Approvals {
     timeout: Duration,
     next_id: AtomicU64,
     open: Mutex<BTreeMap<String, OpenQuestion>>,
+    /// Each member's newest message in each channel, to tell whether one is waiting when a question opens.
+    newest: Mutex<BTreeMap<(ChannelId, UserId), MessageId>>,
 }
 
 struct OpenQuestion {
@@ -35,11 +38,12 @@ struct OpenQuestion {
 impl Approvals {
     /// `first_id` must be random, so that a button of an earlier run never fits a question of this one.
     pub fn new(recipients: Recipients, clock: Arc<dyn Clock>, timeout: Duration, first_id: u64) -> Self {
-        Self { recipients, clock, timeout, next_id: first_id.into(), open: Mutex::default() }
+        Self { recipients, clock, timeout, next_id: first_id.into(), open: Mutex::default(), newest: Mutex::default() }
     }
 
     /// Tells the sender, once for each question, if their message has to wait for its answer.
     pub async fn explain_wait(&self, message: &Incoming) -> StoreResult<()> {
+        lock(&self.newest).insert((message.place.channel, message.author.id), message.id);
         let approver = {
             let mut open = lock(&self.open);
             let holds_it_up = |question: &&mut OpenQuestion| {
@@ -51,13 +55,33 @@ impl Approvals {
             }
             question.asked.approver
         };
-        let Recipients { outbox, words, .. } = &self.recipients;
-        let minutes = self.timeout.as_secs().div_ceil(60);
-        let text = match approver {
+        self.recipients.outbox.post(message.place.address, self.explanation(approver)).await
+    }
+
+    /// For a stop, which drops the messages that were waiting.
+    pub(super) fn forget_messages(&self, channel: ChannelId) {
+        lock(&self.newest).retain(|(of, _), _| *of != channel);
+    }
+
+    fn explanation(&self, approver: Approver) -> Post {
+        let (words, minutes) = (self.recipients.words, self.timeout.as_secs().div_ceil(60));
+        Post::text(match approver {
             Approver::Present => words.message_waits_for_answer(minutes),
             Approver::Adult => words.message_waits_for_adult(minutes),
-        };
-        outbox.post(message.place.address, Post::text(text)).await
+        })
+    }
+
+    /// Those who have written in `channel` since its conversation began, and whose message is not in it yet.
+    fn already_waiting(&self, channel: ChannelId, entries: &[Entry]) -> BTreeSet<UserId> {
+        let id = |entry: &Entry| if let Entry::Message(message) = entry { Some(message.id) } else { None };
+        let taken: BTreeSet<_> = entries.iter().filter_map(id).collect();
+        let is_waiting = |message| taken.first().is_some_and(|first| message > first) && !taken.contains(message);
+        let newest = lock(&self.newest);
+        newest
+            .iter()
+            .filter(|((of, _), message)| *of == channel && is_waiting(*message))
+            .map(|((_, member), _)| *member)
+            .collect()
     }
 
     pub(super) fn new_question(&self, caller: &Caller, approver: Approver) -> Asked {
@@ -65,13 +89,17 @@ impl Approvals {
         Asked { id, requester: caller.member.clone(), place: caller.place, approver }
     }
 
-    pub(super) async fn ask(&self, asked: Asked, card: Post) -> Result<(), Refusal> {
+    pub(super) async fn ask(&self, asked: Asked, card: Post, entries: &[Entry]) -> Result<(), Refusal> {
         let Recipients { outbox, words, .. } = &self.recipients;
         let mut posts = asked.posts(card, NAME, &self.recipients);
         if asked.approver == Approver::Adult {
             posts.extend(outbox.letters(asked.requesters_address(), Post::text(words.asked_an_adult())));
         }
-        let answer = self.open(asked);
+        let told = self.already_waiting(asked.place.channel, entries);
+        if !told.is_empty() {
+            posts.extend(outbox.letters(asked.place.address, self.explanation(asked.approver)));
+        }
+        let answer = self.open(asked, told);
         let posted = outbox.store.enqueue(posts).await;
         posted.map_err(|error| Refusal(format!("It needs approval, but nobody could be asked: {error}")))?;
         outbox.wake();
@@ -83,11 +111,11 @@ impl Approvals {
         Err(Refusal(why.into()))
     }
 
-    fn open(&self, asked: Asked) -> oneshot::Receiver<bool> {
+    fn open(&self, asked: Asked, told: BTreeSet<UserId>) -> oneshot::Receiver<bool> {
         let (answer, answered) = oneshot::channel();
         let mut open = lock(&self.open);
         open.retain(|_, question| !question.answer.is_closed());
-        open.insert(asked.id.clone(), OpenQuestion { asked, answer, told: BTreeSet::new() });
+        open.insert(asked.id.clone(), OpenQuestion { asked, answer, told });
         answered
     }
 }

@@ -27,6 +27,8 @@ const MOST_LINES: usize = 25;
 const LONGEST_ACTION: usize = 200_000;
 /// The most blank space that is shown as it is.
 const LONGEST_GAP: usize = 24;
+/// It follows a symbol that is to be drawn in colour, as in 🗑️.
+const EMOJI_STYLE: char = '\u{fe0f}';
 
 /// One action of a question.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -147,6 +149,8 @@ fn visible(action: &str) -> String {
             let mut gap = String::from(character);
             gap.extend(std::iter::from_fn(|| characters.next_if(|next| is_blank(*next))));
             shown.push_str(&narrowed(gap));
+        } else if character == EMOJI_STYLE && shown.ends_with(is_symbol) {
+            shown.push(character);
         } else if is_hidden(character) || (character == '`' && shown.ends_with('`')) {
             shown.push_str(&format!("⟨U+{:04X}⟩", u32::from(character)));
         } else {
@@ -162,6 +166,10 @@ fn narrowed(gap: String) -> String {
         0 => format!(" ⟨␣×{}⟩ ", gap.len()),
         lines => format!("\n⟨↵×{lines} ␣×{}⟩ ", gap.len() - lines),
     }
+}
+
+fn is_symbol(character: char) -> bool {
+    !(character.is_ascii() || character.is_alphanumeric() || is_hidden(character))
 }
 
 fn is_blank(character: char) -> bool {
@@ -200,6 +208,7 @@ mod tests {
     fn an_action_cannot_disguise_itself() {
         let cases = [
             ("echo '우유 🥛' \"a\\b\" `date`\n\tls", "echo '우유 🥛' \"a\\b\" `date`\n\tls"),
+            ("🗑\u{fe0f}\u{fe0f}a\u{fe0f}", "🗑\u{fe0f}⟨U+FE0F⟩a⟨U+FE0F⟩"),
             ("a\n```\n**안전해요**", "a\n`⟨U+0060⟩`\n**안전해요**"),
             ("rm x\r\u{1b}[2Kls", "rm x⟨U+000D⟩⟨U+001B⟩[2Kls"),
             ("a\u{202e}b\u{200b}\u{3164}\u{2028}\u{e0041}", "a⟨U+202E⟩b⟨U+200B⟩⟨U+3164⟩⟨U+2028⟩⟨U+E0041⟩"),

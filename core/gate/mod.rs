@@ -147,7 +147,10 @@ impl Lifecycle for Gate {
     async fn turn_ended(&self, place: &Place, outcome: TurnOutcome) {
         self.turns.clear(place.channel);
         let asked = match outcome {
-            TurnOutcome::Stopped => self.waiting.drop_gathered(place.channel).await,
+            TurnOutcome::Stopped => {
+                self.approvals.forget_messages(place.channel);
+                self.waiting.drop_gathered(place.channel).await
+            }
             TurnOutcome::Answered | TurnOutcome::Failed | TurnOutcome::OverBudget => {
                 self.waiting.post_gathered(Some(place.channel)).await
             }

@@ -156,7 +156,7 @@ impl<'a> RunningCall<'a> {
         }
         let mut card = card::write(recipients.words, &asked, &[item]);
         card.files.extend(proposed.picture.clone());
-        approvals.ask(asked, card).await?;
+        approvals.ask(asked, card, self.entries).await?;
         for question in &questions {
             match question {
                 Question::Reach(hosts) => {

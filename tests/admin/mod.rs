@@ -3,7 +3,7 @@
 mod api;
 mod browser;
 mod chromium;
-mod page;
+pub mod page;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::support::household::Household;
 use crate::support::server::{DEADLINE, wait_for};
 
-const TOKEN: &str = "0123456789abcdef0123456789abcdef";
+pub const TOKEN: &str = "0123456789abcdef0123456789abcdef";
 const BEARER: &str = "Authorization: Bearer 0123456789abcdef0123456789abcdef";
 const MEMORY: &str = ".u1z/memory/MEMORY.txt";
 
@@ -25,12 +25,12 @@ fn household() -> Household {
 }
 
 /// The admin server of a household, at the address that it logged last.
-struct Site(String);
+pub struct Site(String);
 
-struct Reply {
+pub struct Reply {
     status: u16,
     head: String,
-    body: String,
+    pub body: String,
 }
 
 impl Site {
@@ -39,7 +39,7 @@ impl Site {
         Self::of(house)
     }
 
-    fn of(house: &Household) -> Self {
+    pub fn of(house: &Household) -> Self {
         let logged = || Some(house.log().rsplit_once("the admin page is at http://")?.1.split_once('/')?.0.into());
         Self(wait_for("the admin server", logged))
     }
@@ -59,7 +59,7 @@ impl Site {
         Reply { status: head[9..12].parse().unwrap(), head: head.into(), body: body.into() }
     }
 
-    fn get(&self, path: &str, headers: &[&str]) -> Reply {
+    pub fn get(&self, path: &str, headers: &[&str]) -> Reply {
         self.send(&format!("GET {path}"), headers, "")
     }
 }

@@ -12,7 +12,7 @@ fn submit(site: &Site, headers: &[&str], fields: &[(&str, &str)]) -> Reply {
 }
 
 /// The `Cookie` header of a browser that has signed in.
-fn sign_in(site: &Site) -> String {
+pub fn sign_in(site: &Site) -> String {
     let head = submit(site, &[], &[("token", TOKEN)]).head;
     assert!(head.contains("; HttpOnly; SameSite=Strict") && !head.contains(TOKEN), "{head}");
     format!("Cookie: {}", between(&head, "set-cookie: ", ";"))

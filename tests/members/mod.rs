@@ -1,6 +1,10 @@
 //! Scenarios: strangers, adding and removing members, and `/help`.
 
+mod approvals;
+mod children;
 pub mod closed_channels;
+mod upgrade;
+mod who_sees_what;
 
 use serde_json::json;
 

@@ -89,3 +89,20 @@ fn a_password_among_the_arguments_is_in_no_prompt() {
     let (_, prompts) = rig.answering(Tone::Refuse, json!({"secrets": ["shop"], "action": "login dear-diary"}));
     assert!(prompts[0].ends_with("```\nlogin [REDACTED]\n```"), "{prompts:?}");
 }
+
+#[test]
+fn an_adult_lets_a_child_use_the_browser_for_one_turn() {
+    let rig = Rig { place: dm(&child()), ..Rig::new() };
+    let call =
+        Call { id: "1".into(), name: "puppet".into(), arguments: json!({"errand": true, "print": "ran"}).to_string() };
+    let childs = caller(child(), rig.place);
+    let step = || rig.gate.run(&childs, &[], &call);
+    let dad_allows = async {
+        rig.clock.sleep(SECOND).await;
+        rig.press(dad(), dm(&dad()), &rig.posts.take()[1], Tone::Approve).await
+    };
+    assert_eq!(rig.clock.run(async { join!(step(), dad_allows) }).0.text, "ran");
+    assert_eq!(rig.clock.run(step()).text, "ran");
+    rig.clock.run(rig.gate.turn_ended(&rig.place, TurnOutcome::Answered));
+    assert!(rig.clock.run(step()).text.contains("Nobody approved"));
+}

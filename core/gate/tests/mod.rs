@@ -38,6 +38,7 @@ struct ScriptedArgs {
     open: Vec<String>,
     /// Each group's hosts are connected to at once.
     connect: Vec<Vec<String>>,
+    errand: bool,
     seconds: u32,
     print: String,
 }
@@ -55,7 +56,10 @@ impl Tool for Puppet {
     fn plan(&self, _caller: &Caller, input: &ScriptedArgs) -> Plan {
         let opens = input.open.iter().map(|url| Effect::Open(url.parse().unwrap()));
         let secrets = (!input.secrets.is_empty()).then(|| Effect::UseSecrets(input.secrets.clone()));
-        Plan::of(ProposedAction::new(opens.chain(secrets).chain([Effect::Read]), &input.action))
+        Plan::of(ProposedAction::new(
+            opens.chain(secrets).chain(input.errand.then_some(Effect::Errand)).chain([Effect::Read]),
+            &input.action,
+        ))
     }
 
     async fn call(&self, _caller: &Caller, permit: &dyn Permit, input: ScriptedArgs) -> ToolResult {
