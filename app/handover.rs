@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::Context;
 use u1z_core::base::{Scope, UserId};
 
+use crate::settings::PASS_TIME_LIMIT;
 use crate::wiring::{self, Base};
 
 /// Does nothing if there is nothing to hand over, and can be repeated after a crash.
@@ -16,7 +17,7 @@ pub async fn to_owner(base: &Base) -> anyhow::Result<()> {
         return Ok(());
     }
     let files = [from, to].map(|id| base.folders.working(Scope::Member(id)));
-    let passwords = [from, to].map(|id| wiring::gate::pass(&base.settings).folder_of(id));
+    let passwords = [from, to].map(|id| base.settings.password_store(PASS_TIME_LIMIT).folder_of(id));
     for [old, new] in [files, passwords] {
         move_folder(&old, &new).with_context(|| format!("cannot move {} to {}", old.display(), new.display()))?;
     }

@@ -93,6 +93,14 @@ impl<'a> Intake<'a> {
         opened.then(|| self.drain(channel))
     }
 
+    pub async fn offer_edit(&self, message: Message) {
+        let Some(at) = message.edited_timestamp.filter(|_| is_wanted(&message)) else { return };
+        let incoming = self.discord.retry_forever("read an edit", || self.read(&message)).await;
+        if let Err(error) = self.inbound.edited(incoming, at).await {
+            tracing::warn!("cannot store an edit: {error}");
+        }
+    }
+
     async fn serve_those_with_news(&self, channels: Vec<Channel>) {
         let bookmarks = self.bookmarks().await;
         let has_news = |channel: &&Channel| {

@@ -80,6 +80,7 @@ impl<'a> Listener<'a> {
                 None
             }
             "MESSAGE_CREATE" => Some(intake.receive(read(&event.data)?)?.boxed()),
+            "MESSAGE_UPDATE" => Some(intake.offer_edit(read(&event.data)?).boxed()),
             "INTERACTION_CREATE" => Some(interactions::answer(discord, inbound, read(&event.data)?).boxed()),
             _ => None,
         }

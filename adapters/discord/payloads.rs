@@ -5,6 +5,7 @@
 
 use std::any::type_name;
 
+use chrono::{DateTime, Utc};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -164,6 +165,9 @@ pub struct Message {
     pub webhook_id: Option<WebhookId>,
     #[serde(default, deserialize_with = "or_absent")]
     pub flags: MessageFlags,
+    /// Absent where an update only adds a link's preview.
+    #[serde(default, deserialize_with = "or_absent")]
+    pub edited_timestamp: Option<DateTime<Utc>>,
     #[serde(default, deserialize_with = "or_absent")]
     pub content: String,
     #[serde(default, deserialize_with = "each_readable")]

@@ -96,6 +96,14 @@ impl Tool for WebSearch {
     }
 }
 
+impl Tavily {
+    /// One plain search, to prove that searching works.
+    pub async fn count_results(&self, query: &str) -> Result<usize, ToolError> {
+        let Found { results } = self.post("/search", json!({ "query": query })).await?;
+        Ok(results.len())
+    }
+}
+
 fn describe(hit: Hit) -> String {
     let excerpt = hit.content.map(|content| head(content.trim(), EXCERPT_BYTES).to_owned());
     [hit.title, Some(hit.url), hit.published_date, excerpt].into_iter().flatten().collect::<Vec<_>>().join("\n")

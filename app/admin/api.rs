@@ -18,7 +18,6 @@ use u1z_core::chat::Post;
 use u1z_core::models::{SpendingPeriod, Totals};
 
 use super::chart::DAYS;
-use super::spending::dollars;
 use super::{Admin, VERSION};
 use crate::recent_warnings;
 
@@ -119,7 +118,7 @@ async fn usage(
 
 fn figures(totals: Totals) -> Value {
     json!({
-        "usd": dollars(totals.cost),
+        "usd": totals.cost.in_dollars(),
         "calls": totals.calls,
         "unpriced_calls": totals.unpriced,
         "input_tokens": totals.input,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use chrono::{Datelike, Days, NaiveDate};
 use u1z_core::base::StoreResult;
-use u1z_core::models::{LedgerStore, Spending, SpendingPeriod, Totals, Usd};
+use u1z_core::models::{LedgerStore, Spending, SpendingPeriod, Totals};
 
 use super::chart::{Chart, DAYS};
 
@@ -45,8 +45,4 @@ impl Report {
         let chart = Chart::draw(first, &rows, &names);
         Ok(Self { total, models, rows, chart })
     }
-}
-
-pub fn dollars(amount: Usd) -> f64 {
-    amount.0 as f64 / Usd::dollars(1.0).0 as f64
 }

@@ -10,6 +10,7 @@ mod extract;
 mod firewall;
 mod init;
 mod memory;
+mod questions;
 mod read;
 mod sandbox_init;
 mod search;

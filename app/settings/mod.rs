@@ -4,12 +4,16 @@ mod config;
 mod env;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Context;
+use u1z_adapters::pass::Pass;
 use u1z_core::files::Folders;
 
 pub use config::Config;
 pub use env::Env;
+
+pub const PASS_TIME_LIMIT: Duration = Duration::from_secs(20);
 
 pub struct Settings {
     /// Absolute.
@@ -34,6 +38,10 @@ impl Settings {
     /// A path as written in the settings: absolute, under `~`, or relative to the home.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         self.home.join(expand_tilde(path))
+    }
+
+    pub fn password_store(&self, time_limit: Duration) -> Pass {
+        Pass::new(|name| self.env.get(name).map(Into::into), time_limit)
     }
 
     pub fn backups(&self) -> PathBuf {

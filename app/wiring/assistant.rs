@@ -81,6 +81,7 @@ impl Assistant {
             inbox: inbox.clone(),
             approvals,
             conversations: database.clone(),
+            notes: database.clone(),
             controls,
             redactor: redactor.clone(),
             words,

@@ -14,7 +14,7 @@ use u1z_core::outbox::Outbox;
 use u1z_core::secrets::{Redactor, Vault};
 use u1z_core::words::Words;
 
-use crate::settings::Settings;
+use crate::settings::{PASS_TIME_LIMIT, Settings};
 use crate::{defaults, logging};
 
 /// For wiring only: a constructor takes the parts that it uses, never this.
@@ -38,7 +38,10 @@ pub struct Base {
 impl Base {
     /// Opens the home, first writing whatever default files it lacks.
     pub async fn open() -> anyhow::Result<Self> {
-        let settings = Settings::load()?;
+        Self::of(Settings::load()?).await
+    }
+
+    pub async fn of(settings: Settings) -> anyhow::Result<Self> {
         let redactor = logging::redactor();
         settings.env.secrets().for_each(|secret| redactor.learn(&secret));
         defaults::install(&settings.home)?;
@@ -46,7 +49,8 @@ impl Base {
         let database = Arc::new(database);
         let members = Members::load(settings.env.list("U1Z_MEMBERS")?, database.clone()).await?;
         let members = Arc::new(members.with_children(settings.config.children.clone()));
-        let vault = Vault::new(Arc::new(super::gate::pass(&settings)), redactor.clone()).remembering(database.clone());
+        let vault = Vault::new(Arc::new(settings.password_store(PASS_TIME_LIMIT)), redactor.clone())
+            .remembering(database.clone());
         Ok(Self {
             words: settings.config.language,
             zone: settings.config.zone(),

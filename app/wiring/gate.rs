@@ -1,10 +1,8 @@
 //! The gate and the password store.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::anyhow;
-use u1z_adapters::pass::Pass;
 use u1z_core::files::LongOutputStore;
 use u1z_core::gate::{
     Approvals, CutLinks, Decisions, Gate, KnownHosts, OutputLimit, Recipients, TurnLocks, TurnMemory, WaitingChanges,
@@ -12,17 +10,6 @@ use u1z_core::gate::{
 use u1z_core::secrets::{GetPassword, PasswordForm};
 
 use super::{Base, Features};
-use crate::settings::Settings;
-
-const PASS_TIME_LIMIT: Duration = Duration::from_secs(20);
-
-pub fn pass(settings: &Settings) -> Pass {
-    pass_within(settings, PASS_TIME_LIMIT)
-}
-
-pub fn pass_within(settings: &Settings, time_limit: Duration) -> Pass {
-    Pass::new(|name| settings.env.get(name).map(Into::into), time_limit)
-}
 
 /// Comes last, because it takes every tool.
 pub fn wire(base: &Base, overflow: Arc<dyn LongOutputStore>, features: &mut Features) -> anyhow::Result<Arc<Gate>> {

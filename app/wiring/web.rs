@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use u1z_adapters::clock::SystemClock;
+use u1z_adapters::http::Http;
 use u1z_adapters::tavily::{Tavily, WebFetch, WebSearch};
 use u1z_adapters::youtube::{AnalyzeYoutube, YtDlp};
 use u1z_core::models::{ModelGateway, WebCredits};
@@ -10,9 +12,7 @@ use super::{Base, Features};
 use crate::settings::Settings;
 
 pub fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features) -> anyhow::Result<()> {
-    let env = &base.settings.env;
-    if let Some(key) = env.secret("TAVILY_API_KEY") {
-        let tavily = Arc::new(Tavily::new(env.parse("TAVILY_BASE_URL")?, key, base.http.clone(), base.clock.clone()));
+    if let Some(tavily) = tavily(&base.settings, &base.http)?.map(Arc::new) {
         let payment = base.settings.env.payment_domains()?;
         let credits = Arc::new(WebCredits::new(super::models::budget(base)?));
         features.listeners.push(credits.clone());
@@ -33,6 +33,11 @@ pub fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Features
         ),
     }
     Ok(())
+}
+
+pub fn tavily(Settings { env, .. }: &Settings, http: &Http) -> anyhow::Result<Option<Tavily>> {
+    let Some(key) = env.secret("TAVILY_API_KEY") else { return Ok(None) };
+    Ok(Some(Tavily::new(env.parse("TAVILY_BASE_URL")?, key, http.clone(), Arc::new(SystemClock::default()))))
 }
 
 pub fn yt_dlp(settings: &Settings) -> Option<YtDlp> {

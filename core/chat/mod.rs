@@ -9,6 +9,7 @@ mod split;
 mod tables;
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 
 pub use controls::{Arguments, CommandSpec, Controls, Field, Input, Invoker, Press, Pressed};
 pub use incoming::{Attachment, Incoming, PastMessage, Speaker};
@@ -127,6 +128,12 @@ pub trait Inbound: Send + Sync {
     /// # Errors
     /// It could not be stored, and should be offered again later.
     async fn message(&self, message: Incoming) -> StoreResult<()>;
+
+    /// Takes a message as it reads after its author's edit at `at`.
+    ///
+    /// # Errors
+    /// It could not be stored.
+    async fn edited(&self, message: Incoming, at: DateTime<Utc>) -> StoreResult<()>;
 
     /// Runs a command. `at` stands in the channel's order of messages.
     async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post;

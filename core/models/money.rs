@@ -18,6 +18,10 @@ impl Usd {
         Self((dollars * NANOS).round() as i64)
     }
 
+    pub fn in_dollars(self) -> f64 {
+        self.0 as f64 / NANOS
+    }
+
     pub fn percent(self, percent: i64) -> Self {
         Self(self.0 / 100 * percent)
     }
@@ -27,13 +31,13 @@ impl Usd {
         match self.0 {
             0 => "$0".into(),
             ..5_000_000 => "<$0.01".into(),
-            nanos => format!("${:.2}", nanos as f64 / NANOS),
+            _ => format!("${:.2}", self.in_dollars()),
         }
     }
 
     /// With no more decimals than it needs, as in `$5` or `$0.25`.
     pub fn short(self) -> String {
-        format!("${}", self.0 as f64 / NANOS)
+        format!("${}", self.in_dollars())
     }
 }
 
@@ -55,7 +59,7 @@ impl Sub for Usd {
 
 impl fmt::Display for Usd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "${:.4}", self.0 as f64 / NANOS)
+        write!(f, "${:.4}", self.in_dollars())
     }
 }
 

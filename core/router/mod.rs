@@ -5,6 +5,7 @@ mod catching_up;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 
 pub use catching_up::answer_missed_since;
 
@@ -13,6 +14,7 @@ use crate::chat::{Arguments, CommandSpec, Controls, Inbound, Incoming, Invoker, 
 use crate::conversation::{ConversationStore, Inbox};
 use crate::gate::Approvals;
 use crate::members::{ListeningChannels, Members, StrangerReply};
+use crate::notes::{Note, NoteStore};
 use crate::secrets::Redactor;
 use crate::words::Words;
 
@@ -23,6 +25,7 @@ pub struct Router {
     pub inbox: Inbox,
     pub approvals: Arc<Approvals>,
     pub conversations: Arc<dyn ConversationStore>,
+    pub notes: Arc<dyn NoteStore>,
     pub controls: Vec<Arc<dyn Controls>>,
     pub redactor: Arc<Redactor>,
     pub words: Words,
@@ -46,6 +49,18 @@ impl Inbound for Router {
         self.members.meet(&message.author).await?;
         self.inbox.submit(message.clone()).await?;
         self.approvals.explain_wait(&message).await
+    }
+
+    async fn edited(&self, message: Incoming, at: DateTime<Utc>) -> StoreResult<()> {
+        // A conversation that begins later reads the channel's history, where the edit is.
+        let is_running = self.conversations.running_id(message.place.channel).await?.is_some();
+        if !is_running || self.members.get(message.author.id).is_none() {
+            return Ok(());
+        }
+        let (author, minutes) = (message.author.name, (at - message.sent_at).num_minutes());
+        let text = self.redactor.redact(&message.text);
+        let note = format!("{author} edited their message of {minutes} minutes before. It now reads:\n{text}");
+        self.notes.leave_note(Note::for_place(message.place.scope, note, at)).await
     }
 
     async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post {

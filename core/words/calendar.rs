@@ -67,7 +67,7 @@ words! {
         ko: "일정이 10,000개를 넘어서 보여 드릴 수 없어요.",
         en: "There are more than 10,000 events, which is too many to show.",
     }
-    calendar_failed(cause) { ko: "일정을 읽지 못했어요: {cause}", en: "The calendar can't be read: {cause}" }
+    calendar_failed() because cause { ko: "일정을 읽지 못했어요: {cause}", en: "The calendar can't be read: {cause}" }
     calendar_imported(added, updated, unchanged) {
         ko: "일정 {added}개를 추가하고 {updated}개를 고쳤어요. {unchanged}개는 이미 있었어요.",
         en: "Events added: {added}, updated: {updated}, already there: {unchanged}.",

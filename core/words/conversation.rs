@@ -14,7 +14,7 @@ words! {
     }
     members_only() { ko: "가족으로 등록된 분만 쓸 수 있어요.", en: "Only members of the household can use me." }
     no_such_command(name) { ko: "/{name} 명령은 없어요. /help 를 보세요.", en: "There is no /{name}. See /help." }
-    command_failed(cause) { ko: "처리하지 못했어요: {cause}", en: "That did not work: {cause}" }
+    command_failed() because cause { ko: "처리하지 못했어요: {cause}", en: "That did not work: {cause}" }
     stale_button() { ko: "이 버튼은 더 이상 쓸 수 없어요.", en: "This button no longer works." }
 
     answer_cut_off() {
@@ -53,7 +53,7 @@ words! {
         ko: "대화를 시작하지 못했어요. 이 문제를 고친 뒤에 다시 보내 주세요: {cause}",
         en: "I could not start a conversation. Please fix this and send it again: {cause}",
     }
-    cannot_store(cause) {
+    cannot_store() because cause {
         ko: "저장 장치에 문제가 있어서 지금은 답할 수 없어요. 해결되면 이어서 답할게요: {cause}",
         en: "I cannot answer now because of a storage problem, and will once it is fixed: {cause}",
     }
@@ -66,7 +66,7 @@ words! {
     message_to(names, text) { ko: "{names} 님에게 메시지: {text}", en: "A message to {names}: {text}" }
     message_sent(names, text) { ko: "💬 {names} 님에게 보냈어요: {text}", en: "💬 Sent to {names}: {text}" }
 
-    cannot_post(address, cause) {
+    cannot_post(address) because cause {
         ko: "{address}에 글을 올리지 못했어요: {cause}\n채널 권한(메시지 보내기)이나 DM 허용 설정을 확인해 주세요.",
         en: "I could not post to {address}: {cause}\nPlease check my Send Messages permission there, or that DMs are allowed.",
     }

@@ -5,7 +5,7 @@ words! {
         ko: "`{name}` 파일은 {megabytes}MB가 넘어서 받지 못했어요.",
         en: "I could not take `{name}`: it is over {megabytes} MB.",
     }
-    attachment_not_saved(name, cause) {
+    attachment_not_saved(name) because cause {
         ko: "`{name}` 파일을 받지 못했어요. 다시 보내 주세요. ({cause})",
         en: "I could not save `{name}`. Please send it again. ({cause})",
     }

@@ -134,7 +134,7 @@ words! {
         ko: "저장하지 않았어요. 주소는 `https://www.example.com/login`처럼 적어 주세요.",
         en: "Nothing was saved. Write the address like `https://www.example.com/login`.",
     }
-    password_store_unavailable(cause) {
+    password_store_unavailable() because cause {
         ko: "비밀번호 보관함을 열 수 없어서 저장하지 못했어요. u1z를 설치한 분께 아래 내용을 전해 주세요.\n> {cause}",
         en: "Nothing was saved, because I cannot open the password store. Please pass this on to whoever installed u1z.\n> {cause}",
     }

@@ -17,11 +17,13 @@ pub enum Words {
 }
 
 /// Declares keys: `name(argument) { ko: "… {argument}", en: "… {argument}" }`.
+/// `name() because cause { … }` takes a last argument that is put into the language too, by [`Words::cause`].
 macro_rules! words {
-    ($($key:ident($($argument:ident),*) { ko: $ko:literal, en: $en:literal $(,)? })*) => {
+    ($($key:ident($($argument:ident),*) $(because $cause:ident)? { ko: $ko:literal, en: $en:literal $(,)? })*) => {
         #[allow(clippy::useless_format)]
         impl super::Words {
-            $(pub fn $key(self $(, $argument: impl super::Display)*) -> String {
+            $(pub fn $key(self $(, $argument: impl super::Display)* $(, $cause: impl super::Display)?) -> String {
+                $(let $cause = self.cause($cause);)?
                 match self {
                     Self::Korean => format!($ko),
                     Self::English => format!($en),
@@ -43,6 +45,7 @@ mod errands;
 mod files;
 mod gate;
 mod household;
+mod live;
 mod members;
 mod memory;
 mod models;

@@ -50,3 +50,16 @@ fn an_odd_field_loses_only_itself_and_is_logged_without_its_words() {
     house.wait_log("cannot read as u1z_adapters::discord::payloads::Message");
     assert!(!house.log().contains("비밀 글"));
 }
+
+#[test]
+fn the_model_knows_of_an_edit_which_is_not_answered_itself() {
+    let house = Household::running();
+    let dm = house.discord.dm(MOM);
+    let said = house.discord.say(MOM, dm, "치과는 3시");
+    house.discord.next_post(dm);
+    house.discord.edit(said, "치과는 4시");
+    assert_eq!(house.ask(MOM, "그걸로 일정 잡아줘").text, "답: 그걸로 일정 잡아줘");
+    let read = house.home.model.last().text();
+    assert!(read.contains("엄마 edited their message") && read.contains("It now reads:\n치과는 4시"), "{read}");
+    assert_eq!(house.home.model.requests().len(), 2);
+}

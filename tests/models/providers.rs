@@ -85,8 +85,8 @@ fn with_no_model_it_says_how_to_get_one() {
     let mut home = Home::new();
     home.unset("OPENAI_API_KEY").unset("GEMINI_API_KEY");
     let said = home.run(&["chat", "안녕"]).said();
-    assert!(said.contains("Gemini") && said.contains("Ollama"), "{said}");
-    assert!(home.chat("/usage").contains("$0.0000"));
+    assert!(said.contains("platform.openai.com") && said.contains("Ollama"), "{said}");
+    assert!(home.chat("/usage").contains("**오늘** $0 "));
     assert_eq!(models_asked(&home), [""; 0]);
 }
 

@@ -61,7 +61,7 @@ impl Checks {
     }
 
     pub fn password_store(&self) -> Pass {
-        wiring::gate::pass_within(&self.settings, self.timeout)
+        self.settings.password_store(self.timeout)
     }
 
     /// It opens one password as u1z would, with nobody there to type a passphrase.

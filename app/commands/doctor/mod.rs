@@ -1,8 +1,9 @@
-//! `u1z doctor`, whose checks `u1z init` uses too. None of them changes anything or costs money.
+//! `u1z doctor`, whose checks `u1z init` uses too. Only `--live` changes anything or costs money.
 
 mod backups;
 mod documents;
 mod finding;
+mod live;
 mod machine;
 mod models;
 mod services;
@@ -35,9 +36,18 @@ pub struct Args {
     /// How many seconds one check may take
     #[arg(long, default_value_t = TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
+    /// Try the real model and services in a throwaway home. It says first what that costs
+    #[arg(long)]
+    live: bool,
+    /// With --live, try this model in the place of the main one
+    #[arg(long, requires = "live")]
+    model: Option<String>,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
+    if args.live {
+        return live::run(args.model.as_deref(), args.json).await;
+    }
     let (settings, mut findings) = settings::read()?;
     let understood = findings.iter().all(|finding| !finding.vital);
     let checks = Checks { timeout: Duration::from_secs(args.timeout), ..Checks::new(settings) };

@@ -1,12 +1,9 @@
 //! Checking Discord, Tavily and the calendars.
 
-use std::sync::Arc;
-
 use futures::future::join_all;
-use u1z_adapters::clock::SystemClock;
 use u1z_adapters::discord::{Bot, Failure, Profile};
 use u1z_adapters::http::cause;
-use u1z_adapters::tavily::{KeyState, Tavily};
+use u1z_adapters::tavily::KeyState;
 use u1z_core::calendar::{EventOwner, Feed, named_calendars};
 
 use super::{Checks, Finding, Status, now};
@@ -61,10 +58,10 @@ impl Checks {
     }
 
     pub async fn tavily(&self) -> Finding {
-        let (env, words) = (&self.settings.env, self.words);
-        let Some(key) = env.secret("TAVILY_API_KEY") else { return Status::Off.of(TAVILY, words.no_tavily_yet()) };
-        let tavily = match env.parse("TAVILY_BASE_URL") {
-            Ok(url) => Tavily::new(url, key, self.http.clone(), Arc::new(SystemClock::default())),
+        let words = self.words;
+        let tavily = match wiring::web::tavily(&self.settings, &self.http) {
+            Ok(Some(tavily)) => tavily,
+            Ok(None) => return Status::Off.of(TAVILY, words.no_tavily_yet()),
             Err(mistake) => return Status::Failed.of(TAVILY, mistake),
         };
         match self.in_time(TAVILY, tavily.key_state()).await {

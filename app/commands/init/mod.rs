@@ -9,13 +9,13 @@ mod extras;
 mod keys;
 mod model;
 mod passwords;
-mod questions;
 
 use std::io::IsTerminal;
 
 use u1z_core::words::Words;
 
 use super::doctor::{Checks, Finding, as_typed};
+use crate::commands::questions;
 use crate::settings::{self, Settings};
 use crate::{defaults, logging, service, wiring};
 

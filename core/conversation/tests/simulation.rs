@@ -142,7 +142,7 @@ impl Simulation {
             .map(|(_, post)| &*post.text)
             .collect();
         let mut excused = false;
-        for post in posts.iter().filter(|post| !post.contains("the disk is full")) {
+        for post in posts.iter().filter(|post| **post != WORDS.cannot_store("the disk is full")) {
             let Some(names) = post.strip_prefix("re ") else {
                 assert_eq!(*post, WORDS.message_set_aside(), "seed {seed}");
                 assert!(waiting.next().is_some(), "seed {seed}: a notice for no message in {posts:?}");

@@ -68,6 +68,16 @@ impl Discord {
         })
     }
 
+    pub fn edit(&self, id: u64, text: &str) -> u64 {
+        self.world.change(|world| {
+            world.messages.get_mut(&id).unwrap().text = text.into();
+            let mut event = payloads::message_event(world, &world.messages[&id]);
+            event["edited_timestamp"] = world.now().to_rfc3339().into();
+            world.dispatch("MESSAGE_UPDATE", event);
+            id
+        })
+    }
+
     pub fn send(&self, say: Say) -> u64 {
         self.world.change(|world| world.publish(say.0))
     }
