@@ -134,7 +134,6 @@ impl World {
                 store: store.clone(),
                 chat: self.chat.clone(),
                 members: members.clone(),
-                notes: Arc::new(crate::notes::MockNoteStore::new()),
                 listening: ListeningChannels::default(),
                 clock: clock.clone(),
                 history_limit: 3,
