@@ -19,6 +19,7 @@ mod opendocument;
 mod package;
 mod pdf;
 mod picture;
+mod rules;
 mod straighten;
 mod table;
 mod text;

@@ -67,6 +67,18 @@ fn a_tilted_notice_is_found_by_its_phone_number_and_a_sentence_and_is_read_once(
 }
 
 #[test]
+fn a_ruled_table_is_read_whichever_way_up_it_was_photographed() {
+    let home = Home::new();
+    let (script, inbox) = (include_str!("../../fixtures/papers/boxed.py"), home.path("doc/inbox"));
+    fs::create_dir_all(&inbox).unwrap();
+    run(Command::new("/usr/bin/python3").args(["-c", script]).current_dir(inbox));
+    let photos = ["exif", "sideways", "upright", "upside-down"].map(|name| format!("doc/inbox/{name}.jpg"));
+    for query in ["031-987-6543", "실내화"] {
+        assert_eq!(found(&home, query), photos, "{query}");
+    }
+}
+
+#[test]
 fn without_tesseract_search_says_so_and_reads_them_once_it_is_there() {
     let mut home = Home::new();
     home.write("doc/inbox/a.jpg", &notice(&home)[0]);
