@@ -52,6 +52,13 @@ mod sandboxed {
     }
 
     #[test]
+    fn a_chart_has_hangul_without_naming_a_font() {
+        let chart =
+            "import matplotlib.pyplot as p; p.bar(['식비', '환불'], [3, -1]); p.savefig('a.png'); print('made')";
+        assert_eq!(bash(&Home::new(), &[&format!("python3 -c \"{chart}\"")]), ["made"]);
+    }
+
+    #[test]
     fn money_that_came_in_is_never_counted_as_spent() {
         let home = Home::new();
         home.write("private/0/a.csv", "일자,구분,내용,거래금액\n20270325,입금,급여,3000\n20270326,출금,관리비,-200");
@@ -62,6 +69,27 @@ mod sandboxed {
             printed[1].contains("환불인지 출금인지") && printed[2].contains("수입 3,000원, 지출 200원"),
             "{printed:#?}"
         );
+    }
+
+    #[test]
+    fn what_was_cancelled_or_is_not_in_won_is_never_counted_silently() {
+        let home = Home::new();
+        let cases = [
+            ("이용일,가맹점,이용금액,상태\n20270305,꽃집,7000,취소전표매입", "새로 0건"),
+            ("이용일,가맹점,이용금액,취소여부\n20270305,꽃집,7000,Y\n20270305,빵집,100,N", "새로 1건"),
+            ("이용일,가맹점,이용금액,통화\n20270305,서점,25.00,USD", "외화 금액일 수 있어요"),
+            ("이용일,가맹점,이용금액\n03/04/27,마트,100", "날짜로 읽을 수 없어요"),
+            ("거래일,적요,기재내용,출금액,입금액\n20270305,이자,,0,120", "미분류: 빵집, 이자"),
+        ];
+        let mut commands = Vec::new();
+        for (number, (statement, _)) in cases.iter().enumerate() {
+            home.write(format!("private/0/{number}.csv"), statement);
+            commands.push(ledger(&format!("import {number}.csv 통장")));
+        }
+        let printed = bash(&home, &commands.iter().map(String::as_str).collect::<Vec<_>>());
+        for (printed, (_, expected)) in printed.iter().zip(cases) {
+            assert!(printed.contains(expected), "{expected} in {printed}");
+        }
     }
 
     #[test]

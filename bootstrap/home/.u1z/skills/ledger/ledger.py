@@ -26,6 +26,8 @@ HEADINGS = {
     "paid": ["출금액", "출금금액", "출금", "찾으신금액", "이용금액", "국내이용금액", "승인금액", "사용금액", "거래금액", "금액"],
     "received": ["입금액", "입금금액", "입금", "맡기신금액"],
 }
+CANCELLED = re.compile(r"\S{0,2}취소(완료|됨|접수|확정|승인|매입|전표\S*)?|\S{0,2}거절")
+FOREIGN_CURRENCIES = {"USD", "JPY", "EUR", "CNY", "GBP", "VND", "THB", "TWD", "HKD", "SGD", "PHP", "AUD", "CAD", "CHF"}
 # A spreadsheet would take such text for a formula, a number or a date.
 NOT_PLAIN_TEXT = re.compile(r"[=+\-@'\t]|[\d\W]+$")
 
@@ -48,8 +50,8 @@ def read_rows(path: Path) -> list[list[str]]:
 
 
 def parse_day(text: str) -> str:
-    """Year first, as Korea writes it."""
-    found = re.match(r"(\d{4})(\d\d)(\d\d)|(\d{4}|\d\d)\s*[-./년]\s*(\d\d?)\s*[-./월]\s*(\d\d?)(?!\d)", text)
+    """Year first, as Korea writes it. 03/04/27 is refused rather than put in 2003."""
+    found = re.match(r"(\d{4})(\d\d)(\d\d)|(\d{4}|[2-9]\d)\s*[-./년]\s*(\d\d?)\s*[-./월]\s*(\d\d?)(?!\d)", text)
     parts = [int(part) for part in found.groups() if part] if found else []
     try:
         year, month, day = parts
@@ -118,15 +120,29 @@ def find_columns(line: list[str], args: argparse.Namespace) -> dict[str, int]:
         wanted = [plain(getattr(args, role))] if getattr(args, role) else names
         if places := [headings.index(name) for name in wanted if name in headings]:
             found[role] = places[0]
+            # A bank leaves 기재내용 empty for its own lines, such as interest.
+            if role == "text" and len(places) > 1:
+                found["other text"] = places[1]
     return found if {"date", "text", "paid"} <= found.keys() else {}
+
+
+def is_cancelled(headings: list[str], line: list[str]) -> bool:
+    marked = any("취소" in heading and cell in ("Y", "O", "예") for heading, cell in zip(headings, line, strict=False))
+    return marked or any(CANCELLED.fullmatch(cell) for cell in line)
+
+
+def check_currency(heading: str, line: list[str]) -> None:
+    if FOREIGN_CURRENCIES & set(line) and not re.search("원|KRW|국내", heading):
+        raise InputError(f"'{heading}' 열이 외화 금액일 수 있어요. 원화 금액인 열의 이름을 --paid로 알려 주세요.")
 
 
 def read_statement(args: argparse.Namespace) -> list[Row]:
     entries: list[Row] = []
     columns: dict[str, int] = {}
+    headings: list[str] = []
     for line in read_rows(args.file):
-        if headings := find_columns(line, args):
-            columns = headings
+        if found := find_columns(line, args):
+            columns, headings = found, line
             continue
         cells = {role: line[place] if place < len(line) else "" for role, place in columns.items()}
         # A merged amount counts once, and a merged date or name for each of its rows.
@@ -135,11 +151,13 @@ def read_statement(args: argparse.Namespace) -> list[Row]:
         is_total = any(re.fullmatch(r"(총|.*[합소총누]\s*계).*", cell) for cell in line) and not has_day
         if is_total or not re.search(r"\d", "".join(amounts)):
             continue
-        is_cancelled = any(re.fullmatch(r"\S{0,2}취소(완료|됨)?|거절", cell) for cell in line)
-        if any("<del>" in cell for cell in cells.values()) or is_cancelled and not amounts[0].startswith("-"):
+        is_struck = any("<del>" in cell for cell in cells.values())
+        if is_struck or (is_cancelled(headings, line) and not amounts[0].startswith("-")):
             print("취소된 줄이라 넣지 않았어요:", " ".join(line))
             continue
         try:
+            if not args.paid:
+                check_currency(headings[columns["paid"]], line)
             day, paid, received = parse_day(cells["date"].lstrip("↑")), parse_won(amounts[0]), parse_won(amounts[1])
         except InputError as error:
             raise InputError(f"명세서의 줄 {line}: {error}") from None
@@ -148,9 +166,10 @@ def read_statement(args: argparse.Namespace) -> list[Row]:
             paid, received = 0, paid
         elif "received" not in columns and "출금" in line:
             paid = abs(paid)
+        text = (cells["text"] or cells.get("other text", "")).lstrip("↑")
         for kind, won in [("지출", paid), ("수입", received)]:
             if won:
-                entries.append({"날짜": day, "구분": kind, "내용": cells["text"].lstrip("↑"), "금액": str(won)})
+                entries.append({"날짜": day, "구분": kind, "내용": text, "금액": str(won)})
     if not columns:
         raise InputError("날짜, 내용, 금액 열을 찾지 못했어요. 파일을 보고 --date, --text, --paid로 열 이름을 알려 주세요.")
     negative = sum(entry["구분"] == "지출" and entry["금액"].startswith("-") for entry in entries)
