@@ -15,7 +15,7 @@ use async_trait::async_trait;
 pub use budget::{Allowance, PICTURE_BYTES, media_to_drop};
 pub use name::{numbered_names, safe_name};
 pub use pages::PdfText;
-pub use sent::{sent_file, sent_files};
+pub use sent::{path_to_remember, sent_file, sent_files};
 pub use unreadable::Unreadable;
 
 use crate::base::Caller;

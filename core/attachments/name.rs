@@ -21,7 +21,8 @@ pub fn numbered_names(name: &str) -> impl Iterator<Item = String> {
     std::iter::once(name.to_owned()).chain((2..).map(move |number: u64| format!("{stem}-{number}{extension}")))
 }
 
-fn split(name: &str) -> (&str, &str) {
+/// Its stem, and its extension with the dot.
+pub(super) fn split(name: &str) -> (&str, &str) {
     name.split_at(name.rfind('.').filter(|dot| name.len() - dot <= EXTENSION_BYTES).unwrap_or(name.len()))
 }
 

@@ -11,7 +11,7 @@ use chrono_tz::Tz;
 use super::store::{append_once, has_line};
 use super::summariser::{SummaryKind, summarise};
 use super::{DayRange, MemoryFile, MemoryLock, MemorySource, MemoryStore, Summary, SummaryError};
-use crate::attachments::sent_files;
+use crate::attachments::{path_to_remember, sent_files};
 use crate::base::{
     ChannelId, Clock, ConversationId, Ending, Lifecycle, Place, Scope, StoreResult, Wakeup, lock, text, within,
 };
@@ -152,7 +152,7 @@ impl Memoriser {
 
 /// Their names are added afterwards: a stranger may have chosen them, and a model might leave one out.
 fn with_sent_files(summary: String, entries: &[Entry]) -> String {
-    let files = sent_files(entries).into_iter().map(|path| format!("- 📎 `{path}`"));
+    let files = sent_files(entries).into_iter().map(|path| format!("- 📎 `{}`", path_to_remember(path)));
     Some(summary).filter(|summary| !summary.is_empty()).into_iter().chain(files).collect::<Vec<_>>().join("\n")
 }
 

@@ -1,7 +1,7 @@
 //! What is kept of a conversation once it is memorised.
 
 use super::arguments::MemoryCall;
-use crate::attachments::{sent_file, sent_files};
+use crate::attachments::sent_file;
 use crate::transcript::{Entry, Reply};
 
 /// What was said and which files came with it, for search.
@@ -15,7 +15,7 @@ pub fn kept_for_good(entry: Entry) -> Option<Entry> {
             calls.retain(|call| MemoryCall::of(call).is_some());
             (!text.is_empty() || !calls.is_empty()).then(|| Entry::Reply(Reply { text, calls, ..Reply::default() }))
         }
-        Entry::OutsideContent { .. } => sent_files([&entry]).pop().map(|path| sent_file(path.as_ref(), "", Vec::new())),
+        Entry::OutsideContent { saved_as, .. } => saved_as.map(|path| sent_file(path.as_ref(), "", Vec::new())),
         Entry::Note { .. } | Entry::Context { .. } | Entry::Started { .. } | Entry::Result(_) | Entry::Cut(_) => None,
     }
 }

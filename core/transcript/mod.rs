@@ -37,6 +37,9 @@ pub enum Entry {
         /// The member whose message u1z passed on, if it is one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         sender: Option<UserId>,
+        /// The path of the file, if it is one. `text` has it too, for the model.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        saved_as: Option<String>,
     },
     Reply(Reply),
     /// Stored before a call runs, so that a crash never runs it twice.
@@ -143,12 +146,12 @@ impl Entry {
     }
 
     pub fn outside(text: impl Into<String>, media: Vec<Media>) -> Self {
-        Self::OutsideContent { text: text.into(), media, sender: None }
+        Self::OutsideContent { text: text.into(), media, sender: None, saved_as: None }
     }
 
     /// A post of u1z's that carries words which strangers may have written. `sender` had it sent as a message.
     pub fn passed_on(text: String, sender: Option<UserId>) -> Self {
-        Self::OutsideContent { text, media: Vec::new(), sender }
+        Self::OutsideContent { text, media: Vec::new(), sender, saved_as: None }
     }
 
     /// About how many bytes of a request it takes.

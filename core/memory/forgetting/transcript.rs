@@ -107,9 +107,14 @@ impl Erasure {
                     }
                     struck.extend(lines);
                 }
-                Entry::Note { text }
-                | Entry::OutsideContent { text, .. }
-                | Entry::Cut(Cut::Summarise { summary: text, .. }) => struck.extend(self.strike_said(text)),
+                Entry::OutsideContent { text, saved_as, .. } => {
+                    struck.extend(self.strike_said(text));
+                    // The path goes with the line that named it.
+                    saved_as.take_if(|path| !text.contains(path.as_str()));
+                }
+                Entry::Note { text } | Entry::Cut(Cut::Summarise { summary: text, .. }) => {
+                    struck.extend(self.strike_said(text))
+                }
                 Entry::Started { .. } | Entry::Cut(_) => {}
             }
         }

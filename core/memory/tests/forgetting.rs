@@ -139,6 +139,15 @@ fn a_request_to_forget_loses_that_and_nothing_else() {
 }
 
 #[test]
+fn a_files_name_is_forgotten_with_the_line_that_holds_it() {
+    use crate::attachments::{sent_file, sent_files};
+    let sent = |path: &str| sent_file(path.as_ref(), "사물함 번호", Vec::new());
+    let mut entries = [sent("/inbox/사물함 번호 4821.txt"), sent("/inbox/메모.txt"), message("보관해 줘")];
+    erasure("사물함 번호").unwrap().strike_entries(&mut entries);
+    assert_eq!(sent_files(&entries), ["/inbox/메모.txt"]);
+}
+
+#[test]
 fn the_answer_to_the_rest_of_the_request_stays() {
     let exchange = |request: &str, keywords: &str, answer: &str| {
         let call = memory_call("1", json!({"action": "forget", "text": keywords}));
