@@ -79,7 +79,8 @@ impl Format {
             "md" | "markdown" | "svg" => Self::Text,
             _ if holds(&["<hwpml", "<workbook"]) => Self::Document(Container::Xml),
             _ if holds(&["<!doctype html", "<html", "<meta ", "<table"]) => Self::Document(Container::Html),
-            "xls" if holds(&["<style", "<head", "<body", "<div"]) => Self::Document(Container::Html),
+            // A long script or style sheet may come before any of those tags.
+            "xls" if start.starts_with('<') && !start.starts_with("<?xml") => Self::Document(Container::Html),
             "html" | "htm" | "xhtml" => Self::Document(Container::Html),
             _ => Self::Text,
         }
@@ -97,9 +98,10 @@ mod tests {
 
     #[test]
     fn the_bytes_decide() {
-        let cases: [(&str, &[u8], Format); 9] = [
+        let cases: [(&str, &[u8], Format); 10] = [
             ("hwpx", b"\xd0\xcf\x11\xe0\0", Format::Document(Container::CompoundFile)),
             ("xls", b"\r\n<TABLE><tr>", Format::Document(Container::Html)),
+            ("xls", b"<script>var a;", Format::Document(Container::Html)),
             ("xls", b"a\tb\r\n", Format::Text),
             ("hwp", b"<?xml version='1.0'?><HWPML>", Format::Document(Container::Xml)),
             ("jpg", b"\0\0\0\x18ftypheic", Format::Picture),

@@ -107,10 +107,18 @@ impl Editor {
     }
 
     async fn view(&self, caller: &Caller, path: String, range: Option<Vec<i64>>) -> ToolResult {
-        match self.in_view(caller, move |view| look(view, &view.resolve(path)?, range.as_deref())).await? {
-            Seen::Text(output) => Ok(output),
-            Seen::Other { name, file } => self.viewer.view(caller, &name, file.into()).await,
+        let lines = range.clone();
+        let (name, file) =
+            match self.in_view(caller, move |view| look(view, &view.resolve(path)?, lines.as_deref())).await? {
+                Seen::Text(output) => return Ok(output),
+                Seen::Other { name, file } => (name, file),
+            };
+        let mut output = self.viewer.view(caller, &name, file.into()).await?;
+        // A long document is read on by lines too.
+        if range.is_some() && output.media.is_empty() {
+            output.text = page(&output.text, range.as_deref())?;
         }
+        Ok(output)
     }
 
     async fn edit(&self, caller: &Caller, permit: &dyn Permit, path: String, edit: Arc<Edit>) -> ToolResult {

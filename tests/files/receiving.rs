@@ -222,3 +222,14 @@ fn the_editor_shows_pictures_and_describes_other_binaries() {
     assert!(asked.media()[0].starts_with("data:image/jpeg"));
     assert!(asked.last_result().contains("A binary file of 4 bytes"), "{}", asked.last_result());
 }
+
+#[test]
+fn the_editor_shows_the_lines_of_a_document_that_are_asked_for() {
+    let house = Household::running();
+    house.home.write("doc/a.xls", "<table><tr><td>쌀<td>1<tr><td>빵<td>2</table>");
+    let view = json!({"command": "view", "path": "a.xls", "view_range": [2, -1]});
+    house.home.model.script([Say::call("text_editor", view)]);
+    house.ask_in(MOM, GENERAL, "봐 줘");
+    let shown = house.home.model.last().last_result();
+    assert!(shown.contains("2\t빵 | 2") && !shown.contains("쌀"), "{shown}");
+}
