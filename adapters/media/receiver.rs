@@ -14,7 +14,7 @@ use u1z_core::transcript::{Entry, Message};
 use u1z_core::words::Words;
 
 use super::inbox::PartialFile;
-use super::viewer::{Viewed, whole};
+use super::viewer::{Unseen, Viewed, whole};
 use super::{Downloader, FileViewer, Scanner, share};
 use crate::blocking;
 use crate::extract::Format;
@@ -82,10 +82,13 @@ impl Receiver {
                 let text = format!("(voice message) {}", speech.text);
                 Entry::Message(Message { id: attachment.message, author: caller.member.clone(), text })
             }
-            Ok(Viewed { text, media, unseen_pages }) => {
-                received
-                    .notices
-                    .extend((unseen_pages > 0).then(|| self.words.attachment_partly_seen(&name, unseen_pages)));
+            Ok(Viewed { text, media, unseen }) => {
+                received.notices.extend(match unseen {
+                    Some(Unseen::ScannedPages(pages)) => Some(self.words.attachment_partly_seen(&name, pages)),
+                    _ if text.len() > allowance.text_bytes => Some(self.words.attachment_beginning_seen(&name)),
+                    Some(Unseen::Pictures) => Some(self.words.attachment_pictures_unseen(&name)),
+                    None => None,
+                });
                 sent_file(path, &beginning(&text, allowance.text_bytes), media)
             }
             Err(why) => {

@@ -30,8 +30,15 @@ pub struct FileViewer {
 pub(super) struct Viewed {
     pub text: String,
     pub media: Vec<Media>,
-    /// The scanned pages of a PDF that are in neither.
-    pub unseen_pages: usize,
+    pub unseen: Option<Unseen>,
+}
+
+/// What there was no room for, of a PDF.
+#[derive(Clone, Copy)]
+pub(super) enum Unseen {
+    ScannedPages(usize),
+    /// Those on its pages of text.
+    Pictures,
 }
 
 impl FileViewer {
@@ -76,8 +83,12 @@ impl FileViewer {
                         unseen.len()
                     )
                 });
+                let unseen = match unseen.len() {
+                    0 => (!fits && scanned.len() < PdfText(&text).page_count()).then_some(Unseen::Pictures),
+                    pages => Some(Unseen::ScannedPages(pages)),
+                };
                 let text = format!("[The PDF is too large to attach. This is its text.]\n{note}{}", text.trim_end());
-                return Ok(Viewed { text, media, unseen_pages: unseen.len() });
+                return Ok(Viewed { text, media, unseen });
             }
             Err(why) => return Err(why),
         }

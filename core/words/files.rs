@@ -57,6 +57,14 @@ words! {
         ko: "`{name}` 파일은 저장했지만, 한 번에 보기엔 커서 스캔한 {pages}쪽은 보지 못했어요. 필요한 쪽을 말해 주면 볼게요.",
         en: "I saved `{name}`, but had no room to look at {pages} of its scanned pages. Tell me which you need.",
     }
+    attachment_beginning_seen(name) {
+        ko: "`{name}` 파일은 저장했지만, 한 번에 보기엔 길어서 우선 앞부분만 읽었어요.",
+        en: "I saved `{name}`, but it is long, so I have read only its beginning so far.",
+    }
+    attachment_pictures_unseen(name) {
+        ko: "`{name}` 파일은 저장했지만, 한 번에 보기엔 커서 그림은 빼고 글만 읽었어요.",
+        en: "I saved `{name}`, but it is large, so I have read its text without its pictures.",
+    }
     document_tools_installed() {
         ko: "문서와 사진을 읽고, 그래프와 엑셀, 워드, PDF를 만들 수 있어요.",
         en: "Documents and photos can be read, and charts, xlsx, docx and PDF made.",

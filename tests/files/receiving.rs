@@ -95,10 +95,17 @@ fn ten_large_pdfs_are_all_saved_and_the_model_gets_what_fits() {
         (0..9).map(|n| (format!("{n}.pdf"), padded(&format!("약관{n} {}", "1".repeat(41)), 1))).collect();
     files.push(("scan.pdf".into(), padded("", 12)));
     let posted = send(&house, "", &files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect::<Vec<_>>());
-    assert!(posted.starts_with("`scan.pdf` 파일은 저장했지만, 한 번에 보기엔 커서 스캔한 2쪽은"), "{posted}");
+    assert!(posted.contains("`scan.pdf` 파일은 저장했지만, 한 번에 보기엔 커서 스캔한 2쪽은"), "{posted}");
+    assert_eq!(posted.matches("그림은 빼고 글만 읽었어요").count(), 9, "{posted}");
     let asked = house.home.model.last();
     assert!((0..9).all(|n| asked.text().contains(&format!("약관{n}"))), "{}", asked.text());
     assert_eq!((asked.media().len(), names_in(&house, &format!("private/{MOM}/inbox")).len()), (10, 10));
+}
+
+#[test]
+fn the_sender_hears_when_only_the_beginning_was_read() {
+    let posted = send(&Household::running(), "", &[("약관.txt", "제1조 목적\n".repeat(5000).as_bytes())]);
+    assert!(posted.contains("앞부분만 읽었어요"), "{posted}");
 }
 
 #[test]
