@@ -3,6 +3,9 @@
 use crate::chat::CommandSpec;
 use crate::words::Words;
 
+/// Anyone can give these, but they mean little to a parent.
+const TECHNICAL_COMMANDS: [&str; 1] = ["sysprompt"];
+
 pub struct Guide {
     /// The names of those that are set up.
     pub tools: Vec<String>,
@@ -12,7 +15,7 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub(super) fn text(&self, own_commands: &[CommandSpec]) -> String {
+    pub(super) fn text(&self, own_commands: &[CommandSpec], is_owner: bool) -> String {
         let words = self.words;
         let examples = [
             ("list", words.try_list()),
@@ -27,6 +30,7 @@ impl Guide {
         let offered = examples.iter().filter(|(tool, _)| self.tools.iter().any(|name| name == tool));
         let examples: Vec<_> = offered.map(|(_, example)| format!("- {example}")).collect();
         let commands = self.commands.iter().chain(own_commands);
+        let commands = commands.filter(|command| is_owner || !TECHNICAL_COMMANDS.contains(&command.name));
         let commands: Vec<_> = commands.map(|it| format!("- `/{}` {}", it.name, it.description)).collect();
         words.welcome(examples.join("\n"), commands.join("\n"))
     }

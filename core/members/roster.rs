@@ -32,7 +32,7 @@ impl Controls for Roster {
     async fn command(&self, invoker: &Invoker, name: &str, arguments: &Arguments) -> StoreResult<Post> {
         let named = |option, age| Some((arguments.get(option)?, age));
         match (name, self.is_owner(invoker), named("child", Age::Child).or(named("add", Age::Adult))) {
-            ("help", true, _) => Ok(Post::text(self.guide.text(&self.commands()))),
+            ("help", true, _) => Ok(Post::text(self.guide.text(&self.commands(), true))),
             ("help", false, _) => Ok(self.welcome()),
             (_, false, _) => Ok(Post::text(self.strangers.words.only_owner_changes_members())),
             (_, true, Some(_)) if arguments.len() > 1 => Ok(Post::text(self.strangers.words.add_one_at_a_time())),
@@ -71,7 +71,7 @@ impl Roster {
     }
 
     fn welcome(&self) -> Post {
-        Post::text(self.guide.text(&[self.help_command()]))
+        Post::text(self.guide.text(&[self.help_command()], false))
     }
 
     fn is_owner(&self, invoker: &Invoker) -> bool {

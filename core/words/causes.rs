@@ -5,7 +5,9 @@ use std::fmt::Display;
 use super::Words;
 
 /// Phrases of the operating system, SQLite and HTTP, in lower case, with what they mean in Korean. The first wins.
-const CAUSES: [(&[&str], &str); 12] = [
+const CAUSES: [(&[&str], &str); 14] = [
+    (&["pass init"], "비밀번호 보관함이 아직 없어요. 관리자가 `u1z init`이나 `pass init`으로 만들어야 해요"),
+    (&["store is locked"], "비밀번호 보관함이 잠겨 있어요. 관리자가 `u1z doctor`로 고치는 법을 볼 수 있어요"),
     (&["no space left", "disk is full", "quota exceeded"], "저장 공간이 가득 찼어요"),
     (&["read-only", "readonly"], "저장 장치에 쓸 수 없어요"),
     (&["malformed", "not a database", "damaged"], "저장된 데이터가 손상됐어요"),

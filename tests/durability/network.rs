@@ -10,7 +10,8 @@ fn a_turn_that_loses_the_network_is_answered_when_it_is_back() {
     house.home.unset("OPENAI_API_KEY").config("[models]\nretry_wait_ms = 0");
     house.start();
     let (dm, dropped) = (house.discord.dm(MOM), Latch::default());
-    house.home.model.script([(); 3].map(|()| Say::fault(Fault::Overloaded).when(&dropped)));
+    // Three tries at Flash, and three at Flash-Lite.
+    house.home.model.script([(); 6].map(|()| Say::fault(Fault::Overloaded).when(&dropped)));
     house.discord.say(MOM, dm, "우유");
     house.home.model.wait_for(Kind::Conversation, 1);
     house.discord.set_offline(true);
