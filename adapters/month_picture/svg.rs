@@ -21,7 +21,7 @@ const MUTED: &str = "#59636e";
 const RED: &str = "#cf222e";
 const BLUE: &str = "#0b5fcc";
 /// A strong colour under white letters, and its pale one under dark letters.
-const MEMBER_COLOURS: [(&str, &str); 8] = [
+const PERSON_COLOURS: [(&str, &str); Colour::PEOPLE] = [
     ("#c2327a", "#fcd5e8"),
     ("#1667c9", "#cfe4ff"),
     ("#b85a00", "#ffe0b5"),
@@ -132,7 +132,7 @@ fn legend(month: &Month, top: usize) -> (String, usize) {
 
 fn shades(colour: Colour) -> (&'static str, &'static str) {
     match colour {
-        Colour::Member(index) => MEMBER_COLOURS[index % MEMBER_COLOURS.len()],
+        Colour::Person(index) => PERSON_COLOURS[index % Colour::PEOPLE],
         Colour::Family => FAMILY_COLOURS,
         Colour::Subscription => SUBSCRIPTION_COLOURS,
     }

@@ -9,6 +9,7 @@ use super::days_text::{DaysText, remarks, subject, warning_line};
 use super::{AgendaItem, Calendar, CalendarError, Occurrence, View, When};
 use crate::base::Visible;
 use crate::base::text::{one_line, preview};
+use crate::chat::Post;
 use crate::words::Words;
 
 const LONGEST_TITLE: usize = 200;
@@ -28,9 +29,9 @@ pub trait Agendas: Send + Sync {
     /// What may be seen of those local days, with whole dates.
     async fn agenda(&self, visible: &Visible, days: Range<NaiveDate>) -> Agenda;
 
-    /// Those days as part of a post, of at most `width`: warnings, then holidays and events with their notes,
-    /// under each day's name if there are several. Empty if there is nothing to say.
-    async fn overview(&self, visible: &Visible, days: Range<NaiveDate>, width: usize) -> String;
+    /// Those days in a text of at most `width`: warnings, then holidays and events with their notes,
+    /// under each day's name if there are several. The text is empty if there is nothing to say.
+    async fn overview(&self, visible: &Visible, days: Range<NaiveDate>, width: usize) -> Post;
 }
 
 #[async_trait]
@@ -42,10 +43,10 @@ impl Agendas for Calendar {
         }
     }
 
-    async fn overview(&self, visible: &Visible, days: Range<NaiveDate>, width: usize) -> String {
+    async fn overview(&self, visible: &Visible, days: Range<NaiveDate>, width: usize) -> Post {
         match self.view_for_people(visible, days.clone()).await {
-            Ok(view) => DaysText { view: &view, days, today: self.today(), words: self.words }.text(width),
-            Err(failure) => warning_line(&failure),
+            Ok(view) => DaysText { view: &view, days, today: self.today(), words: self.words }.post(width),
+            Err(failure) => Post::text(warning_line(&failure)),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Which of the account's calendars the family shares. The others may be someone's work.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::sources::{CalendarServer, ServerCalendar, ServerError};
-use super::{Calendar, CalendarError};
+use super::{Calendar, CalendarError, EventOwner, Record};
 use crate::base::text::clean;
+use crate::base::{StoreResult, lock};
 
 pub(super) struct Choice {
     /// New events go to the first that can be written.
@@ -29,6 +32,43 @@ impl Calendar {
         let shared = chosen.map(|at| all.remove(at)).into_iter().collect();
         Ok(Choice { shared, unchosen: all.len() })
     }
+
+    /// Until the account has been copied anew, the store may still hold calendars that nobody chose to share.
+    pub(super) async fn without_unshared(&self, mut records: Vec<Record>) -> StoreResult<Vec<Record>> {
+        let shares_one = self.sources.server.is_some() && self.settings.caldav_calendars.is_empty();
+        let is_copied = lock(&self.last_pull).is_some();
+        if shares_one && !is_copied {
+            let shared = self.presumed_choice().await?;
+            records.retain(|Record { event, .. }| match &event.remote {
+                Some(remote) if event.owner == EventOwner::HOUSEHOLD => {
+                    shared.as_ref().is_some_and(|calendar| remote.href.starts_with(calendar.as_str()))
+                }
+                _ => true,
+            });
+        }
+        Ok(records)
+    }
+
+    /// The href of the one shared calendar, if that can be told without the server.
+    async fn presumed_choice(&self) -> StoreResult<Option<String>> {
+        if let Some(chosen) = self.store.chosen_calendar().await? {
+            return Ok(Some(chosen));
+        }
+        let mut written = BTreeMap::<String, usize>::new();
+        for href in self.store.uploaded().await? {
+            *written.entry(calendar_of(&href)).or_default() += 1;
+        }
+        if let Some((most_written, _)) = written.into_iter().rev().max_by_key(|(_, count)| *count) {
+            return Ok(Some(most_written));
+        }
+        let copies = self.store.copies(EventOwner::HOUSEHOLD).await?;
+        let mut copied: BTreeSet<_> = copies.keys().map(|href| calendar_of(href)).collect();
+        Ok(if copied.len() == 1 { copied.pop_first() } else { None })
+    }
+}
+
+fn calendar_of(event_href: &str) -> String {
+    event_href.trim_end_matches(|letter: char| letter != '/').into()
 }
 
 /// In the order of `wanted`, each of which is a name or an address.

@@ -82,7 +82,7 @@ impl CalendarCommands {
         let title = words.month_name(first);
         let view = match self.calendar.view_for_people(visible, Month::weeks_of(first)).await {
             Ok(view) => view,
-            Err(failure) => return self.under(&title, warning_line(&failure)),
+            Err(failure) => return self.under(&title, Post::text(warning_line(&failure))),
         };
         let month = Month::new(first, &view, today, &self.members, &self.redactor, words);
         match self.painter.paint(&month).await {
@@ -94,14 +94,14 @@ impl CalendarCommands {
             Err(cause) => {
                 tracing::info!("/month is text, not a picture: {cause}");
                 let days = first..first + Months::new(1);
-                self.under(&title, DaysText { view: &view, days, today, words }.text(WIDTH))
+                self.under(&title, DaysText { view: &view, days, today, words }.post(WIDTH))
             }
         }
     }
 
-    fn under(&self, title: &str, days: String) -> Post {
-        let days = if days.is_empty() { self.calendar.words.calendar_empty() } else { days };
-        Post::text(format!("{}\n{days}", heading(title)))
+    fn under(&self, title: &str, days: Post) -> Post {
+        let text = if days.text.is_empty() { self.calendar.words.calendar_empty() } else { days.text.clone() };
+        Post { text: format!("{}\n{text}", heading(title)), ..days }
     }
 }
 

@@ -9,7 +9,7 @@ use super::store::EventOwner;
 use super::view::{ShownEvent, View};
 use crate::base::Audience;
 use crate::base::text::{one_line, preview};
-use crate::chat::literal;
+use crate::chat::{Post, literal};
 use crate::words::Words;
 
 const WARNING_WIDTH: usize = 200;
@@ -44,8 +44,12 @@ pub(super) struct DaysText<'a> {
 }
 
 impl DaysText<'_> {
+    pub fn post(&self, width: usize) -> Post {
+        Post { outside: self.view.events().any(ShownEvent::is_outside), ..Post::text(self.text(width)) }
+    }
+
     /// Markdown of at most `width`.
-    pub fn text(&self, width: usize) -> String {
+    fn text(&self, width: usize) -> String {
         let mut text = String::new();
         for brevity in BREVITIES {
             let mut lines = warning_lines(self.view, self.words);

@@ -1,11 +1,12 @@
 //! A month as something to draw.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
 use async_trait::async_trait;
-use chrono::{Datelike, Days, Months, NaiveDate, NaiveTime, Weekday};
+use chrono::{Datelike, Days, Months, NaiveDate, NaiveTime, TimeDelta, Weekday};
 
+use super::ics::Occurrence;
 use super::store::EventOwner;
 use super::view::{AgendaItem, ShownEvent, View};
 use crate::base::text::one_line;
@@ -55,10 +56,15 @@ pub struct MonthEvent {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Colour {
-    /// By their place among the members, so it is the same in every month.
-    Member(usize),
+    /// A member's is their place among the members, so it is the same in every month.
+    Person(usize),
     Family,
     Subscription,
+}
+
+impl Colour {
+    /// How many people can be told apart.
+    pub const PEOPLE: usize = 8;
 }
 
 impl Month {
@@ -77,7 +83,7 @@ impl Month {
         redactor: &Redactor,
         words: Words,
     ) -> Self {
-        let (days, everyone) = (Self::weeks_of(first), members.all());
+        let (days, people) = (Self::weeks_of(first), People::of(view, members));
         let (mut holidays, mut events) = (BTreeMap::new(), Vec::new());
         for item in &view.items {
             match item {
@@ -87,16 +93,16 @@ impl Month {
                     let title = one_line(&redactor.redact(&occurrence.details.title));
                     events.push(MonthEvent {
                         title: if title.is_empty() { words.untitled_event() } else { title },
-                        days: occurrence.days(),
+                        days: drawn_days(occurrence),
                         time: (!occurrence.all_day).then(|| occurrence.start.time()),
-                        colours: colours(event, members, &everyone),
+                        colours: people.colours(event),
                         restricted: event.about.owner.audience() != Audience::Household,
                     });
                 }
             }
         }
         let meaning = |colour: &Colour| match *colour {
-            Colour::Member(index) => (*colour, one_line(&everyone[index].name)),
+            Colour::Person(index) => (*colour, one_line(&redactor.redact(people.name(index)))),
             Colour::Family => (*colour, words.legend_family()),
             Colour::Subscription => (*colour, words.legend_subscription()),
         };
@@ -114,15 +120,52 @@ impl Month {
     }
 }
 
-/// Those of the members who go. A private event that names nobody is its owner's.
-fn colours(event: &ShownEvent, members: &Members, everyone: &[Member]) -> Vec<Colour> {
-    let mut going = event.occurrence.details.members(members);
-    match event.about.owner {
-        EventOwner::Subscription(_) => return vec![Colour::Subscription],
-        EventOwner::Audience(Audience::Member(owner)) if going.is_empty() => going.push(owner),
-        EventOwner::Audience(_) => {}
+/// An evening that runs past midnight is on its first day only, or it would look like two days away.
+fn drawn_days(occurrence: &Occurrence) -> RangeInclusive<NaiveDate> {
+    let (first, last) = occurrence.days().into_inner();
+    let is_short = !occurrence.all_day && occurrence.end - occurrence.start < TimeDelta::days(1);
+    first..=if is_short { first } else { last }
+}
+
+/// Who has which colour.
+struct People<'a> {
+    members: &'a Members,
+    everyone: Vec<Member>,
+    /// Those who go and are no members, by the colours that the members leave free.
+    others: BTreeMap<usize, String>,
+}
+
+impl<'a> People<'a> {
+    fn of(view: &View, members: &'a Members) -> Self {
+        let everyone = members.all();
+        let going = view.events().flat_map(|event| &event.occurrence.details.who);
+        let names: BTreeSet<_> = going.filter(|it| it.member(members).is_none()).map(|it| &it.name).collect();
+        let (free, mut others) = (everyone.len()..Colour::PEOPLE, BTreeMap::new());
+        for name in names {
+            // The name picks where the search begins, so that a child keeps their colour from month to month.
+            let start = name.bytes().map(usize::from).sum::<usize>() % free.len().max(1);
+            let colour = free.clone().cycle().skip(start).take(free.len()).find(|it| !others.contains_key(it));
+            others.extend(colour.map(|colour| (colour, name.clone())));
+        }
+        Self { members, everyone, others }
     }
-    let places = everyone.iter().enumerate().filter(|(_, member)| going.contains(&member.id));
-    let colours: Vec<_> = places.map(|(index, _)| Colour::Member(index)).collect();
-    if colours.is_empty() { vec![Colour::Family] } else { colours }
+
+    fn name(&self, colour: usize) -> &str {
+        self.others.get(&colour).unwrap_or_else(|| &self.everyone[colour].name)
+    }
+
+    /// Of those who go. A private event that names nobody is its owner's.
+    fn colours(&self, event: &ShownEvent) -> Vec<Colour> {
+        let details = &event.occurrence.details;
+        let mut going = details.members(self.members);
+        match event.about.owner {
+            EventOwner::Subscription(_) => return vec![Colour::Subscription],
+            EventOwner::Audience(Audience::Member(owner)) if details.who.is_empty() => going.push(owner),
+            EventOwner::Audience(_) => {}
+        }
+        let members = (0..self.everyone.len()).filter(|place| going.contains(&self.everyone[*place].id));
+        let others = self.others.iter().filter(|(_, name)| details.who.iter().any(|it| it.name == **name));
+        let colours: Vec<_> = members.chain(others.map(|(colour, _)| *colour)).map(Colour::Person).collect();
+        if colours.is_empty() { vec![Colour::Family] } else { colours }
+    }
 }

@@ -87,7 +87,8 @@ impl Calendar {
         let subscribed = self.sources.subscriptions.iter().map(Subscription::owner);
         let owners = subscribed.chain(visible.iter().map(EventOwner::Audience)).collect();
         let (mut entries, mut unreadable) = (Vec::new(), 0);
-        for record in self.store.during(owners, span.clone()).await? {
+        let records = self.store.during(owners, span.clone()).await?;
+        for record in self.without_unshared(records).await? {
             let Ok(series) = Series::read(&record.event.ics, self.zone) else {
                 unreadable += 1;
                 continue;

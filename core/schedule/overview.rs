@@ -30,7 +30,7 @@ const MOST_SHOPPING_ITEMS: usize = 15;
 #[async_trait]
 pub trait Briefings: Send + Sync {
     /// One message, with only what may be seen at `address`.
-    async fn briefing(&self, period: Period, address: Address) -> StoreResult<String>;
+    async fn briefing(&self, period: Period, address: Address) -> StoreResult<Post>;
 }
 
 pub struct Overview {
@@ -45,6 +45,8 @@ struct Part {
     heading: String,
     lines: Vec<String>,
     more: usize,
+    /// A line is outside content.
+    outside: bool,
 }
 
 #[async_trait]
@@ -59,20 +61,20 @@ impl Controls for Overview {
     }
 
     async fn command(&self, invoker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
-        Ok(Post::text(self.text(Period::Today, self.schedule.viewer(&invoker.place)).await?))
+        self.post(Period::Today, self.schedule.viewer(&invoker.place)).await
     }
 }
 
 #[async_trait]
 impl Briefings for Overview {
-    async fn briefing(&self, period: Period, address: Address) -> StoreResult<String> {
+    async fn briefing(&self, period: Period, address: Address) -> StoreResult<Post> {
         let member = if let Address::Member(member) = address { Some(member) } else { None };
-        self.text(period, Viewer { visible: self.schedule.members.visible_at(address), member }).await
+        self.post(period, Viewer { visible: self.schedule.members.visible_at(address), member }).await
     }
 }
 
 impl Overview {
-    async fn text(&self, period: Period, viewer: Viewer) -> StoreResult<String> {
+    async fn post(&self, period: Period, viewer: Viewer) -> StoreResult<Post> {
         let (words, today) = (self.schedule.words, self.schedule.today());
         let (days, title) = match period {
             Period::Today => (today..today + Days::new(1), words.date(today)),
@@ -84,10 +86,10 @@ impl Overview {
         };
         let events = self.calendar.overview(&viewer.visible, days.clone(), EVENTS_WIDTH);
         let (weather, events) = futures::join!(self.weather.summary(days.clone()), events);
-        let events = if events.is_empty() { words.today_nothing() } else { events };
+        let event_lines = if events.text.is_empty() { words.today_nothing() } else { events.text };
         let mut blocks = vec![format!("**{title}**")];
         blocks.extend(weather);
-        blocks.push(format!("{}\n{events}", words.today_events()));
+        blocks.push(format!("{}\n{event_lines}", words.today_events()));
 
         let mut parts = Vec::from_iter(Some(self.to_do(&viewer, &days).await?).filter(|part| !part.lines.is_empty()));
         parts.extend([self.reminders(&viewer, &days).await?, self.open_lists(&viewer).await?]);
@@ -95,18 +97,20 @@ impl Overview {
             let used: usize = blocks.iter().map(|block| width(block) + 2).sum();
             blocks.push(self.fitted(part, MESSAGE_LIMIT.saturating_sub(used) / (parts.len() - index)));
         }
-        Ok(blocks.join("\n\n"))
+        let outside = events.outside || parts.iter().any(|part| part.outside);
+        Ok(Post { outside, ..Post::text(blocks.join("\n\n")) })
     }
 
     /// What is overdue or falls due in those days: list items, and reminders that nobody has marked done.
     async fn to_do(&self, viewer: &Viewer, days: &Range<NaiveDate>) -> StoreResult<Part> {
         let schedule = &*self.schedule;
         let (mut lines, total) = self.lists.due_lines(&viewer.visible, days.end, MOST_LINES).await?;
-        let more = total - lines.len();
+        let (more, mut outside) = (total - lines.len(), false);
         for (job, occurrence) in schedule.open_occurrences(viewer.clone(), MOST_LINES).await? {
             lines.push(format!("{} · {}", job.shown_name(schedule.words), schedule.open_details(&occurrence)));
+            outside |= job.is_outside_for(viewer.member);
         }
-        Ok(Part { heading: schedule.words.today_to_do(), lines, more })
+        Ok(Part { heading: schedule.words.today_to_do(), lines, more, outside })
     }
 
     async fn reminders(&self, viewer: &Viewer, days: &Range<NaiveDate>) -> StoreResult<Part> {
@@ -128,7 +132,8 @@ impl Overview {
             let for_whom = self.schedule.for_whom(job).map(|whom| format!(" · {whom}")).unwrap_or_default();
             format!("{when} {}{for_whom}", job.shown_name(*words))
         };
-        Ok(Part { heading: words.today_reminders(), lines: found.iter().map(line).collect(), more: not_taken })
+        let outside = found.iter().any(|(_, job)| job.is_outside_for(viewer.member));
+        Ok(Part { heading: words.today_reminders(), lines: found.iter().map(line).collect(), more: not_taken, outside })
     }
 
     /// The first few, and one more if there are more.
@@ -166,7 +171,7 @@ impl Overview {
             }
             lines.push(line);
         }
-        Ok(Part { heading: words.today_lists(), more: lists.len() - lines.len(), lines })
+        Ok(Part { heading: words.today_lists(), more: lists.len() - lines.len(), lines, outside: false })
     }
 
     /// As many lines as fit in `room`, and a count of the rest.

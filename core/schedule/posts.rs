@@ -8,6 +8,15 @@ use crate::base::{Address, UserId};
 use crate::chat::Post;
 use crate::outbox::Outgoing;
 
+impl Job {
+    /// Whether its text is outside content in the DM of `member`, or else in a channel.
+    /// As with a message, such words must not pass for u1z's own in another member's conversation.
+    pub(super) fn is_outside_for(&self, member: Option<UserId>) -> bool {
+        let is_sent_on = member.is_some_and(|member| member != self.setup.creator);
+        self.setup.outside && (is_sent_on || self.setup.kind == Kind::Alert)
+    }
+}
+
 impl Schedule {
     /// A new message for each recipient. `remarks` go below it, until it is edited.
     pub(super) fn announce(&self, job: &Job, occurrence: &Occurrence, remarks: &[String]) -> Vec<Outgoing> {
@@ -17,9 +26,7 @@ impl Schedule {
             let fallback = self.fallback(job);
             // Nagging that has stopped says so without calling anyone.
             let silent = occurrence.progress == Progress::Unanswered;
-            // As with a message, such words must not pass for u1z's own in another member's conversation.
-            let is_sent_on = matches!(address, Address::Member(member) if member != job.setup.creator);
-            let outside = job.setup.outside && (is_sent_on || job.setup.kind == Kind::Alert);
+            let outside = job.is_outside_for(if let Address::Member(member) = address { Some(member) } else { None });
             self.outbox.letters(address, Post { text, fallback, silent, outside, aside: true, ..copy })
         };
         addresses(&occurrence.recipients).into_iter().flat_map(post).collect()

@@ -167,10 +167,9 @@ impl Scheduler {
         let mut posts = Vec::new();
         if let (Some((_, recipients)), Kind::Briefing(period)) = (comes, job.setup.kind) {
             for address in addresses(&recipients) {
-                let text = self.briefings.briefing(period, address).await?;
-                let post = Post { fallback: schedule.fallback(&job), outside: true, ..Post::text(text) };
                 // What one member's DM sees must never be rerouted to another's.
-                let post = if matches!(address, Address::Member(_)) { Post { fallback: None, ..post } } else { post };
+                let fallback = if matches!(address, Address::Member(_)) { None } else { schedule.fallback(&job) };
+                let post = Post { fallback, ..self.briefings.briefing(period, address).await? };
                 posts.extend(schedule.outbox.letters(address, post));
             }
         }

@@ -38,6 +38,11 @@ words! {
     }
     google_unreachable(cause) { ko: "Google에 연결하지 못했어요 ({cause}). 다시 붙여 넣어 보세요.", en: "Google cannot be reached ({cause}); paste it again." }
 
+    google_hides_calendars() {
+        ko: "공유받은 가족 달력이 보이지 않으면 https://calendar.google.com/calendar/syncselect 에서 체크한 뒤 `u1z init`을 다시 실행하세요.",
+        en: "If a calendar that was shared with you is missing, tick it at https://calendar.google.com/calendar/syncselect and run `u1z init` again.",
+    }
+
     about_sharing_calendars() {
         ko: "고른 달력의 일정은 아이를 포함해 온 가족이 보고 고칠 수 있어요. 회사 달력은 빼 주세요.",
         en: "The whole family, children too, sees and can change the calendars that you choose. Leave out those for work.",

@@ -17,6 +17,7 @@ use u1z_core::calendar::{
     Agenda, Agendas, Calendar, CalendarServer, CalendarSettings, CalendarStore, CalendarTool, Sources, Subscription,
     When, instant,
 };
+use u1z_core::chat::Post;
 use u1z_core::members::{Members, Viewers};
 use u1z_core::outbox::{Outbox, OutboxStore};
 use u1z_core::schedule::{Briefings, LocalTime, Period, Schedule, Scheduler};
@@ -232,7 +233,7 @@ struct NoBriefings;
 
 #[async_trait]
 impl Briefings for NoBriefings {
-    async fn briefing(&self, _period: Period, _address: Address) -> StoreResult<String> {
+    async fn briefing(&self, _period: Period, _address: Address) -> StoreResult<Post> {
         panic!("no briefing was set")
     }
 }

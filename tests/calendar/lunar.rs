@@ -6,7 +6,10 @@ use super::accounts::{Account, both};
 use super::family::Family;
 use super::family::In::Channel;
 use super::radicale::Radicale;
+use super::receipts::at_once;
 use super::{called, ics, shown};
+use crate::members::closed_channels::call;
+use crate::support::discord::{DAD, GENERAL, MOM};
 use crate::support::home::Home;
 use crate::support::household::Household;
 use crate::support::server::wait_for;
@@ -53,6 +56,28 @@ fn phones_get_each_year_and_the_rule_outlives_their_changes() {
         assert!(said.contains("lunar 2027-01-01; repeats FREQ=YEARLY;COUNT=4"), "{said}");
         let expected = ["2027-02-07 할머니 생신", "2029-02-17 할머니 생신", "2030-02-03 할머니 생신"];
         assert_eq!([years(&family), on_the_server(radicale)], [expected; 2]);
+    }
+}
+
+#[test]
+fn a_birthday_told_on_discord_reaches_phones_and_is_still_lunar_after_one_renames_it() {
+    for account in both() {
+        let (mut house, phone) = (Household::new(), &account.radicale.phone);
+        account.configure(&mut house.home);
+        house.start();
+        let birthday =
+            json!({"action": "add", "title": "생신", "start": "2027-01-01", "lunar": true, "repeat": "yearly"});
+        assert!(at_once(&house, MOM, GENERAL, birthday).text.contains("음력"));
+        assert_eq!(on_the_server(&account.radicale)[..2], ["2027-02-07 생신", "2028-01-27 생신"]);
+
+        let show = || call(&house, DAD, GENERAL, "calendar", json!({"action": "show", "from": "2029-02-13"}));
+        assert!(show().contains("생신"));
+        phone.edit(&phone.only_event(), |ics| {
+            let unfolded = ics.replace("\r\n ", "").replace("생신", "할머니 생신");
+            unfolded.split_inclusive('\n').filter(|line| !line.starts_with("X-")).collect()
+        });
+        let shown = show();
+        assert!(shown.contains("할머니 생신") && shown.contains("lunar 2027-01-01"), "{shown}");
     }
 }
 

@@ -81,6 +81,20 @@ fn place_note_and_who_reach_the_receipt_the_week_a_search_an_export_and_the_phon
 }
 
 #[test]
+fn a_child_without_discord_can_be_named_as_going() {
+    let mut house = Household::new();
+    start(&mut house);
+    let lesson =
+        |who: &[&str]| json!({"action": "add", "title": "수영", "start": format!("{}T15:00", in_days(2)), "who": who});
+    let receipt = at_once(&house, MOM, GENERAL, lesson(&["서윤", "아빠", "서윤"]));
+    assert!(receipt.text.contains("수영 · 아빠, 서윤 · "), "{receipt:?}");
+    // One model call, so no clash.
+    at_once(&house, MOM, GENERAL, lesson(&["도윤"]));
+    let said = call(&house, MOM, GENERAL, "calendar", json!({"action": "change", "id": 1, "alerts": ["1h"]}));
+    assert!(said.contains("who: 아빠, 서윤") && said.contains("Alerts ping only the members"), "{said}");
+}
+
+#[test]
 fn every_change_is_undone_on_the_server_too_and_after_a_restart() {
     for account in both() {
         let mut house = Household::new();

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::google::{CLIENT_SECRET, Google, REFRESH_TOKEN};
 use super::radicale::Radicale;
 use super::{called, ics, shown};
+use crate::members::closed_channels::call;
 use crate::support::discord::{DAD, GENERAL, MOM};
 use crate::support::home::Home;
 use crate::support::household::Household;
@@ -83,6 +84,25 @@ fn a_home_that_saw_every_calendar_keeps_the_one_that_u1z_wrote_to() {
     assert_eq!(march(&home), ["2027-03-06 외식"]);
     home.config("[calendar]\ncaldav_calendars = ['가쪽']");
     assert!(home.run(&["calendar", "show"]).failure().contains("no calendar named 가쪽"));
+}
+
+#[test]
+fn copies_of_a_calendar_that_is_not_shared_are_hidden_while_the_server_is_down() {
+    for has_written in [true, false] {
+        let (mut house, mut radicale) = (Household::new(), with_work());
+        radicale.configure(&mut house.home);
+        house.home.config("[calendar]\ncaldav_calendars = ['가족', '회사']");
+        if has_written {
+            add_dentist(&house.home);
+        }
+        assert_eq!(march(&house.home).len(), 2);
+        house.home.config("");
+        radicale.stop();
+        house.start();
+        let shown = call(&house, DAD, GENERAL, "calendar", json!({"action": "show", "from": "2027-03-05"}));
+        assert!(shown.contains("server is not available") && !shown.contains("면접"), "{shown}");
+        assert_eq!(shown.contains("외식"), has_written, "{shown}");
+    }
 }
 
 #[test]

@@ -153,7 +153,8 @@ fn a_mistake_is_refused_with_its_reason_and_changes_nothing() {
         json!({"action": "remove", "id": "1", "from": "2027-03-09", "to": "2027-03-16"}),
         json!({"action": "remove", "id": "1@2027-03-09", "from": "2027-03-16"}),
         json!({"action": "add", "id": "1", "title": "약속", "start": day}),
-        add(json!({"start": day, "who": ["삼촌"]})),
+        add(json!({"start": day, "who": ["<@99>"]})),
+        add(json!({"start": day, "who": ["삼촌, 이모"]})),
         json!({"action": "show", "from": day, "to": "2027-03-01"}),
     ];
     assert_snapshot!(calls.map(|call| format!("{call}\n{}\n", family.refusal(Channel, call.clone()))).join("\n"));

@@ -8,9 +8,10 @@ use super::receipts::{at_once, in_days, week};
 use crate::support::discord::{DAD, GENERAL, MOM, Message};
 use crate::support::household::Household;
 
-/// The strong colours of the first two members, and the background of today.
+/// The strong colours of the first two members and of the family, and the background of today.
 const PINK: [u8; 3] = [0xc2, 0x32, 0x7a];
 const BLUE: [u8; 3] = [0x16, 0x67, 0xc9];
+const GREEN: [u8; 3] = [0x1f, 0x7f, 0x45];
 const TODAY: [u8; 3] = [0xff, 0xf8, 0xd6];
 
 fn event(title: &str, day: NaiveDate, rest: &str) -> String {
@@ -107,6 +108,18 @@ fn the_month_is_a_picture_with_a_colour_for_each_person_and_only_what_the_place_
     assert!(has(&next(&next(&month(&house, MOM, dm))), PINK));
     assert!(has(&month(&house, MOM, GENERAL), TODAY));
     assert_eq!(house.home.model.requests().len(), asked);
+}
+
+#[test]
+fn a_child_without_discord_has_a_colour_and_a_late_evening_is_no_trip() {
+    let middle = in_days(0).with_day(15).unwrap();
+    let events = [
+        event("소풍", middle, "DURATION:P1D\nDESCRIPTION:👤 서윤"),
+        event("태권도", middle, "DURATION:PT1H\nDESCRIPTION:👤 도윤"),
+        event("회식", middle, "DURATION:PT10H"),
+    ];
+    // The first would be the family's green if she had no colour, and the last if it were drawn as a bar.
+    assert!(!has(&month(&with_events(Household::new(), events), MOM, GENERAL), GREEN));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::count;
 use super::week::{Week, labels};
 use crate::support::discord::{DAD, GENERAL, MOM};
 use crate::support::household::Household;
@@ -75,4 +76,20 @@ fn tomorrow_and_the_week_look_ahead() {
         [[false; 3], [true, true, false], [true, true, false]],
         "{briefings:#?}"
     );
+}
+
+#[test]
+fn a_briefing_is_outside_content_only_with_a_strangers_words() {
+    let (week, _weather) = furnished();
+    let invitation = "BEGIN:VCALENDAR\nVERSION:2.0\nBEGIN:VEVENT\nUID:a\nSUMMARY:당첨\nDTSTART:20270305T090000\n\
+                      ORGANIZER:mailto:x@example.com\nEND:VEVENT\nEND:VCALENDAR\n";
+    week.house.home.write("a.ics", invitation);
+    week.house.home.run(&["calendar", "import", "u1z/a.ics"]).success();
+    let daily = json!({"action": "add", "view": "today", "at": "2027-03-04T07:00", "repeat": "FREQ=DAILY"});
+    week.request(MOM, GENERAL, "브리핑", "schedule", daily);
+    for (time, shown, outside) in [("03-04T07:00", "치과", 0), ("03-05T07:00", "당첨", 1)] {
+        week.go_to(time);
+        assert!(briefings(&week, GENERAL).last().unwrap().contains(shown));
+        assert_eq!(count(&week.house.home, "outside_posts"), outside);
+    }
 }

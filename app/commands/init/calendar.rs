@@ -39,6 +39,9 @@ pub async fn set_up(settings: &Settings) -> anyhow::Result<()> {
             Ok(calendars) => {
                 println!("✓ {}", words.service_answers("CalDAV"));
                 keys::save(settings, &login)?;
+                if is_google {
+                    println!("{}", words.google_hides_calendars());
+                }
                 return choose(settings, calendars);
             }
             Err(error) => println!("✗ {}", words.caldav_failed(error)),

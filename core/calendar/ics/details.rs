@@ -28,7 +28,7 @@ pub struct Details {
     pub invitation: bool,
 }
 
-/// Someone who goes. A phone may have added a name that is no member's.
+/// Someone who goes, who may be no member: a small child, or a grandmother.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Participant {
     pub name: String,
@@ -42,6 +42,8 @@ pub struct DetailsEdit {
     pub place: Option<String>,
     pub note: Option<String>,
     pub who: Option<Vec<Member>>,
+    /// The names of those who go with `who` and are no members.
+    pub others: Vec<String>,
 }
 
 impl Details {
@@ -86,7 +88,7 @@ impl Participant {
     pub fn member(&self, members: &Members) -> Option<Member> {
         match self.member {
             Some(id) => members.get(id),
-            None => members.all().into_iter().find(|member| listed_name(member) == self.name),
+            None => members.all().into_iter().find(|member| listed_name(&member.name) == self.name),
         }
     }
 }
@@ -108,12 +110,15 @@ impl DetailsEdit {
         let note = self.note.as_ref().filter(|_| follows(|event| Some(description(event).1)));
         if let Some(who) = who {
             event.remove(&[MEMBER]);
-            let lines = who.iter().map(|member| format!("{MEMBER}:{} {}", member.id, listed_name(member)));
+            let lines = who.iter().map(|member| format!("{MEMBER}:{} {}", member.id, listed_name(&member.name)));
             event.lines.extend(lines);
         }
         if who.is_some() || note.is_some() {
             let (old_names, old_note) = description(&before);
-            let listed = |who: &Vec<Member>| escaped(&who.iter().map(listed_name).collect::<Vec<_>>().join(", "));
+            let listed = |who: &Vec<Member>| {
+                let names = who.iter().map(|member| &member.name).chain(&self.others);
+                escaped(&names.map(|name| listed_name(name)).collect::<Vec<_>>().join(", "))
+            };
             let names = who.map_or_else(|| old_names.into(), listed);
             let note = note.map_or_else(|| old_note.into(), |note| escaped(note));
             set_text(event, "DESCRIPTION", &join_description(&names, &note));
@@ -124,8 +129,8 @@ impl DetailsEdit {
 }
 
 /// Without the characters that part names or need escaping.
-fn listed_name(member: &Member) -> String {
-    one_line(&member.name.replace([',', ';', '\\', '<'], " "))
+fn listed_name(name: &str) -> String {
+    one_line(&name.replace([',', ';', '\\', '<'], " "))
 }
 
 /// The names and the note, still escaped.

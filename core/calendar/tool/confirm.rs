@@ -51,6 +51,11 @@ pub async fn confirm(call: &Call<'_>, edit: &Edit, id: i64, receipt: Receipt) ->
             report.remark("The time of an alert for the next occurrence has passed, so that one will not come.");
         }
     }
+    // A member under a nickname would miss the alerts that the others get.
+    let pinged = shown.details.members(call.members).len();
+    if has_alerts && (args.who.is_some() || args.alerts.is_some()) && (1..shown.details.who.len()).contains(&pinged) {
+        report.remark("Alerts ping only the members in `who`. If another name there means a member, give their id.");
+    }
     if args.moves() || args.end.is_some() || args.who.as_ref().is_some_and(|who| !who.is_empty()) {
         note_overlaps(call, id, coming, &mut report).await;
     }

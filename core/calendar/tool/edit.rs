@@ -12,6 +12,8 @@ use crate::tool::ToolError;
 
 const LONGEST_TITLE: usize = 500;
 const LONGEST_NOTE: usize = 1000;
+const LONGEST_NAME: usize = 30;
+const MOST_OTHERS: usize = 20;
 
 pub struct Edit {
     pub kind: EditKind,
@@ -230,28 +232,39 @@ fn details(call: &Call<'_>) -> Result<DetailsEdit, ToolError> {
             return Err(ToolError(format!("`{name}` can have at most {most} characters.")));
         }
     }
+    let (members, others) = who(call, args.who.as_deref().unwrap_or_default())?;
     Ok(DetailsEdit {
         title: args.title.clone(),
         place: args.place.as_deref().map(cleared),
         note: args.note.as_deref().map(cleared),
-        who: args.who.as_ref().map(|names| who(call, names)).transpose()?,
+        who: args.who.is_some().then_some(members),
+        others,
     })
 }
 
-/// In the members' own order.
-fn who(call: &Call<'_>, names: &[String]) -> Result<Vec<Member>, ToolError> {
-    let mut going = Vec::new();
-    for name in names.iter().filter(|name| !is_none(name)) {
-        match MatchKey::of(name).0.as_str() {
-            "me" | "나" => going.push(call.caller.member.clone()),
-            "family" | "everyone" | "가족" | "모두" => going.extend(call.members.all()),
-            _ => {
-                let unknown = |error| ToolError(format!("Not done: {error} Anyone else goes in `title` or `note`."));
-                going.push(call.members.called(name).map_err(unknown)?);
+/// The members in their own order, and the names of anyone else.
+fn who(call: &Call<'_>, names: &[String]) -> Result<(Vec<Member>, Vec<String>), ToolError> {
+    let (mut members, mut going, mut others) = (call.members.all(), Vec::new(), Vec::<String>::new());
+    for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty() && !is_none(name)) {
+        let key = MatchKey::of(name).0;
+        // A wrong id or a name that two members share must not pass for somebody else's name.
+        let is_id = key.trim_matches(['<', '@', '!', '>']).chars().all(|letter| letter.is_ascii_digit());
+        let means_a_member = is_id || members.iter().any(|member| MatchKey::of(&member.name).0 == key);
+        match (key.as_str(), call.members.called(name)) {
+            ("me" | "나", _) => going.push(call.caller.member.id),
+            ("family" | "everyone" | "가족" | "모두", _) => going.extend(members.iter().map(|member| member.id)),
+            (_, Ok(member)) => going.push(member.id),
+            (_, Err(error)) if means_a_member => return Err(ToolError(format!("Not done: {error}"))),
+            _ if name.contains(',') || name.chars().count() > LONGEST_NAME || others.len() == MOST_OTHERS => {
+                let limits = format!("at most {MOST_OTHERS} names of {LONGEST_NAME} characters");
+                return Err(ToolError(format!("`who` takes one name in each item, and {limits}.")));
             }
+            _ if others.iter().any(|other| other == name) => {}
+            _ => others.push(name.into()),
         }
     }
-    Ok(call.members.all().into_iter().filter(|member| going.iter().any(|other| other.id == member.id)).collect())
+    members.retain(|member| going.contains(&member.id));
+    Ok((members, others))
 }
 
 fn who_sees(audience: Audience) -> &'static str {

@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 
 use crate::base::{Address, ChannelId, Clock, StoreError, StoreResult, UserId, Visible, lock};
 use crate::calendar::alerts::{Alert, Alerts, AlertsChecked};
-use crate::chat::Incoming;
+use crate::chat::{Incoming, Post};
 use crate::members::Members;
 use crate::notes::Note;
 use crate::outbox::Outgoing;
@@ -204,8 +204,8 @@ impl Alerts for EmptyCalendar {
 
 #[async_trait]
 impl Briefings for EmptyCalendar {
-    async fn briefing(&self, period: Period, address: Address) -> StoreResult<String> {
+    async fn briefing(&self, period: Period, address: Address) -> StoreResult<Post> {
         self.0.sleep(std::time::Duration::from_mins(5)).await;
-        Ok(format!("{period:?} for {address}"))
+        Ok(Post::text(format!("{period:?} for {address}")))
     }
 }
