@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chrono::NaiveDate;
 
 use super::days_text::{DaysText, remarks, subject, warning_line};
-use super::{AgendaItem, Calendar, CalendarError, Occurrence, View, When};
+use super::{AgendaItem, Calendar, CalendarError, Details, Occurrence, View, When};
 use crate::base::Visible;
 use crate::base::text::{one_line, preview};
 use crate::chat::Post;
@@ -82,7 +82,7 @@ impl View {
 }
 
 /// When, what, where, who and the note, leaving out the day that is `understood`.
-pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option<NaiveDate>) -> String {
+fn describe(words: Words, occurrence: &Occurrence, understood: Option<NaiveDate>) -> String {
     let (start, end, details) = (occurrence.when(), occurrence.until(), &occurrence.details);
     let said = |when: When, understood: Option<NaiveDate>| match when {
         When::Day(day) => words.date(day),
@@ -98,7 +98,33 @@ pub(super) fn describe(words: Words, occurrence: &Occurrence, understood: Option
     } else {
         format!("{} – {}", said(start, understood), said(end, understood))
     };
-    let line = format!("{times} {}", subject(words, details, LONGEST_TITLE));
+    with_note(format!("{times} {}", subject(words, details, LONGEST_TITLE)), details)
+}
+
+/// For an alert. The subject comes first, since a phone's notification shows little more.
+/// Days have their dates, because the message stays while "today" moves on.
+pub(super) fn announcement(words: Words, occurrence: &Occurrence, today: NaiveDate) -> String {
+    let times = spoken_times(words, occurrence, |day| words.brief_date(day, today));
+    with_note(format!("{} · {times}", subject(words, &occurrence.details, LONGEST_TITLE)), &occurrence.details)
+}
+
+/// `3월 5일(금) 오후 3시–4시`
+pub(super) fn spoken_times(words: Words, occurrence: &Occurrence, name_day: impl Fn(NaiveDate) -> String) -> String {
+    let said = |when: When| match when {
+        When::Day(day) => name_day(day),
+        When::Time(local) => format!("{} {}", name_day(local.date()), words.spoken_time(local.time())),
+    };
+    match (occurrence.when(), occurrence.until()) {
+        (start, end) if start == end => said(start),
+        (When::Time(start), When::Time(end)) if start.date() == end.date() => {
+            let range = words.time_range(&words.spoken_time(start.time()), &words.spoken_time(end.time()));
+            format!("{} {range}", name_day(start.date()))
+        }
+        (start, end) => format!("{} – {}", said(start), said(end)),
+    }
+}
+
+fn with_note(line: String, details: &Details) -> String {
     match details.note.as_str() {
         "" => line,
         note => format!("{line} · 📝 {}", preview(&one_line(note), LONGEST_NOTE)),

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::agenda::describe;
+use super::agenda::announcement;
 use super::ics::{Occurrence, Series, edited_at};
 use super::when::{TimeRange, instant};
 use super::{Alerting, Calendar, MOST_OCCURRENCES, Record};
@@ -46,7 +46,7 @@ pub trait Alerts: Send + Sync {
 pub struct Alert {
     pub at: DateTime<Utc>,
     pub event: i64,
-    /// When, what and where, as plain text.
+    /// What, where and when, as plain text.
     pub description: String,
     /// A stranger may have written `description`.
     pub is_invitation: bool,
@@ -139,7 +139,7 @@ impl Calendar {
         Alert {
             at: *at,
             event: record.id,
-            description: describe(self.words, occurrence, None),
+            description: announcement(self.words, occurrence, self.today()),
             is_invitation: occurrence.details.invitation,
             audience: record.event.owner.audience(),
             who: occurrence.details.members(members),

@@ -24,9 +24,9 @@ fn a_lunar_birthday_is_announced_a_week_and_a_day_before_each_year() {
     });
     family.ask(Channel, birthday);
     let expected = [
-        "2027-02-06 09:00 200 📅 일정 알림: 2027년 2월 7일 일요일 생신 <@1> <@2>",
-        "2028-01-20 09:00 200 📅 일정 알림: 2028년 1월 27일 목요일 생신 <@1> <@2>",
-        "2028-01-26 09:00 200 📅 일정 알림: 2028년 1월 27일 목요일 생신 <@1> <@2>",
+        "2027-02-06 09:00 200 📅 일정 알림: 생신 · 2월 7일(일) <@1> <@2>",
+        "2028-01-20 09:00 200 📅 일정 알림: 생신 · 1월 27일(목) <@1> <@2>",
+        "2028-01-26 09:00 200 📅 일정 알림: 생신 · 1월 27일(목) <@1> <@2>",
     ];
     assert_eq!(family.live_until("2028-12-31"), expected);
 }
@@ -92,7 +92,7 @@ fn an_event_made_private_stops_alerting_the_channel() {
     let family = with_dentist(&["1d"]);
     family.ask(DadsDm, json!({"action": "change", "id": "1", "shared": false}));
     family.ask(DadsDm, json!({"action": "change", "id": "1", "start": "2027-03-05"}));
-    assert_eq!(family.live_until("2027-04-01"), ["2027-03-04 09:00 @2 📅 일정 알림: 2027년 3월 5일 금요일 치과 <@2>"]);
+    assert_eq!(family.live_until("2027-04-01"), ["2027-03-04 09:00 @2 📅 일정 알림: 치과 · 3월 5일(금) <@2>"]);
 }
 
 #[test]

@@ -287,6 +287,7 @@ fn an_alert_says_where_who_and_the_note_and_pings_who_goes() {
     (event["start"], event["alerts"]) = (soon.into(), json!(["0m"]));
     call(&house, MOM, GENERAL, "calendar", event);
     let alert = house.discord.wait_post(GENERAL, "일정 알림");
-    assert!(alert.text.contains("치과 · 망원역 2번 출구 · 아빠 · 📝 보험증 챙기기"), "{alert:?}");
+    assert!(alert.text.starts_with("📅 일정 알림: 치과 · 망원역 2번 출구 · 아빠 · "), "{alert:?}");
+    assert!(alert.text.contains(" · 📝 보험증 챙기기"), "{alert:?}");
     assert_eq!(alert.pings, [DAD]);
 }

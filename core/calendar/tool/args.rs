@@ -38,7 +38,7 @@ pub struct Args {
     pub place: Option<String>,
     #[serde(default, deserialize_with = "trimmed")]
     pub note: Option<String>,
-    /// People going
+    /// Names
     pub who: Option<Vec<String>>,
     /// RRULE
     #[serde(default, deserialize_with = "trimmed")]

@@ -5,6 +5,7 @@ use chrono::{NaiveDate, TimeDelta};
 use super::call::Call;
 use super::edit::{Edit, EditKind, Extent};
 use super::report::next_occurrences;
+use crate::calendar::agenda::spoken_times;
 use crate::calendar::days_text::{subject, whose};
 use crate::calendar::ics::Series;
 use crate::calendar::{Occurrence, When};
@@ -83,18 +84,7 @@ fn repetition(series: &Series, first: When, today: NaiveDate, zone: chrono_tz::T
 
 /// `내일 오후 3시–4시`
 fn times(occurrence: &Occurrence, today: NaiveDate, words: Words) -> String {
-    let said = |when: When| match when {
-        When::Day(day) => words.spoken_day(day, today),
-        When::Time(local) => words.spoken(local, today),
-    };
-    match (occurrence.when(), occurrence.until()) {
-        (start, end) if start == end => said(start),
-        (When::Time(start), When::Time(end)) if start.date() == end.date() => {
-            let range = words.time_range(&words.spoken_time(start.time()), &words.spoken_time(end.time()));
-            format!("{} {range}", words.spoken_day(start.date(), today))
-        }
-        (start, end) => format!("{} – {}", said(start), said(end)),
-    }
+    spoken_times(words, occurrence, |day| words.spoken_day(day, today))
 }
 
 /// `1일 전`
