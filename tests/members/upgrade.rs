@@ -75,6 +75,14 @@ fn upgraded() -> Household {
 }
 
 #[test]
+fn an_old_conversations_hit_names_the_file_that_came_with_it() {
+    let house = upgraded();
+    let found = call(&house, CHILD, GENERAL, "search_doc", json!({"query": "부탁해"}));
+    let named = format!("Sent with it: {}", house.home.path("doc/inbox/open.txt").display());
+    assert!(found.lines().any(|line| line == named) && !found.contains("closed.txt"), "{found}");
+}
+
+#[test]
 fn a_closed_channels_old_things_become_its_own_and_nothing_leaves_caldav() {
     let house = upgraded();
     for (member, expected) in
