@@ -38,6 +38,8 @@ impl Rule {
             return Err("RSCALE is not supported".into());
         } else if rule.interval == Some(0) {
             return Err("INTERVAL must be at least 1".into());
+        } else if rule.freq == Frequency::Secondly && !Self((**rule).clone()).is_plain() {
+            return Err("a rule of seconds can have no BY part".into());
         } else if times.into_iter().fold(1, usize::saturating_mul) > MOST_TIMES_A_DAY {
             return Err("it names too many times a day".into());
         } else if rule.until.as_ref().is_some_and(|until| until.to_date_time().is_none()) {
@@ -86,6 +88,9 @@ impl Rule {
         wanted: RangeInclusive<NaiveDateTime>,
         most: usize,
     ) -> Result<Vec<NaiveDateTime>, TooMany> {
+        if self.0.freq == Frequency::Minutely && !self.is_plain() {
+            return self.starts_by_the_hour(first, until, wanted, most);
+        }
         let last = until.unwrap_or(NaiveDateTime::MAX).min(*wanted.end()).min(all_time().end.naive_utc());
         let (from, count) = self.skip_ahead(first, *wanted.start());
         if from > last || count == Some(0) {
@@ -103,6 +108,41 @@ impl Rule {
         let starts = counted.iter().map(|event| event.start.naive_local());
         let starts: Vec<_> = starts.filter(|start| wanted.contains(start)).take(most).collect();
         if counted.len() == budget && starts.len() < most { Err(TooMany) } else { Ok(starts) }
+    }
+
+    /// calcard loses count in the hours and days that a rule of minutes passes over. It counts a rule of hours right,
+    /// so each minute of the hour gets one: "every 90 minutes" is "every 3 hours" from 9:00 and from 10:30.
+    fn starts_by_the_hour(
+        &self,
+        first: NaiveDateTime,
+        until: Option<NaiveDateTime>,
+        wanted: RangeInclusive<NaiveDateTime>,
+        most: usize,
+    ) -> Result<Vec<NaiveDateTime>, TooMany> {
+        let interval = i64::from(self.interval());
+        let steps_to_same_minute = (1..60).find(|steps| steps * interval % 60 == 0).unwrap_or(60);
+        let hourly = Self(ICalendarRecurrenceRule {
+            freq: Frequency::Hourly,
+            interval: (steps_to_same_minute * interval / 60).try_into().ok(),
+            count: None,
+            byminute: Vec::new(),
+            ..self.0.clone()
+        });
+        let mut firsts: Vec<_> =
+            (0..steps_to_same_minute).map(|steps| first + TimeDelta::minutes(steps * interval)).collect();
+        firsts.retain(|first| self.0.byminute.is_empty() || self.0.byminute.contains(&(first.minute() as u8)));
+
+        let (from, most_of_each) = if self.is_counted() { (first, self.count()) } else { (*wanted.start(), most) };
+        if self.is_counted() && self.count().saturating_mul(firsts.len()) > LEAD_IN {
+            return Err(TooMany);
+        }
+        let mut starts = Vec::new();
+        for first in firsts {
+            starts.extend(hourly.starts(first, until, from..=*wanted.end(), most_of_each)?);
+        }
+        starts.sort();
+        starts.truncate(self.count());
+        Ok(starts.into_iter().filter(|start| wanted.contains(start)).take(most).collect())
     }
 
     /// A start and COUNT that give the same occurrences from `to` on, so that an old series costs no more than a new one.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Weekday};
 use chrono_tz::Asia::Seoul;
 
 use super::component::Component;
@@ -122,6 +122,34 @@ fn only_the_days_asked_for_count_towards_the_limit() {
     assert_eq!(count("FREQ=DAILY;COUNT=10000", "1980-01-01..2100-01-01"), Ok(10_000));
     assert_eq!(count("FREQ=DAILY;COUNT=10001", "1980-01-01..2100-01-01"), Err(TooMany));
     assert_eq!(count("FREQ=SECONDLY", "2027-03-05..2027-03-06"), Err(TooMany));
+}
+
+#[test]
+fn a_rule_of_minutes_or_hours_keeps_its_step_through_what_it_passes_over() {
+    type Allows = fn(&NaiveDateTime) -> bool;
+    let limits: [(&str, Allows); 4] = [
+        ("BYDAY=SA;BYHOUR=9,10,11,12", |time| time.weekday() == Weekday::Sat && (9..=12).contains(&time.hour())),
+        ("BYDAY=MO", |time| time.weekday() == Weekday::Mon),
+        ("BYHOUR=7,22", |time| [7, 22].contains(&time.hour())),
+        ("BYMONTHDAY=15,16", |time| [15, 16].contains(&time.day())),
+    ];
+    let steps = [("MINUTELY", 90, 90), ("MINUTELY", 25, 25), ("MINUTELY", 120, 120), ("HOURLY", 5, 300)];
+    let first = seoul("2027-03-02T18:00").naive_utc();
+    let wanted = first + TimeDelta::days(9)..=first + TimeDelta::days(40);
+    for (frequency, interval, minutes) in steps {
+        for (limit, allows) in limits {
+            for (ending, count) in [("", usize::MAX), (";COUNT=20", 20)] {
+                let rule: Rule = format!("FREQ={frequency};INTERVAL={interval};{limit}{ending}").parse().unwrap();
+                let all = (0..).map(|step| first + TimeDelta::minutes(step * minutes));
+                let allowed = all.take_while(|time| time <= wanted.end()).filter(allows).take(count);
+                let expected: Vec<_> = allowed.filter(|time| wanted.contains(time)).collect();
+                assert_eq!(rule.starts(first, None, wanted.clone(), 10_000), Ok(expected), "{rule}");
+            }
+        }
+    }
+    let on_the_half: Rule = "FREQ=MINUTELY;INTERVAL=90;BYMINUTE=30".parse().unwrap();
+    let expected = [90, 270].map(|minutes| first + TimeDelta::minutes(minutes));
+    assert_eq!(on_the_half.starts(first, None, first..=*wanted.end(), 2), Ok(expected.into()));
 }
 
 #[test]
