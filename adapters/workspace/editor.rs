@@ -65,6 +65,7 @@ impl Tool for Editor {
     const NAME: &'static str = "text_editor";
     const DESCRIPTION: &'static str = "View a folder or file (image, PDF and office too), or edit a text file.";
     const SYNONYMS: &'static [(&'static str, &'static str)] = &[("insert_text", "new_str")];
+    const MAY_BE_EMPTY: &'static [&'static str] = &["file_text"];
     type Args = Args;
 
     fn uses(&self, args: &Args) -> Option<&'static [&'static str]> {

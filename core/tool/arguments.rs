@@ -18,7 +18,7 @@ pub fn decode<T: Tool>(tool: &T, json: &str) -> Result<Arguments<T::Args>, ToolE
     let schema = schema::of::<T>();
     let known = schema["properties"].as_object().cloned().unwrap_or_default();
     let mut given = Map::new();
-    for (name, value) in written(json)? {
+    for (name, value) in written(json, T::MAY_BE_EMPTY)? {
         let name = T::SYNONYMS.iter().find(|(synonym, _)| *synonym == name).map_or(name, |(_, meant)| (*meant).into());
         match known.get(&name) {
             Some(property) => given.extend(as_meant(value, property).map(|value| (name, value))),
@@ -46,28 +46,28 @@ pub fn decode<T: Tool>(tool: &T, json: &str) -> Result<Arguments<T::Args>, ToolE
 pub fn decode_stored<A: serde::de::DeserializeOwned + schemars::JsonSchema>(json: &str) -> Option<A> {
     let properties = &schema::of_type::<A>()["properties"];
     let read = |(name, value): (String, Value)| as_meant(value, &properties[&name]).map(|value| (name, value));
-    serde_json::from_value(written(json).ok()?.into_iter().filter_map(read).collect()).ok()
+    serde_json::from_value(written(json, &[]).ok()?.into_iter().filter_map(read).collect()).ok()
 }
 
 /// Whether a call that is not decoded yet has `last: true`.
 pub fn says_last(json: &str) -> bool {
-    let last = written(json).ok().and_then(|mut fields| fields.remove(LAST));
+    let last = written(json, &[]).ok().and_then(|mut fields| fields.remove(LAST));
     last.and_then(|last| as_meant(last, &json!({"type": "boolean"}))) == Some(Value::Bool(true))
 }
 
 /// Models write `null` or `""` for an argument that they leave out, and nothing at all for no arguments.
-fn written(json: &str) -> Result<Map<String, Value>, ToolError> {
+fn written(json: &str, may_be_empty: &[&str]) -> Result<Map<String, Value>, ToolError> {
     let mut fields: Map<String, Value> = match json.trim() {
         "" => Map::new(),
         json => serde_json::from_str(json).map_err(bad)?,
     };
-    fields.retain(|_, value| !value.is_null() && value != "");
+    fields.retain(|name, value| !value.is_null() && (value != "" || may_be_empty.contains(&name.as_str())));
     Ok(fields)
 }
 
 /// What a model that fills in every argument gives to those that it has no use for.
 fn is_filler(value: &Value) -> bool {
-    value == false || value == 0 || value.as_array().is_some_and(Vec::is_empty)
+    value == false || value == 0 || value == "" || value.as_array().is_some_and(Vec::is_empty)
 }
 
 /// A value that is plain in meaning but has the wrong form, in the form of `property`. `None` if it is left blank.

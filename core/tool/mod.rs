@@ -33,6 +33,8 @@ pub trait Tool: Send + Sync {
     const TAKES_LAST: bool = false;
     /// Names that models are known to write for an argument, each with the name that they mean.
     const SYNONYMS: &'static [(&'static str, &'static str)] = &[];
+    /// The arguments for which `""` is a value. For any other it means that the argument is left out.
+    const MAY_BE_EMPTY: &'static [&'static str] = &[];
     type Args: DeserializeOwned + JsonSchema + Send;
 
     /// The arguments that this call makes use of, if not all. Any other is refused rather than ignored.

@@ -49,6 +49,21 @@ fn an_argument_that_is_filled_in_with_nothing_is_not_what_is_inserted() {
 }
 
 #[test]
+fn an_empty_text_makes_an_empty_file_and_a_missing_one_empties_none() {
+    let home = Home::new();
+    home.write(working("a.md"), "우유\n");
+    let calls = [
+        json!({"command": "create", "path": "빈 메모.md", "file_text": ""}),
+        json!({"command": "create", "path": "a.md"}),
+        json!({"command": "view", "path": "a.md", "file_text": ""}),
+    ];
+    let [_, refused, viewed] = results(&home, calls.map(|call| ("text_editor", call)));
+    assert_eq!(home.read(working("빈 메모.md")), "");
+    assert_says(&refused, &["needs file_text"]);
+    assert_says(&viewed, &["우유"]);
+}
+
+#[test]
 fn a_disk_that_cannot_hide_its_backups_is_left_out_and_the_rest_works() {
     let home = Home::new();
     home.write("../usb/in-the-way", "");
