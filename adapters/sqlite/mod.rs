@@ -18,6 +18,7 @@ mod memory;
 mod migrate;
 pub mod notes;
 mod outbox;
+mod pruning;
 pub mod schedule;
 pub mod undo;
 mod weather;

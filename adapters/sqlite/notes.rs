@@ -5,12 +5,12 @@ use rusqlite::Transaction;
 use u1z_core::base::StoreResult;
 use u1z_core::notes::{NOTE_LIFETIME, Note, NoteStore, Readers};
 
-use super::Database;
 use super::columns::{Text, Time};
+use super::{Database, pruning};
 
 /// Leaves a note as part of another store's transaction.
 pub fn leave(tx: &Transaction, note: &Note) -> rusqlite::Result<()> {
-    tx.prepare_cached("DELETE FROM notes WHERE left_at < ?")?.execute([Time(note.at - NOTE_LIFETIME)])?;
+    pruning::delete_old(tx, "notes", "left_at", NOTE_LIFETIME, note.at)?;
     let (audience, scope) = match note.readers {
         Readers::Running(audience) => (Some(Text(audience)), None),
         Readers::Place(scope) => (None, Some(Text(scope))),

@@ -7,12 +7,12 @@ use u1z_core::notes::Note;
 use u1z_core::undo::{Change, ChangeId, ChangeStore, NewChange, UNDO_PERIOD};
 
 use super::columns::{Json, Text, Time};
-use super::{Database, notes};
+use super::{Database, notes, pruning};
 
 /// Records a change in the transaction that makes it, and tells the other conversations that may see it.
 pub fn record(tx: &Transaction, change: &NewChange) -> rusqlite::Result<ChangeId> {
     let NewChange { kind, author, audience, adults_only, summary, state } = change;
-    tx.prepare_cached("DELETE FROM changes WHERE made_at < ?")?.execute([Time(author.at - UNDO_PERIOD)])?;
+    pruning::delete_old(tx, "changes", "made_at", UNDO_PERIOD, author.at)?;
     notes::leave(tx, &change.note())?;
     let mut insert = tx.prepare_cached(
         "INSERT INTO changes (kind, made_by, made_in, made_at, audience, adults_only, summary, state)

@@ -122,11 +122,14 @@ pub(super) fn prune_occurrences(tx: &Transaction) -> rusqlite::Result<()> {
 
 /// Drops the jobs that are long over, have no occurrence left and can no longer be brought back.
 pub(super) fn prune_jobs(tx: &Transaction, now: DateTime<Utc>) -> rusqlite::Result<()> {
+    // The clock may be ahead, so the undo record has a say too.
+    let oldest_change: Option<Time> = tx.query_row("SELECT min(made_at) FROM changes", [], |row| row.get(0))?;
+    let undoable_since = oldest_change.map_or(now, |oldest| oldest.0).min(now - UNDO_PERIOD);
     let mut delete = tx.prepare_cached(
         "DELETE FROM jobs WHERE status IN ('finished', 'cancelled') AND due < ?
          AND NOT EXISTS (SELECT 1 FROM occurrences WHERE job_id = jobs.id)",
     )?;
-    delete.execute([Time(now - UNDO_PERIOD - TimeDelta::days(1))]).map(drop)
+    delete.execute([Time(undoable_since - TimeDelta::days(1))]).map(drop)
 }
 
 fn job(row: &Row) -> rusqlite::Result<Job> {
