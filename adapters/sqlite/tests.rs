@@ -4,11 +4,11 @@ use chrono::DateTime;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use u1z_core as domain;
-use u1z_core::base::{ChannelId, Member, MessageId, Place, UserId};
+use u1z_core::base::{ChannelId, ConversationId, Member, MessageId, Place, UserId};
 use u1z_core::chat::{File, Incoming, Post};
 use u1z_core::conversation::{Commit, ConversationStore, InboxStore, NewConversation, Progress};
 use u1z_core::outbox::{OutboxStore, Outgoing};
-use u1z_core::transcript::{Call, CallResult, Entry, Message, Reply};
+use u1z_core::transcript::{Call, CallEnd, CallResult, Entry, Message, Reply};
 
 use super::{Database, FORMAT_VERSION};
 
@@ -82,4 +82,29 @@ fn an_older_database_is_copied_and_then_migrated() {
         let query = format!("SELECT system_prompt, user_version FROM {table}, pragma_user_version");
         assert_eq!(database.query_row(&query, [], |row| row.try_into()), Ok(("프롬프트".to_owned(), version)));
     }
+}
+
+#[test]
+fn a_call_that_a_crash_cut_off_before_the_upgrade_is_still_known_as_interrupted() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("u1z.db");
+    let old = rusqlite::Connection::open(&path).unwrap();
+    old.execute_batch(include_str!("../../migrations/001_conversations.sql")).unwrap();
+    old.execute_batch("INSERT INTO conversations VALUES (1, '7', 'user/1', 'm', '', 0, 0); PRAGMA user_version = 1")
+        .unwrap();
+    let interrupted = "This call was interrupted, and its outcome is unknown: it may have been done wholly, \
+        partly or not at all, and any approval that it waited for is refused. Check before you repeat it.";
+    let texts = ["Saved.", interrupted];
+    for text in texts {
+        let result = serde_json::json!({"kind": "result", "call": "a", "text": text, "outside": false});
+        old.execute("INSERT INTO conversation_messages VALUES (NULL, 1, 'tool', ?, 0)", [result.to_string()]).unwrap();
+    }
+    drop(old);
+
+    let database = Database::open(&path).unwrap();
+    let entries = futures::executor::block_on(database.read(|tx| super::conversations::entries(tx, ConversationId(1))));
+    let result = |(text, end): (&str, _)| {
+        Entry::Result(CallResult { call: "a".into(), text: text.into(), end, ..CallResult::default() })
+    };
+    assert_eq!(entries, Ok(texts.into_iter().zip([CallEnd::Ordinary, CallEnd::Interrupted]).map(result).collect()));
 }
