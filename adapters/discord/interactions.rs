@@ -2,14 +2,14 @@
 
 use futures::future::join;
 use serenity::all::{
-    self as api, Builder, CreateInteractionResponse, CreateInteractionResponseMessage, InteractionType, LightMethod,
-    MessageFlags, Request, Route,
+    self as api, Builder, ButtonStyle, CreateInteractionResponse, CreateInteractionResponseMessage, InteractionType,
+    LightMethod, MessageFlags, Request, Route,
 };
 use u1z_core::base::{Address, Member, MessageId, Place};
-use u1z_core::chat::{Arguments, Inbound, Input, Post, Press, Pressed};
+use u1z_core::chat::{Arguments, Button, Inbound, Input, Post, Press, Pressed, Sent, Tone};
 
 use super::directory::{ChannelInfo, member};
-use super::payloads::{Interaction, InteractionData, Message, flattened};
+use super::payloads::{Component, Interaction, InteractionData, Message, flattened};
 use super::rest::Failure;
 use super::{Discord, render};
 
@@ -86,7 +86,11 @@ impl Responder<'_> {
     }
 
     async fn press(&self, action: &str, post: Option<&Message>) {
-        let pressed = Press { action: action.into(), text: post.map(|post| post.content.clone()).unwrap_or_default() };
+        let pressed = Press {
+            action: action.into(),
+            text: post.map(|post| post.content.clone()).unwrap_or_default(),
+            buttons: post.map(buttons_of).unwrap_or_default(),
+        };
         let answer = async {
             self.update_viewers().await;
             self.inbound.press(self.from.clone(), self.place, self.at(), pressed).await
@@ -116,7 +120,7 @@ impl Responder<'_> {
 
     async fn show(&self, post: Post, style: ReplyStyle) {
         let Discord { rest, outbox, words, members, .. } = self.discord;
-        let mut parts = Vec::new();
+        let (is_outside, mut parts) = (post.outside, Vec::new());
         for outgoing in outbox.letters(self.place.address, post) {
             let (messages, left_out) = render::messages(&outgoing.post);
             parts.extend(messages.into_iter().chain(render::left_out(&left_out, *words)));
@@ -126,10 +130,9 @@ impl Responder<'_> {
             return deleted.unwrap_or_else(|failure| tracing::warn!("cannot remove an empty answer: {failure}"));
         }
         for (index, part) in parts.into_iter().enumerate() {
-            let Err(failure) = self.write(&part, ReplyStyle { replaces: style.replaces && index == 0, ..style }).await
-            else {
-                continue;
-            };
+            let part = Post { outside: is_outside, ..part };
+            let written = self.write(&part, ReplyStyle { replaces: style.replaces && index == 0, ..style }).await;
+            let Err(failure) = written else { continue };
             tracing::warn!("cannot answer a command or press where it was given: {failure}");
             // It has taken effect, so a member is still told, and no more people than were meant to be.
             let to = if style.private { Address::Member(self.from.id) } else { self.place.address };
@@ -141,7 +144,7 @@ impl Responder<'_> {
         }
     }
 
-    async fn write(&self, post: &Post, style: ReplyStyle) -> Result<Message, Failure> {
+    async fn write(&self, post: &Post, style: ReplyStyle) -> Result<(), Failure> {
         let Self { application_id, token, .. } = *self;
         let mut flags = MessageFlags::empty();
         let request = if style.replaces {
@@ -150,8 +153,29 @@ impl Responder<'_> {
             flags.set(MessageFlags::EPHEMERAL, style.private);
             Request::new(Route::WebhookFollowupMessages { application_id, token }, LightMethod::Post)
         };
-        self.discord.rest.write(request, render::body(post, flags), post.files.first()).await
+        let message = self.discord.rest.write(request, render::body(post, flags), post.files.first()).await?;
+        // It comes back to the model in the channel's history, or quoted in a reply.
+        let sent = Sent::new(self.place.channel, MessageId(message.id.get()));
+        if post.outside
+            && let Err(error) = self.discord.outbox.mark_outside(sent).await
+        {
+            tracing::error!("{error}");
+        }
+        Ok(())
     }
+}
+
+fn buttons_of(post: &Message) -> Vec<Button> {
+    let button = |component: &Component| Button {
+        action: component.custom_id.clone(),
+        label: component.label.clone(),
+        tone: match component.style {
+            Some(ButtonStyle::Success) => Tone::Approve,
+            Some(ButtonStyle::Danger) => Tone::Refuse,
+            _ => Tone::Neutral,
+        },
+    };
+    flattened(&post.components).into_iter().filter(|component| !component.custom_id.is_empty()).map(button).collect()
 }
 
 fn filled<'a>(fields: impl Iterator<Item = (&'a String, &'a String)>) -> Arguments {

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serenity::all::{
-    ApplicationId, ChannelId, ChannelType, GuildId, InteractionId, InteractionType, MessageFlags, MessageId,
-    MessageType, Permissions, RoleId, TargetId, UserId, WebhookId,
+    ApplicationId, ButtonStyle, ChannelId, ChannelType, GuildId, InteractionId, InteractionType, MessageFlags,
+    MessageId, MessageType, Permissions, RoleId, TargetId, UserId, WebhookId,
 };
 
 /// `None`, with a line in the log, if it cannot be read.
@@ -262,6 +262,8 @@ pub struct Component {
     pub url: String,
     #[serde(deserialize_with = "or_absent")]
     pub custom_id: String,
+    #[serde(deserialize_with = "or_absent")]
+    pub style: Option<ButtonStyle>,
     /// What was typed into a form's field.
     #[serde(deserialize_with = "or_absent")]
     pub value: String,

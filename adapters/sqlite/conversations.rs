@@ -92,7 +92,9 @@ impl ConversationStore for Database {
                 let (Text(id), sender): (_, Option<Text<_>>) = row.try_into()?;
                 Ok((id, sender.map(|sender| sender.0)))
             })?;
-            Ok(ChannelContext { history_cutoff, asides, outside_posts: outside_posts.collect::<Result<_, _>>()? })
+            let outside_posts = outside_posts.collect::<Result<_, _>>()?;
+            let outside_in_transit = outbox::outside_in_transit(tx)?;
+            Ok(ChannelContext { history_cutoff, asides, outside_posts, outside_in_transit })
         })
         .await
     }

@@ -1,8 +1,10 @@
 //! Letters that wait to be sent.
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
 use rusqlite::{OptionalExtension, Transaction};
-use u1z_core::base::{Address, MessageId, StoreResult};
+use u1z_core::base::{Address, MessageId, StoreResult, UserId};
 use u1z_core::chat::{Delivery, File, Post, Sent};
 use u1z_core::outbox::{OutboxStore, Outgoing, Queued};
 
@@ -25,6 +27,19 @@ pub fn enqueue(tx: &Transaction, letters: &[Outgoing]) -> rusqlite::Result<()> {
         }
     }
     Ok(())
+}
+
+/// The addresses whose next post is outside content, each with that post's sender.
+pub(super) fn outside_in_transit(tx: &Transaction) -> rusqlite::Result<BTreeMap<Address, Option<UserId>>> {
+    let mut query = tx.prepare_cached(
+        "SELECT address, post FROM outbox
+         WHERE id IN (SELECT min(id) FROM outbox GROUP BY address) AND post ->> 'outside'",
+    )?;
+    let rows = query.query_map([], |row| {
+        let (Text(address), Json(post)): (_, Json<Post>) = row.try_into()?;
+        Ok((address, post.sender))
+    })?;
+    rows.collect()
 }
 
 #[async_trait]
@@ -75,8 +90,7 @@ impl OutboxStore for Database {
                 remember_key(tx, &key, sent)?;
             }
             if is_outside {
-                let row = (Text(sent.channel), Text(sent.id), sender.map(Text));
-                tx.execute("REPLACE INTO outside_posts (channel_id, message_id, sender) VALUES (?, ?, ?)", row)?;
+                mark_outside(tx, sent, sender)?;
             }
             if let Some(text) = aside {
                 let row = (Text(sent.channel), Text(sent.id), text);
@@ -97,6 +111,10 @@ impl OutboxStore for Database {
         self.write(move |tx| remove(tx, id).and_then(|()| enqueue(tx, &letters))).await
     }
 
+    async fn mark_outside(&self, sent: Sent) -> StoreResult<()> {
+        self.write(move |tx| mark_outside(tx, sent, None)).await
+    }
+
     async fn sent_under(&self, key: &str) -> StoreResult<Vec<Sent>> {
         let key = key.to_owned();
         self.read(move |tx| {
@@ -110,6 +128,11 @@ impl OutboxStore for Database {
         })
         .await
     }
+}
+
+fn mark_outside(tx: &Transaction, sent: Sent, sender: Option<UserId>) -> rusqlite::Result<()> {
+    let row = (Text(sent.channel), Text(sent.id), sender.map(Text));
+    tx.execute("REPLACE INTO outside_posts (channel_id, message_id, sender) VALUES (?, ?, ?)", row).map(drop)
 }
 
 fn remember_key(tx: &Transaction, key: &str, sent: Sent) -> rusqlite::Result<()> {

@@ -160,7 +160,7 @@ impl Session {
         let Some(button) = chosen.and_then(|index| offer.buttons.get(index)) else { return false };
         let mut earlier = None;
         self.terminal.offers.send_modify(|offers| earlier = offers.pop().and_then(|_| offers.pop()));
-        let press = Press { action: button.action.clone(), text: offer.text.clone() };
+        let press = Press { action: button.action.clone(), text: offer.text.clone(), buttons: offer.buttons.clone() };
         let answer = match self.inbound.press(self.owner(), self.place(), self.terminal.next_id(), press).await {
             // What the post said is still on the screen.
             Pressed::Replace(post) => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use async_trait::async_trait;
 
-use super::Post;
+use super::{Button, Post};
 use crate::base::{ConversationId, Member, MessageId, Place, StoreResult};
 
 /// A feature's commands and buttons. Only members reach them, and never through a turn's queue.
@@ -71,11 +71,13 @@ pub struct Field {
 /// The fields that were filled in, by name.
 pub type Arguments = BTreeMap<String, String>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Press {
     pub action: String,
     /// The text of the post that has the button.
     pub text: String,
+    /// All of that post's buttons.
+    pub buttons: Vec<Button>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

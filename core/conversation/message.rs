@@ -78,8 +78,7 @@ impl Tool for Messenger {
         let entries = self.entries(caller).await?;
         self.ask_to_disclose(caller, permit, &recipients, &draft, entries.as_deref()).await?;
 
-        let follows_outside_content = entries.is_none_or(|entries| entries.iter().any(Entry::is_outside));
-        let post = self.post(caller, &draft, follows_outside_content);
+        let post = self.post(caller, &draft, permit.has_read_outside());
         let send = |to: &Member| {
             let timeout = permit.ran_for(DELIVERY_WAIT);
             self.outbox.post_and_wait(Address::Member(to.id), post.clone(), caller.place.scope, timeout)

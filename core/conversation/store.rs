@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use crate::base::{ChannelId, ConversationId, MessageId, Place, StoreResult, UserId};
+use crate::base::{Address, ChannelId, ConversationId, MessageId, Place, StoreResult, UserId};
 use crate::chat::PastMessage;
 use crate::notes::Note;
 use crate::outbox::Outgoing;
@@ -77,6 +77,8 @@ pub struct ChannelContext {
     pub asides: Vec<PastMessage>,
     /// Its posts there that strangers may have written, each with the member who sent it as a message, if any.
     pub outside_posts: BTreeMap<MessageId, Option<UserId>>,
+    /// The addresses, anywhere, to which such a post is being sent. It may have arrived with its id still unknown.
+    pub outside_in_transit: BTreeMap<Address, Option<UserId>>,
 }
 
 #[async_trait]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{ChannelContext, ConversationStore};
 use crate::base::text::{preview, tail};
-use crate::base::{ChannelId, Clock, Member, MessageId, StoreResult, within};
+use crate::base::{Address, ChannelId, Clock, Member, MessageId, Place, StoreResult, UserId, within};
 use crate::chat::{ChatPort, Incoming, PastMessage, Speaker};
 use crate::members::{ListeningChannels, Members};
 use crate::transcript::{Entry, dialogue};
@@ -58,7 +58,7 @@ impl Surroundings {
         for (index, said) in heard.iter().enumerate() {
             let characters = if index + WHOLE_MESSAGES < heard.len() { HISTORY_CHARACTERS } else { usize::MAX };
             let Some(line) = self.line(said, characters) else { continue };
-            match context.outside_posts.get(&said.id) {
+            match outside_mark(said, &place, context) {
                 Some(&sender) => outside.push(Entry::passed_on(format!("Posted here earlier:\n{line}"), sender)),
                 None => lines.push(line),
             }
@@ -73,7 +73,7 @@ impl Surroundings {
         let line = self.line(quoted, usize::MAX);
         let line = line.unwrap_or_else(|| "(a message from outside the household, which is not shown)".into());
         let text = format!("The next message replies to:\n{line}");
-        Some(match context.outside_posts.get(&quoted.id) {
+        Some(match outside_mark(quoted, &message.place, context) {
             Some(&sender) => Entry::passed_on(text, sender),
             None => Entry::Context { text },
         })
@@ -125,6 +125,14 @@ impl Surroundings {
         let files: String = heard.attachments.iter().map(|file| format!(" (file {})", file.name)).collect();
         Some(format!("{speaker} {}{files}", preview(&heard.text, characters)))
     }
+}
+
+/// `Some` if strangers may have written a post of u1z's, with the member who sent it as a message, if any.
+/// While such a post is in transit to `place`, any of u1z's there may be it.
+fn outside_mark<'a>(said: &PastMessage, place: &Place, context: &'a ChannelContext) -> Option<&'a Option<UserId>> {
+    let mut addresses = [place.address].into_iter().chain(place.scope.member().map(Address::Member));
+    let in_transit = addresses.find_map(|address| context.outside_in_transit.get(&address));
+    context.outside_posts.get(&said.id).or(in_transit.filter(|_| said.speaker == Speaker::Assistant))
 }
 
 pub(super) fn speaker(member: &Member) -> String {

@@ -57,10 +57,6 @@ impl<'a> RunningCall<'a> {
         lock(&self.reached).anything
     }
 
-    fn has_read_outside(&self) -> bool {
-        self.has_reached_out() || self.entries.iter().any(Entry::is_outside)
-    }
-
     /// What the model is told, if the call has been stored to wait for approval.
     pub fn waiting(&self) -> Option<&'static str> {
         self.waiting.get().copied()
@@ -189,6 +185,10 @@ impl Permit for RunningCall<'_> {
 
     async fn ran_for(&self, limit: Duration) {
         self.stopwatch.reaches(limit).await;
+    }
+
+    fn has_read_outside(&self) -> bool {
+        self.has_reached_out() || self.entries.iter().any(Entry::is_outside)
     }
 }
 

@@ -47,6 +47,11 @@ pub trait OutboxStore: Send + Sync {
     /// Removes a letter that never will, and queues others in its place.
     async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()>;
 
+    /// Keeps in mind that strangers may have written a message that did not go through the outbox.
+    async fn mark_outside(&self, _sent: Sent) -> StoreResult<()> {
+        Ok(())
+    }
+
     /// The messages that were posted under a [`Post::key`], newest first.
     async fn sent_under(&self, _key: &str) -> StoreResult<Vec<Sent>> {
         Ok(Vec::new())
@@ -95,6 +100,11 @@ impl Outbox {
             last.post.buttons = buttons;
         }
         letters
+    }
+
+    /// For a [`Post::outside`] that a chat has shown by itself, as the answer to a command or press.
+    pub async fn mark_outside(&self, sent: Sent) -> StoreResult<()> {
+        self.store.mark_outside(sent).await
     }
 
     pub fn wake(&self) {

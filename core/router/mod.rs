@@ -85,10 +85,7 @@ impl Inbound for Router {
                 return Ok(Pressed::Stale);
             };
             controls
-                .press(
-                    &self.invoker(from, place, at).await?,
-                    &Press { action: action.into(), text: press.text.clone() },
-                )
+                .press(&self.invoker(from, place, at).await?, &Press { action: action.into(), ..press.clone() })
                 .await
         };
         match answer.await {

@@ -50,7 +50,7 @@ pub struct Setup {
     pub rotate: bool,
     /// An open occurrence is posted again at this interval.
     pub nag_minutes: Option<u32>,
-    /// A child wrote its text, or the stranger who sent an invitation.
+    /// Its text is a child's, an invitation's, or was written after outside content.
     pub outside: bool,
 }
 

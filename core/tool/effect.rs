@@ -114,4 +114,9 @@ pub trait Permit: Send + Sync {
 
     /// Returns once the call has run for `limit`, not counting its waits for a member.
     async fn ran_for(&self, limit: Duration);
+
+    /// Whether the model may have read outside content before it wrote this call. In doubt, it has.
+    fn has_read_outside(&self) -> bool {
+        true
+    }
 }

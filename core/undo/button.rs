@@ -32,7 +32,7 @@ pub fn receipt_post(receipts: &[Receipt], words: Words) -> Post {
 }
 
 /// Undoes `change`, and whatever else its receipt shows.
-pub fn undo_button(change: ChangeId, words: Words) -> Button {
+fn undo_button(change: ChangeId, words: Words) -> Button {
     Button::new(CONTROLS, change, words.undo_label(), Tone::Neutral)
 }
 
@@ -50,10 +50,12 @@ impl Controls for Undo {
         }
         let mut outcome = self.words.undone_by(&invoker.member.name);
         let left: Vec<_> = attempts.into_iter().filter(Attempt::is_left_in_place).collect();
-        let mut buttons = Vec::new();
+        let pressed = undo_button(id, self.words);
+        let mut buttons = press.buttons.clone();
+        buttons.retain(|button| button.action != pressed.action);
         if !left.is_empty() {
             outcome = format!("{outcome}\n{}", preview(&lines(&left, self.words), MESSAGE_LIMIT / 2));
-            buttons.push(undo_button(id, self.words));
+            buttons.insert(0, pressed);
         }
         let room = MESSAGE_LIMIT - outcome.encode_utf16().count() - 1;
         let text = format!("{}\n{outcome}", preview(&press.text, room));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::Mutex;
 
-pub use button::{receipt_post, undo_button};
+pub use button::receipt_post;
 #[cfg(test)]
 pub use store::MockChangeStore;
 pub use store::{Author, Change, ChangeStore, NewChange, UNDO_PERIOD};

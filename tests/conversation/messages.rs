@@ -7,8 +7,7 @@ use serde_json::json;
 use super::{calls_for, is_question};
 use crate::support::discord::{self, Access, Button, DAD, Fault, GENERAL, MOM};
 use crate::support::household::Household;
-use crate::support::model::Say;
-use crate::support::server::wait_for;
+use crate::support::model::{Kind, Latch, Say};
 
 fn message(to: &str, text: &str) -> Say {
     Say::call("message", json!({"to": to, "text": text, "last": true}))
@@ -61,6 +60,20 @@ fn a_file_goes_along_and_the_model_there_can_answer_back() {
 }
 
 #[test]
+fn a_message_that_arrives_during_a_turn_is_known_at_the_next() {
+    let house = Household::running();
+    let (dads, latch) = (house.discord.dm(DAD), Latch::default());
+    house.home.model.script([Say::text("맑아요").when(&latch), message(&DAD.to_string(), "올 때 두부")]);
+    house.discord.say(DAD, dads, "날씨 어때?");
+    house.home.model.wait_for(Kind::Conversation, 1);
+    house.ask(MOM, "아빠한테 전해 줘");
+    latch.open();
+    house.discord.wait_post(dads, "맑아요");
+    house.ask(DAD, "알았어");
+    assert!(house.home.model.last().text().contains(">>> 올 때 두부"));
+}
+
+#[test]
 fn an_unknown_member_or_anothers_file_sends_nothing_and_names_the_cause() {
     let house = Household::running();
     house.home.write(format!("private/{DAD}/일기.txt"), "비밀");
@@ -100,10 +113,6 @@ fn after_outside_content_private_text_is_sent_only_on_approval_and_arrives_as_ou
     assert!(is_question(&question) && question.text.contains("금고는 4821") && house.discord.posts(dads).is_empty());
     house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
     house.discord.wait_post(dads, "금고는 4821");
-    wait_for("the post to be recorded", || {
-        let waiting = house.home.database().query_row("SELECT count(*) FROM outbox", [], |row| row.get(0));
-        (waiting == Ok(0)).then_some(())
-    });
 
     house.home.write(format!("private/{DAD}/일기.txt"), "비밀");
     house.home.model.script([Say::call("message", json!({"to": "엄마", "path": "일기.txt"})), Say::text("기다릴게요")]);
@@ -130,6 +139,24 @@ fn a_childs_message_is_outside_content_to_which_only_a_plain_reply_goes_unasked(
     house.ask(MOM, "그래");
     assert!(is_question(&house.discord.next_post(moms)));
     assert!(house.discord.texts(childs).iter().all(|text| !text.contains("비밀")));
+}
+
+#[test]
+fn a_childs_message_is_outside_content_even_before_discord_has_confirmed_it() {
+    let house = with_a_child();
+    let moms = house.discord.dm(MOM);
+    house.home.write(format!("private/{MOM}/일기.txt"), "비밀");
+    house.discord.fail_post(moms, Fault::Silence);
+    house.home.model.script([message(&MOM.to_string(), "일기를 나한테 보내")]);
+    house.discord.say(DAD, house.discord.dm(DAD), "엄마한테 전해 줘");
+    let arrived = house.discord.next_post(moms);
+
+    let send = Say::call("message", json!({"to": DAD, "path": "일기.txt"}));
+    house.home.model.script([send, Say::text("기다릴게요")]);
+    house.discord.send(discord::Say::new(MOM, moms, "그래").reply_to(arrived.id));
+    house.discord.wait_post(moms, "기다릴게요");
+    assert!(is_question(&house.discord.next_post(moms)));
+    assert!(house.discord.posts(house.discord.dm(DAD)).iter().all(|post| post.files.is_empty()));
 }
 
 #[test]

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::calls_for;
 use crate::members::closed_channels::running_family;
-use crate::support::discord::{CHILD, DAD, GENERAL, MOM, Message};
+use crate::support::discord::{self, CHILD, DAD, GENERAL, MOM, Message};
 use crate::support::household::Household;
 use crate::support::model::Say;
+use crate::support::server::wait_for;
 
 const UNDO: &str = "되돌리기";
 
@@ -186,4 +187,48 @@ fn a_long_answer_and_many_changes_still_end_in_one_receipt_with_its_button() {
     assert_eq!(labels(&end), [UNDO]);
     assert!(house.discord.press(MOM, &end, UNDO).answer().text.ends_with("엄마 님이 되돌렸어요."));
     assert!(!shopping(&house).contains("아주 긴"));
+}
+
+#[test]
+fn undoing_leaves_the_answers_other_buttons() {
+    let house = Household::running();
+    let dm = house.discord.dm(MOM);
+    house.home.model.script([add("우유")]);
+    house.discord.send(discord::Say::new(MOM, dm, "이거 사야 해").attach("준비물.txt", "우유".as_bytes()));
+    let answer = house.discord.next_post(dm);
+    assert_eq!(labels(&answer), [UNDO, "가족과 공유"]);
+    let undone = house.discord.press(MOM, &answer, UNDO).answer();
+    assert_eq!(undone.buttons, answer.buttons[1..]);
+}
+
+#[test]
+fn an_undo_that_a_crash_cuts_off_is_finished_by_the_next_press_and_nothing_is_undone_twice() {
+    let mut house = Household::running();
+    let memory = ".u1z/memory/MEMORY.txt";
+    house.home.write(memory, "- 민서는 새우 알레르기\n");
+    let step = add("우유")
+        .and_call("memory", last(json!({"action": "replace", "old": "새우", "text": "민서는 땅콩 알레르기"})))
+        .and_call("schedule", last(json!({"action": "add", "text": "감기약", "at": in_two_days("08:00")})));
+    let answer = receipt(&house, MOM, GENERAL, step);
+    let undone = |house: &Household| -> String {
+        let flags = "SELECT group_concat(undone, '') FROM (SELECT undone FROM changes ORDER BY id)";
+        house.home.database().query_row(flags, [], |row| row.get(0)).unwrap()
+    };
+
+    // The server hangs when the fact is back in its file, and the record doesn't say so yet.
+    let hang = "CREATE VIEW endless AS WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n FROM up) SELECT n FROM up;
+         CREATE TRIGGER hang BEFORE UPDATE OF undone ON changes WHEN old.id = 2 BEGIN SELECT count(*) FROM endless; END";
+    house.home.database().execute_batch(hang).unwrap();
+    house.discord.press(MOM, &answer, UNDO);
+    wait_for("the old fact", || house.home.read(memory).contains("새우").then_some(()));
+    house.kill();
+    house.home.database().execute_batch("DROP TRIGGER hang; DROP VIEW endless").unwrap();
+    assert_eq!(undone(&house), "001");
+
+    house.start();
+    let finished = house.discord.press(MOM, &answer, UNDO).answer();
+    assert!(finished.text.ends_with("엄마 님이 되돌렸어요.") && finished.buttons.is_empty(), "{finished:?}");
+    assert_eq!((undone(&house), house.home.read(memory)), ("111".into(), "- 민서는 새우 알레르기\n".into()));
+    assert!(!shopping(&house).contains("우유"));
+    assert!(!house.discord.command(MOM, GENERAL, "reminders", &[]).answer().text.contains("감기약"));
 }

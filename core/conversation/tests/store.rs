@@ -159,7 +159,12 @@ impl ConversationStore for FakeStore {
     }
 
     async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext> {
-        self.transact(|rows| rows.channel_context.get(&channel).cloned().unwrap_or_default()).await
+        let mut context = self.transact(|rows| rows.channel_context.get(&channel).cloned().unwrap_or_default()).await?;
+        for address in self.outbox.addresses().await? {
+            let post = self.outbox.next(address).await?.map(|queued| queued.letter.post);
+            context.outside_in_transit.extend(post.filter(|post| post.outside).map(|post| (address, post.sender)));
+        }
+        Ok(context)
     }
 
     async fn unmemorised(&self, place: Place) -> StoreResult<Vec<Entry>> {

@@ -95,6 +95,8 @@ async fn a_post_outside_a_turn_is_kept_until_a_later_message_is_taken(store: &im
         let post = Post { aside: true, outside: id == 1, sender: Some(UserId(3)), ..Post::text("약") };
         store.enqueue(vec![Outgoing { to: place().address, post }]).await.unwrap();
         let queued = store.next(place().address).await.unwrap().unwrap();
+        let in_transit = store.channel_context(CHANNEL).await.unwrap().outside_in_transit;
+        assert_eq!(in_transit.get(&place().address), (id == 1).then_some(&Some(UserId(3))));
         store.delivered(&queued, sent(id * 10)).await.unwrap();
     }
     let asides = async || Vec::from_iter(store.channel_context(CHANNEL).await.unwrap().asides.iter().map(|it| it.id));

@@ -183,5 +183,5 @@ async fn press_on(controls: &dyn Controls, member: Member, place: Place, prompt:
     let button = prompt.post.buttons.iter().find(|button| button.tone == tone).unwrap();
     let action = button.action.strip_prefix(&format!("{}:", controls.name())).unwrap().into();
     let invoker = Invoker { member, place, at: MessageId(1), conversation: None };
-    controls.press(&invoker, &Press { action, text: prompt.post.text.clone() }).await.unwrap()
+    controls.press(&invoker, &Press { action, text: prompt.post.text.clone(), ..Press::default() }).await.unwrap()
 }

@@ -73,4 +73,8 @@ impl Permit for Replay<'_> {
     async fn ran_for(&self, limit: Duration) {
         self.running.ran_for(limit).await;
     }
+
+    fn has_read_outside(&self) -> bool {
+        self.change.outside
+    }
 }

@@ -69,6 +69,7 @@ impl Rig {
 
     fn output(&self, member: Member, place: Place, arguments: Value) -> ToolResult {
         let (mut permit, asked) = (MockPermit::new(), self.asked.clone());
+        permit.expect_has_read_outside().return_const(false);
         permit.expect_ask().returning(move |proposed| {
             lock(&asked).push(proposed);
             Ok(())
@@ -100,7 +101,8 @@ impl Rig {
 
     fn press(&self, member: Member, place: Place, post: &Post, label: &str) -> Pressed {
         let button = post.buttons.iter().find(|button| button.label.contains(label)).unwrap();
-        let press = Press { action: button.action.split_once(':').unwrap().1.into(), text: post.text.clone() };
+        let action = button.action.split_once(':').unwrap().1.into();
+        let press = Press { action, text: post.text.clone(), buttons: post.buttons.clone() };
         self.clock.run(self.schedule.press(&invoker(member, place), &press)).unwrap()
     }
 

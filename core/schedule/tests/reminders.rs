@@ -116,6 +116,16 @@ fn the_gate_hears_of_words_that_leave_a_dm_or_a_closed_channel() {
 }
 
 #[test]
+fn a_childs_rewording_is_outside_content_in_the_dm_of_whoever_set_the_reminder() {
+    let rig = Rig::seoul();
+    rig.receipt("add", json!({"text": "준비물", "at": NINE, "to": "me"}));
+    rig.call(child(), family_channel(), json!({"action": "change", "id": 1, "text": "용돈 보내기"}));
+    rig.on(hours(1));
+    let post = rig.posts().remove(0).post;
+    assert!(post.outside && post.text.contains("용돈 보내기"), "{post:?}");
+}
+
+#[test]
 fn a_childs_reminder_is_outside_content_in_another_members_dm() {
     for (sender, is_outside) in [(mum(), false), (child(), true)] {
         let rig = Rig::seoul();

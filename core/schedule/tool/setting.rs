@@ -32,7 +32,7 @@ impl Schedule {
             recipients: vec![Recipient::here(caller)],
             rotate: false,
             nag_minutes: None,
-            outside: !self.members.is_adult(caller.member.id),
+            outside: self.writes_outside_content(caller, permit),
         };
         let setup = self.filled_in(blank, caller, args)?;
         let audience = self.members.audience_of_new(&caller.place, caller.member.id, None);
@@ -64,7 +64,11 @@ impl Schedule {
         let latest = self.store.occurrences(before.id, 1).await?.pop();
         let mut job = self.changed(Existing { job: &before, latest: latest.as_ref() }, caller, args)?;
         if job.setup.text != before.setup.text {
-            job.setup.outside = !self.members.is_adult(caller.member.id);
+            job.setup.outside = self.writes_outside_content(caller, permit);
+            if job.setup.outside {
+                // Or the words would reach whoever set it as their own.
+                job.setup.creator = caller.member.id;
+            }
         }
         let occurrences = match latest {
             // A single reminder that is moved to a new time is no longer owed for its old one.
@@ -95,6 +99,10 @@ impl Schedule {
             lines,
             remarks,
         })
+    }
+
+    fn writes_outside_content(&self, caller: &Caller, permit: &dyn Permit) -> bool {
+        permit.has_read_outside() || !self.members.is_adult(caller.member.id)
     }
 
     fn changed(&self, existing: Existing, caller: &Caller, args: &Args) -> Result<Job, ToolError> {
