@@ -223,7 +223,10 @@ fn a_family_events_alert_pings_who_goes_or_else_every_adult_and_is_answered_like
         json!({"action": "add", "title": "치과", "start": "2027-03-05T15:00", "who": ["아빠"], "alerts": ["1h"]});
     week.request(MOM, GENERAL, "금요일 3시 치과, 아빠가 데려가", "calendar", dentist);
     let listing = week.command(DAD, GENERAL, "reminders").text;
-    assert!(listing.contains("어머니 생신\n-# 일정 알림 · 내일 오전 9시") && listing.contains("치과"), "{listing}");
+    assert!(
+        listing.contains("어머니 생신 · 3월 10일(수)\n-# 일정 알림 · 내일 오전 9시") && listing.contains("치과"),
+        "{listing}"
+    );
     let calls = week.model_calls();
 
     week.go_to("03-03T09:00");
