@@ -18,6 +18,10 @@ fn a_change_keeps_what_it_is_not_given_and_neither_loses_nor_doubles_a_dose() {
         (json!({"at": "2027-03-06T08:30"}), later_mornings),
         (json!({"at": "2027-03-05T08:30"}), later_mornings),
         (json!({"repeat": "FREQ=DAILY;BYHOUR=8,19;BYMINUTE=0,30;BYSETPOS=2,3"}), later_mornings),
+        (json!({"times": "08:30,19:00"}), later_mornings),
+        (json!({"times": ["19:00", "8:30"]}), later_mornings),
+        (json!({"times": "08:30,19:00", "at": "2027-03-06T08:30"}), later_mornings),
+        (json!({"times": "08:30, 19:15", "repeat": "UNTIL=20270306"}), "03-05 19:15, 03-06 08:30, 03-06 19:15"),
         (json!({"at": "2027-03-05T19:30"}), "03-05 19:30, 03-06 08:00, 03-06 19:30, 03-07 08:00, 03-07 19:30"),
         (
             json!({"repeat": "FREQ=DAILY;BYHOUR=9,20"}),
@@ -35,6 +39,17 @@ fn a_change_keeps_what_it_is_not_given_and_neither_loses_nor_doubles_a_dose() {
         rig.receipt("change", change.clone());
         assert_eq!(rig.next_days(5), expected, "{change}");
     }
+}
+
+#[test]
+fn one_reminder_takes_times_whose_minutes_differ() {
+    let rig = Rig::new(Tz::Asia__Seoul, "2027-03-05T08:00", None);
+    let add = |repeat: &str, times: &str| json!({"text": "약", "repeat": repeat, "times": times});
+    assert!(rig.ask("add", add("FREQ=DAILY", "07:30,25:00")).contains("`times` are times of day"));
+    assert!(rig.ask("add", add("FREQ=HOURLY", "07:30")).contains("sets its own times"));
+    assert!(rig.ask("add", add("none", "07:30")).contains("`times` needs `repeat`"));
+    rig.receipt("add", add("FREQ=DAILY;COUNT=4", "07:30,13:00,20:15"));
+    assert_eq!(rig.next_days(3), "03-05 13:00, 03-05 20:15, 03-06 07:30, 03-06 13:00");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The arguments of the `schedule` tool.
 
-use chrono::TimeDelta;
+use std::collections::BTreeSet;
+
+use chrono::{NaiveTime, TimeDelta};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -20,12 +22,15 @@ const MOST_IDS: usize = 100;
 pub struct Args {
     pub(super) action: Action,
     pub(super) text: Option<String>,
-    /// Short name; give for a task
+    /// A task's name
     pub(super) title: Option<String>,
     /// 2027-03-05T07:30; starts repeat. With cancel: skip only this one
     pub(super) at: Option<String>,
-    /// RRULE: FREQ=DAILY;BYHOUR=8,19;UNTIL=20270309
+    /// RRULE: FREQ=DAILY;UNTIL=20270309
     pub(super) repeat: Option<String>,
+    /// Several a day in one reminder: 08:30, 19:00
+    #[serde(default)]
+    times: Vec<String>,
     pub(super) cron: Option<String>,
     pub(super) holidays: Option<Holidays>,
     /// 30m: repeat until done
@@ -38,7 +43,7 @@ pub struct Args {
     /// text is a task for you to do then
     #[serde(default)]
     pub(super) run: bool,
-    /// Post a briefing (weather, events, lists); no text
+    /// A briefing instead of text
     pub(super) view: Option<Period>,
     #[serde(default)]
     id: Vec<String>,
@@ -67,8 +72,8 @@ impl Action {
     pub fn uses(self) -> &'static [&'static str] {
         match self {
             Self::Add | Self::Change => &[
-                "action", "id", "text", "title", "at", "repeat", "cron", "holidays", "nag", "to", "rotate", "run",
-                "view",
+                "action", "id", "text", "title", "at", "repeat", "times", "cron", "holidays", "nag", "to", "rotate",
+                "run", "view",
             ],
             Self::List => &["action", "id", "text"],
             Self::Done => &["action", "id", "text", "at"],
@@ -119,6 +124,14 @@ impl Args {
         when.map_err(|_| ToolError::new("`at` must be a date that exists and a local time, as in 2027-03-05T07:30."))
     }
 
+    /// In order, each once. Empty if `times` is not given.
+    pub(super) fn times_of_day(&self) -> Result<Vec<NaiveTime>, ToolError> {
+        let written = self.times.iter().flat_map(|times| times.split([',', ' '])).filter(|time| !time.is_empty());
+        let times: Result<BTreeSet<_>, _> = written.map(|time| NaiveTime::parse_from_str(time, "%H:%M")).collect();
+        let times = times.map_err(|_| ToolError::new("`times` are times of day up to 23:59, as in 08:30,19:00."))?;
+        Ok(times.into_iter().collect())
+    }
+
     /// The outer `None` means that it is not given.
     pub(super) fn nag_minutes(&self) -> Result<Option<Option<u32>>, ToolError> {
         let Some(nag) = self.nag.as_deref() else { return Ok(None) };
@@ -131,7 +144,8 @@ impl Args {
     }
 
     pub(super) fn is_about_timing(&self) -> bool {
-        self.at.is_some() || self.repeat.is_some() || self.cron.is_some() || self.holidays.is_some()
+        let names_a_rule = self.repeat.is_some() || self.cron.is_some() || self.holidays.is_some();
+        names_a_rule || self.at.is_some() || !self.times.is_empty()
     }
 }
 

@@ -36,9 +36,8 @@ struct Proposal {
 #[async_trait]
 impl Tool for Schedule {
     const NAME: &'static str = "schedule";
-    const DESCRIPTION: &'static str = "Reminders and chores: text is posted when due, open until done. \
-        One reminder can have several times and people. change keeps what is not given (\"none\" clears); \
-        change with only at moves the nearest daily time. list also tells who did what, when.";
+    const DESCRIPTION: &'static str = "Reminders and chores, open until done. \
+        change keeps what is not given (\"none\" clears). list also tells who did what, when.";
     const TAKES_LAST: bool = true;
     type Args = Args;
 

@@ -1,10 +1,11 @@
 //! Moving a repeating job's time of day while the rest stays as it is.
 
-use chrono::{NaiveDateTime, TimeDelta};
+use chrono::{NaiveDateTime, NaiveTime, TimeDelta};
 
 use crate::calendar::When;
 use crate::schedule::local_time::LocalTime;
 use crate::schedule::repeat::Repeat;
+use crate::tool::ToolError;
 
 /// What `change` makes of `old` when it is given `at` and no rule.
 ///
@@ -34,6 +35,21 @@ pub(super) fn moved(old: &Repeat, at: When, time: &LocalTime) -> Repeat {
     }
     let start = if old.start.time() == nearest { old.start.date().and_time(local.time()) } else { old.start };
     Repeat { start, ..from_then }
+}
+
+/// `repeat` at the argument `times`, if that is given, in place of its own.
+pub(super) fn with_times(repeat: Repeat, times: &[NaiveTime], at: Option<When>) -> Result<Repeat, ToolError> {
+    if times.is_empty() {
+        return Ok(repeat);
+    }
+    if repeat.times.is_empty() {
+        return Err(ToolError::new(
+            "That rule sets its own times. With `times`, give a `repeat` that names only days.",
+        ));
+    }
+    // A new time must count on the first day too, even if it is earlier than the old one.
+    let start = if at.is_none() { repeat.start.date().into() } else { repeat.start };
+    Ok(Repeat { times: times.to_vec(), start, ..repeat })
 }
 
 /// Whether its rules give `local`, whatever its end and the holidays.

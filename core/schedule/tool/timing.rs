@@ -1,4 +1,4 @@
-//! When a job comes, from the arguments `at`, `repeat`, `cron` and `holidays`.
+//! When a job comes, from the arguments `at`, `repeat`, `times`, `cron` and `holidays`.
 
 use chrono::{DateTime, NaiveDateTime, NaiveTime, SubsecRound, TimeDelta, Timelike, Utc};
 
@@ -40,6 +40,9 @@ impl Schedule {
         let Some(mut repeat) = self.repeat_of(args, at, job)? else {
             if args.holidays.is_some_and(|holidays| holidays.meaning().is_some()) {
                 return Err(ToolError::new("`holidays` needs `repeat`."));
+            }
+            if !args.times_of_day()?.is_empty() {
+                return Err(ToolError::new("`times` needs `repeat`. For a single time, give only `at`."));
             }
             return Ok(Timing { repeat: None, due: self.single_time(args, at, job)? });
         };
@@ -94,17 +97,19 @@ impl Schedule {
         };
         let old_rule =
             || old.map(|old| kept(at.map_or_else(|| old.clone(), |at| retiming::moved(old, at, &self.time))));
+        let given_times = args.times_of_day()?;
+        let at_given_times = |repeat: Repeat| retiming::with_times(repeat, &given_times, at);
         let bad_rule = |cause: String| ToolError(format!("Bad `repeat`: {cause}."));
         let (rule, repeat) = match (args.repeat.as_deref(), args.cron.as_deref()) {
             (Some(_), Some(_)) => return Err(ToolError::new("Give `repeat` or `cron`, not both.")),
-            (None, None) => return Ok(old_rule()),
+            (None, None) => return old_rule().map(at_given_times).transpose(),
             (Some(rule), _) | (_, Some(rule)) if clears(rule) => return Ok(None),
             (Some(rule), _) | (_, Some(rule)) if rule.len() > LONGEST_RULE => {
                 return Err(ToolError(format!("A rule has at most {LONGEST_RULE} characters.")));
             }
             (_, Some(line)) => {
                 let start = at.map_or(NaiveDateTime::from(self.today()), When::local);
-                return Ok(Some(kept(Repeat::from_cron(line, start).map_err(ToolError)?)));
+                return at_given_times(kept(Repeat::from_cron(line, start).map_err(ToolError)?)).map(Some);
             }
             (Some(end), _) if is_only_an_end(end) => {
                 let repeat = old_rule().ok_or_else(|| bad_rule("it needs FREQ".into()))?;
@@ -112,11 +117,13 @@ impl Schedule {
             }
             (Some(rule), _) => {
                 let rule: Rule = rule.parse().map_err(bad_rule)?;
-                let (start, times) = self.start_and_times(job);
-                let repeat = rrule::repeat_of(&rule, &rrule::Defaults { at, start, times: &times });
+                let (start, old_times) = self.start_and_times(job);
+                let times = if given_times.is_empty() { &old_times } else { &given_times };
+                let repeat = rrule::repeat_of(&rule, &rrule::Defaults { at, start, times });
                 (rule, kept(repeat.map_err(bad_rule)?))
             }
         };
+        let repeat = at_given_times(repeat)?;
         let counted_from = at.map_or(self.time.local(self.now()), When::local);
         let end = rrule::end_of(&rule, &repeat, counted_from, &self.time).map_err(bad_rule)?;
         Ok(Some(Repeat { until: end.unwrap_or(repeat.until), ..repeat }))
