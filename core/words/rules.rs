@@ -18,7 +18,7 @@ words! {
     seconds_apart(count) { ko: "{count}초마다", en: "every {count} seconds" }
     days_apart(count) { ko: "{count}일마다", en: "every {count} days" }
     weeks_apart(count) { ko: "{count}주마다", en: "every {count} weeks on" }
-    months_apart(count) { ko: "{count}달마다", en: "every {count} months on" }
+    months_apart(count) { ko: "{count}개월마다", en: "every {count} months on" }
     years_apart(count) { ko: "{count}년마다", en: "every {count} years on" }
     on_weekdays() { ko: "평일", en: "weekday" }
     on_weekends() { ko: "주말", en: "weekend day" }
@@ -29,6 +29,7 @@ words! {
     last_in_order() { ko: "마지막", en: "the last" }
     last_but(count) { ko: "끝에서 {count}번째", en: "the number {count} from last" }
     if_it_is(days, weekdays) { ko: "{days} 중 {weekdays}", en: "{days} if a {weekdays}" }
+    from_date_to_date(first, last) { ko: "{first}–{last}", en: "{first} to {last}" }
     days_of_months(days, months) { ko: "{months} {days}", en: "{days} of {months}" }
     only_in(rule, months) { ko: "{months}에 {rule}", en: "{rule} in {months}" }
 }
@@ -112,7 +113,7 @@ impl Words {
     }
 
     fn days_of_month(self, rule: &Parts, first: NaiveDate) -> String {
-        let dates = self.listed(rule.bymonthday.iter().map(|day| self.day_of_month(*day)));
+        let dates = self.dates(&rule.bymonthday);
         let places = self.listed(rule.bysetpos.iter().map(|place| self.place_in_order(*place)));
         let is_numbered = rule.byday.iter().any(|day| day.ordwk.is_some());
         match (dates, weekdays(rule), places) {
@@ -127,6 +128,15 @@ impl Words {
                 self.if_it_is(dates, format!("{places} {day}"))
             }
         }
+    }
+
+    /// `1일·7일–13일`
+    fn dates(self, days: &[i8]) -> Option<String> {
+        let runs = days.chunk_by(|day, next| *day > 0 && day.checked_add(1) == Some(*next));
+        self.listed(runs.flat_map(|run| match run {
+            [first, _, .., last] => vec![self.from_date_to_date(self.day_of_month(*first), self.day_of_month(*last))],
+            _ => run.iter().map(|day| self.day_of_month(*day)).collect(),
+        }))
     }
 
     /// `둘째 토요일, 넷째 토요일`

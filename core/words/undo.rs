@@ -1,8 +1,10 @@
 //! Words of receipts and undoing.
 
+use super::Words;
+
 words! {
     undo_label() { ko: "되돌리기", en: "Undo" }
-    undone(summary) { ko: "↩️ 되돌렸어요: {summary}", en: "↩️ Undone: {summary}" }
+    undone_lines(lines) { ko: "↩️ 되돌렸어요.\n{lines}", en: "↩️ Undone.\n{lines}" }
     undone_by(name) { ko: "↩️ {name} 님이 되돌렸어요.", en: "↩️ Undone by {name}." }
     already_undone(summary) { ko: "이미 되돌렸어요: {summary}", en: "Already undone: {summary}" }
     changed_since(summary) {
@@ -16,4 +18,23 @@ words! {
         en: "That cannot be undone: it is over 30 days old, was forgotten, or is someone else's to change.",
     }
     more_changes(count) { ko: "그 밖에 {count}건", en: "and {count} more" }
+}
+
+impl Words {
+    /// The receipt is struck through, or its "cancelled" would read as what has just happened.
+    pub fn undone(self, receipt: &str) -> String {
+        let lines: Vec<_> = receipt.lines().map(|line| format!("~~{line}~~")).collect();
+        self.undone_lines(lines.join("\n"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_line_of_an_undone_receipt_reads_as_if_it_held() {
+        let said = Words::Korean.undone("취소했어요: 아침 약\n취소했어요: 저녁 약");
+        assert_eq!(said, "↩️ 되돌렸어요.\n~~취소했어요: 아침 약~~\n~~취소했어요: 저녁 약~~");
+    }
 }
