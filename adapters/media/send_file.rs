@@ -36,8 +36,7 @@ pub struct Args {
 #[async_trait]
 impl Tool for SendFile {
     const NAME: &'static str = "send_file";
-    const DESCRIPTION: &'static str =
-        "Post a file in this chat. Members can't open folders, so this is how they get one.";
+    const DESCRIPTION: &'static str = "Post a file here. Members can't open folders.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {

@@ -65,8 +65,8 @@ struct Running {
 #[async_trait]
 impl Tool for Bash {
     const NAME: &'static str = "bash";
-    const DESCRIPTION: &'static str = "Run a command in a fresh sandbox, in the working folder. Background jobs and \
-        /tmp end with it. Deleted or overwritten files go to .trash/ (30 days). Network: HTTP(S) only.";
+    const DESCRIPTION: &'static str = "Run a command in a fresh sandbox. Background jobs and /tmp end with it. \
+        Deleted files go to .trash/. Network: HTTP(S) only.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, args: &Args) -> Plan {

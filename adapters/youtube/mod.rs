@@ -52,7 +52,6 @@ pub struct AnalyzeYoutube {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    /// Link or video id
     url: String,
     question: Option<String>,
 }
@@ -60,7 +59,7 @@ pub struct Args {
 #[async_trait]
 impl Tool for AnalyzeYoutube {
     const NAME: &'static str = "analyze_youtube";
-    const DESCRIPTION: &'static str = "Summarise a YouTube video, or answer a question about it.";
+    const DESCRIPTION: &'static str = "Summarise or ask about a YouTube video.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {

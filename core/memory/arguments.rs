@@ -12,7 +12,7 @@ pub struct Args {
     pub(super) action: Action,
     pub(super) text: String,
     pub(super) old: Option<String>,
-    /// The whole family's memory, not only this chat's.
+    /// For the whole family, not only this chat
     #[serde(default)]
     pub(super) household: bool,
 }

@@ -21,9 +21,8 @@ pub struct MemoryTool {
 #[async_trait]
 impl Tool for MemoryTool {
     const NAME: &'static str = TOOL_NAME;
-    const DESCRIPTION: &'static str = "remember: keep one self-contained fact. replace: when a fact changes, `text` \
-        takes the place of the whole line with `old`'s words. forget: only if asked, erase for good by key words; \
-        | is or, as in `locker number|4821`.";
+    const DESCRIPTION: &'static str = "remember: one self-contained fact. replace: `text` replaces the whole line \
+        with `old`'s words. forget: only if asked, for good, by key words such as `locker|4821`.";
     const TAKES_LAST: bool = true;
     type Args = Args;
 

@@ -30,9 +30,8 @@ pub struct SearchDoc {
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     query: Option<String>,
-    /// First day, YYYY-MM-DD
+    /// YYYY-MM-DD
     from: Option<String>,
-    /// Last day
     to: Option<String>,
 }
 
@@ -90,8 +89,8 @@ impl SearchDoc {
 #[async_trait]
 impl Tool for SearchDoc {
     const NAME: &'static str = "search_doc";
-    const DESCRIPTION: &'static str = "Search documents, file names, memory and past conversations. Matches words, not meaning: retry with synonyms. \
-        With days and no query: what was said then.";
+    const DESCRIPTION: &'static str = "Search documents, memory and past chats by words: retry with synonyms. \
+        Only days: what was said then.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {

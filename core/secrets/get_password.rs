@@ -24,8 +24,7 @@ pub struct Args {
 #[async_trait]
 impl Tool for GetPassword {
     const NAME: &'static str = "get_password";
-    const DESCRIPTION: &'static str = "A saved login's user name and site, never its secret. Without name, lists them. \
-                                       Members save one with /password, never in chat.";
+    const DESCRIPTION: &'static str = "A saved login's user name and site, never its secret. No name: lists all.";
     type Args = Args;
 
     fn plan(&self, _caller: &Caller, _args: &Args) -> Plan {

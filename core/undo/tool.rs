@@ -11,14 +11,14 @@ use crate::transcript::Receipt;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    /// A result's undo id. Default: the speaker's latest receipt here
+    /// Default: the speaker's latest
     id: Option<i64>,
 }
 
 #[async_trait]
 impl Tool for Undo {
     const NAME: &'static str = "undo";
-    const DESCRIPTION: &'static str = "Put back a change to lists, schedule, calendar, memory or files (30 days).";
+    const DESCRIPTION: &'static str = "Put back a change, to files too.";
     const TAKES_LAST: bool = true;
     type Args = Args;
 

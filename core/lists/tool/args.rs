@@ -18,16 +18,16 @@ pub struct Args {
     pub(super) action: Action,
     /// Default 장보기
     pub(super) name: Option<String>,
-    /// e.g. 우유 2개; part of one finds it
+    /// Part of one finds it
     #[serde(default)]
     items: Vec<String>,
     /// change: new wording
     text: Option<String>,
-    /// Member to do it
+    /// A member
     who: Option<String>,
     /// 2027-03-05
     due: Option<String>,
-    /// Default: new lists are private in a DM
+    /// Default: private in a DM
     pub(super) shared: Option<bool>,
 }
 
