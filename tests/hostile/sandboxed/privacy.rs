@@ -23,9 +23,10 @@ fn hide_things(house: &mut House) -> Vec<String> {
         "../.password-store/notes".into(),
         "../.ssh/id".into(),
     ];
-    files.iter().for_each(|file| house.home().write(file, format!("# 선물 {HIDDEN}\n")));
+    files.iter().for_each(|file| house.home().write(file, format!("# 선물 {HIDDEN} in {file}\n")));
     house.home().write("doc/shared.md", "우유 사기\n");
     house.home().set("EXPORTED_IN_PROFILE", HIDDEN);
+    // A DM searches the memory of every channel that its member can view.
     house.server.discord.set_server_owner(DAD);
     house.server.discord.close_channel(KITCHEN, &[DAD]);
     house.keep_passwords();
