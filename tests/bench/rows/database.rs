@@ -1,7 +1,8 @@
-//! What a conversation adds to the database, and what forgetting writes after ten years of them.
+//! What a conversation or a task's run adds to the database, and what forgetting writes after ten years of them.
 
 use fastrand::Rng;
 use serde_json::json;
+use u1z_core::turn::NOTHING_TO_SAY;
 
 use crate::assistants::{Assistant, Step, U1z};
 use crate::inputs::notes::{notes, sentence};
@@ -14,6 +15,7 @@ const KB: f64 = 1024.0;
 /// These are really held. The rest of the ten years are copies of the last, each with words of its own.
 const HELD: i64 = 100;
 const TEN_YEARS: i64 = 36_500;
+const TASK_RUNS: i64 = 30;
 const SECRET: &str = "사물함 번호는 4821-7730";
 
 pub fn measure() -> Vec<Row> {
@@ -23,6 +25,7 @@ pub fn measure() -> Vec<Row> {
     // The first fills the pages that every later one uses again.
     converse(&u1z, 1);
     let held = converse(&u1z, HELD);
+    let task_run = run_tasks(&u1z);
     let written_then = forget(&mut u1z);
 
     u1z.house.stop();
@@ -36,6 +39,9 @@ pub fn measure() -> Vec<Row> {
         Table::Growth
             .row(name, [held, copied].map(|bytes| format!("{:.1} KB", bytes / KB)))
             .within("< 5 KB", held.max(copied) / (5.0 * KB)),
+        Table::Growth
+            .row("Likewise, for each silent run of a task", [format!("{:.1} KB", task_run / KB), String::new()])
+            .within("< 5 KB", task_run / (5.0 * KB)),
         Table::Growth
             .row("Written by forgetting one line, likewise", [written_then, written].map(mib))
             .within("< 50 MB", written as f64 / 50e6),
@@ -52,6 +58,26 @@ fn converse(u1z: &U1z, count: i64) -> f64 {
         u1z.begin_anew();
     }
     (overhead(u1z) - before) / count as f64
+}
+
+/// Has a task search and find nothing to say, again and again, and gives the bytes that each run adds.
+fn run_tasks(u1z: &U1z) -> f64 {
+    u1z.turn([Say::call(
+        "schedule",
+        json!({"action": "add", "text": "수영장 소식", "cron": "0 7 29 2 *", "run": true}),
+    )]);
+    u1z.begin_anew();
+    let database = u1z.house.home.database();
+    let memorised =
+        || -> i64 { database.query_row("SELECT sum(memorized) FROM conversations", [], |row| row.get(0)).unwrap() };
+    let (before, earlier) = (overhead(u1z), memorised());
+    for run in 1..=TASK_RUNS {
+        u1z.director.plan([u1z.call(&Step::Find("수영장".into())), Say::text(NOTHING_TO_SAY)]);
+        database.execute("UPDATE jobs SET due = ?", [chrono::Utc::now().timestamp_millis()]).unwrap();
+        wait_for("the run to end", || (memorised() == earlier + run).then_some(()));
+    }
+    u1z.director.take();
+    (overhead(u1z) - before) / TASK_RUNS as f64
 }
 
 /// The database's size, less the words of members and of u1z.

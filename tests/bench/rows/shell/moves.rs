@@ -24,12 +24,8 @@ const REWRITE: &str = "python3 -c 'import os
 for name in os.listdir(\"a\"):
     photo = open(\"a/\" + name, \"rb\").read()
     open(\"a/\" + name, \"wb\").write(photo[100:])'";
-/// One copy of each, which must be on the disk before its original is touched.
-const COPY: &str = "python3 -c 'import os
-for name in os.listdir(\"a\"):
-    with open(\"b/\" + name, \"wb\", 0) as copy:
-        copy.write(open(\"a/\" + name, \"rb\").read())
-        os.fsync(copy.fileno())'";
+/// The one copy of each rewritten file that the target allows.
+const COPY: &str = "cp a/* b/";
 
 pub fn measure() -> Vec<Row> {
     let mut u1z = U1z::new();
