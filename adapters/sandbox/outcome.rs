@@ -48,7 +48,7 @@ impl Outcome {
 
 fn explain(refused: Refused) -> &'static str {
     match refused {
-        Refused::InTrash => "What is in the trash already was left as it is. Only `rm --for-good` erases it.",
+        Refused::InTrash => "The trash was left as it is. `rm` puts a file there. Only `rm --for-good` erases it.",
         Refused::NameTaken => "mv never puts one of the family's files over another. Rename it, or rm the other first.",
         Refused::TrashClosed => "A change was refused: the old file could not be put in its folder's .trash.",
         Refused::NoRoom => {

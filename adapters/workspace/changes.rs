@@ -82,14 +82,16 @@ impl FileChanges {
 
 /// Follows a move: the key `from`, and every key below it, now lie at `to`.
 pub fn move_keys<T>(by_path: &mut BTreeMap<PathBuf, T>, from: &Path, to: &Path) {
-    let onwards = by_path.range(from.to_owned()..).map(|(path, _)| path);
-    let moved: Vec<_> = onwards.take_while(|path| path.starts_with(from)).cloned().collect();
-    for old in moved {
-        let new = to.iter().chain(old.iter().skip(from.iter().count())).collect();
-        if let Some(value) = by_path.remove(&old) {
-            by_path.insert(new, value);
-        }
+    for (old, value) in take_keys(by_path, from) {
+        by_path.insert(to.iter().chain(old.iter().skip(from.iter().count())).collect(), value);
     }
+}
+
+/// Removes the key `top` and every key below it.
+pub fn take_keys<T>(by_path: &mut BTreeMap<PathBuf, T>, top: &Path) -> Vec<(PathBuf, T)> {
+    let onwards = by_path.range(top.to_owned()..).map(|(path, _)| path);
+    let within: Vec<_> = onwards.take_while(|path| path.starts_with(top)).cloned().collect();
+    within.iter().filter_map(|path| by_path.remove_entry(path)).collect()
 }
 
 /// A path as text, or as bytes if it is not UTF-8, like the names in a zip file from Korean Windows.

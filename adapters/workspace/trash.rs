@@ -22,6 +22,21 @@ pub fn put_copy(top: &Dir, path: &Path, today: NaiveDate) -> io::Result<PathBuf>
     place(top, path, today, |from, name, to| copy_file(&from.open(name)?.into_std(), to, name))
 }
 
+/// Like [`put`], but an empty file takes its place. For a file that is about to be emptied, this spares the copy.
+pub fn put_and_leave_empty(top: &Dir, path: &Path, today: NaiveDate) -> io::Result<PathBuf> {
+    let moved = place(top, path, today, |from, name, to| {
+        let permissions = from.symlink_metadata(name)?.permissions();
+        from.rename(name, to, name)?;
+        let empty = from.open_with(name, OpenOptions::new().write(true).create(true));
+        let empty = empty.or_else(|error| to.rename(name, from, name).and(Err(error)))?;
+        // A FAT disk has no modes, and refuses.
+        let _ = empty.set_permissions(permissions);
+        Ok(())
+    });
+    // A file may be writable in a folder that is not.
+    moved.or_else(|_| put_copy(top, path, today))
+}
+
 /// Writes a durable copy under a name that is free, whole or not at all.
 pub(super) fn copy_file(mut original: &File, to: &Dir, name: &OsStr) -> io::Result<()> {
     let temporary = temporary_name()?;

@@ -1,11 +1,12 @@
 //! Keeping track of what a running command has changed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use crate::workspace::changes::{FileChanges, Step, Written, move_keys};
+use crate::workspace::changes::{FileChanges, Step, Written, move_keys, take_keys};
 
 /// What a command's own entry is. Removing or overwriting one destroys nothing that isn't kept.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +25,8 @@ pub struct ChangeLog {
     steps: Vec<Option<Step>>,
     /// By where they are now. One that a failed call would have made doesn't exist.
     own: BTreeMap<PathBuf, Own>,
+    /// Where the family's files were moved to, in lower case. On a USB disk, any spelling may lead to them.
+    arrived: HashSet<OsString>,
     /// The step that trashed a file, by its place in the trash.
     step_by_kept: HashMap<PathBuf, usize>,
     /// The same by its old place, for as long as no move has led there.
@@ -32,10 +35,11 @@ pub struct ChangeLog {
 
 impl ChangeLog {
     pub fn own(&self, path: &Path) -> Option<Own> {
-        self.own.get(path).copied()
+        self.own.get(path).copied().filter(|_| !self.arrived.contains(&lower_case(path)))
     }
 
     pub fn made(&mut self, path: PathBuf, own: Own) {
+        self.arrived.remove(&lower_case(&path));
         self.own.insert(path, own);
     }
 
@@ -60,12 +64,16 @@ impl ChangeLog {
     }
 
     pub fn moved(&mut self, from: PathBuf, to: PathBuf, is_folder: bool) {
-        self.own.remove(&to);
-        let is_own = self.own.contains_key(&from);
+        // A failed call may have claimed a name there, which now is a file of the family's.
+        take_keys(&mut self.own, &to);
+        let is_own = self.own(&from).is_some();
         move_keys(&mut self.own, &from, &to);
         if is_own {
+            self.arrived.remove(&lower_case(&to));
             return;
         }
+        self.own.remove(&to);
+        self.arrived.insert(lower_case(&to));
         // From now on the folders above it hold something of the family's.
         let new_folders: Vec<_> =
             to.ancestors().skip(1).take_while(|above| self.own.remove(*above).is_some()).collect();
@@ -92,7 +100,7 @@ impl ChangeLog {
         FileChanges { steps: self.steps.into_iter().flatten().collect(), written }
     }
 
-    /// `touch`, `sqlite3` and a `sed -i` that finds nothing open a file for writing and leave it the same.
+    /// `sqlite3` and a `sed -i` that finds nothing open a file for writing and leave it the same.
     fn drop_needless_copy(&mut self, path: &Path) -> io::Result<bool> {
         let Some(&step) = self.step_by_original.get(path) else { return Ok(false) };
         let Some(Step::Trashed { to: kept, .. }) = &self.steps[step] else { return Ok(false) };
@@ -105,6 +113,10 @@ impl ChangeLog {
         self.steps[step] = None;
         Ok(true)
     }
+}
+
+fn lower_case(path: &Path) -> OsString {
+    path.as_os_str().to_ascii_lowercase()
 }
 
 /// Whether `copy` is a file with the bytes of `original`. If so, it is on its disk when this returns.

@@ -40,12 +40,6 @@ pub struct WatchedCall {
 
 type Decode = fn([u64; 6]) -> FileCall;
 
-/// ARM64 has it as well, and glibc's `rename` uses it there, but the libc crate doesn't name it.
-#[cfg(target_arch = "aarch64")]
-const SYS_RENAMEAT: c_long = 38;
-#[cfg(not(target_arch = "aarch64"))]
-const SYS_RENAMEAT: c_long = libc::SYS_renameat;
-
 pub const WATCHED: &[WatchedCall] = &[
     opening(libc::SYS_openat, 2, |a| FileCall::Open { path: at(a[0], a[1]), flags: a[2] as c_int }),
     always(libc::SYS_truncate, |a| FileCall::Open { path: here(a[0]), flags: O_WRONLY }),
@@ -53,7 +47,7 @@ pub const WATCHED: &[WatchedCall] = &[
         0 => FileCall::Remove(at(a[0], a[1])),
         _ => FileCall::RemoveFolder(at(a[0], a[1])),
     }),
-    always(SYS_RENAMEAT, |a| FileCall::Rename { from: at(a[0], a[1]), to: at(a[2], a[3]), flags: 0 }),
+    always(libc::SYS_renameat, |a| FileCall::Rename { from: at(a[0], a[1]), to: at(a[2], a[3]), flags: 0 }),
     always(libc::SYS_renameat2, |a| FileCall::Rename { from: at(a[0], a[1]), to: at(a[2], a[3]), flags: a[4] as u32 }),
     always(libc::SYS_mkdirat, |a| FileCall::MakeFolder(at(a[0], a[1]))),
     always(libc::SYS_linkat, |a| FileCall::Link(at(a[2], a[3]))),

@@ -17,6 +17,7 @@ use chrono::NaiveDate;
 use libc::{O_CREAT, O_EXCL, O_NOFOLLOW, O_RDWR, O_TRUNC, O_WRONLY, c_int};
 use rustix::fs::{Access, CWD, RenameFlags, access, renameat_with, statvfs};
 use rustix::io::Errno;
+use rustix::process::{Resource, getegid, geteuid, getrlimit};
 use serde::{Deserialize, Serialize};
 
 use super::change_log::{ChangeLog, Own, is_durable_copy};
@@ -42,7 +43,7 @@ static MOUNTS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 #[derive(Default, Serialize, Deserialize)]
 pub struct TrashRules {
     pub today: NaiveDate,
-    /// The bytes that a copy must leave free, by the number of the disk.
+    /// The bytes that keeping a file must leave free, by the number of the disk.
     pub least_free: Vec<(u64, u64)>,
 }
 
@@ -107,27 +108,40 @@ impl Guard {
         Verdict::Continue
     }
 
-    fn open(&mut self, process: Process, path: PathBuf, flags: c_int) -> io::Result<Verdict> {
+    fn open(&mut self, process: Process, named: PathBuf, flags: c_int) -> io::Result<Verdict> {
         let only_creates = flags & (O_CREAT | O_EXCL) == O_CREAT | O_EXCL;
-        let path = if only_creates || flags & O_NOFOLLOW != 0 { path } else { process.follow(path)? };
+        let path =
+            if only_creates || flags & O_NOFOLLOW != 0 { named.clone() } else { process.follow(named.clone())? };
         let Some(top) = folder_of(&path) else { return Ok(Verdict::Continue) };
         let found = match path.symlink_metadata() {
-            Err(_) if flags & O_CREAT != 0 => return Ok(self.make(path, Own::File)),
+            Err(_) if flags & O_CREAT != 0 => {
+                self.refuse_in_trash(top, &path)?;
+                return Ok(self.make(path, Own::File));
+            }
             found => found?,
         };
         let can_change_it = !only_creates && flags & (O_WRONLY | O_RDWR | O_TRUNC) != 0 && found.is_file();
-        if can_change_it && self.log.own(&path) != Some(Own::File) {
-            access(&path, Access::WRITE_OK)?;
-            self.refuse_in_trash(top, &path)?;
-            self.keep_copy(top, &path, &found)?;
-            self.log.made(path, Own::File);
+        let empties_it = flags & O_TRUNC != 0;
+        // `touch` opens a file for writing only to set its time.
+        if !can_change_it || self.log.own(&path) == Some(Own::File) || !empties_it && process.runs("touch") {
+            return Ok(Verdict::Continue);
         }
+        access(&path, Access::WRITE_OK)?;
+        self.refuse_in_trash(top, &path)?;
+        self.refuse_without_room(top, &found)?;
+        // A link such as `/dev/fd/3` would follow the file into the trash, and a new file would have a new owner.
+        let may_move_it = empties_it && path == named && is_ours(&found);
+        let kept = self.keep(top, &path, if may_move_it { trash::put_and_leave_empty } else { trash::put_copy })?;
+        self.log.trashed(&path, kept);
+        self.log.made(path, Own::File);
         Ok(Verdict::Continue)
     }
 
     fn remove(&mut self, process: Process, Entry { path, must_be_folder }: Entry) -> io::Result<Verdict> {
         let Some(top) = folder_of(&path) else { return Ok(Verdict::Continue) };
-        if must_be_folder || path.symlink_metadata()?.is_dir() {
+        let found = path.symlink_metadata()?;
+        // The kernel refuses a folder, and a pipe or a socket holds nothing.
+        if must_be_folder || !found.is_file() && !found.is_symlink() {
             return Ok(Verdict::Continue);
         }
         if self.log.own(&path).is_some() || is_in_trash(top, &path) && process.has_variable(FOR_GOOD) {
@@ -171,6 +185,8 @@ impl Guard {
         if source.is_dir() && from == top.join(trash::NAME) {
             return Err(self.refuse(Refused::InTrash, Errno::PERM));
         }
+        // Only what lies in a day's folder is ever swept, and a file named `.trash` would close the trash.
+        self.refuse_in_trash(target_top, &to)?;
         let target = if flags.contains(RenameFlags::NOREPLACE) { None } else { to.symlink_metadata().ok() };
         let target = match target {
             // The call does nothing to two hard links of one file.
@@ -221,14 +237,16 @@ impl Guard {
         self.keep(top, path, trash::put)
     }
 
-    fn keep_copy(&mut self, top: &Path, path: &Path, file: &Metadata) -> io::Result<()> {
+    /// The old version and the new must both fit, and the new one is taken to be as large.
+    fn refuse_without_room(&mut self, top: &Path, file: &Metadata) -> io::Result<()> {
         let disk = statvfs(top)?;
         let least_free = self.rules.least_free.iter().find(|(number, _)| *number == file.dev());
-        if disk.f_bavail * disk.f_frsize < file.len() + least_free.map_or(0, |(_, bytes)| *bytes) {
+        let room = (disk.f_bavail * disk.f_frsize).saturating_sub(least_free.map_or(0, |(_, bytes)| *bytes));
+        // On a disk that is nearly full, no file may grow at all.
+        let largest = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX);
+        if file.len() > room.min(largest) {
             return Err(self.refuse(Refused::NoRoom, Errno::NOSPC));
         }
-        let kept = self.keep(top, path, trash::put_copy)?;
-        self.log.trashed(path, kept);
         Ok(())
     }
 
@@ -241,8 +259,7 @@ impl Guard {
         let below = path.strip_prefix(top).map_err(io::Error::other)?;
         match put(&Dir::open_ambient_dir(top, ambient_authority())?, below, self.rules.today) {
             Ok(kept) => Ok(top.join(kept)),
-            // On a disk that is nearly full, no file may grow at all.
-            Err(error) if matches!(Errno::from_io_error(&error), Some(Errno::NOSPC | Errno::DQUOT | Errno::FBIG)) => {
+            Err(error) if matches!(Errno::from_io_error(&error), Some(Errno::NOSPC | Errno::DQUOT)) => {
                 Err(self.refuse(Refused::NoRoom, Errno::NOSPC))
             }
             Err(error) if error.kind() == io::ErrorKind::ReadOnlyFilesystem => Err(error),
@@ -274,7 +291,11 @@ fn folder_of(path: &Path) -> Option<&'static Path> {
 }
 
 fn is_in_trash(top: &Path, path: &Path) -> bool {
-    path.starts_with(top.join(trash::NAME))
+    path.strip_prefix(top).is_ok_and(|below| below.starts_with(trash::NAME))
+}
+
+fn is_ours(file: &Metadata) -> bool {
+    (file.uid(), file.gid()) == (geteuid().as_raw(), getegid().as_raw())
 }
 
 fn is_same(one: &Metadata, other: &Metadata) -> bool {

@@ -74,6 +74,8 @@ fn whatever_program_destroys_a_file_it_is_in_the_trash_and_undo_brings_it_back()
         ("ln -s ~ /tmp/l; mkdir /tmp/d; touch /tmp/d/x; mv /tmp/d /tmp/e; mv /tmp/l /tmp/d; rm /tmp/d/a", "2\n1\n"),
         ("exec 3< a; echo > /dev/fd/3", "2\n1\n"),
         ("mv a /tmp/", "2\n1\n"),
+        ("touch 부산/x; rm 부산/x; mv 부산/* .; rmdir 부산; touch 부산/IMG_0001.JPG; mv 제주 부산; rm 부산/*", "제주"),
+        ("mv a .trash; cp a .trash; rm a", "2\n1\n"),
         ("mkdir -p 여행/봄; mv 제주 여행/봄/; mv 여행 앨범; rm 앨범/봄/제주/*; mkdir 제주; echo > 제주/x", "제주"),
     ];
     for (command, lost) in cases {
@@ -90,9 +92,29 @@ fn whatever_program_destroys_a_file_it_is_in_the_trash_and_undo_brings_it_back()
 fn scratch_files_and_files_that_stay_the_same_are_not_kept() {
     let home = with_trips();
     let scratch = "mkdir work; cp a work/b; echo 3 >> work/b; sed -i 1d work/b; mv work done; rm -r done";
-    let result = bash(&home, &format!("{scratch}; touch a; sed -i s/x/y/ a; echo > /tmp/c; rm /tmp/c; cat <(echo 끝)"));
+    let result = bash(
+        &home,
+        &format!("{scratch}; mkfifo p; rm p; touch a; sed -i s/x/y/ a; echo > /tmp/c; rm /tmp/c; cat <(echo 끝)"),
+    );
     assert_eq!(result, "끝\n[exit code 0]");
     assert!(!home.path(working(".trash")).exists());
+}
+
+#[test]
+fn a_file_that_is_emptied_is_kept_without_a_copy_and_its_mode_and_other_names_stay() {
+    let home = with_trips();
+    let listed = bash(&home, "chmod 640 a; ln a twin; echo 3 > a; stat -c %a a; cat twin; [ twin -ef .trash/*/a ]");
+    assert_says(&listed, &["640\n2\n1\n[", "[exit code 0]"]);
+    assert_eq!(home.read(working("a")), "3\n");
+    undo(&home);
+    assert_eq!(home.read(working("a")), "2\n1\n");
+}
+
+#[test]
+fn a_commands_own_name_is_doubted_once_a_file_has_come_there_in_other_case_as_exfat_needs() {
+    let home = with_trips();
+    bash(&home, "echo 1 > note; mv a NOTE; rm note");
+    assert_eq!(trashed(&home), ["1\n"]);
 }
 
 #[test]
@@ -189,7 +211,7 @@ fn on_another_disk_the_trash_is_that_disks_and_a_write_with_no_room_for_it_is_re
     let usb = home.outside("usb").display().to_string();
     let shell = |command: &str| Say::call("bash", json!({"command": format!("cd {usb}; {command}")}));
     home.model.script([
-        shell("echo > video; wc -c < video"),
+        shell("echo > video; echo >> video; wc -c < video"),
         shell("echo 새것 > note; mv ~/앨범 .; cat .trash/*/note"),
         Say::call("undo", json!({"id": 1})),
         shell("cat note; ls"),
