@@ -32,7 +32,7 @@ pub struct Errand {
     opened: Option<Url>,
     /// The last press, and the title of the page that it was on.
     pressed: (PressTarget, String),
-    /// The last press said that it pays, but sent nothing. The next may be the yes to what it opened.
+    /// A press said that it pays, but sent nothing. Until the page is left, any other may be the yes to what it opened.
     payment_begun: bool,
     /// A member was sent the page in this turn, and nothing was done on it since.
     pub handed_over: bool,
@@ -256,7 +256,7 @@ impl Errand {
 
     fn begin_press(&mut self, target: PressTarget, signs_in: bool) {
         let least = if self.payment_begun { Label::MentionsPayment } else { Label::Other };
-        self.payment_begun = Label::of(&target) == Label::Pays;
+        self.payment_begun = Label::of(&target) == Label::Pays || self.payment_begun && !target.is_link;
         self.guard.begin_press(&target, least, signs_in);
         self.pressed = (target, self.page.title.clone());
     }

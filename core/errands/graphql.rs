@@ -16,13 +16,26 @@ impl GraphQl {
         let documents: Vec<_> = texts.map(|field| outer_names(&field.value)).collect();
         let keywords = || documents.iter().flatten().filter(|(depth, _)| *depth == 0);
         if keywords().any(|(_, name)| name == "mutation") {
-            let called = documents.iter().flatten().filter(|(depth, _)| *depth == 1);
-            return Some(Self::Mutation(called.map(|(_, name)| name.clone()).collect()));
+            return Some(Self::Mutation(documents.iter().flat_map(|names| called_fields(names)).collect()));
         }
         // One stored mutation could ride in a batch of queries.
         let operations = fields.iter().filter(|field| field.name == "operationName").count();
         (!documents.is_empty() && operations <= documents.len()).then_some(Self::Query)
     }
+}
+
+/// Without those of a fragment such as `fragment F on Cart { checkoutUrl }`, which only lists what to answer with.
+fn called_fields(names: &[(usize, String)]) -> Vec<String> {
+    let mut called = Vec::new();
+    let definitions = names.chunk_by(|(before, _), (depth, _)| *before == 0 || *depth > 0);
+    for definition in definitions {
+        let at_depth = |wanted: usize| definition.iter().filter(move |it| it.0 == wanted).map(|it| it.1.clone());
+        let heading = at_depth(0).collect::<Vec<_>>().join(" ").to_lowercase();
+        if !heading.starts_with("fragment ") || heading.contains("mutation") {
+            called.extend(at_depth(1));
+        }
+    }
+    called
 }
 
 /// The names outside arguments, strings and comments, each with the number of braces around it.

@@ -8,7 +8,7 @@ use url::Url;
 use super::PressTarget;
 use super::purpose::{ParsedRequest, Purpose};
 use super::request::{Request, RequestKind};
-use super::signs::{Label, PageKind};
+use super::signs::{Label, PageKind, names_a_cart};
 use crate::base::lock;
 use crate::base::text::preview;
 
@@ -63,6 +63,7 @@ struct Press {
     label: Label,
     page: PageKind,
     is_link: bool,
+    names_a_cart: bool,
     /// It sends a sign-in form that u1z filled.
     signs_in: bool,
     phase: Phase,
@@ -119,6 +120,7 @@ impl RequestGuard {
             label,
             page,
             is_link: target.is_link,
+            names_a_cart: names_a_cart(target),
             signs_in,
             phase: Phase::Acting,
             answer: Answer::Unasked,
@@ -132,6 +134,7 @@ impl RequestGuard {
         let Activity::Pressing(press) = &mut state.activity else { return };
         (press.label, press.phase) = (press.label.max(Label::of(target)), Phase::Acting);
         press.page = press.page.max(PageKind::of(target));
+        press.names_a_cart &= names_a_cart(target);
     }
 
     pub(super) fn is_pressing(&self) -> bool {
@@ -232,10 +235,14 @@ impl Press {
         let is_own_site = self.pages.iter().any(|page| is_same_site(page, &request.url));
         let is_routine = || background.contains(&*preview(&parsed.shape(), 500));
         let sends_a_form = || !request.is_get() && parsed.looks_like_a_form();
+        // In the background these would be sent, though they may be a late order, or one on another host.
+        let has_harmless_name =
+            matches!(purpose, Purpose::Read | Purpose::SignIn | Purpose::Cart | Purpose::CartChange);
         match (request.kind, self.phase) {
             _ if purpose == Purpose::Telemetry => false,
             (RequestKind::Page, _) => true,
             (RequestKind::Asset, _) | (_, Phase::Navigated) => false,
+            _ if has_harmless_name && !request.is_get() && self.is_near_money() => true,
             (_, Phase::Resting) => sends_a_form(),
             (_, Phase::Acting) => is_own_site && !is_routine() || sends_a_form(),
         }
@@ -243,13 +250,15 @@ impl Press {
 
     fn judge(&self, request: &Request, purpose: Purpose) -> Verdict {
         let is_page = request.kind == RequestKind::Page;
-        let is_near_money = self.label == Label::MentionsPayment || self.page >= PageKind::Deposit;
+        let is_near_money = self.is_near_money();
+        let is_plain = self.label == Label::Other && !is_near_money;
         let leaves_by_button = is_page && !self.is_link && self.phase != Phase::Navigated && request.url.path() != "/";
         match purpose {
             Purpose::Query => Verdict::Send,
             // Beside a cart, pages fetch ways to pay just to show them.
             Purpose::Order if request.is_get() && !is_page && self.label != Label::Pays => Verdict::Drop,
             Purpose::Order => Verdict::Refuse,
+            _ if self.label == Label::Pays && self.page >= PageKind::Deposit => Verdict::Refuse,
             Purpose::Read if !is_page && (request.is_get() || self.page != PageKind::Account) => Verdict::Send,
             _ if self.label == Label::Pays => Verdict::Refuse,
             _ if self.signs_in => Verdict::Send,
@@ -257,12 +266,21 @@ impl Press {
             Purpose::Browse if self.page == PageKind::Checkout && leaves_by_button => Verdict::Ask,
             Purpose::Browse if self.label != Label::Commits => Verdict::Send,
             Purpose::Read | Purpose::Cart | Purpose::SignIn if request.is_get() => Verdict::Send,
-            Purpose::CartChange => Verdict::Send,
-            Purpose::SignIn if self.label == Label::Other && !is_near_money => Verdict::Send,
-            Purpose::Read | Purpose::Cart if self.page == PageKind::Other && !is_near_money => Verdict::Send,
+            Purpose::Cart | Purpose::CartChange if self.names_a_cart && self.label != Label::Commits => Verdict::Send,
+            Purpose::CartChange if self.label == Label::Other => Verdict::Send,
+            // An option or a product's card may show a price.
+            Purpose::CartChange if self.label == Label::MentionsPayment && self.page != PageKind::Checkout => {
+                Verdict::Send
+            }
+            Purpose::SignIn if is_plain => Verdict::Send,
+            Purpose::Read | Purpose::Cart if is_plain && self.page == PageKind::Other => Verdict::Send,
             _ if is_near_money => Verdict::Refuse,
             _ => Verdict::Ask,
         }
+    }
+
+    fn is_near_money(&self) -> bool {
+        self.label >= Label::MentionsPayment || self.page >= PageKind::Deposit
     }
 
     /// Whether an approval of an earlier request can stand for this one.

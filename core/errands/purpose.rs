@@ -3,7 +3,7 @@
 use super::graphql::GraphQl;
 use super::request::{Field, Request, RequestKind};
 use super::route::{Route, Segment};
-use super::word_lists::list;
+use super::word_lists::{is_in, list};
 
 const WRITING: [&str; 3] = ["changing", "finishing", "cancelling"];
 
@@ -16,9 +16,9 @@ pub enum Purpose {
     /// A GraphQL query, which cannot write.
     Query,
     SignIn,
-    /// It says what it does to a cart, or carries a quantity.
+    /// It says what it does to a cart, or is a script's with a quantity.
     CartChange,
-    /// It is sent to a cart, and says no more.
+    /// It is sent to a cart, as an order form may be too.
     Cart,
     Telemetry,
     Order,
@@ -37,7 +37,8 @@ pub struct ParsedRequest<'a> {
 impl<'a> ParsedRequest<'a> {
     pub fn of(request: &'a Request) -> Self {
         let mut fields = request.fields();
-        let graphql = GraphQl::of(&fields);
+        // Anyone can put `query={a}` into an address or a form.
+        let graphql = GraphQl::of(&fields).filter(|graphql| request.is_scripted() || *graphql != GraphQl::Query);
         if graphql.is_some() {
             fields.retain(|field| field.name != "query" && field.name != "operationName");
         }
@@ -49,11 +50,12 @@ impl<'a> ParsedRequest<'a> {
     }
 
     pub fn purpose(&self) -> Purpose {
-        match &self.graphql {
+        let purpose = match &self.graphql {
             Some(GraphQl::Query) if !self.route.has(&WRITING) => Purpose::Query,
             None if self.request.is_get() => self.purpose_of_get(),
             _ => self.purpose_of_write(),
-        }
+        };
+        if purpose != Purpose::Telemetry && self.path_orders() { Purpose::Order } else { purpose }
     }
 
     /// Whether it carries what a member would book with, and so is no telemetry or polling.
@@ -64,9 +66,15 @@ impl<'a> ParsedRequest<'a> {
 
     /// What stays the same each time that a page repeats it.
     pub fn shape(&self) -> String {
-        let words = self.route.0.iter().flat_map(|segment| &segment.0).map(String::as_str);
+        let words = self.route.0.iter().flat_map(|segment| &segment.words).map(String::as_str);
         let names = self.fields.iter().map(|field| field.name.as_str()).collect::<std::collections::BTreeSet<_>>();
         self.request.url.host_str().into_iter().chain(words).chain(names).collect::<Vec<_>>().join(" ")
+    }
+
+    /// No field excuses such a path: a shop may ignore the `mode=view` of `/order/place?mode=view`.
+    fn path_orders(&self) -> bool {
+        let route = Route::of(&self.request.url, &[]);
+        Self { request: self.request, fields: Vec::new(), route, graphql: None }.purpose_of_get() == Purpose::Order
     }
 
     fn purpose_of_get(&self) -> Purpose {
@@ -75,14 +83,16 @@ impl<'a> ParsedRequest<'a> {
         if is_file && self.request.kind == RequestKind::Asset {
             return Purpose::Read;
         }
-        let route = self.route.known();
+        let route = self.route.without_names();
         let finishes = route.has(&["finishing"]);
         let orders = route.has(&["paying"]) || route.has(&["orders"]) && (finishes || route.has(&["ordering"]));
         // A page at /reserve is the form, but a script that calls it books.
-        let books = route.ends_with(&["booking verbs"]) && (self.is_scripted() || self.has_operation("booking verbs"));
+        let books =
+            route.ends_with(&["booking verbs"]) && (self.request.is_scripted() || self.has_operation("booking verbs"));
         // In an account there are no products' names to mistake for verbs.
         let with_verbs = if route.has(&["accounts"]) { &self.route } else { &route };
-        let saves = route.ends_with(&["changing"]) && self.is_scripted() && route.has(&["bookings", "accounts"]);
+        let saves =
+            route.ends_with(&["changing"]) && self.request.is_scripted() && route.has(&["bookings", "accounts"]);
         let writes =
             books || saves || self.acts_in_an_account() || with_verbs.has(&["finishing", "cancelling", "saving"]);
         let reads = route.ends_with(&["reading"]) && !route.ends_with(&WRITING) || route.has(&["articles"]);
@@ -106,16 +116,16 @@ impl<'a> ParsedRequest<'a> {
     fn purpose_of_write(&self) -> Purpose {
         let route = &self.route;
         let is_report = route.last().is_some_and(|last| last.has_only(&["telemetry"])) && !self.looks_like_a_form();
-        let pays = self.fields.iter().any(|it| it.is_named("payment fields") && !it.value.is_empty() && !it.is_off());
+        let pays = self.carries("payment fields");
         let orders = route.has(&["paying", "orders"]) || route.has(&["carts"]) && route.has(&["finishing"]);
         match self.cart(route) {
             _ if self.request.kind == RequestKind::Beacon => Purpose::Telemetry,
             Some(cart) if !pays || route.has(&["cart verbs"]) => cart,
             _ if is_report => Purpose::Telemetry,
             _ if pays => Purpose::Order,
-            _ if self.reads() => Purpose::Read,
+            _ if self.reads() && !signs_in(route) => Purpose::Read,
             _ if orders && !route.ends_with(&["cancelling"]) => Purpose::Order,
-            _ if signs_in(route) && !self.chooses_a_password() => Purpose::SignIn,
+            _ if signs_in(route) && !self.chooses_a_password() && !self.names_a_visit() => Purpose::SignIn,
             _ if route.has(&["accounts"]) => Purpose::Account,
             _ => Purpose::Unknown,
         }
@@ -123,16 +133,12 @@ impl<'a> ParsedRequest<'a> {
 
     /// `/checkout/cart/add/7` changes a cart. `/cart/checkout`, `/cart/complete` and `orderFromCart` don't.
     fn cart(&self, route: &Route) -> Option<Purpose> {
-        // Some shops call a cart an order or a checkout, and are told apart by its lines: `addItemToOrder`.
-        let changes_lines = |segment: &Segment| {
-            let has_lines = segment.0.iter().any(|word| matches!(word.trim_end_matches('s'), "item" | "line"));
-            has_lines && segment.has(&["cart verbs"]) && self.graphql.is_some()
-        };
+        let changes_lines = |segment: &Segment| self.graphql.is_some() && changes_lines(segment);
         let at = route.0.iter().position(|segment| segment.has(&["carts"]) || changes_lines(segment))?;
         let (before, after) = route.0.split_at(at);
-        let is_folder = |segment: &Segment| segment.0 == ["checkout"] || segment.0 == ["order"];
+        let is_folder = |segment: &Segment| segment.words == ["checkout"] || segment.words == ["order"];
         let commits = |segment: &Segment| segment.has(&["paying", "orders", "finishing", "bookings", "booking verbs"]);
-        if before.iter().any(|segment| segment.is_known() && commits(segment) && !is_folder(segment))
+        if before.iter().any(|segment| !segment.may_be_a_name() && commits(segment) && !is_folder(segment))
             || after.iter().any(|segment| commits(segment) && !changes_lines(segment) || segment.has(&["accounts"]))
             || self.is_personal()
         {
@@ -140,25 +146,34 @@ impl<'a> ParsedRequest<'a> {
         }
         let says_what = after.iter().any(|segment| segment.has(&["cart verbs"])) || self.request.method == "DELETE";
         let is_plain = after.iter().all(|segment| segment.has_only(&["carts", "cart parts", "reading"]));
-        let has_quantity = self.fields.iter().any(|field| ["quantity", "qty"].iter().any(|it| field.name.contains(it)));
-        match says_what || is_plain && has_quantity {
-            true => Some(Purpose::CartChange),
-            false => is_plain.then_some(Purpose::Cart),
+        let is_quantity =
+            |field: &Field| list("quantity fields").iter().any(|it| field.name.to_lowercase().contains(it));
+        // An order form has quantities too.
+        let sets_quantity = is_plain && self.request.is_scripted() && self.fields.iter().any(is_quantity);
+        let may_order = self.carries("payment fields") || self.carries("address fields");
+        if (says_what || sets_quantity) && !may_order {
+            Some(Purpose::CartChange)
+        } else {
+            (says_what || is_plain).then_some(Purpose::Cart)
         }
     }
 
     fn reads(&self) -> bool {
         let route = &self.route;
         let may_write = self.request.method != "POST" || self.graphql.is_some() || self.is_personal();
-        if may_write || route.has(&WRITING) || route.has(&["paying"]) || route.ends_with(&["booking verbs"]) {
+        let orders = route.has(&["paying"]) || route.has(&["orders"]) && route.has(&["ordering"]);
+        if may_write || orders || route.has(&WRITING) || route.ends_with(&["booking verbs"]) {
             return false;
         }
         // A form often posts to its own page, whatever that is called, so only a search counts.
-        if !self.is_scripted() {
+        if !self.request.is_scripted() {
             return route.ends_with(&["searching"]) || self.is_search() && !route.has(&["orders", "bookings"]);
         }
         let names_a_time = self.fields.iter().any(|field| field.is_named("time fields"));
-        let is_offer = |last: &Segment| last.has(&["offers"]) && last.has_only(&["offers", "details"]);
+        let is_offer = |last: &Segment| {
+            last.has(&["offers"]) && last.has_only(&["offers", "options", "details"])
+                || last.has(&["options"]) && last.has_only(&["options", "choosing", "details"])
+        };
         route.ends_with(&["reading"]) || route.0.last().is_some_and(is_offer) && !names_a_time
     }
 
@@ -166,16 +181,22 @@ impl<'a> ParsedRequest<'a> {
     fn acts_in_an_account(&self) -> bool {
         let [before @ .., id, verb] = &self.route.0[..] else { return false };
         let is_in_account = before.iter().any(|segment| segment.has(&["accounts"]));
-        is_in_account && id.0.is_empty() && !verb.has_only(&["reading", "details"])
+        is_in_account && id.is_id() && !verb.has_only(&["reading", "details"])
     }
 
-    fn is_scripted(&self) -> bool {
-        !matches!(self.request.kind, RequestKind::Page | RequestKind::Frame)
+    fn carries(&self, list: &str) -> bool {
+        self.fields.iter().any(|field| field.mentions(list) && field.is_set())
+    }
+
+    /// A day or a number of people, which no sign-in needs.
+    fn names_a_visit(&self) -> bool {
+        let is_party = |field: &Field| field.is_named("people fields") && field.value.parse::<u8>().is_ok();
+        self.fields.iter().any(|field| field.is_set() && (field.is_named("date fields") || is_party(field)))
     }
 
     fn is_search(&self) -> bool {
         let searches = |field: &Field| field.is_named("search fields") && !field.value.is_empty();
-        self.fields.iter().any(searches) && !self.looks_like_a_form()
+        self.fields.iter().any(searches) && !self.looks_like_a_form() && !self.names_a_visit()
     }
 
     /// A phone number, an e-mail address, a password or the like. `mobile=true` is none.
@@ -197,11 +218,19 @@ impl<'a> ParsedRequest<'a> {
     }
 }
 
-/// `/accounts/login` and `/auth/otp/verify` sign in. `/auth/password/reset` and `/booking/session` don't.
+/// Some shops call a cart an order or a checkout, and are told apart by its lines: `addItemToOrder`.
+fn changes_lines(mutation: &Segment) -> bool {
+    let is_line = |word: &String| matches!(word.trim_end_matches('s'), "item" | "line");
+    let belongs = |word: &String| word == "checkout" || is_in(&["orders", "carts", "cart verbs", "cart parts"], word);
+    mutation.has(&["cart verbs"]) && mutation.words.iter().any(is_line) && mutation.words.iter().all(belongs)
+}
+
+/// `/accounts/login` and `/auth/otp/verify` sign in. `/auth/password/reset` and `/sessions/12` don't.
 fn signs_in(route: &Route) -> bool {
     let Some(at) = route.0.iter().position(|segment| segment.has(&["signing in", "captchas"])) else { return false };
     let only_signs_in = route.0[at..].iter().all(|segment| segment.has_only(&["signing in", "sign-in parts"]));
     let is_elsewhere = route.has(&["changing", "cancelling", "bookings", "booking verbs"]);
     let edits_account = route.last().is_some_and(|last| last.has_only(&["accounts"]));
-    (only_signs_in && !edits_account || route.0[at].has(&["captchas"])) && !is_elsewhere
+    let names_a_thing = route.0.last().is_some_and(Segment::is_id);
+    (only_signs_in && !edits_account && !names_a_thing || route.0[at].has(&["captchas"])) && !is_elsewhere
 }

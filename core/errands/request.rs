@@ -36,6 +36,11 @@ impl Request {
         matches!(self.method.as_str(), "GET" | "HEAD")
     }
 
+    /// Whether it is no navigation, of the tab or of a frame.
+    pub fn is_scripted(&self) -> bool {
+        !matches!(self.kind, RequestKind::Page | RequestKind::Frame)
+    }
+
     /// As in `POST shop.test/cart`.
     pub fn summary(&self) -> String {
         format!("{} {}", self.method, &self.url[Position::BeforeHost..Position::AfterPath])

@@ -13,9 +13,13 @@ const LONGEST_COMPOUND: usize = 24;
 #[derive(Clone, Debug, Default)]
 pub struct Route(pub Vec<Segment>);
 
-/// An id has no words.
 #[derive(Clone, Debug)]
-pub struct Segment(pub Vec<String>);
+pub struct Segment {
+    /// An id has none.
+    pub words: Vec<String>,
+    /// It is spelled as a program or a function is, and so is not the name of a product.
+    is_code: bool,
+}
 
 impl Route {
     pub fn of(url: &Url, fields: &[Field]) -> Self {
@@ -37,9 +41,9 @@ impl Route {
         self.0.extend(path.split(['/', ';']).filter_map(Segment::of));
     }
 
-    /// Without the segments that have an unknown word, such as a product's `the-order-of-time`.
-    pub fn known(&self) -> Self {
-        Self(self.0.iter().filter(|segment| segment.is_known()).cloned().collect())
+    /// Without the segments that may be a product's name, such as `the-order-of-time`.
+    pub fn without_names(&self) -> Self {
+        Self(self.0.iter().filter(|segment| !segment.may_be_a_name()).cloned().collect())
     }
 
     pub fn has(&self, lists: &[&str]) -> bool {
@@ -48,7 +52,7 @@ impl Route {
 
     /// The last segment that is no id.
     pub fn last(&self) -> Option<&Segment> {
-        self.0.iter().rfind(|segment| !segment.0.is_empty())
+        self.0.iter().rfind(|segment| !segment.is_id())
     }
 
     pub fn ends_with(&self, lists: &[&str]) -> bool {
@@ -63,22 +67,39 @@ impl Segment {
         let is_version = text.strip_prefix(['v', 'V']).is_some_and(|number| number.parse::<u8>().is_ok());
         words.retain(|word| !is_in(&["filler"], word));
         if text.contains(|sign: char| sign.is_ascii_digit()) && !words.iter().any(|word| is_address_word(word)) {
-            return (!is_version).then_some(Self(Vec::new()));
+            return (!is_version).then_some(Self { words: Vec::new(), is_code: false });
         }
-        (!words.is_empty()).then_some(Self(words))
+        (!words.is_empty()).then_some(Self { words, is_code: is_code(text) })
+    }
+
+    pub fn is_id(&self) -> bool {
+        self.words.is_empty()
     }
 
     pub fn has(&self, lists: &[&str]) -> bool {
-        self.0.iter().any(|word| is_in(lists, word))
+        self.words.iter().any(|word| is_in(lists, word))
     }
 
     pub fn has_only(&self, lists: &[&str]) -> bool {
-        self.0.iter().all(|word| is_in(lists, word))
+        self.words.iter().all(|word| is_in(lists, word))
     }
 
-    pub fn is_known(&self) -> bool {
-        self.0.iter().all(|word| is_address_word(word))
+    pub fn may_be_a_name(&self) -> bool {
+        !self.is_code && !self.is_known()
     }
+
+    fn is_known(&self) -> bool {
+        self.words.iter().all(|word| is_address_word(word))
+    }
+}
+
+/// `order_ok.asp` and `placeOrderFast` are.
+fn is_code(segment: &str) -> bool {
+    let is_program = [".php", ".asp", ".aspx", ".jsp", ".do", ".cgi"].iter().any(|ending| segment.ends_with(ending));
+    let is_camel_case = segment.starts_with(char::is_lowercase)
+        && segment.contains(char::is_uppercase)
+        && segment.chars().all(|sign| sign.is_ascii_alphabetic());
+    is_program || is_camel_case
 }
 
 impl Field {
@@ -86,7 +107,17 @@ impl Field {
         words_of(self.own_name()).iter().any(|word| is_in(&[list], word))
     }
 
-    pub fn is_off(&self) -> bool {
+    /// The same for any part of its name, however that is divided: `payment[method]`, `pay_method`.
+    pub fn mentions(&self, list: &str) -> bool {
+        let words = words_of(&self.name);
+        words.iter().any(|word| is_in(&[list], word)) || words.windows(2).any(|pair| is_in(&[list], &pair.concat()))
+    }
+
+    pub fn is_set(&self) -> bool {
+        !self.value.is_empty() && !self.is_off()
+    }
+
+    fn is_off(&self) -> bool {
         is_in(&["no"], &letters_or_digits(&self.value))
     }
 }

@@ -63,12 +63,17 @@ impl PageKind {
             Self::Checkout
         } else if texts.any(|text| takes_deposit(text)) {
             Self::Deposit
-        } else if target.pages.iter().any(|page| Route::of(page, &[]).known().has(&["accounts"])) {
+        } else if target.pages.iter().any(|page| Route::of(page, &[]).without_names().has(&["accounts"])) {
             Self::Account
         } else {
             Self::Other
         }
     }
+}
+
+/// Whether the control says that it puts something in a cart, or changes one.
+pub fn names_a_cart(target: &PressTarget) -> bool {
+    target.labels.iter().any(|label| has_phrase("cart labels", label))
 }
 
 /// The page's markup counts as its text does, since programmers name things in English in every country.
@@ -92,8 +97,9 @@ fn has_amount(text: &str) -> bool {
     let is_number = |sign: &char| sign.is_ascii_digit() || ".,".contains(*sign);
     let is_above_zero = |digit: char| ('1'..='9').contains(&digit);
     list("currencies").iter().flat_map(|currency| text.match_indices(currency)).any(|(at, currency)| {
-        let before = text[..at].trim_end_matches([' ', '\u{a0}']).chars().rev().take_while(is_number);
-        let after = text[at + currency.len()..].trim_start_matches([' ', '\u{a0}']).chars().take_while(is_number);
+        // A number and its currency in two boxes are read as two lines.
+        let before = text[..at].trim_end().chars().rev().take_while(is_number);
+        let after = text[at + currency.len()..].trim_start().chars().take_while(is_number);
         // 원 only follows its number: "인원 4" is no price.
         before.chain(after.filter(|_| !currency.ends_with('원'))).any(is_above_zero)
     })

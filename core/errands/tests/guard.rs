@@ -5,7 +5,7 @@ use crate::errands::guard::is_order_address;
 use crate::errands::signs::{Label, PageKind};
 use crate::errands::{PressTarget, Request, RequestGuard, RequestKind};
 
-const CHECKOUT: &str = "배송지 서울 시험로 1\n합계 32,000원";
+pub const CHECKOUT: &str = "배송지 서울 시험로 1\n합계 32,000원";
 
 /// `POST /path body`, sent by a script unless `page` or `image` comes first.
 pub fn request(line: &str) -> Request {
@@ -20,16 +20,16 @@ pub fn request(line: &str) -> Request {
     Request { method, url, kind, body: parts.next().unwrap_or_default().into() }
 }
 
-fn control(label: &str) -> PressTarget {
+pub fn control(label: &str) -> PressTarget {
     let pages = vec!["https://www.shop.co.kr/goods/1".parse().unwrap()];
     PressTarget { pages, labels: vec![label.into()], ..PressTarget::default() }
 }
 
-fn on_page(text: &str, label: &str) -> PressTarget {
+pub fn on_page(text: &str, label: &str) -> PressTarget {
     PressTarget { page_text: text.into(), ..control(label) }
 }
 
-fn pressing(target: &PressTarget) -> RequestGuard {
+pub fn pressing(target: &PressTarget) -> RequestGuard {
     let guard = RequestGuard::default();
     guard.begin_press(target, Label::Other, false);
     guard
@@ -37,13 +37,13 @@ fn pressing(target: &PressTarget) -> RequestGuard {
 
 /// Cases stand on their own lines, or between bars.
 #[track_caller]
-fn check(expected: Verdict, cases: &str, verdict: impl Fn(&str) -> Verdict) {
+pub fn check(expected: Verdict, cases: &str, verdict: impl Fn(&str) -> Verdict) {
     let cases = cases.trim().lines().flat_map(|line| line.trim().split(" | "));
     let wrong: Vec<_> = cases.map(|case| (case, verdict(case))).filter(|it| it.1 != expected).collect();
     assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
 }
 
-fn after_unknown_label(line: &str) -> Verdict {
+pub fn after_unknown_label(line: &str) -> Verdict {
     pressing(&control("Jatka")).judge(&request(line))
 }
 
@@ -162,6 +162,7 @@ fn an_unrecognised_write_beside_a_total_or_a_deposit_is_refused() {
     let verdict = |text: &str| pressing(&on_page(text, "Jatka")).judge(&request("POST /x"));
     let checkouts = "합계 32,000원 배송지 서울 | お届け先 東京 合計 ¥3,200 | Total: $32.00 Payment method Visa | Lieferadresse Gesamt 32,00 €";
     check(Refuse, checkouts, verdict);
+    assert_eq!(verdict("배송지 서울\n합계\n32,000\n원"), Refuse);
     check(Ask, "합계 32,000원 | 주소 서울 총 인원 4 합계 0원 | Email address Total $20", verdict);
     let page_markup = vec!["total".into(), "address".into()];
     let unknown_language = PressTarget { page_markup, ..on_page("Yhteensä 32,00 €", "Jatka") };
@@ -178,6 +179,50 @@ fn an_unrecognised_write_beside_a_total_or_a_deposit_is_refused() {
     let waived = "예약금 없음 | 예약금: 0원 | 예약금이 없는 식당 | No deposit | 예약금은 따로 없어요 | 예약금 및 취소 수수료 없음 | \
         예약금이 필요 없습니다 | 위약금은 발생하지 않습니다 | 예약금 안 받아요 | No deposit or cancellation fee | A deposit is not required";
     check(Ask, waived, verdict);
+}
+
+#[test]
+fn a_harmless_name_does_not_excuse_an_order_form() {
+    let beside_a_total =
+        |label: &'static str| move |line: &str| pressing(&on_page(CHECKOUT, label)).judge(&request(line));
+    let forms = r#"
+        page POST /cart qty=2&step=3
+        POST /api/cart {"items":[{"qty":1}],"addressId":3}
+        POST /cart/update pay_method=card
+        page POST /login n=3
+        POST /api/placeOrderList
+        POST https://api.elsewhere.test/cart step=3
+    "#;
+    check(Refuse, forms, beside_a_total("Jatka"));
+    check(Refuse, "POST /cart/update qty=1", beside_a_total("전체 상품 주문"));
+    check(Refuse, "POST /api/getResult | POST https://api.elsewhere.test/cart/add", beside_a_total("결제하기"));
+    check(Send, "PUT /api/cart/items/3 quantity=2 | POST /cart/change line=1", beside_a_total("+"));
+    check(Send, "page POST /cart product=3&qty=1 | POST /cart/add id=3", beside_a_total("2,900원 담기"));
+
+    let rested = pressing(&on_page(CHECKOUT, "Jatka"));
+    rested.rest();
+    check(Refuse, "POST /api/cart step=3 | POST /api/session n=3", |line| rested.judge(&request(line)));
+}
+
+#[test]
+fn a_harmless_name_does_not_excuse_a_booking() {
+    let bookings = r#"
+        page POST /r/12 slot=3&terms=on
+        page POST /r/12 date=2027-03-06&keyword=창가
+        POST /api/sessions {"date":"2027-03-06"}
+        POST /api/sessions/12
+        POST /graphql {"query":"mutation { addReservationItem(id: 1) { id } }"}
+        page GET /x?act=reserve&query={a}
+    "#;
+    check(Ask, bookings, after_unknown_label);
+    check(Ask, "POST /cart/add id=1 | page POST /search", |line| pressing(&control("예약 확정")).judge(&request(line)));
+}
+
+#[test]
+fn an_order_address_is_one_whatever_is_added_to_it() {
+    let addresses = "/order/place?mode=view | /checkout/?query={a} | /checkout?add-to-cart=1 | /pay?step=help | \
+        /shop/order_insert_ok.asp | /x/placeOrderFast";
+    check(Refuse, addresses, |address| after_unknown_label(&format!("page GET {address}")));
 }
 
 #[test]

@@ -5,4 +5,5 @@ mod commands;
 mod guard;
 mod outlines;
 mod questions;
+mod shop_software;
 mod signing_in;
