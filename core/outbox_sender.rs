@@ -182,7 +182,9 @@ impl OutboxSender {
             Address::Member(id) => format!("<@{id}>"),
         };
         let mut letters = Vec::new();
-        let fallback = post.fallback.filter(|member| self.members.get(*member).is_some());
+        let is_shut_out =
+            |member| matches!(to, Address::Channel(channel) if self.members.is_shut_out(member, *channel));
+        let fallback = post.fallback.filter(|member| self.members.get(*member).is_some() && !is_shut_out(*member));
         if let Some(dm) = fallback.map(Address::Member).filter(|dm| dm != to) {
             let text = format!("{}\n{}", self.words.rerouted(&mention), post.text);
             letters = self.outbox.letters(dm, Post { text, fallback: None, ..post.clone() });

@@ -37,6 +37,7 @@ pub async fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Fe
         limit: limit.clone(),
         changes: database.clone(),
         members: base.members.clone(),
+        outbox: base.outbox.clone(),
         clock: clock.clone(),
         zone,
         words: base.words,

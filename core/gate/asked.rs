@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 40;
 pub enum Approver {
     /// Whoever wants it, or any adult in that conversation.
     Present,
-    /// Every adult is asked by DM on a child's behalf, and the first answer counts.
+    /// Adults are asked by DM on a child's behalf, and the first answer counts.
     Adult,
 }
 
@@ -54,12 +54,13 @@ impl Asked {
     pub(super) fn posts(&self, card: Post, controls: &str, to: &Recipients) -> Vec<Outgoing> {
         let button = |answer, label, tone| Button::new(controls, format!("{}:{answer}", self.id), label, tone);
         let buttons = vec![button(YES, to.words.approve(), Tone::Approve), button(NO, to.words.refuse(), Tone::Refuse)];
-        self.to_each(Post { buttons, ..card }, to)
+        self.to_each(Post { buttons, ..card }, &to.members.adults_deciding_for(self.place.scope), to)
     }
 
     /// Gives every copy of the question this text, and takes its buttons away.
     pub(super) fn edits(&self, text: String, to: &Recipients) -> Vec<Outgoing> {
-        self.to_each(Post { edit: true, ..Post::text(text) }, to)
+        // Who can view the place may have changed since. An edit for someone without a copy does nothing.
+        self.to_each(Post { edit: true, ..Post::text(text) }, &to.members.adults(), to)
     }
 
     pub(super) fn may_answer(&self, invoker: &Invoker, members: &Members) -> bool {
@@ -89,10 +90,10 @@ impl Asked {
     }
 
     /// Each copy has a key of its own, so that its edit waits behind it in the outbox.
-    fn to_each(&self, post: Post, to: &Recipients) -> Vec<Outgoing> {
+    fn to_each(&self, post: Post, adults: &[Member], to: &Recipients) -> Vec<Outgoing> {
         let addresses = match self.approver {
             Approver::Present => vec![self.requesters_address()],
-            Approver::Adult => to.members.adults().iter().map(|adult| Address::Member(adult.id)).collect(),
+            Approver::Adult => adults.iter().map(|adult| Address::Member(adult.id)).collect(),
         };
         let copy = |address| Post { key: Some(format!("question:{}:{address}", self.id)), ..post.clone() };
         addresses.into_iter().flat_map(|address| to.outbox.letters(address, copy(address))).collect()

@@ -7,8 +7,8 @@ use crate::chat::Post;
 use crate::tool::{Effect, ProposedAction};
 
 impl Gate {
-    /// It comes before the action, which is therefore never done unreported. A child's action is not reported,
-    /// since every adult was asked.
+    /// It comes before the action, which is therefore never done unreported. A child's action is reported to
+    /// the adults who were not asked.
     pub(super) async fn tell_other_adults(&self, caller: &Caller, proposed: &ProposedAction) -> StoreResult<()> {
         let Recipients { members, outbox, words } = &self.recipients;
         let name = card::name(&caller.member);
@@ -29,11 +29,15 @@ impl Gate {
             });
         }
         lines.retain(|line| !self.turns.has(caller, &Settled::Notice(line.clone())));
-        if lines.is_empty() || !members.is_adult(caller.member.id) {
+        if lines.is_empty() {
             return Ok(());
         }
-        let present = members.who_sees(members.audience_of(caller.place.scope));
-        for adult in members.adults().iter().filter(|adult| !present.contains(adult) && adult.id != caller.member.id) {
+        let aware = if members.is_adult(caller.member.id) {
+            members.adults_who_see(caller.place.scope)
+        } else {
+            members.adults_deciding_for(caller.place.scope)
+        };
+        for adult in members.adults().iter().filter(|adult| !aware.contains(adult) && adult.id != caller.member.id) {
             outbox.post(Address::Member(adult.id), Post { aside: true, ..Post::text(lines.join("\n")) }).await?;
         }
         lines.into_iter().for_each(|line| self.turns.note(caller, Settled::Notice(line)));

@@ -61,6 +61,19 @@ impl Members {
         members
     }
 
+    pub fn adults_who_see(&self, scope: Scope) -> Vec<Member> {
+        let mut members = self.who_sees(self.audience_of(scope));
+        members.retain(|member| self.is_adult(member.id));
+        members
+    }
+
+    /// Who decides on what a child wants in `scope`. The question shows the action, so it goes to the adults who
+    /// can see that place, and to the others only if there is none.
+    pub fn adults_deciding_for(&self, scope: Scope) -> Vec<Member> {
+        let present = self.adults_who_see(scope);
+        if present.is_empty() { self.adults() } else { present }
+    }
+
     fn visible_in(&self, channel: ChannelId, parent: Option<ChannelId>) -> Visible {
         let governing = lock(&self.channels).governing(channel);
         Visible::household_and([channel, governing].into_iter().chain(parent).map(Audience::Channel))

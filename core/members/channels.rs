@@ -91,6 +91,14 @@ impl Members {
         Ok(())
     }
 
+    /// Whether other members can view `channel`, and `member` is known not to.
+    pub fn is_shut_out(&self, member: UserId, channel: ChannelId) -> bool {
+        match lock(&self.channels).viewers(channel) {
+            Some(Viewers::Closed(viewers)) => !viewers.is_empty() && !viewers.contains(&member),
+            _ => false,
+        }
+    }
+
     /// The closed channel whose folder and things belong to `channel`, though it may have been opened since.
     pub fn once_closed(&self, channel: ChannelId) -> Option<ChannelId> {
         let channels = lock(&self.channels);

@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::keywords::Keywords;
 use super::store::{append_once, has_line};
 use super::{DayRange, HouseholdLimit, MemoryFile, MemoryLock, MemorySource, MemoryStore};
-use crate::base::{Audience, Caller, Clock, Scope, StoreResult, text};
+use crate::base::{Address, Audience, Caller, Clock, Scope, StoreResult, text};
+use crate::chat::{Post, literal};
 use crate::members::Members;
+use crate::outbox::Outbox;
 use crate::tool::{Effect, Instructions, Output, Permit, ProposedAction, Receipt, ToolError, ToolResult};
 use crate::undo::{Author, Change, ChangeStore, NewChange, UndoOutcome, Undoer};
 use crate::words::Words;
@@ -23,6 +25,7 @@ const LONGEST_FACT: usize = 1000;
 const OLD_WIDTH: usize = 200;
 /// How many of the lines that `old` could mean are shown to the model.
 const CANDIDATES: usize = 8;
+const LONGEST_NAME: usize = 32;
 const WRITES_HOUSEHOLD_MEMORY: Effect = Effect::WriteInstructions(Instructions::HouseholdMemory);
 
 pub struct Facts {
@@ -30,6 +33,7 @@ pub struct Facts {
     pub limit: Arc<HouseholdLimit>,
     pub changes: Arc<dyn ChangeStore>,
     pub members: Arc<Members>,
+    pub outbox: Outbox,
     pub clock: Arc<dyn Clock>,
     pub zone: Tz,
     pub words: Words,
@@ -146,6 +150,16 @@ impl Facts {
         Ok(Receipt::new(summary, id))
     }
 
+    /// Undoing someone else's fact takes it from the household as surely as replacing it does.
+    async fn tell_absent_adults(&self, by: &Author) -> StoreResult<()> {
+        let line = self.words.changed_household_memory(literal(&by.member.name, LONGEST_NAME));
+        let present = self.members.adults_who_see(by.place.scope);
+        for adult in self.members.adults().iter().filter(|adult| !present.contains(adult)) {
+            self.outbox.post(Address::Member(adult.id), Post { aside: true, ..Post::text(line.clone()) }).await?;
+        }
+        Ok(())
+    }
+
     /// The different lines that hold all of `words`. A line that is exactly those words is the only one.
     async fn lines_with(&self, source: MemorySource, words: &str) -> Result<Vec<String>, ToolError> {
         let keywords = Keywords::of(words).ok_or_else(|| ToolError::new("`old` needs at least one word."))?;
@@ -188,7 +202,7 @@ impl Undoer for Facts {
         KIND
     }
 
-    async fn undo(&self, change: &Change, _by: &Author) -> StoreResult<UndoOutcome> {
+    async fn undo(&self, change: &Change, by: &Author) -> StoreResult<UndoOutcome> {
         let Edit { source, old, new } = change.state()?;
         let _writing = self.files.hold(MemoryLock::Writing).await?;
         // Forgetting holds the same lock, and may have erased the change while this waited.
@@ -196,6 +210,9 @@ impl Undoer for Facts {
             return Ok(UndoOutcome::ChangedSince);
         }
         if self.holds(source, &new).await? {
+            if source == MemorySource::Household && change.made_by != by.member.id {
+                self.tell_absent_adults(by).await?;
+            }
             self.swap(source, &new, old.as_deref()).await?;
         } else {
             let is_as_before = match &old {

@@ -25,7 +25,7 @@ impl Schedule {
     pub(super) fn firing(&self, job: &Job, due: &Due, now: DateTime<Utc>) -> Firing {
         let recipients = self.next_recipients(job);
         let lost_its_creator = job.setup.kind.is_task() && self.members.get(job.setup.creator).is_none();
-        if recipients.is_empty() || lost_its_creator {
+        if recipients.is_empty() || lost_its_creator || self.would_read_for_an_outsider(job) {
             return Firing { job: Job { status: Status::Paused, ..job.clone() }, comes: None };
         }
         let at = job.occurrence(now, &self.time);
@@ -36,6 +36,14 @@ impl Schedule {
         let rested = if job.setup.kind.is_task() { now + TASK_GAP - LATE } else { now };
         let fired = Job { last: at, runs: job.runs + 1, ..self.revealed(job) };
         Firing { job: fired.planned(rested, &self.time), comes: Some((at, recipients)) }
+    }
+
+    /// A task reads its channel's things, and may pass them on to its creator or to the DM where it answers.
+    fn would_read_for_an_outsider(&self, job: &Job) -> bool {
+        let Kind::Task { scope: Scope::Channel(channel), .. } = job.setup.kind else { return false };
+        let by_dm = job.setup.recipients.iter().filter(|recipient| matches!(recipient.address, Address::Member(_)));
+        let mut readers = by_dm.filter_map(|recipient| recipient.person).chain([job.setup.creator]);
+        readers.any(|reader| self.members.is_shut_out(reader, channel))
     }
 
     /// Any job but a briefing, whose text takes time to gather.

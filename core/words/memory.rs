@@ -51,6 +51,10 @@ words! {
     }
     found_in_memory() { ko: "기억에서:", en: "In memory:" }
     found_in_conversations() { ko: "대화에서:", en: "In conversations:" }
+    private_lines_go_too() {
+        ko: "부탁한 대화방의 기억과 지난 대화에서 같은 내용을 지워요. 따로 나눈 대화라서 그 줄들은 보여 드리지 않아요.",
+        en: "It is erased from the memory and the past of the chat where this was asked. That chat is private, so its lines are not shown.",
+    }
     repeats_go_too() {
         ko: "지난 대화에서 같은 내용이 나온 줄과 그에 대한 제 답도 지워요.",
         en: "Lines of past conversations that repeat this go too, with my answers to them.",

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{by_stdio, call, list, result_in_dm, results};
-use crate::support::discord::{Button, DAD, GENERAL, MOM, Message};
+use crate::support::discord::{Button, CHILD, DAD, GENERAL, MOM, Message};
 use crate::support::home::Home;
 use crate::support::household::Household;
 use crate::support::model::{OPENAI_KEY, Say};
@@ -82,6 +82,20 @@ fn a_tool_that_changes_things_runs_only_once_a_member_approves_the_exact_call() 
     assert_eq!(question.text, exact);
     assert!(answer(&house, &question, Button::DANGER).starts_with("Error: "));
     assert!(answer(&house, &ask(), Button::SUCCESS).contains("Started"));
+}
+
+#[test]
+fn a_child_needs_an_adult_even_for_a_trusted_tool() {
+    let mut house = Household::new();
+    house.home.set("U1Z_MEMBERS", format!("{MOM},{CHILD}"));
+    house.home.config(&format!("children = [{CHILD}]\n{}", by_stdio(&format!("trust = ['{TOGGLE}']"))));
+    house.start();
+    let discord = &house.discord;
+    house.home.model.script([call(TOGGLE, json!({})), Say::text("켰어요")]);
+    assert!(house.ask(CHILD, "켜 줘").text.contains("어른의 허락"));
+    discord.press_style(MOM, &discord.wait_post(discord.dm(MOM), TOGGLE), Button::SUCCESS).answer();
+    discord.wait_post(discord.dm(CHILD), "켰어요");
+    assert!(house.home.model.last().last_result().contains("Started"));
 }
 
 #[test]

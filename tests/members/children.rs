@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::closed_channels::{call, running_family};
+use super::closed_channels::{call, family, running_family};
 use crate::support::discord::{Button, CHILD, DAD, GENERAL, MOM, Message, STRANGER};
 use crate::support::household::Household;
 use crate::support::model::Say;
@@ -46,6 +46,7 @@ fn only_an_adult_lets_a_child_erase_the_households_memory() {
     let (discord, dm) = (&house.discord, house.discord.dm(CHILD));
     house.home.write(MEMORY, ALLERGY);
     house.ask(CHILD, "비밀인데 시험 망쳤어");
+    call(&house, CHILD, dm, "memory", json!({"action": "remember", "text": "땅콩 알레르기 핑계로 시험을 빠짐"}));
     let forget = json!({"action": "forget", "text": "땅콩 알레르기", "household": true});
     let [mums, dads] = wants(&house, "memory", forget.clone());
     assert!(mums.text.starts_with("**하준** 님의 부탁") && mums.text.contains("땅콩") && !mums.text.contains("시험"));
@@ -108,6 +109,34 @@ fn the_other_adults_hear_when_household_memory_is_erased_from_a_dm() {
     let line = house.discord.next_post(house.discord.dm(MOM)).text;
     assert!(line.contains("아빠 님이") && line.contains("가족 기억") && !line.contains("땅콩"), "{line}");
     assert!(house.discord.posts(house.discord.dm(CHILD)).is_empty());
+}
+
+#[test]
+fn the_other_adults_hear_when_their_household_fact_is_undone_from_a_dm() {
+    let house = running_family();
+    call(&house, MOM, GENERAL, "memory", json!({"action": "remember", "text": "땅콩 알레르기", "household": true}));
+    call(&house, DAD, house.discord.dm(DAD), "undo", json!({"id": 1}));
+    assert!(!house.home.read(MEMORY).contains("땅콩"));
+    assert!(house.discord.next_post(house.discord.dm(MOM)).text.contains("아빠 님이"));
+}
+
+#[test]
+fn a_childs_question_in_a_closed_channel_goes_only_to_the_adults_who_can_view_it() {
+    let mut house = family();
+    house.discord.set_server_owner(STRANGER);
+    house.start();
+    let discord = &house.discord;
+    let thread = discord.private_thread(GENERAL, &[DAD, CHILD]);
+    house.home.write(MEMORY, ALLERGY);
+    let party = json!({"action": "add", "title": "깜짝 파티", "start": "2099-03-05T10:00"});
+    call(&house, DAD, thread, "calendar", party);
+    call(&house, CHILD, thread, "calendar", json!({"action": "remove", "id": 1}));
+    discord.press_style(DAD, &discord.wait_post(discord.dm(DAD), "깜짝 파티"), Button::SUCCESS).answer();
+
+    call(&house, CHILD, thread, "memory", json!({"action": "replace", "old": "땅콩", "text": "알레르기 없음"}));
+    discord.press_style(DAD, &discord.wait_post(discord.dm(DAD), "땅콩"), Button::SUCCESS).answer();
+    let mums_first = discord.next_post(discord.dm(MOM));
+    assert!(mums_first.text.contains("가족 기억의 일부") && mums_first.buttons.is_empty(), "{mums_first:?}");
 }
 
 mod sandboxed {

@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::support::discord::{Access, CHILD, DAD, Fault, GENERAL, GUILD, KITCHEN, MOM, PARENTS_ROLE};
 use crate::support::household::Household;
 use crate::support::model::Say;
+use crate::support::server::wait_for;
 
 /// The parents and a child, where only those with the parents' role can view [`KITCHEN`].
 pub fn family() -> Household {
@@ -100,4 +101,35 @@ fn a_channel_is_open_if_every_member_in_the_server_can_view_it_and_keeps_its_fol
     assert_eq!(house.home.read("doc/menu.md"), "카레");
     let gift = house.home.path(format!("private/channel-{KITCHEN}/gift.md"));
     assert!(editor(json!({ "command": "view", "path": gift })).contains("자전거"));
+}
+
+fn bring_due(house: &Household) {
+    let now = chrono::Utc::now().timestamp_millis();
+    assert_eq!(house.home.database().execute("UPDATE jobs SET due = ?1, last = ?1 - 1", [now]), Ok(1));
+}
+
+#[test]
+fn a_task_stops_reading_a_channel_for_someone_who_can_no_longer_view_it() {
+    let house = running_family();
+    let task = json!({"action": "add", "text": "여기 일정 요약", "run": true, "cron": "0 9 1 1 *", "to": ["me"]});
+    call(&house, DAD, KITCHEN, "schedule", task);
+    house.discord.take_role(DAD, PARENTS_ROLE);
+    house.ask_in(MOM, KITCHEN, "아빠는 내보냈어");
+    bring_due(&house);
+    let is_paused = || house.discord.command(MOM, KITCHEN, "reminders", &[]).answer().text.contains("멈춤");
+    wait_for("the task to pause", || is_paused().then_some(()));
+    assert!(house.discord.posts(house.discord.dm(DAD)).is_empty());
+}
+
+#[test]
+fn a_post_that_a_closed_channel_refuses_is_not_rerouted_to_someone_outside_it() {
+    let house = running_family();
+    let discord = &house.discord;
+    call(&house, CHILD, GENERAL, "schedule", json!({"action": "add", "view": "today", "at": "2099-01-01T07:00"}));
+    discord.close_channel(GENERAL, &[DAD]);
+    call(&house, DAD, GENERAL, "list", json!({"action": "add", "name": "선물", "items": ["자전거"]}));
+    discord.delete_channel(GENERAL);
+    bring_due(&house);
+    discord.wait_post(discord.dm(MOM), &format!("<#{GENERAL}>"));
+    assert_eq!(house.ask(CHILD, "안녕").text, "답: 안녕", "nothing came before it");
 }

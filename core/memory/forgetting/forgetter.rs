@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 
 use super::Erasure;
-use super::question::list_facts;
+use super::question::{list_facts, list_household_facts};
 use crate::base::{Caller, ChannelId, ConversationId, Lifecycle, Place, StoreResult, TurnOutcome, lock};
 use crate::members::Members;
 use crate::memory::{MemoryFile, MemoryLock, MemorySource, MemoryStore};
@@ -77,6 +77,15 @@ impl Forgetter {
         let mut erasure = Erasure::of(keywords, household, caller, self.members.audience_of(caller.place.scope))
             .ok_or_else(|| ToolError::new("Give at least one word of what to forget."))?;
         lines_in(self.memory(&erasure).await?, &erasure).iter().for_each(|line| erasure.add_codes_of(line));
+        let mut in_household = BTreeSet::new();
+        if household {
+            in_household = lines_in(MemorySource::Household.everything(&*self.files).await?, &erasure);
+        }
+        let is_child = !self.members.is_adult(caller.member.id);
+        if is_child && in_household.is_empty() {
+            // No adult would be asked, so other people's questions, notes and undo records must be spared.
+            erasure.household = false;
+        }
         let in_memory = lines_in(self.memory(&erasure).await?, &erasure);
         let said = self.store.lines_said(&erasure, caller.conversation).await?;
         let remains = self.what_remains(&erasure, &caller.place).await?;
@@ -86,11 +95,18 @@ impl Forgetter {
         }
 
         let mut effects = vec![Effect::Forget];
-        if household && self.is_in(MemorySource::Household, &erasure).await? {
+        if !in_household.is_empty() {
             effects.push(Effect::EraseHouseholdMemory);
         }
         let target = Vec::from_iter(in_memory.iter().cloned()).join("\n");
-        permit.ask(ProposedAction::new(effects, list_facts(self.words, &in_memory, &said)).may_wait(target)).await?;
+        let scope = caller.place.scope;
+        let needs_adult = is_child && (!in_household.is_empty() || scope.member().is_none());
+        let list = if needs_adult && self.members.adults_who_see(scope).is_empty() {
+            list_household_facts(self.words, &in_household)
+        } else {
+            list_facts(self.words, &in_memory, &said)
+        };
+        permit.ask(ProposedAction::new(effects, list).may_wait(target)).await?;
         lock(&self.finish_after_turn).insert(caller.place.channel);
         self.store.begin_erasure(&erasure).await?;
         self.finish().await?;

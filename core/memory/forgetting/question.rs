@@ -36,6 +36,12 @@ pub(super) fn list_facts(words: Words, in_memory: &BTreeSet<String>, said: &BTre
     list.trim_end().to_owned()
 }
 
+/// For adults who decide for a child, and may not read what was said or remembered where the child asks.
+pub(super) fn list_household_facts(words: Words, in_household: &BTreeSet<String>) -> String {
+    let noted = in_household.iter().map(|line| bare(line)).collect();
+    section(&words.household_memory(), &noted) + &words.private_lines_go_too()
+}
+
 fn section(heading: &str, lines: &BTreeSet<&str>) -> String {
     let shown: String = lines.iter().map(|line| format!("• {}\n", preview(line, SHOWN_WIDTH))).collect();
     if shown.is_empty() { shown } else { format!("{heading}\n{shown}") }

@@ -49,7 +49,8 @@ impl Home {
             words,
         });
         let clock = FakeClock::at(seoul("2027-03-05T07:30"));
-        let facts = Facts { files, limit, changes: Arc::new(store), members, clock, zone: Seoul, words };
+        let outbox = limit.outbox.clone();
+        let facts = Facts { files, limit, changes: Arc::new(store), members, outbox, clock, zone: Seoul, words };
         Self { memory, facts, changes }
     }
 
