@@ -49,6 +49,10 @@ impl ChatPort for Discord {
         Ok(())
     }
 
+    async fn refresh_viewers(&self) {
+        self.update_restricted_viewers().await;
+    }
+
     async fn server_user(&self, person: UserId, seen_at: Place) -> Result<Option<ServerUser>, ChatError> {
         Ok(self.find_server_user(person, seen_at).await?)
     }

@@ -56,13 +56,22 @@ impl Discord {
         self.report_viewers(None).await;
     }
 
-    /// For ever. Where everyone can view everything, it asks nothing.
+    /// Where everyone can view everything, it asks nothing.
+    pub(super) async fn update_restricted_viewers(&self) {
+        if !self.followed(None).has_restricted_channel() {
+            return;
+        }
+        let since = self.clock.uptime();
+        let look_up = async { self.look_up(&self.describe_followed(None).await, |_, _| since).await };
+        within(&*self.clock, LOOK_UP_LIMIT, look_up).await;
+        self.report_viewers(None).await;
+    }
+
+    /// For ever.
     pub(super) async fn update_viewers_regularly(&self) {
         loop {
             self.clock.sleep(LOOK_UP_EVERY).await;
-            let followed = self.followed(None);
-            let channels = followed.servers.values().flat_map(|server| server.channels.keys());
-            if channels.chain(followed.threads.keys()).any(|channel| !followed.groups_deciding(*channel).is_empty()) {
+            if self.followed(None).has_restricted_channel() {
                 self.update_viewers().await;
             }
         }
@@ -194,6 +203,11 @@ impl Discord {
 }
 
 impl Followed {
+    fn has_restricted_channel(&self) -> bool {
+        let channels = self.servers.values().flat_map(|server| server.channels.keys());
+        channels.chain(self.threads.keys()).any(|channel| !self.groups_deciding(*channel).is_empty())
+    }
+
     /// Those whose memberships decide whether `channel` is closed, and to whom.
     fn groups_deciding(&self, channel: ChannelId) -> Vec<Group> {
         let thread = self.threads.get(&channel);

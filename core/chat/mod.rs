@@ -66,6 +66,10 @@ pub trait ChatPort: Send + Sync {
         true
     }
 
+    /// Learns afresh who can view each channel, for a post that comes due with nobody asking.
+    /// If the service is slow to say, what was last known stands.
+    async fn refresh_viewers(&self) {}
+
     /// The person, if they are in the family's server. A place that is no DM must be in that server too.
     ///
     /// # Errors
