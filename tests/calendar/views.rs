@@ -7,6 +7,7 @@ use super::ics;
 use super::receipts::{at_once, in_days, week};
 use crate::support::discord::{DAD, GENERAL, MOM, Message};
 use crate::support::household::Household;
+use crate::support::server::wait_for;
 
 /// The strong colours of the first two members and of the family, and the background of today.
 const PINK: [u8; 3] = [0xc2, 0x32, 0x7a];
@@ -70,6 +71,18 @@ fn the_week_is_text_that_its_buttons_turn_with_no_model() {
     assert!(next.id == post.id && next.text.contains("3/3일째") && !next.text.contains("당직"), "{next:?}");
     assert!(house.discord.press(DAD, &post, "이전").answer().text.contains("지난 모임"));
     assert!(house.home.model.all().is_empty());
+}
+
+#[test]
+fn a_week_is_outside_content_once_it_turns_to_an_invitation() {
+    let invitation = event("당첨", in_days(9), "DURATION:PT1H\nORGANIZER:mailto:x@example.com");
+    let house = with_events(Household::new(), [event("치과", in_days(1), "DURATION:PT1H"), invitation]);
+    let marked = || house.home.database().query_row("SELECT 1 FROM outside_posts", [], |_| Ok(())).ok();
+    let post = house.discord.command(MOM, GENERAL, "week", &[]).answer();
+    house.ask(MOM, "안녕");
+    assert!(post.text.contains("치과") && marked().is_none(), "{post:?}");
+    assert!(house.discord.press(MOM, &post, "다음").answer().text.contains("당첨"));
+    wait_for("the week to count as outside content", marked);
 }
 
 #[test]
