@@ -15,7 +15,7 @@ use super::{Discord, snowflake};
 
 /// How long a message or command waits for Discord, before it goes by what was last known.
 const LOOK_UP_LIMIT: Duration = Duration::from_secs(5);
-/// Reminders and briefings come due with nobody asking, and go by an answer that is at most this old.
+/// Reminders and tasks come due with nobody asking, and go by an answer that is at most this old.
 const LOOK_UP_EVERY: Duration = Duration::from_secs(300);
 
 /// The servers and threads whose viewers matter to the household.

@@ -45,7 +45,7 @@ impl Assistant {
         let attachments = files::wire(base, &models, &chat, &mut features);
         let calendar = calendar::wire(base, &mut features)?;
         let weather = weather::wire(base, &mut features)?;
-        household::wire(base, calendar.clone(), weather, &mut features);
+        household::wire(base, calendar.clone(), weather, chat.clone(), &mut features);
         errands::wire(base, &mut features).await?;
         mcp::wire(base, &mut features);
         backup::wire(base, &mut features);

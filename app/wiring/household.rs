@@ -4,13 +4,20 @@ use std::sync::Arc;
 
 use u1z_core::base::ChannelId;
 use u1z_core::calendar::Calendar;
+use u1z_core::chat::ChatPort;
 use u1z_core::lists::Lists;
 use u1z_core::schedule::{LocalTime, Overview, Schedule, Scheduler};
 use u1z_core::weather::Weather;
 
 use super::{Base, Features};
 
-pub fn wire(base: &Base, calendar: Arc<Calendar>, weather: Arc<Weather>, features: &mut Features) {
+pub fn wire(
+    base: &Base,
+    calendar: Arc<Calendar>,
+    weather: Arc<Weather>,
+    chat: Arc<dyn ChatPort>,
+    features: &mut Features,
+) {
     let config = &base.settings.config;
     let holidays = calendar.clone();
     let schedule = Arc::new(Schedule {
@@ -46,7 +53,7 @@ pub fn wire(base: &Base, calendar: Arc<Calendar>, weather: Arc<Weather>, feature
     features.controls.push(overview.clone());
 
     let inbox = base.inbox.clone();
-    let scheduler = Arc::new(Scheduler::new(schedule, overview, Box::new(move || inbox.wake())));
+    let scheduler = Arc::new(Scheduler::new(schedule, overview, Box::new(move || inbox.wake())).with_chat(chat));
     features.listeners.push(scheduler.clone());
     features.background.push(Box::pin(async move { scheduler.run().await }));
 }

@@ -17,7 +17,7 @@ use super::store::Update;
 use super::unstored::Unstored;
 use super::{Schedule, buttons};
 use crate::base::{Address, Backoff, ChannelId, ClockReading, Lifecycle, Place, StoreResult, Swap, TurnOutcome};
-use crate::chat::Post;
+use crate::chat::{ChatPort, Post};
 use crate::undo::Updated;
 
 const FAILURES_TO_PAUSE: u32 = 3;
@@ -27,6 +27,7 @@ pub struct Scheduler {
     schedule: Arc<Schedule>,
     briefings: Arc<dyn Briefings>,
     wake_inbox: Box<dyn Fn() + Send + Sync>,
+    chat: Option<Arc<dyn ChatPort>>,
     unstored: Unstored,
 }
 
@@ -52,7 +53,12 @@ impl Scheduler {
         briefings: Arc<dyn Briefings>,
         wake_inbox: Box<dyn Fn() + Send + Sync>,
     ) -> Self {
-        Self { schedule, briefings, wake_inbox, unstored: Unstored::default() }
+        Self { schedule, briefings, wake_inbox, chat: None, unstored: Unstored::default() }
+    }
+
+    /// Before each briefing or alert, `chat` is asked who can view its channels now.
+    pub fn with_chat(self, chat: Arc<dyn ChatPort>) -> Self {
+        Self { chat: Some(chat), ..self }
     }
 
     /// Never returns.
@@ -147,6 +153,9 @@ impl Scheduler {
     }
 
     async fn do_slow(&self, work: SlowWork) -> SlowWork {
+        if let Some(chat) = &self.chat {
+            chat.refresh_viewers().await;
+        }
         let updates = match work {
             SlowWork::Briefing(id) => self.briefing(id).await,
             SlowWork::Alerts => self.alerts().await,

@@ -133,3 +133,18 @@ fn a_post_that_a_closed_channel_refuses_is_not_rerouted_to_someone_outside_it() 
     discord.wait_post(discord.dm(MOM), &format!("<#{GENERAL}>"));
     assert_eq!(house.ask(CHILD, "안녕").text, "답: 안녕", "nothing came before it");
 }
+
+#[test]
+fn a_briefing_leaves_out_a_channel_whose_role_was_just_taken_away() {
+    let house = running_family();
+    let dm = house.discord.dm(DAD);
+    call(&house, MOM, KITCHEN, "list", json!({"action": "add", "name": "선물", "items": ["자전거"]}));
+    call(&house, DAD, dm, "list", json!({"action": "add", "items": ["우유"]}));
+    call(&house, DAD, dm, "schedule", json!({"action": "add", "view": "today", "at": "2099-01-01T07:00"}));
+    assert!(house.discord.command(DAD, dm, "today", &[]).answer().text.contains("자전거"));
+    house.discord.take_role(DAD, PARENTS_ROLE);
+    let already_posted = house.discord.posts(dm).len();
+    bring_due(&house);
+    let briefing = wait_for("the briefing", || house.discord.posts(dm).into_iter().nth(already_posted)).text;
+    assert!(briefing.contains("우유") && !briefing.contains("자전거"), "{briefing}");
+}
