@@ -24,6 +24,8 @@ use super::{Discord, incoming, snowflake};
 const LATELY: TimeDelta = TimeDelta::days(7);
 /// How far a bookmark may lag behind talk that is not meant for u1z.
 const BOOKMARK_SLACK: TimeDelta = TimeDelta::minutes(1);
+/// A pin or a link's preview updates a message too, and repeats the time of its last edit, however old.
+const FRESH_EDIT: TimeDelta = TimeDelta::minutes(10);
 
 pub struct Intake<'a> {
     discord: &'a Discord,
@@ -94,7 +96,8 @@ impl<'a> Intake<'a> {
     }
 
     pub async fn offer_edit(&self, message: Message) {
-        let Some(at) = message.edited_timestamp.filter(|_| is_wanted(&message)) else { return };
+        let fresh_edit = message.edited_timestamp.filter(|at| self.discord.now() - *at < FRESH_EDIT);
+        let Some(at) = fresh_edit.filter(|_| is_wanted(&message)) else { return };
         let incoming = self.discord.retry_forever("read an edit", || self.read(&message)).await;
         if let Err(error) = self.inbound.edited(incoming, at).await {
             tracing::warn!("cannot store an edit: {error}");

@@ -1,7 +1,5 @@
 //! What some models write into an answer's text that is not the answer: their thinking, and calls.
 
-use serde_json::Value;
-
 use crate::tool::ToolSpec;
 
 /// How thinking opens and closes.
@@ -63,15 +61,12 @@ pub fn holds_a_call(text: &str, tools: &[ToolSpec]) -> bool {
         let line = line.trim().trim_start_matches(['[', '`']);
         line.split_once(['(', '{']).is_some_and(|(name, rest)| is_tool(name.trim_end()) && rest.contains(['=', '"']))
     };
-    // `{"name": "list", "arguments": {…}}`, anywhere.
-    let is_call_object = |(at, _)| {
-        let object = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Value>().next();
-        object.and_then(Result::ok).is_some_and(|object| {
-            let has_arguments = ["arguments", "parameters", "args"].iter().any(|key| object.get(key).is_some());
-            has_arguments && ["name", "tool"].iter().any(|key| object[key].as_str().is_some_and(is_tool))
-        })
-    };
-    text.lines().any(is_call_line) || text.match_indices('{').any(is_call_object)
+    // `{"name": "list", "arguments": {…}}`, anywhere. It is not parsed, since weak models botch the JSON too.
+    let compact: String = text.split_whitespace().collect::<String>().replace('\'', "\"");
+    let has_arguments = ["arguments", "parameters", "args"].iter().any(|key| compact.contains(&format!("\"{key}\":")));
+    let is_named =
+        |tool: &ToolSpec| ["name", "tool"].iter().any(|key| compact.contains(&format!("\"{key}\":\"{}\"", tool.name)));
+    text.lines().any(is_call_line) || (has_arguments && tools.iter().any(is_named))
 }
 
 fn find_outside_code(text: &str, mark: &str) -> Option<usize> {
@@ -87,6 +82,8 @@ fn find_outside_code(text: &str, mark: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
 
     #[test]
@@ -115,6 +112,8 @@ mod tests {
             "<function=list><parameter=action>add</parameter></function>",
             "```json\n[{\"name\": \"list\", \"arguments\": {\"action\": \"add\"}}]\n```",
             r#"{"type": "function", "function": {"name": "list", "parameters": {}}}"#,
+            r#"{"name": "list", "arguments": {"action": "add", "items": ["우유"#,
+            "{'name': 'list', 'arguments': {'action': 'add'}}",
             "```tool_code\nprint(default_api.list())\n```",
             r#"[list(action="add", items=["우유"])]"#,
         ] {

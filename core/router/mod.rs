@@ -57,10 +57,17 @@ impl Inbound for Router {
         if !is_running || self.members.get(message.author.id).is_none() {
             return Ok(());
         }
-        let (author, minutes) = (message.author.name, (at - message.sent_at).num_minutes());
-        let text = self.redactor.redact(&message.text);
-        let note = format!("{author} edited their message of {minutes} minutes before. It now reads:\n{text}");
-        self.notes.leave_note(Note::for_place(message.place.scope, note, at)).await
+        // What was forgotten, or left behind with `/new`, must not come back.
+        if Some(message.id) <= self.conversations.channel_context(message.place.channel).await?.history_cutoff {
+            return Ok(());
+        }
+        let (author, minutes) = (&message.author.name, (at - message.sent_at).num_minutes());
+        // Every line is quoted, so that none can pass for another note of u1z's.
+        let quote: String = self.redactor.redact(&message.text).lines().map(|line| format!("\n> {line}")).collect();
+        let text = format!("{author} edited their message of {minutes} minutes before. It now reads:{quote}");
+        // In a channel, the next turn may be an adult's.
+        let outside = message.place.scope.member().is_none() && !self.members.is_adult(message.author.id);
+        self.notes.leave_note(Note { outside, ..Note::for_place(message.place.scope, text, at) }).await
     }
 
     async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post {

@@ -8,9 +8,9 @@ use super::Words;
 const CAUSES: [(&[&str], &str); 14] = [
     (&["pass init"], "비밀번호 보관함이 아직 없어요. 관리자가 `u1z init`이나 `pass init`으로 만들어야 해요"),
     (&["store is locked"], "비밀번호 보관함이 잠겨 있어요. 관리자가 `u1z doctor`로 고치는 법을 볼 수 있어요"),
-    (&["no space left", "disk is full", "quota exceeded"], "저장 공간이 가득 찼어요"),
+    (&["no space left", "disk is full", "disk quota exceeded"], "저장 공간이 가득 찼어요"),
     (&["read-only", "readonly"], "저장 장치에 쓸 수 없어요"),
-    (&["malformed", "not a database", "damaged"], "저장된 데이터가 손상됐어요"),
+    (&["image is malformed", "not a database", "damaged"], "저장된 데이터가 손상됐어요"),
     (&["i/o error", "input/output error"], "저장 장치에 오류가 났어요"),
     (&["is locked"], "다른 작업이 데이터를 쓰고 있어요"),
     (&["not utf-8"], "파일이 UTF-8로 저장되어 있지 않아요"),
@@ -33,8 +33,16 @@ impl Words {
         }
         tracing::info!("a member was told of this: {cause}");
         let lower = cause.to_lowercase();
-        let known = CAUSES.iter().find(|(phrases, _)| phrases.iter().any(|phrase| lower.contains(phrase)));
+        let known = CAUSES.iter().find(|(phrases, _)| phrases.iter().any(|phrase| mentions(&lower, phrase)));
         known.map_or(UNKNOWN, |(_, korean)| korean).into()
+    }
+}
+
+/// A status code counts only as a whole number, since ports and ids hold such digits too.
+fn mentions(cause: &str, phrase: &str) -> bool {
+    match phrase.bytes().all(|byte| byte.is_ascii_digit()) {
+        true => cause.split(|letter: char| !letter.is_ascii_alphanumeric()).any(|word| word == phrase),
+        false => cause.contains(phrase),
     }
 }
 
@@ -50,5 +58,13 @@ mod tests {
         assert_eq!(Words::Korean.cause("cannot frobnicate 일기.txt"), UNKNOWN);
         assert_eq!(Words::Korean.cause("예산을 다 썼어요."), "예산을 다 썼어요.");
         assert_eq!(Words::English.cause(full), full);
+    }
+
+    #[test]
+    fn a_cause_is_not_taken_for_one_that_looks_like_it() {
+        assert_eq!(Words::Korean.cause("http://pi:40412: connection refused"), "네트워크에 연결할 수 없어요");
+        assert_eq!(Words::Korean.cause("HTTP 404"), "찾을 수 없어요");
+        assert_eq!(Words::Korean.cause("400 malformed request"), UNKNOWN);
+        assert_eq!(Words::Korean.cause("Quota exceeded for metric"), UNKNOWN);
     }
 }

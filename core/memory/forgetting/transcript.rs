@@ -14,7 +14,7 @@ use super::erasure::{Erasure, strike, texts_in};
 use super::request::{strike_clauses, strike_request};
 use crate::base::Scope;
 use crate::memory::arguments::{Action, MemoryCall};
-use crate::transcript::{Call, Cut, Entry, GAP};
+use crate::transcript::{Call, Cut, Entry, GAP, Reply};
 use crate::turn::waiting_calls;
 
 /// A message that led the model to remember or forget the fact. It may have put that in other words than the call did.
@@ -50,7 +50,8 @@ impl Erasure {
                 }
             }
         }
-        let changed = !self.strike_prompt(prompt).is_empty() || *entries != before;
+        let is_in_reasoning = (scope == self.scope || self.household) && entries.iter().any(|it| self.is_in_raw(it));
+        let changed = !self.strike_prompt(prompt).is_empty() || *entries != before || is_in_reasoning;
         for entry in entries {
             // A provider's own output repeats the reply, and its reasoning may repeat anything before.
             if changed && let Entry::Reply(reply) = entry {
@@ -58,6 +59,12 @@ impl Erasure {
             }
         }
         changed
+    }
+
+    /// A model's reasoning may quote a memory that nobody spoke of.
+    fn is_in_raw(&self, entry: &Entry) -> bool {
+        let Entry::Reply(Reply { raw: Some(raw), .. }) = entry else { return false };
+        serde_json::from_str(&raw.json).is_ok_and(|json: Value| self.is_in_json(&json))
     }
 
     /// The lines that would go from a transcript. In the one that `asks`, only those before the request to forget.

@@ -221,6 +221,16 @@ fn a_conversation_keeps_its_shape_its_instructions_and_all_else() {
 }
 
 #[test]
+fn reasoning_goes_even_if_nothing_else_holds_the_fact() {
+    let reply = |raw| [Entry::Reply(Reply { text: "네".into(), raw, ..Reply::default() })];
+    let json = json!({"reasoning_content": "기억을 보자.\n금고 번호는 4821"}).to_string();
+    let mut entries = reply(Some(Raw { model: "main".into(), json }));
+    assert!(!erasure("사물함").unwrap().strike_conversation(SCOPE, &mut String::new(), &mut entries));
+    assert!(erasure("금고 번호").unwrap().strike_conversation(SCOPE, &mut String::new(), &mut entries));
+    assert_eq!(entries, reply(None));
+}
+
+#[test]
 fn a_new_note_that_waits_behind_the_forgetting_stays_whole() {
     let call = memory_call;
     let step = |old: &str, searched: &str| {

@@ -90,9 +90,9 @@ impl TrialHome {
         self.base.clock.now().with_timezone(&self.base.zone).date_naive()
     }
 
-    /// The real home's path holds a user's name.
-    pub fn without_paths(&self, cause: &anyhow::Error) -> String {
-        format!("{cause:#}").replace(&*self.real.home.to_string_lossy(), "<home>")
+    /// Without secrets, which a service may quote, or the real home's path, which holds a user's name.
+    pub fn for_report(&self, cause: &anyhow::Error) -> String {
+        self.base.redactor.redact(&format!("{cause:#}")).replace(&*self.real.home.to_string_lossy(), "<home>")
     }
 }
 

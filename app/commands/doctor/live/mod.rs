@@ -83,7 +83,7 @@ impl Trial {
         let (began, before) = (Instant::now(), self.home.spent(None).await?);
         let finding = match work(self).await {
             Ok(()) => Status::Ok.of(check, what),
-            Err(cause) => Status::Failed.of(check, format!("{what}: {}", self.home.without_paths(&cause))).needed(),
+            Err(cause) => Status::Failed.of(check, format!("{what}: {}", self.home.for_report(&cause))).needed(),
         };
         let (seconds, Totals { calls, cost, .. }) = (began.elapsed().as_secs_f64(), self.home.spent(None).await?);
         let (calls, cost) = (calls - before.calls, cost - before.cost);
