@@ -1,4 +1,4 @@
-//! Sending the letters in the outbox, in order for each address.
+//! Sending the posts in the outbox, in order for each address.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -73,13 +73,13 @@ impl OutboxSender {
     async fn serve(&self, to: Address, inherited: Option<i64>) {
         while let Some(mut queued) = self.retry_forever(|| self.outbox.store.next(to)).await {
             queued.delivery.retry = Some(queued.id) <= inherited;
-            if queued.letter.post.edit { self.edit(queued).await } else { self.deliver(queued).await }
+            if queued.outgoing.post.edit { self.edit(queued).await } else { self.deliver(queued).await }
         }
     }
 
     /// An edit waits its turn behind the posts to its address, so the messages that it means have arrived.
     async fn edit(&self, queued: Queued) {
-        let post = &queued.letter.post;
+        let post = &queued.outgoing.post;
         let key = post.key.as_deref().unwrap_or_default();
         for message in self.retry_forever(|| self.outbox.store.sent_under(key)).await {
             let mut backoff = Backoff::default();
@@ -92,20 +92,20 @@ impl OutboxSender {
     }
 
     async fn deliver(&self, mut queued: Queued) {
-        let to = queued.letter.to;
+        let to = queued.outgoing.to;
         let mut backoff = Backoff::default();
         loop {
-            match self.chat.send(to, &queued.letter.post, &queued.delivery).await {
+            match self.chat.send(to, &queued.outgoing.post, &queued.delivery).await {
                 Ok(sent) => {
                     lock(&self.closed).remove(&to);
                     let outcome = if sent.file_left_out { PostOutcome::FileLeftOut } else { PostOutcome::Arrived };
-                    self.report(&queued.letter.post, outcome).await;
+                    self.report(&queued.outgoing.post, outcome).await;
                     return self.retry_forever(|| self.outbox.store.delivered(&queued, sent)).await;
                 }
                 Err(ChatError::Refused(cause)) => {
                     tracing::warn!("cannot post to {to}: {cause}");
-                    let instead = self.instead_of(&queued.letter, &cause);
-                    self.report(&queued.letter.post, PostOutcome::Refused(cause)).await;
+                    let instead = self.instead_of(&queued.outgoing, &cause);
+                    self.report(&queued.outgoing.post, PostOutcome::Refused(cause)).await;
                     self.retry_forever(|| self.outbox.store.replace(queued.id, instead.clone())).await;
                     return self.outbox.wake();
                 }
@@ -149,7 +149,7 @@ impl OutboxSender {
                 false => Err(ChatError::Unavailable("another process posts there".into())),
             };
             match sent {
-                Ok(sent) => arrived.push((Queued { id: UNSTORED, letter: outgoing, delivery }, sent)),
+                Ok(sent) => arrived.push((Queued { id: UNSTORED, outgoing, delivery }, sent)),
                 Err(ChatError::Refused(cause)) => waiting.extend(self.instead_of(&outgoing, &cause)),
                 Err(ChatError::Unavailable(_)) => {
                     waiting.push_front(outgoing);
@@ -175,28 +175,28 @@ impl OutboxSender {
         Delivery { nonce, retry: false, previous: None }
     }
 
-    /// The letter again for its fallback, and a word to the owner that holds none of it.
+    /// What replaces a refused post: a copy for its fallback member's DM, and a notice to the owner without its text.
     fn instead_of(&self, Outgoing { to, post }: &Outgoing, cause: &str) -> Vec<Outgoing> {
         let mention = match to {
             Address::Channel(id) => format!("<#{id}>"),
             Address::Member(id) => format!("<@{id}>"),
         };
-        let mut letters = Vec::new();
+        let mut posts = Vec::new();
         let is_shut_out =
             |member| matches!(to, Address::Channel(channel) if self.members.is_shut_out(member, *channel));
         let fallback = post.fallback.filter(|member| self.members.get(*member).is_some() && !is_shut_out(*member));
         if let Some(dm) = fallback.map(Address::Member).filter(|dm| dm != to) {
             let text = format!("{}\n{}", self.words.rerouted(&mention), post.text);
-            letters = self.outbox.letters(dm, Post { text, fallback: None, ..post.clone() });
+            posts = self.outbox.prepare(dm, Post { text, fallback: None, ..post.clone() });
         }
         let owner = Address::Member(self.members.owner().id);
         if *to != owner && lock(&self.closed).insert(*to) {
-            letters.extend(self.outbox.letters(owner, Post::text(self.words.cannot_post(mention, cause))));
+            posts.extend(self.outbox.prepare(owner, Post::text(self.words.cannot_post(mention, cause))));
         }
-        letters
+        posts
     }
 
-    /// Tries until the store works again: going on without it would lose a letter or send it twice.
+    /// Tries until the store works again: going on without it would lose a post or send it twice.
     async fn retry_forever<T, Try: Future<Output = StoreResult<T>>>(&self, attempt: impl Fn() -> Try) -> T {
         retry_forever(&*self.clock, attempt, |error, _| tracing::error!("{error}")).await
     }

@@ -39,7 +39,7 @@ impl StorageAlarm {
                 tracing::error!("{fault}");
                 let owner = Address::Member(self.members.owner().id);
                 let post = Post::text(self.words.storage_fault(fault));
-                self.outbox.send_unstored(self.outbox.letters(owner, post)).await;
+                self.outbox.send_unstored(self.outbox.prepare(owner, post)).await;
                 self.wait_until_mended().await;
             }
             within(&*self.clock, CHECK_EVERY, self.store.failed()).await;

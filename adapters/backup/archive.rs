@@ -13,8 +13,8 @@ use u1z_core::memory::MemoryLock;
 
 use super::contents::{Contents, DATABASE, Found, STATE, UNFINISHED, is_structure};
 use super::database;
+use super::free_space::free_space_in;
 use super::label::{LABEL, is_archive};
-use super::room::room_in;
 use crate::account::as_caller;
 use crate::home::memory::wait_for;
 
@@ -51,7 +51,7 @@ fn write_whole(contents: &Contents, file: &Path) -> io::Result<Written> {
     let folder = file.parent().ok_or(ErrorKind::IsADirectory)?;
     // The database's snapshot lies there too for a while.
     let snapshot = fs::metadata(contents.home.join(DATABASE)).map_or(0, |database| database.len());
-    let room = as_caller(|| room_in(folder))?.saturating_sub(snapshot);
+    let room = as_caller(|| free_space_in(folder))?.saturating_sub(snapshot);
     let unfinished = as_caller(|| unfinished_in(folder))?;
     let packed = pack(contents, Bounded { file: unfinished.as_file(), room }, folder);
     as_caller(move || {

@@ -9,7 +9,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Statement};
 use sha2::{Digest, Sha256};
 
-use super::room::room_in;
+use super::free_space::free_space_in;
 use crate::sqlite::columns::Time;
 use crate::sqlite::{FORMAT_VERSION, refuse_vanished, version_and_soundness};
 
@@ -55,7 +55,7 @@ pub fn is_expected(database: &Path) -> io::Result<bool> {
 pub fn snapshot(database: &Path, copy: &Path) -> io::Result<()> {
     let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
     let size: i64 = with(database, |connection| connection.query_row(size, [], |row| row.get(0)))?;
-    if size.unsigned_abs() > room_in(copy.parent().unwrap_or(copy))? {
+    if size.unsigned_abs() > free_space_in(copy.parent().unwrap_or(copy))? {
         return Err(io::Error::other(format!("the disk of {} is too full; free some space", copy.display())));
     }
     let step = with(database, |connection| {

@@ -19,8 +19,8 @@ use u1z_core::words::Words;
 use walkdir::WalkDir;
 
 use super::contents::{Contents, DATABASE, STATE, Survey, UNFINISHED};
+use super::free_space::{MEGABYTE, lasting_free_space_in};
 use super::restic::{REPOSITORY, Repository, Selection, Snapshot};
-use super::room::{MEGABYTE, lasting_room_in};
 use super::settings::BackupSettings;
 use super::source::nightly_archives;
 use super::staging::{STAGING, Staging};
@@ -138,7 +138,7 @@ impl NightlyBackup {
         if estimate.total_bytes_processed > self.limit() {
             return Err(io::Error::other("the home is larger than limit_mb under [backup] in config.toml; raise it"));
         }
-        if estimate.data_added > lasting_room_in(&repository.folder)? {
+        if estimate.data_added > lasting_free_space_in(&repository.folder)? {
             return Err(io::Error::other(
                 "the disk is too full; free some space, lower `keep`, or choose another disk",
             ));

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use tar::{Archive, EntryType};
 
 use super::contents::{DATABASE, STATE, is_left_out, is_structure};
-use super::room::room_in;
+use super::free_space::free_space_in;
 use super::staging::STAGING;
 
 /// Of its files, only those for whose path in the home `is_wanted` holds.
@@ -27,7 +27,7 @@ pub fn unpack(tar: impl Read, root: &Path, is_wanted: fn(&Path) -> bool) -> io::
             EntryType::Directory => {
                 DirBuilder::new().recursive(true).mode(entry.header().mode()? & 0o777 | 0o700).create(target)?;
             }
-            EntryType::Regular if entry.size() > room_in(root)? => return Err(ErrorKind::StorageFull.into()),
+            EntryType::Regular if entry.size() > free_space_in(root)? => return Err(ErrorKind::StorageFull.into()),
             EntryType::Regular => {
                 fs::create_dir_all(target.parent().unwrap_or(root))?;
                 entry.unpack(target).map_err(unsound)?;

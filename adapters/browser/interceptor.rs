@@ -17,7 +17,9 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 use tokio::sync::{mpsc, oneshot, watch};
-use u1z_core::errands::{BrowserError, BrowserResult, HeldRequest, Request, RequestGuard, RequestKind, Verdict};
+use u1z_core::errands::{
+    BrowserError, BrowserRequest, BrowserResult, HeldRequest, RequestGuard, RequestKind, RequestVerdict,
+};
 use url::Url;
 
 /// Starts Chromium with the pipe. The names are then removed, so that no second Chromium starts unguarded.
@@ -228,8 +230,8 @@ impl Connection {
         let (kind, id) = (self.kind_of(&event), event.request_id);
         let request = event.request.and_then(|paused| paused.into_request(kind));
         match request.map(|request| (self.guard.judge(&request), request)) {
-            Some((Verdict::Send, _)) => self.write(continuing(&id)).await,
-            Some((Verdict::Ask, request)) if self.held.borrow().len() < MOST_HELD => {
+            Some((RequestVerdict::Send, _)) => self.write(continuing(&id)).await,
+            Some((RequestVerdict::Ask, request)) if self.held.borrow().len() < MOST_HELD => {
                 self.held.send_modify(|held| held.push(HeldRequest { id, request }));
                 Ok(())
             }
@@ -256,10 +258,10 @@ impl Connection {
 }
 
 impl PausedRequest {
-    fn into_request(self, kind: RequestKind) -> Option<Request> {
+    fn into_request(self, kind: RequestKind) -> Option<BrowserRequest> {
         let parts = self.post_data_entries.iter().map(|part| STANDARD.decode(&part.bytes).ok());
         let body = String::from_utf8_lossy(&parts.collect::<Option<Vec<_>>>()?.concat()).into_owned();
-        Some(Request { method: self.method.to_uppercase(), url: self.url.parse().ok()?, kind, body })
+        Some(BrowserRequest { method: self.method.to_uppercase(), url: self.url.parse().ok()?, kind, body })
     }
 }
 

@@ -43,17 +43,17 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn incoming(&self, message: &Message, room: ChannelInfo) -> Incoming {
+    pub fn incoming(&self, message: &Message, channel_info: ChannelInfo) -> Incoming {
         let author = member(&message.author);
         let quoted = message.referenced_message.as_deref();
-        let addressed = room.is_dm()
+        let addressed = channel_info.is_dm()
             || message.mentions.iter().any(|user| user.id == self.me.id)
             || message.mention_roles.iter().any(|role| self.own_roles.contains(role))
             || quoted.is_some_and(|quoted| quoted.author.id == self.me.id);
-        let text = if room.is_dm() { message.content.clone() } else { self.with_own_name(&message.content) };
+        let text = if channel_info.is_dm() { message.content.clone() } else { self.with_own_name(&message.content) };
         Incoming {
             id: MessageId(message.id.get()),
-            place: room.place(message.channel_id, author.id),
+            place: channel_info.place(message.channel_id, author.id),
             author,
             sent_at: snowflake::made_at(MessageId(message.id.get())),
             text: with_extras(text, message),

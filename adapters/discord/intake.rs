@@ -27,20 +27,20 @@ const BOOKMARK_SLACK: TimeDelta = TimeDelta::minutes(1);
 /// A pin or a link's preview updates a message too, and repeats the time of its last edit, however old.
 const FRESH_EDIT: TimeDelta = TimeDelta::minutes(10);
 
-pub struct Intake<'a> {
+pub struct MessageQueue<'a> {
     discord: &'a Discord,
     inbound: &'a dyn Inbound,
     /// The messages that wait, for each channel that is being served.
-    lanes: Mutex<BTreeMap<ChannelId, BTreeMap<u64, Message>>>,
-    /// The channels whose every message is stored, is in a lane, or will come as an event.
+    queues: Mutex<BTreeMap<ChannelId, BTreeMap<u64, Message>>>,
+    /// The channels whose every message is stored, is queued, or will come as an event.
     caught_up: Mutex<BTreeSet<ChannelId>>,
-    /// The uptime at which a message last joined a lane. Permissions learnt since then are fresh for all that wait.
+    /// The uptime at which a message was last queued. Permissions learnt since then are fresh for all that wait.
     last_queued: Mutex<Duration>,
 }
 
-impl<'a> Intake<'a> {
+impl<'a> MessageQueue<'a> {
     pub fn new(discord: &'a Discord, inbound: &'a dyn Inbound) -> Self {
-        Self { discord, inbound, lanes: Mutex::default(), caught_up: Mutex::default(), last_queued: Mutex::default() }
+        Self { discord, inbound, queues: Mutex::default(), caught_up: Mutex::default(), last_queued: Mutex::default() }
     }
 
     /// A new session replays nothing, so every channel may have missed something.
@@ -81,7 +81,7 @@ impl<'a> Intake<'a> {
         join(self.serve_those_with_news(channels), archived).map(drop)
     }
 
-    /// Puts the message in its lane, and gives the work of serving the lane unless that is under way.
+    /// Queues the message, and returns the work of emptying its channel's queue unless that is under way.
     pub fn receive(&self, message: Message) -> Option<impl Future<Output = ()>> {
         if !is_wanted(&message) {
             return None;
@@ -90,7 +90,7 @@ impl<'a> Intake<'a> {
         if message.guild_id.is_none() {
             self.discord.directory.note_dm(channel);
         }
-        let opened = self.open_lane(channel);
+        let opened = self.open_queue(channel);
         self.queue(channel, [message]);
         opened.then(|| self.drain(channel))
     }
@@ -115,24 +115,24 @@ impl<'a> Intake<'a> {
     }
 
     async fn serve(&self, channel: ChannelId) {
-        if self.open_lane(channel) {
+        if self.open_queue(channel) {
             self.drain(channel).await;
         }
     }
 
     /// Whether the caller is the one to drain it.
-    fn open_lane(&self, channel: ChannelId) -> bool {
-        let mut lanes = lock(&self.lanes);
-        !lanes.contains_key(&channel) && lanes.insert(channel, BTreeMap::new()).is_none()
+    fn open_queue(&self, channel: ChannelId) -> bool {
+        let mut queues = lock(&self.queues);
+        !queues.contains_key(&channel) && queues.insert(channel, BTreeMap::new()).is_none()
     }
 
     fn queue(&self, channel: ChannelId, messages: impl IntoIterator<Item = Message>) {
-        let mut lanes = lock(&self.lanes);
+        let mut queues = lock(&self.queues);
         *lock(&self.last_queued) = self.discord.clock.uptime();
-        let lane = lanes.entry(channel).or_default();
+        let channel_queue = queues.entry(channel).or_default();
         for message in messages {
             // An event says more than the history, which leaves out the server.
-            lane.entry(message.id.get()).or_insert(message);
+            channel_queue.entry(message.id.get()).or_insert(message);
         }
     }
 
@@ -144,10 +144,10 @@ impl<'a> Intake<'a> {
                 self.queue(channel, missed.into_iter().filter(is_wanted));
                 continue;
             }
-            let next = lock(&self.lanes).get_mut(&channel).and_then(BTreeMap::pop_first);
+            let next = lock(&self.queues).get_mut(&channel).and_then(BTreeMap::pop_first);
             match next {
                 Some((_, message)) => self.offer(message).await,
-                None => return drop(lock(&self.lanes).remove(&channel)),
+                None => return drop(lock(&self.queues).remove(&channel)),
             }
         }
     }

@@ -121,7 +121,7 @@ impl Responder<'_> {
     async fn show(&self, post: Post, style: ReplyStyle) {
         let Discord { rest, outbox, words, members, .. } = self.discord;
         let (is_outside, mut parts) = (post.outside, Vec::new());
-        for outgoing in outbox.letters(self.place.address, post) {
+        for outgoing in outbox.prepare(self.place.address, post) {
             let (messages, left_out) = render::messages(&outgoing.post);
             parts.extend(messages.into_iter().chain(render::left_out(&left_out, *words)));
         }

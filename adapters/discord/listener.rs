@@ -9,13 +9,13 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use u1z_core::chat::Inbound;
 
 use super::gateway::Event;
-use super::intake::Intake;
+use super::intake::MessageQueue;
 use super::payloads::{Channel, Guild, Ready, RoleEvent, read};
 use super::rest::Failure;
 use super::{Discord, interactions, render};
 
 pub async fn serve(discord: &Discord, inbound: &dyn Inbound, mut events: UnboundedReceiver<Event>) {
-    let intake = Intake::new(discord, inbound);
+    let intake = MessageQueue::new(discord, inbound);
     let mut listener = Listener { discord, inbound, intake: &intake, registered: false };
     let mut work = FuturesUnordered::new();
     loop {
@@ -30,7 +30,7 @@ pub async fn serve(discord: &Discord, inbound: &dyn Inbound, mut events: Unbound
 struct Listener<'a> {
     discord: &'a Discord,
     inbound: &'a dyn Inbound,
-    intake: &'a Intake<'a>,
+    intake: &'a MessageQueue<'a>,
     registered: bool,
 }
 

@@ -1,4 +1,4 @@
-//! PostSender each message once, and reading a channel's past.
+//! Posting each message once, and reading a channel's past.
 
 use async_trait::async_trait;
 use serenity::all::{self as api, LightMethod, MessageFlags, Request, Route};

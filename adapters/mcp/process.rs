@@ -10,31 +10,31 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 /// It leads the server's process group, and ends that when its input closes: also when u1z is killed.
-const KEEPER: &str = "trap '' TERM; read -r _; kill -TERM 0; sleep 1; kill -KILL 0";
+const GROUP_LEADER: &str = "trap '' TERM; read -r _; kill -TERM 0; sleep 1; kill -KILL 0";
 const LAST_BYTES: usize = 600;
 const LAST_WORDS_WAIT: Duration = Duration::from_secs(3);
 
 pub struct Process {
-    browser_slot: Child,
+    group_leader: Child,
     errors: JoinHandle<String>,
 }
 
 impl Process {
     pub fn start(mut command: Command) -> io::Result<(Self, (ChildStdout, ChildStdin))> {
-        let mut browser_slot = Command::new("/bin/sh");
-        browser_slot.args(["-c", KEEPER]).env_clear().process_group(0);
-        let browser_slot = browser_slot.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        command.process_group(browser_slot.id().ok_or(io::ErrorKind::BrokenPipe)?.cast_signed());
+        let mut group_leader = Command::new("/bin/sh");
+        group_leader.args(["-c", GROUP_LEADER]).env_clear().process_group(0);
+        let group_leader = group_leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        command.process_group(group_leader.id().ok_or(io::ErrorKind::BrokenPipe)?.cast_signed());
         let server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let Child { stdin: Some(stdin), stdout: Some(stdout), stderr: Some(stderr), .. } = server else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        Ok((Self { browser_slot, errors: tokio::spawn(tail(stderr)) }, (stdout, stdin)))
+        Ok((Self { group_leader, errors: tokio::spawn(tail(stderr)) }, (stdout, stdin)))
     }
 
     /// Ends it, and gives the last of its standard error.
     pub async fn last_words(self) -> String {
-        drop(self.browser_slot);
+        drop(self.group_leader);
         timeout(LAST_WORDS_WAIT, self.errors).await.ok().and_then(Result::ok).unwrap_or_default()
     }
 }

@@ -90,11 +90,11 @@ impl LedgerStore for Database {
         self.write(move |tx| tx.execute(raise, (Text(day), limit.0)).map(drop)).await
     }
 
-    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Outgoing>) -> StoreResult<()> {
+    async fn notify_once(&self, day: NaiveDate, name: String, posts: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| {
             match tx.execute("INSERT OR IGNORE INTO budget_notices (day, name) VALUES (?, ?)", (Text(day), name))? {
                 0 => Ok(()),
-                _ => outbox::enqueue(tx, &letters),
+                _ => outbox::enqueue(tx, &posts),
             }
         })
         .await

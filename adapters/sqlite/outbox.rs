@@ -1,4 +1,4 @@
-//! Letters that wait to be sent.
+//! Posts that wait to be sent.
 
 use std::collections::BTreeMap;
 
@@ -14,9 +14,9 @@ use super::columns::{Json, Text};
 /// This many of the newest messages with a key can be edited.
 const EDITABLE_MESSAGES: i64 = 10_000;
 
-/// Queues letters as part of another store's transaction.
-pub fn enqueue(tx: &Transaction, letters: &[Outgoing]) -> rusqlite::Result<()> {
-    for Outgoing { to, post } in letters {
+/// Queues posts as part of another store's transaction.
+pub fn enqueue(tx: &Transaction, posts: &[Outgoing]) -> rusqlite::Result<()> {
+    for Outgoing { to, post } in posts {
         let id =
             tx.prepare_cached("INSERT INTO outbox (address, post) VALUES (?, ?)")?.insert((Text(to), Json(post)))?;
         for file in &post.files {
@@ -44,8 +44,8 @@ pub(super) fn outside_in_transit(tx: &Transaction) -> rusqlite::Result<BTreeMap<
 
 #[async_trait]
 impl OutboxStore for Database {
-    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()> {
-        self.write(move |tx| enqueue(tx, &letters)).await
+    async fn enqueue(&self, posts: Vec<Outgoing>) -> StoreResult<()> {
+        self.write(move |tx| enqueue(tx, &posts)).await
     }
 
     async fn last_id(&self) -> StoreResult<Option<i64>> {
@@ -71,7 +71,7 @@ impl OutboxStore for Database {
                     row.try_into()?;
                 let post = Post { files: files(tx, id)?, ..post };
                 let delivery = Delivery { nonce, retry: false, previous: previous.map(|id| id.0) };
-                Ok(Queued { id, letter: Outgoing { to, post }, delivery })
+                Ok(Queued { id, outgoing: Outgoing { to, post }, delivery })
             });
             oldest.optional()
         })
@@ -79,7 +79,7 @@ impl OutboxStore for Database {
     }
 
     async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()> {
-        let (id, to, post) = (queued.id, queued.letter.to, &queued.letter.post);
+        let (id, to, post) = (queued.id, queued.outgoing.to, &queued.outgoing.post);
         let aside = post.aside.then(|| post.text.clone());
         let (key, is_outside, sender) = (post.key.clone(), post.outside, post.sender);
         self.write(move |tx| {
@@ -107,8 +107,8 @@ impl OutboxStore for Database {
         .await
     }
 
-    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
-        self.write(move |tx| remove(tx, id).and_then(|()| enqueue(tx, &letters))).await
+    async fn replace(&self, id: i64, posts: Vec<Outgoing>) -> StoreResult<()> {
+        self.write(move |tx| remove(tx, id).and_then(|()| enqueue(tx, &posts))).await
     }
 
     async fn mark_outside(&self, sent: Sent) -> StoreResult<()> {
@@ -141,11 +141,11 @@ fn remember_key(tx: &Transaction, key: &str, sent: Sent) -> rusqlite::Result<()>
     tx.prepare_cached("DELETE FROM sent_posts WHERE id <= ?")?.execute([newest - EDITABLE_MESSAGES]).map(drop)
 }
 
-fn files(tx: &Transaction, letter: i64) -> rusqlite::Result<Vec<File>> {
+fn files(tx: &Transaction, id: i64) -> rusqlite::Result<Vec<File>> {
     let mut query = tx.prepare_cached("SELECT name, bytes FROM outbox_files WHERE letter_id = ? ORDER BY rowid")?;
-    query.query_map([letter], |row| Ok(File { name: row.get(0)?, bytes: row.get(1)? }))?.collect()
+    query.query_map([id], |row| Ok(File { name: row.get(0)?, bytes: row.get(1)? }))?.collect()
 }
 
-fn remove(tx: &Transaction, letter: i64) -> rusqlite::Result<()> {
-    tx.prepare_cached("DELETE FROM outbox WHERE id = ?")?.execute([letter]).map(drop)
+fn remove(tx: &Transaction, id: i64) -> rusqlite::Result<()> {
+    tx.prepare_cached("DELETE FROM outbox WHERE id = ?")?.execute([id]).map(drop)
 }

@@ -36,11 +36,11 @@ async fn round_trip(text: String) {
         Entry::Result(CallResult { call: "a".into(), text: text.clone(), ..CallResult::default() }),
     ];
     let files = vec![File { name: text.clone(), bytes: text.clone().into() }];
-    let letter = Outgoing { to: place.address, post: Post { files, ..Post::text(&text) } };
+    let outgoing = Outgoing { to: place.address, post: Post { files, ..Post::text(&text) } };
     let commit = Commit {
         entries: entries.clone(),
         taken: vec![message.id],
-        posts: vec![letter.clone()],
+        posts: vec![outgoing.clone()],
         progress: Progress::TurnOver,
         ..Commit::default()
     };
@@ -52,7 +52,7 @@ async fn round_trip(text: String) {
 
     let input = database.running(channel).await.unwrap().unwrap().input;
     assert_eq!((input.system_prompt, input.entries), (text, entries));
-    assert_eq!(database.next(place.address).await.unwrap().unwrap().letter, letter);
+    assert_eq!(database.next(place.address).await.unwrap().unwrap().outgoing, outgoing);
     database.accept(message).await.unwrap();
     assert_eq!(database.pending(channel).await.unwrap(), [], "an answered message is not accepted again");
 }

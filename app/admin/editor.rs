@@ -88,7 +88,7 @@ pub async fn save(memory: &dyn MemoryStore, words: Words, mut draft: Draft) -> R
 async fn replace(memory: &dyn MemoryStore, draft: &Draft) -> StoreResult<Outcome> {
     // A file with a NUL in it could not be read again.
     let typed = text::clean(&draft.text).replace('\0', "");
-    let _writing = memory.hold(MemoryLock::Writing).await?;
+    let _writing = memory.take_lock(MemoryLock::Writing).await?;
     let before = open(memory).await?;
     if typed != before.text {
         if draft.version != before.version {

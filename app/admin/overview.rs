@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use askama::Template;
 use u1z_core::base::{StoreResult, Visible, within};
-use u1z_core::schedule::{Job, Status, Viewer};
+use u1z_core::schedule::{Job, JobViewer, Status};
 use u1z_core::words::Words;
 
 use super::chart;
@@ -89,7 +89,7 @@ async fn reminders(admin: &Admin) -> StoreResult<FirstFew<Line>> {
         let people = (!names.is_empty()).then(|| words.job_for(names.join(", ")));
         Line { text: job.name(words), details: joined([Some(when), repeat, people]) }
     };
-    let coming = admin.schedule.coming(Viewer::household(), None, MOST_REMINDERS).await?;
+    let coming = admin.schedule.coming(JobViewer::household(), None, MOST_REMINDERS).await?;
     Ok(FirstFew::of(coming.total, coming.jobs.into_iter().map(line)))
 }
 

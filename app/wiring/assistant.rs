@@ -38,7 +38,7 @@ impl Assistant {
         mut features: Features,
     ) -> anyhow::Result<Self> {
         let models = models::wire(base, &mut features)?;
-        let overflow = shell::wire(base, &mut features).await?;
+        let long_outputs = shell::wire(base, &mut features).await?;
         web::wire(base, &models, &mut features)?;
         let prompt = memory::wire(base, &models, &mut features).await;
         search::wire(base, &mut features);
@@ -51,7 +51,7 @@ impl Assistant {
         backup::wire(base, &mut features);
         undo::wire(base, &mut features);
         let offered = features.tools.iter().map(|tool| tool.name().to_owned()).collect();
-        let gate = gate::wire(base, overflow, &mut features)?;
+        let gate = gate::wire(base, long_outputs, &mut features)?;
         let (tools, approvals) = (gate.clone(), gate.approvals.clone());
 
         let parts = conversation::Parts { chat: chat.clone(), models: models.clone(), tools, prompt, attachments };

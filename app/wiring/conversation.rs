@@ -7,13 +7,13 @@ use u1z_core::attachments::Attachments;
 use u1z_core::base::{Lifecycle, QueueShare};
 use u1z_core::chat::ChatPort;
 use u1z_core::conversation::{
-    Composer, ConversationCommands, Conversations, Expiry, Intake, News, Recorder, Surroundings, Worker, Workers,
+    ChannelHistory, Composer, ConversationCommands, Conversations, Expiry, Intake, News, Recorder, Worker, Workers,
 };
 use u1z_core::gate::Toolbox;
 use u1z_core::glance::Glance;
 use u1z_core::models::ModelGateway;
 use u1z_core::prompt::SystemPrompt;
-use u1z_core::turn::{LocalTime, Network, Turns};
+use u1z_core::turn::{Network, TimeNotes, Turns};
 
 use super::{Base, Features, discord};
 
@@ -38,14 +38,14 @@ pub async fn wire(
     let Base { database, members, clock, redactor, inbox, outbox, .. } = base;
     let (settings, words) = (&base.settings.config.conversation, base.words);
     let listeners: Arc<dyn Lifecycle> = Arc::new(std::mem::take(&mut features.listeners));
-    let time = LocalTime { clock: clock.clone(), zone: base.zone, words };
+    let time = TimeNotes { clock: clock.clone(), zone: base.zone, words };
 
     let glance = Glance(std::mem::take(&mut features.glance));
     let intake = Intake {
         inbox: database.clone(),
         store: database.clone(),
         news: News { glance, members: members.clone(), time: time.clone() },
-        surroundings: Surroundings {
+        channel_history: ChannelHistory {
             store: database.clone(),
             chat: chat.clone(),
             members: members.clone(),

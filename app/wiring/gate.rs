@@ -12,7 +12,7 @@ use u1z_core::secrets::{GetPassword, PasswordForm};
 use super::{Base, Features};
 
 /// Comes last, because it takes every tool.
-pub fn wire(base: &Base, overflow: Arc<dyn LongOutputStore>, features: &mut Features) -> anyhow::Result<Arc<Gate>> {
+pub fn wire(base: &Base, long_outputs: Arc<dyn LongOutputStore>, features: &mut Features) -> anyhow::Result<Arc<Gate>> {
     let vault = base.vault.clone();
     let members = &base.members;
     let recipients = Recipients { members: members.clone(), outbox: base.outbox.clone(), words: base.words };
@@ -47,7 +47,7 @@ pub fn wire(base: &Base, overflow: Arc<dyn LongOutputStore>, features: &mut Feat
         waiting: WaitingChanges::new(base.database.clone(), recipients.clone(), base.clock.clone()),
         turns: TurnMemory::default(),
         recipients,
-        output: OutputLimit { redactor: base.redactor.clone(), overflow },
+        output: OutputLimit { redactor: base.redactor.clone(), long_outputs },
         clock: base.clock.clone(),
     });
     features.listeners.push(gate.clone());

@@ -3,12 +3,12 @@
 mod audience;
 mod backoff;
 mod clock;
+mod clock_reading;
 mod error;
 mod ids;
 mod lifecycle;
 mod match_key;
 mod place;
-mod reading;
 mod swap;
 pub mod text;
 mod wakeup;
@@ -19,12 +19,12 @@ pub use backoff::{Backoff, retry_forever};
 #[cfg(test)]
 pub use clock::MockClock;
 pub use clock::{Clock, within};
+pub use clock_reading::{ClockReading, LATE};
 pub use error::{StoreError, StoreResult};
 pub use ids::{BadId, ChannelId, ConversationId, MessageId, UserId};
 pub use lifecycle::{Ending, Lifecycle, TurnOutcome};
 pub use match_key::MatchKey;
 pub use place::{Address, Caller, Member, Place, QueueShare, Scope};
-pub use reading::{ClockReading, LATE};
 pub use swap::Swap;
 pub use wakeup::Wakeup;
 pub use web::{is_web, web_address};

@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 
 use super::{Backoff, Clock, StoreResult};
 
-/// One loop waits, and anyone may ring. A ring while the loop is busy ends its next wait.
+/// One loop waits, and anyone may wake it. Waking it while it is busy ends its next wait.
 #[derive(Clone, Debug, Default)]
 pub struct Wakeup(Arc<Notify>);
 
@@ -22,7 +22,7 @@ impl Wakeup {
         self.0.notified().await;
     }
 
-    /// For ever keeps one `work` running for each lane that `waiting` lists, so that no lane waits for another.
+    /// For ever keeps one `work` running for each queue that `waiting` lists, so that no queue waits for another.
     pub async fn serve<
         Queue: Copy + Ord,
         Listing: Future<Output = StoreResult<Vec<Queue>>>,

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chrono::NaiveDate;
 
 use super::days_text::{DaysText, remarks, subject, warning_line};
-use super::{AgendaItem, Calendar, CalendarError, Details, Occurrence, View, When};
+use super::{AgendaItem, Calendar, CalendarError, Details, EventOccurrence, View, When};
 use crate::base::Visible;
 use crate::base::text::{one_line, preview};
 use crate::chat::Post;
@@ -82,7 +82,7 @@ impl View {
 }
 
 /// When, what, where, who and the note, leaving out the day that is `understood`.
-fn describe(words: Words, occurrence: &Occurrence, understood: Option<NaiveDate>) -> String {
+fn describe(words: Words, occurrence: &EventOccurrence, understood: Option<NaiveDate>) -> String {
     let (start, end, details) = (occurrence.when(), occurrence.until(), &occurrence.details);
     let said = |when: When, understood: Option<NaiveDate>| match when {
         When::Day(day) => words.date(day),
@@ -103,13 +103,17 @@ fn describe(words: Words, occurrence: &Occurrence, understood: Option<NaiveDate>
 
 /// For an alert. The subject comes first, since a phone's notification shows little more.
 /// Days have their dates, because the message stays while "today" moves on.
-pub(super) fn announcement(words: Words, occurrence: &Occurrence, today: NaiveDate) -> String {
+pub(super) fn announcement(words: Words, occurrence: &EventOccurrence, today: NaiveDate) -> String {
     let times = spoken_times(words, occurrence, |day| words.brief_date(day, today));
     with_note(format!("{} · {times}", subject(words, &occurrence.details, LONGEST_TITLE)), &occurrence.details)
 }
 
 /// `3월 5일(금) 오후 3시–4시`
-pub(super) fn spoken_times(words: Words, occurrence: &Occurrence, name_day: impl Fn(NaiveDate) -> String) -> String {
+pub(super) fn spoken_times(
+    words: Words,
+    occurrence: &EventOccurrence,
+    name_day: impl Fn(NaiveDate) -> String,
+) -> String {
     let said = |when: When| match when {
         When::Day(day) => name_day(day),
         When::Time(local) => format!("{} {}", name_day(local.date()), words.spoken_time(local.time())),

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::agenda::announcement;
-use super::ics::{Occurrence, Series, edited_at};
+use super::ics::{EventOccurrence, Series, edited_at};
 use super::when::{TimeRange, instant};
 use super::{Alerting, Calendar, MOST_OCCURRENCES, Record};
 use crate::base::{Address, Audience, StoreResult, UserId, Visible};
@@ -72,7 +72,7 @@ pub struct AlertsChecked {
 /// One alarm of one occurrence.
 struct Alarm {
     at: DateTime<Utc>,
-    occurrence: Occurrence,
+    occurrence: EventOccurrence,
 }
 
 #[async_trait]
@@ -162,9 +162,9 @@ impl Calendar {
         SEARCHES.into_iter().find_map(first_within)
     }
 
-    /// Those after the start of `span`, up to and at its end.
+    /// The alarms after the start of `span`, up to and including its end.
     fn alarms(&self, series: &Series, span: TimeRange) -> Vec<Alarm> {
-        // For a change of the clocks, and for an occurrence that has a time where its series has none.
+        // The search is widened for a change of the clocks, and for a timed occurrence of an all-day series.
         let slack = TimeDelta::hours(3) + self.settings.alert_anchor(true);
         let mut alarms = Vec::new();
         for &offset in &series.alarms {
@@ -177,7 +177,7 @@ impl Calendar {
         alarms
     }
 
-    fn alarm_time(&self, series: &Series, occurrence: &Occurrence, offset: TimeDelta) -> DateTime<Utc> {
+    fn alarm_time(&self, series: &Series, occurrence: &EventOccurrence, offset: TimeDelta) -> DateTime<Utc> {
         // One occurrence of an all-day series may have a time, or the other way round.
         let anchor = |all_day| self.settings.alert_anchor(all_day);
         let offset = offset - anchor(series.is_all_day()) + anchor(occurrence.all_day);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chrono::NaiveDate;
 
-use super::ics::{Details, Occurrence};
+use super::ics::{Details, EventOccurrence};
 use super::store::EventOwner;
 use super::view::{ShownEvent, View};
 use crate::base::Audience;
@@ -94,7 +94,7 @@ impl DaysText<'_> {
 }
 
 /// The part of `day` that the occurrence takes: `오후 3시–4시`, `종일`, or which of its days this is.
-fn times_on(day: NaiveDate, occurrence: &Occurrence, words: Words) -> String {
+fn times_on(day: NaiveDate, occurrence: &EventOccurrence, words: Words) -> String {
     let (first, last) = occurrence.days().into_inner();
     let [start, end] = [occurrence.start, occurrence.end].map(|time| words.spoken_time(time.time()));
     let which_day = || words.day_of_days((day - first).num_days() + 1, (last - first).num_days() + 1);

@@ -35,7 +35,7 @@ pub use account_store::AccountStore;
 pub use agenda::{Agenda, Agendas};
 pub use choice::named_calendars;
 pub use commands::CalendarCommands;
-pub use ics::{BadFile, Details, LARGEST_FILE, Occurrence, Rule, TooMany};
+pub use ics::{BadFile, Details, EventOccurrence, LARGEST_FILE, Rule, TooMany};
 pub use month::{Colour, Month, MonthEvent, MonthPainter};
 pub use sources::{CalendarServer, Feed, HolidayFile, ServerCalendar, ServerError, Sources, Subscription, read_feed};
 pub use store::{Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore, Record, Remote};
@@ -130,7 +130,7 @@ pub struct Calendar {
 }
 
 impl Calendar {
-    /// `changed` must also ring when another process has written to `store`.
+    /// `changed` must also be woken when another process has written to `store`.
     pub fn new(
         store: Arc<dyn CalendarStore>,
         changed: Wakeup,

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use async_trait::async_trait;
 use chrono::{Datelike, Days, Months, NaiveDate, NaiveTime, TimeDelta, Weekday};
 
-use super::ics::Occurrence;
+use super::ics::EventOccurrence;
 use super::store::EventOwner;
 use super::view::{AgendaItem, ShownEvent, View};
 use crate::base::text::one_line;
@@ -121,7 +121,7 @@ impl Month {
 }
 
 /// An evening that runs past midnight is on its first day only, or it would look like two days away.
-fn drawn_days(occurrence: &Occurrence) -> RangeInclusive<NaiveDate> {
+fn drawn_days(occurrence: &EventOccurrence) -> RangeInclusive<NaiveDate> {
     let (first, last) = occurrence.days().into_inner();
     let is_short = !occurrence.all_day && occurrence.end - occurrence.start < TimeDelta::days(1);
     first..=if is_short { first } else { last }

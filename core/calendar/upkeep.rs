@@ -84,7 +84,7 @@ impl Calendar {
                 (ONE_SHARED, only.href, self.words.one_calendar_shared(literal(&only.name, 100), others))
             }
         };
-        let posts = outbox.letters(Address::Member(members.owner().id), Post::text(text));
+        let posts = outbox.prepare(Address::Member(members.owner().id), Post::text(text));
         self.store.notify_once(notice, subject, posts).await?;
         outbox.wake();
         Ok(())

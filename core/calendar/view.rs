@@ -8,7 +8,7 @@ use std::time::Duration;
 use chrono::{NaiveDate, TimeDelta};
 
 use super::holidays::{Holiday, Holidays};
-use super::ics::{Occurrence, Rule, Series};
+use super::ics::{EventOccurrence, Rule, Series};
 use super::lunar::LunarDate;
 use super::when::{When, span_of};
 use super::{Calendar, CalendarError, EventOwner, MOST_OCCURRENCES, Record, Subscription};
@@ -30,7 +30,7 @@ pub enum AgendaItem {
 }
 
 pub struct ShownEvent {
-    pub occurrence: Occurrence,
+    pub occurrence: EventOccurrence,
     pub about: Arc<EventFacts>,
     /// Another of this view is at the same time, and may be for the same person.
     pub clashes: bool,

@@ -18,12 +18,12 @@ pub trait Controls: Send + Sync {
     }
 
     /// Answers one of its [`Self::commands`].
-    async fn command(&self, _asker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
+    async fn command(&self, _invoker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
         Ok(Post::default())
     }
 
     /// Answers a press, whose action has lost the prefix. Any member who sees a button can press it.
-    async fn press(&self, _asker: &Invoker, _press: &Press) -> StoreResult<Pressed> {
+    async fn press(&self, _invoker: &Invoker, _press: &Press) -> StoreResult<Pressed> {
         Ok(Pressed::Stale)
     }
 }
@@ -44,7 +44,7 @@ pub struct CommandSpec {
     pub name: &'static str,
     /// At most 100 characters.
     pub description: String,
-    /// Only the asker sees the answer.
+    /// Only whoever gave the command sees the answer.
     pub private: bool,
     pub input: Input,
 }

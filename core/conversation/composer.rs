@@ -35,11 +35,11 @@ impl Composer {
         }
         post.text += &receipts.text;
         post.buttons = [receipts.buttons, buttons].concat();
-        self.outbox.letters(place.address, post)
+        self.outbox.prepare(place.address, post)
     }
 
     pub(super) fn notice(&self, place: &Place, speaker: UserId, text: &str) -> Vec<Outgoing> {
-        self.outbox.letters(place.address, Post { fallback: Some(speaker), ..self.for_a_phone(place, text) })
+        self.outbox.prepare(place.address, Post { fallback: Some(speaker), ..self.for_a_phone(place, text) })
     }
 
     pub(super) fn progress(&self, place: &Place, text: &str) -> Vec<Outgoing> {
@@ -47,7 +47,7 @@ impl Composer {
         if place.is_job() {
             return Vec::new();
         }
-        self.outbox.letters(place.address, Post { silent: true, ..self.for_a_phone(place, text) })
+        self.outbox.prepare(place.address, Post { silent: true, ..self.for_a_phone(place, text) })
     }
 
     /// The model's words can ping members, and nobody else.

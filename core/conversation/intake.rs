@@ -5,21 +5,21 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use super::surroundings::{last_message, speaker};
-use super::{ConversationStore, InboxStore, News, Surroundings};
+use super::channel_history::{last_message, speaker};
+use super::{ChannelHistory, ConversationStore, InboxStore, News};
 use crate::attachments::Attachments;
 use crate::base::{Caller, StoreResult};
 use crate::chat::{Attachment, Incoming};
 use crate::transcript::{Entry, Message};
-use crate::turn::{Arrival, Arrivals, LocalTime, NOTHING_TO_SAY, STALE_TIME};
+use crate::turn::{Arrival, Arrivals, NOTHING_TO_SAY, STALE_TIME, TimeNotes};
 
 pub struct Intake {
     pub inbox: Arc<dyn InboxStore>,
     pub store: Arc<dyn ConversationStore>,
     pub news: News,
-    pub surroundings: Surroundings,
+    pub channel_history: ChannelHistory,
     pub attachments: Arc<dyn Attachments>,
-    pub time: LocalTime,
+    pub time: TimeNotes,
 }
 
 #[async_trait]
@@ -44,10 +44,11 @@ impl Arrivals for Intake {
             let context = self.store.channel_context(channel).await?;
             // The asides before a message that is taken just now are still stored.
             let shown_up_to = arrival.messages.last().copied();
-            let earlier = self.surroundings.before(message, &context, last_message, shown_up_to, &pending_ids).await?;
+            let earlier =
+                self.channel_history.before(message, &context, last_message, shown_up_to, &pending_ids).await?;
             arrival.entries.extend(earlier);
             arrival.entries.extend(self.time_note(message, previous.replace(message.sent_at)));
-            arrival.entries.extend(self.surroundings.quoted(message, &context));
+            arrival.entries.extend(self.channel_history.quoted(message, &context));
             self.read(caller, message, &mut arrival).await;
             arrival.messages.push(message.id);
             last_message = last_message.max(Some(message.id));
@@ -57,7 +58,7 @@ impl Arrivals for Intake {
 }
 
 impl Intake {
-    /// A message needs none if it joins the turn together with a `previous` one of the same time.
+    /// A message needs no note of the time if it joins the turn together with a `previous` one of the same time.
     fn time_note(&self, message: &Incoming, previous: Option<DateTime<Utc>>) -> Option<Entry> {
         if previous.is_some_and(|previous| message.sent_at - previous <= STALE_TIME) {
             return None;
@@ -75,7 +76,7 @@ impl Intake {
     /// Adds the message with what it brings along, and any word for its sender about that.
     async fn read(&self, caller: &Caller, message: &Incoming, arrival: &mut Arrival) {
         // A forward cannot hold a mention, so in a channel it is followed by a reply that does.
-        let quoted = message.quoted.iter().filter(|quoted| self.surroundings.is_of_household(&quoted.speaker));
+        let quoted = message.quoted.iter().filter(|quoted| self.channel_history.is_of_household(&quoted.speaker));
         // A quoted recording is not the sender's own voice.
         let files = quoted.clone().flat_map(|quoted| &quoted.attachments);
         let mut attachments: Vec<_> = files.map(|file| Attachment { voice: false, ..file.clone() }).collect();

@@ -18,7 +18,7 @@ pub struct OpenJournal<'a> {
     caller: Caller,
     input: ModelInput,
     unsaved: Commit,
-    /// For the answer. A crash loses them.
+    /// They go under the answer. They are not stored, so a crash loses them.
     buttons: Vec<Button>,
 }
 

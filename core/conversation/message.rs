@@ -74,7 +74,7 @@ impl Tool for Messenger {
             None if text.is_empty() => return Err(ToolError::new("Not sent: give `text`, or a `path`.")),
             None => None,
         };
-        let draft = Draft { text, file };
+        let draft = MessageDraft { text, file };
         let entries = self.entries(caller).await?;
         self.ask_to_disclose(caller, permit, &recipients, &draft, entries.as_deref()).await?;
 
@@ -88,7 +88,7 @@ impl Tool for Messenger {
     }
 }
 
-struct Draft<'a> {
+struct MessageDraft<'a> {
     text: &'a str,
     file: Option<File>,
 }
@@ -122,7 +122,7 @@ impl Messenger {
         caller: &Caller,
         permit: &dyn Permit,
         recipients: &[Member],
-        draft: &Draft<'_>,
+        draft: &MessageDraft<'_>,
         entries: Option<&[Entry]>,
     ) -> Result<(), ToolError> {
         let said_here = self.members.audience_of(caller.place.scope);
@@ -144,7 +144,7 @@ impl Messenger {
         Ok(permit.ask(proposed.summarised(summary).may_wait(fingerprint.finish().to_string())).await?)
     }
 
-    fn post(&self, caller: &Caller, draft: &Draft<'_>, follows_outside_content: bool) -> Post {
+    fn post(&self, caller: &Caller, draft: &MessageDraft<'_>, follows_outside_content: bool) -> Post {
         let mut text = self.words.message_from(literal(&caller.member.name, LONGEST_NAME));
         if !draft.text.is_empty() {
             // All of it is one quote, so that none of it can pass for u1z's own words.
@@ -161,7 +161,7 @@ impl Messenger {
     }
 
     /// Only those whom all of it has reached are on the receipt.
-    fn report(&self, draft: &Draft<'_>, outcomes: Vec<(Member, PostOutcome)>) -> ToolResult {
+    fn report(&self, draft: &MessageDraft<'_>, outcomes: Vec<(Member, PostOutcome)>) -> ToolResult {
         let (mut reached, mut remarks) = (Vec::new(), Vec::new());
         for (member, outcome) in outcomes {
             let name = &member.name;
@@ -187,7 +187,7 @@ impl Messenger {
     }
 }
 
-impl Draft<'_> {
+impl MessageDraft<'_> {
     fn in_brief(&self) -> String {
         let file = self.file.as_ref().map(|file| format!(" 📎 {}", preview(&file.name, LONGEST_NAME)));
         format!("{}{}", preview(self.text, TEXT_IN_RECEIPT), file.unwrap_or_default()).trim().to_owned()

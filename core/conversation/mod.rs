@@ -1,5 +1,6 @@
 //! A channel's messages, from the inbox to the end of their conversation.
 
+mod channel_history;
 mod commands;
 mod composer;
 mod conversations;
@@ -11,7 +12,6 @@ mod message;
 mod news;
 mod recorder;
 mod store;
-mod surroundings;
 mod worker;
 mod workers;
 
@@ -20,6 +20,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use chrono::TimeDelta;
 use serde::Deserialize;
 
+pub use channel_history::ChannelHistory;
 pub use commands::ConversationCommands;
 pub use composer::Composer;
 pub use conversations::Conversations;
@@ -30,7 +31,6 @@ pub use message::{DELIVERY_WAIT, FileReader, Messenger};
 pub use news::News;
 pub use recorder::Recorder;
 pub use store::{ChannelContext, Commit, Conversation, ConversationStore, NewConversation, Progress};
-pub use surroundings::Surroundings;
 pub use worker::Worker;
 pub use workers::Workers;
 

@@ -8,7 +8,7 @@ use crate::glance::Glance;
 use crate::members::Members;
 use crate::notes::{Note, Readers};
 use crate::transcript::Entry;
-use crate::turn::{LocalTime, STALE_TIME};
+use crate::turn::{STALE_TIME, TimeNotes};
 
 /// Of more notes than this, only the newest are given.
 const MOST_NOTES: usize = 20;
@@ -17,7 +17,7 @@ const LONGEST_NOTE: usize = 1000;
 pub struct News {
     pub glance: Glance,
     pub members: Arc<Members>,
-    pub time: LocalTime,
+    pub time: TimeNotes,
 }
 
 impl News {

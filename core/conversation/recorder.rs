@@ -20,7 +20,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub(super) async fn commit(&self, channel: ChannelId, commit: Commit) -> StoreResult<()> {
-        // Also if this is dropped, when the commit may go through all the same.
+        // The outbox is woken even if this future is dropped, since the commit may still go through.
         let _wake = (!commit.posts.is_empty()).then(|| WakeOnDrop(&self.outbox));
         self.store.commit(channel, commit, self.clock.now()).await
     }

@@ -52,7 +52,7 @@ pub struct Commit {
 pub enum Progress {
     #[default]
     Unchanged,
-    /// It has got further, so the crashes before were not its messages' doing.
+    /// The turn has got further, so earlier crashes no longer count against its messages.
     Advanced,
     /// Its messages leave the inbox. The crashes during it are not held against those that waited.
     TurnOver,
@@ -98,7 +98,7 @@ pub trait ConversationStore: Send + Sync {
     /// The entries of the last conversation to end in `place`, unless it is memorised.
     async fn unmemorised(&self, place: Place) -> StoreResult<Vec<Entry>>;
 
-    async fn begin(&self, beginning: NewConversation) -> StoreResult<ConversationId>;
+    async fn begin(&self, conversation: NewConversation) -> StoreResult<ConversationId>;
 
     /// The entries go to the channel's running conversation, and nowhere if there is none.
     /// `at` becomes the time of its last message if they hold more than the progress of calls.

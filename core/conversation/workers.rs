@@ -29,7 +29,7 @@ pub struct Workers {
     clock: Arc<dyn Clock>,
     queue_share: QueueShare,
     channel_workers: Mutex<BTreeMap<ChannelId, Arc<ChannelWorker>>>,
-    /// Turns that one more crash would set aside go one at a time, so that it counts against its cause alone.
+    /// Turns on their last try run one at a time, so that a crash is blamed only on the turn that caused it.
     last_try: tokio::sync::Mutex<()>,
 }
 
@@ -146,7 +146,7 @@ impl Workers {
         let channel_worker = self.channel_worker(channel);
         let mut backoff = Backoff::default();
         loop {
-            // Before the wait for the lock, or an interrupter that came meanwhile would sit out the whole turn.
+            // Listen before waiting for the lock, or a `/stop` during that wait would be missed.
             let interrupted = channel_worker.interrupt.notified();
             let turn_lock = channel_worker.turn_lock.lock().await;
             let mut asked = None;

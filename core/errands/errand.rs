@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::report::{Extent, Reporter};
+use super::report::{ReportExtent, Reporter};
 use super::signs::Label;
 use super::word_lists::has_phrase;
 use super::{
     Browser, BrowserError, BrowserPage, HeldRequest, Interaction, KeyboardKey, Navigation, PageState, PressTarget,
-    RequestGuard, Verdict, blocks, guard, login, question,
+    RequestGuard, RequestVerdict, blocks, guard, login, question,
 };
 use crate::base::web_address;
 use crate::chat::File;
@@ -228,7 +228,7 @@ impl Errand {
         Ok(screenshot_file(self.browser.screenshot().await?))
     }
 
-    pub fn report(&mut self, extent: Extent) -> Output {
+    pub fn report(&mut self, extent: ReportExtent) -> Output {
         self.reporter.report(&self.page, extent, &self.redactor)
     }
 
@@ -278,9 +278,9 @@ impl Errand {
         // Some were held while a member was answering for an earlier one.
         for held in held {
             match self.guard.judge(&held.request) {
-                Verdict::Ask => open.push(held),
-                Verdict::Send => drop(self.browser.send_held(&held.id).await?),
-                Verdict::Refuse | Verdict::Drop => self.browser.drop_held(&held.id).await?,
+                RequestVerdict::Ask => open.push(held),
+                RequestVerdict::Send => drop(self.browser.send_held(&held.id).await?),
+                RequestVerdict::Refuse | RequestVerdict::Drop => self.browser.drop_held(&held.id).await?,
             }
         }
         let requests: Vec<_> = open.iter().map(|held| held.request.clone()).collect();
@@ -318,7 +318,7 @@ impl Errand {
         }
     }
 
-    fn describe(&self, target: &PressTarget, title: &str, requests: &[super::Request]) -> String {
+    fn describe(&self, target: &PressTarget, title: &str, requests: &[super::BrowserRequest]) -> String {
         question::describe(self.words, &self.redactor, title, target, requests)
     }
 

@@ -1,6 +1,6 @@
 //! What a GraphQL request does, which its address never says.
 
-use super::request::Field;
+use super::request::FormField;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum GraphQl {
@@ -11,7 +11,7 @@ pub enum GraphQl {
 
 impl GraphQl {
     /// `None` unless the fields hold a document. A stored query has only its name to go by.
-    pub fn of(fields: &[Field]) -> Option<Self> {
+    pub fn of(fields: &[FormField]) -> Option<Self> {
         let texts = fields.iter().filter(|field| field.name == "query" && field.value.contains('{'));
         let documents: Vec<_> = texts.map(|field| outer_names(&field.value)).collect();
         let keywords = || documents.iter().flatten().filter(|(depth, _)| *depth == 0);

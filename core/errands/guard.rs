@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use url::Url;
 
 use super::PressTarget;
-use super::purpose::{ParsedRequest, Purpose};
-use super::request::{Request, RequestKind};
+use super::purpose::{ParsedRequest, RequestPurpose};
+use super::request::{BrowserRequest, RequestKind};
 use super::signs::{Label, PageKind, names_a_cart};
 use crate::base::lock;
 use crate::base::text::preview;
@@ -19,7 +19,7 @@ const MOST_REPORTED: usize = 3;
 const LONGEST_REQUEST: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum RequestVerdict {
     Send,
     /// It waits for a member.
     Ask,
@@ -39,7 +39,7 @@ struct State {
     /// The shapes of the writes that pages have sent by themselves.
     background: BTreeSet<String>,
     /// Approved after its page had stopped waiting for it. It may be sent once more.
-    overdue: Vec<Request>,
+    overdue: Vec<BrowserRequest>,
     unsent: Unsent,
 }
 
@@ -54,11 +54,11 @@ pub struct Unsent {
 enum Activity {
     #[default]
     Idle,
-    Opening(Answer),
-    Pressing(Press),
+    Opening(MemberAnswer),
+    Pressing(CurrentPress),
 }
 
-struct Press {
+struct CurrentPress {
     pages: Vec<Url>,
     label: Label,
     page: PageKind,
@@ -67,7 +67,7 @@ struct Press {
     /// It sends a sign-in form that u1z filled.
     signs_in: bool,
     phase: Phase,
-    answer: Answer,
+    answer: MemberAnswer,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ enum Phase {
 }
 
 #[derive(Clone, Default)]
-enum Answer {
+enum MemberAnswer {
     #[default]
     Unasked,
     /// It covers what the same action goes on to send to this site.
@@ -89,12 +89,12 @@ enum Answer {
 }
 
 impl RequestGuard {
-    pub fn judge(&self, request: &Request) -> Verdict {
+    pub fn judge(&self, request: &BrowserRequest) -> RequestVerdict {
         if !crate::base::is_web(&request.url) || request.method == "OPTIONS" {
-            return Verdict::Send;
+            return RequestVerdict::Send;
         }
         if request.body.len() + request.url.as_str().len() > LONGEST_REQUEST {
-            return Verdict::Drop;
+            return RequestVerdict::Drop;
         }
         lock(&self.0).judge(&ParsedRequest::of(request))
     }
@@ -109,13 +109,13 @@ impl RequestGuard {
     }
 
     pub(super) fn begin_opening(&self) {
-        lock(&self.0).activity = Activity::Opening(Answer::Unasked);
+        lock(&self.0).activity = Activity::Opening(MemberAnswer::Unasked);
     }
 
     /// `least` is what an earlier press has shown this one to be.
     pub(super) fn begin_press(&self, target: &PressTarget, least: Label, signs_in: bool) {
         let (pages, label, page) = (target.pages.clone(), Label::of(target).max(least), PageKind::of(target));
-        let press = Press {
+        let press = CurrentPress {
             pages,
             label,
             page,
@@ -123,7 +123,7 @@ impl RequestGuard {
             names_a_cart: names_a_cart(target),
             signs_in,
             phase: Phase::Acting,
-            answer: Answer::Unasked,
+            answer: MemberAnswer::Unasked,
         };
         lock(&self.0).activity = Activity::Pressing(press);
     }
@@ -150,13 +150,13 @@ impl RequestGuard {
     }
 
     pub(super) fn await_answer(&self) {
-        if let Activity::Pressing(press @ Press { phase: Phase::Acting, .. }) = &mut lock(&self.0).activity {
+        if let Activity::Pressing(press @ CurrentPress { phase: Phase::Acting, .. }) = &mut lock(&self.0).activity {
             press.phase = Phase::Resting;
         }
     }
 
-    pub(super) fn record_answer(&self, asked: &Request, approved: bool) {
-        let given = if approved { Answer::Approved(asked.url.clone()) } else { Answer::Refused };
+    pub(super) fn record_answer(&self, asked: &BrowserRequest, approved: bool) {
+        let given = if approved { MemberAnswer::Approved(asked.url.clone()) } else { MemberAnswer::Refused };
         match &mut lock(&self.0).activity {
             Activity::Idle => {}
             Activity::Opening(answer) => *answer = given,
@@ -168,7 +168,7 @@ impl RequestGuard {
         }
     }
 
-    pub(super) fn allow_once_more(&self, request: Request) {
+    pub(super) fn allow_once_more(&self, request: BrowserRequest) {
         lock(&self.0).overdue.push(request);
     }
 
@@ -185,61 +185,66 @@ impl RequestGuard {
 }
 
 impl State {
-    fn judge(&mut self, parsed: &ParsedRequest) -> Verdict {
+    fn judge(&mut self, parsed: &ParsedRequest) -> RequestVerdict {
         let (request, purpose) = (parsed.request, parsed.purpose());
         let is_page = request.kind == RequestKind::Page;
         let verdict = match &mut self.activity {
             Activity::Pressing(press) if press.may_have_caused(parsed, purpose, &self.background) => {
                 let verdict = press.answer.apply(press.judge(request, purpose), request, press.covers(purpose));
-                if is_page && verdict == Verdict::Send {
+                if is_page && verdict == RequestVerdict::Send {
                     press.phase = Phase::Navigated;
                 }
                 verdict
             }
             Activity::Opening(answer) if is_page && request.is_get() => match purpose {
-                Purpose::Order => Verdict::Refuse,
-                Purpose::Unknown | Purpose::Account => answer.apply(Verdict::Ask, request, true),
-                _ => Verdict::Send,
+                RequestPurpose::Order => RequestVerdict::Refuse,
+                RequestPurpose::Unknown | RequestPurpose::Account => answer.apply(RequestVerdict::Ask, request, true),
+                _ => RequestVerdict::Send,
             },
             _ => return self.judge_background(parsed, purpose),
         };
-        if verdict == Verdict::Refuse {
+        if verdict == RequestVerdict::Refuse {
             report(&mut self.unsent.refused, request);
         }
-        if let Some(at) = self.overdue.iter().position(|approved| verdict == Verdict::Ask && approved == request) {
+        if let Some(at) = self.overdue.iter().position(|approved| verdict == RequestVerdict::Ask && approved == request)
+        {
             self.overdue.remove(at);
-            return Verdict::Send;
+            return RequestVerdict::Send;
         }
         verdict
     }
 
-    fn judge_background(&mut self, parsed: &ParsedRequest, purpose: Purpose) -> Verdict {
+    fn judge_background(&mut self, parsed: &ParsedRequest, purpose: RequestPurpose) -> RequestVerdict {
         match purpose {
-            Purpose::Browse | Purpose::Read | Purpose::Query | Purpose::SignIn => Verdict::Send,
-            Purpose::Cart | Purpose::CartChange => Verdict::Send,
-            Purpose::Telemetry => Verdict::Drop,
-            Purpose::Order | Purpose::Account | Purpose::Unknown => {
+            RequestPurpose::Browse | RequestPurpose::Read | RequestPurpose::Query | RequestPurpose::SignIn => {
+                RequestVerdict::Send
+            }
+            RequestPurpose::Cart | RequestPurpose::CartChange => RequestVerdict::Send,
+            RequestPurpose::Telemetry => RequestVerdict::Drop,
+            RequestPurpose::Order | RequestPurpose::Account | RequestPurpose::Unknown => {
                 if self.background.len() < MOST_SHAPES && self.background.insert(preview(&parsed.shape(), 500).into()) {
                     report(&mut self.unsent.dropped, parsed.request);
                 }
-                Verdict::Drop
+                RequestVerdict::Drop
             }
         }
     }
 }
 
-impl Press {
+impl CurrentPress {
     /// Doubt is safe here: what is not the press's doing is dropped, unless it is known to be harmless.
-    fn may_have_caused(&self, parsed: &ParsedRequest, purpose: Purpose, background: &BTreeSet<String>) -> bool {
+    fn may_have_caused(&self, parsed: &ParsedRequest, purpose: RequestPurpose, background: &BTreeSet<String>) -> bool {
         let request = parsed.request;
         let is_own_site = self.pages.iter().any(|page| is_same_site(page, &request.url));
         let is_routine = || background.contains(&*preview(&parsed.shape(), 500));
         let sends_a_form = || !request.is_get() && parsed.looks_like_a_form();
         // In the background these would be sent, though they may be a late order, or one on another host.
-        let has_harmless_name =
-            matches!(purpose, Purpose::Read | Purpose::SignIn | Purpose::Cart | Purpose::CartChange);
+        let has_harmless_name = matches!(
+            purpose,
+            RequestPurpose::Read | RequestPurpose::SignIn | RequestPurpose::Cart | RequestPurpose::CartChange
+        );
         match (request.kind, self.phase) {
-            _ if purpose == Purpose::Telemetry => false,
+            _ if purpose == RequestPurpose::Telemetry => false,
             (RequestKind::Page, _) => true,
             (RequestKind::Asset, _) | (_, Phase::Navigated) => false,
             _ if has_harmless_name && !request.is_get() && self.is_near_money() => true,
@@ -248,34 +253,42 @@ impl Press {
         }
     }
 
-    fn judge(&self, request: &Request, purpose: Purpose) -> Verdict {
+    fn judge(&self, request: &BrowserRequest, purpose: RequestPurpose) -> RequestVerdict {
         let is_page = request.kind == RequestKind::Page;
         let is_near_money = self.is_near_money();
         let is_plain = self.label == Label::Other && !is_near_money;
         let leaves_by_button = is_page && !self.is_link && self.phase != Phase::Navigated && request.url.path() != "/";
         match purpose {
-            Purpose::Query => Verdict::Send,
+            RequestPurpose::Query => RequestVerdict::Send,
             // Beside a cart, pages fetch ways to pay just to show them.
-            Purpose::Order if request.is_get() && !is_page && self.label != Label::Pays => Verdict::Drop,
-            Purpose::Order => Verdict::Refuse,
-            _ if self.label == Label::Pays && self.page >= PageKind::Deposit => Verdict::Refuse,
-            Purpose::Read if !is_page && (request.is_get() || self.page != PageKind::Account) => Verdict::Send,
-            _ if self.label == Label::Pays => Verdict::Refuse,
-            _ if self.signs_in => Verdict::Send,
-            // Some shops order by GET.
-            Purpose::Browse if self.page == PageKind::Checkout && leaves_by_button => Verdict::Ask,
-            Purpose::Browse if self.label != Label::Commits => Verdict::Send,
-            Purpose::Read | Purpose::Cart | Purpose::SignIn if request.is_get() => Verdict::Send,
-            Purpose::Cart | Purpose::CartChange if self.names_a_cart && self.label != Label::Commits => Verdict::Send,
-            Purpose::CartChange if self.label == Label::Other => Verdict::Send,
-            // An option or a product's card may show a price.
-            Purpose::CartChange if self.label == Label::MentionsPayment && self.page != PageKind::Checkout => {
-                Verdict::Send
+            RequestPurpose::Order if request.is_get() && !is_page && self.label != Label::Pays => RequestVerdict::Drop,
+            RequestPurpose::Order => RequestVerdict::Refuse,
+            _ if self.label == Label::Pays && self.page >= PageKind::Deposit => RequestVerdict::Refuse,
+            RequestPurpose::Read if !is_page && (request.is_get() || self.page != PageKind::Account) => {
+                RequestVerdict::Send
             }
-            Purpose::SignIn if is_plain => Verdict::Send,
-            Purpose::Read | Purpose::Cart if is_plain && self.page == PageKind::Other => Verdict::Send,
-            _ if is_near_money => Verdict::Refuse,
-            _ => Verdict::Ask,
+            _ if self.label == Label::Pays => RequestVerdict::Refuse,
+            _ if self.signs_in => RequestVerdict::Send,
+            // Some shops order by GET.
+            RequestPurpose::Browse if self.page == PageKind::Checkout && leaves_by_button => RequestVerdict::Ask,
+            RequestPurpose::Browse if self.label != Label::Commits => RequestVerdict::Send,
+            RequestPurpose::Read | RequestPurpose::Cart | RequestPurpose::SignIn if request.is_get() => {
+                RequestVerdict::Send
+            }
+            RequestPurpose::Cart | RequestPurpose::CartChange if self.names_a_cart && self.label != Label::Commits => {
+                RequestVerdict::Send
+            }
+            RequestPurpose::CartChange if self.label == Label::Other => RequestVerdict::Send,
+            // An option or a product's card may show a price.
+            RequestPurpose::CartChange if self.label == Label::MentionsPayment && self.page != PageKind::Checkout => {
+                RequestVerdict::Send
+            }
+            RequestPurpose::SignIn if is_plain => RequestVerdict::Send,
+            RequestPurpose::Read | RequestPurpose::Cart if is_plain && self.page == PageKind::Other => {
+                RequestVerdict::Send
+            }
+            _ if is_near_money => RequestVerdict::Refuse,
+            _ => RequestVerdict::Ask,
         }
     }
 
@@ -284,16 +297,18 @@ impl Press {
     }
 
     /// Whether an approval of an earlier request can stand for this one.
-    fn covers(&self, purpose: Purpose) -> bool {
-        purpose == Purpose::Browse || purpose != Purpose::Account && self.page != PageKind::Account
+    fn covers(&self, purpose: RequestPurpose) -> bool {
+        purpose == RequestPurpose::Browse || purpose != RequestPurpose::Account && self.page != PageKind::Account
     }
 }
 
-impl Answer {
-    fn apply(&self, verdict: Verdict, request: &Request, may_cover: bool) -> Verdict {
+impl MemberAnswer {
+    fn apply(&self, verdict: RequestVerdict, request: &BrowserRequest, may_cover: bool) -> RequestVerdict {
         match (verdict, self) {
-            (Verdict::Ask, Self::Approved(site)) if may_cover && is_same_site(site, &request.url) => Verdict::Send,
-            (Verdict::Ask, Self::Refused) => Verdict::Drop,
+            (RequestVerdict::Ask, Self::Approved(site)) if may_cover && is_same_site(site, &request.url) => {
+                RequestVerdict::Send
+            }
+            (RequestVerdict::Ask, Self::Refused) => RequestVerdict::Drop,
             _ => verdict,
         }
     }
@@ -304,12 +319,12 @@ pub fn is_order_address(url: &Url) -> bool {
     // An app that routes by script has its path in the fragment.
     let routed = url.fragment().filter(|route| route.starts_with('/')).and_then(|route| url.join(route).ok());
     routed.into_iter().chain([url.clone()]).any(|url| {
-        let request = Request { method: "GET".into(), url, kind: RequestKind::Page, body: String::new() };
-        ParsedRequest::of(&request).purpose() == Purpose::Order
+        let request = BrowserRequest { method: "GET".into(), url, kind: RequestKind::Page, body: String::new() };
+        ParsedRequest::of(&request).purpose() == RequestPurpose::Order
     })
 }
 
-fn report(list: &mut BTreeSet<String>, request: &Request) {
+fn report(list: &mut BTreeSet<String>, request: &BrowserRequest) {
     if list.len() < MOST_REPORTED {
         list.insert(preview(&request.summary(), 80).into());
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use url::Url;
 
-use super::{Interaction, Navigation, PressTarget, Request, RequestGuard};
+use super::{BrowserRequest, Interaction, Navigation, PressTarget, RequestGuard};
 use crate::base::Scope;
 use crate::secrets::Password;
 
@@ -88,7 +88,7 @@ pub enum PageState {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeldRequest {
     pub id: String,
-    pub request: Request,
+    pub request: BrowserRequest,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

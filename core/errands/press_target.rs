@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use url::Url;
 
-use super::request::Field;
+use super::request::FormField;
 
 /// What is under the pointer or has the focus, read from the live page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -23,7 +23,7 @@ pub struct PressTarget {
     /// Which of `total`, `address` and `payment method` the page's markup names.
     pub page_markup: Vec<String>,
     /// What its form holds, under the labels that are shown.
-    pub entries: Vec<Field>,
+    pub entries: Vec<FormField>,
     /// What it holds itself, if it is a field.
     pub value: String,
 }

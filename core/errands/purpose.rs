@@ -1,14 +1,14 @@
 //! What a request is for, as far as it says so itself.
 
 use super::graphql::GraphQl;
-use super::request::{Field, Request, RequestKind};
+use super::request::{BrowserRequest, FormField, RequestKind};
 use super::route::{Route, Segment};
 use super::word_lists::{is_in, list};
 
 const WRITING: [&str; 3] = ["changing", "finishing", "cancelling"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum RequestPurpose {
     /// A GET that shows no sign of changing anything.
     Browse,
     /// Named like a search or a look-up.
@@ -28,14 +28,14 @@ pub enum Purpose {
 
 /// A request, taken apart once.
 pub struct ParsedRequest<'a> {
-    pub request: &'a Request,
-    fields: Vec<Field>,
+    pub request: &'a BrowserRequest,
+    fields: Vec<FormField>,
     route: Route,
     graphql: Option<GraphQl>,
 }
 
 impl<'a> ParsedRequest<'a> {
-    pub fn of(request: &'a Request) -> Self {
+    pub fn of(request: &'a BrowserRequest) -> Self {
         let mut fields = request.fields();
         // Anyone can put `query={a}` into an address or a form.
         let graphql = GraphQl::of(&fields).filter(|graphql| request.is_scripted() || *graphql != GraphQl::Query);
@@ -49,13 +49,13 @@ impl<'a> ParsedRequest<'a> {
         Self { request, fields, route, graphql }
     }
 
-    pub fn purpose(&self) -> Purpose {
+    pub fn purpose(&self) -> RequestPurpose {
         let purpose = match &self.graphql {
-            Some(GraphQl::Query) if !self.route.has(&WRITING) => Purpose::Query,
+            Some(GraphQl::Query) if !self.route.has(&WRITING) => RequestPurpose::Query,
             None if self.request.is_get() => self.purpose_of_get(),
             _ => self.purpose_of_write(),
         };
-        if purpose != Purpose::Telemetry && self.path_orders() { Purpose::Order } else { purpose }
+        if purpose != RequestPurpose::Telemetry && self.path_orders() { RequestPurpose::Order } else { purpose }
     }
 
     /// Whether it carries what a member would book with, and so is no telemetry or polling.
@@ -74,14 +74,15 @@ impl<'a> ParsedRequest<'a> {
     /// No field excuses such a path: a shop may ignore the `mode=view` of `/order/place?mode=view`.
     fn path_orders(&self) -> bool {
         let route = Route::of(&self.request.url, &[]);
-        Self { request: self.request, fields: Vec::new(), route, graphql: None }.purpose_of_get() == Purpose::Order
+        Self { request: self.request, fields: Vec::new(), route, graphql: None }.purpose_of_get()
+            == RequestPurpose::Order
     }
 
-    fn purpose_of_get(&self) -> Purpose {
+    fn purpose_of_get(&self) -> RequestPurpose {
         let extension = self.request.url.path().rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
         let is_file = extension.is_some_and(|extension| list("static files").contains(&extension.as_str()));
         if is_file && self.request.kind == RequestKind::Asset {
-            return Purpose::Read;
+            return RequestPurpose::Read;
         }
         let route = self.route.without_names();
         let finishes = route.has(&["finishing"]);
@@ -99,40 +100,40 @@ impl<'a> ParsedRequest<'a> {
         if let Some(cart) = self.cart(&route) {
             cart
         } else if reads && !finishes {
-            Purpose::Read
+            RequestPurpose::Read
         } else if orders {
-            Purpose::Order
+            RequestPurpose::Order
         } else if signs_in(&route) {
-            Purpose::SignIn
+            RequestPurpose::SignIn
         } else if writes || self.is_personal() && self.request.kind != RequestKind::Asset {
-            Purpose::Unknown
+            RequestPurpose::Unknown
         } else if self.is_search() {
-            Purpose::Read
+            RequestPurpose::Read
         } else {
-            Purpose::Browse
+            RequestPurpose::Browse
         }
     }
 
-    fn purpose_of_write(&self) -> Purpose {
+    fn purpose_of_write(&self) -> RequestPurpose {
         let route = &self.route;
         let is_report = route.last().is_some_and(|last| last.has_only(&["telemetry"])) && !self.looks_like_a_form();
         let pays = self.carries("payment fields");
         let orders = route.has(&["paying", "orders"]) || route.has(&["carts"]) && route.has(&["finishing"]);
         match self.cart(route) {
-            _ if self.request.kind == RequestKind::Beacon => Purpose::Telemetry,
+            _ if self.request.kind == RequestKind::Beacon => RequestPurpose::Telemetry,
             Some(cart) if !pays || route.has(&["cart verbs"]) => cart,
-            _ if is_report => Purpose::Telemetry,
-            _ if pays => Purpose::Order,
-            _ if self.reads() && !signs_in(route) => Purpose::Read,
-            _ if orders && !route.ends_with(&["cancelling"]) => Purpose::Order,
-            _ if signs_in(route) && !self.chooses_a_password() && !self.names_a_visit() => Purpose::SignIn,
-            _ if route.has(&["accounts"]) => Purpose::Account,
-            _ => Purpose::Unknown,
+            _ if is_report => RequestPurpose::Telemetry,
+            _ if pays => RequestPurpose::Order,
+            _ if self.reads() && !signs_in(route) => RequestPurpose::Read,
+            _ if orders && !route.ends_with(&["cancelling"]) => RequestPurpose::Order,
+            _ if signs_in(route) && !self.chooses_a_password() && !self.names_a_visit() => RequestPurpose::SignIn,
+            _ if route.has(&["accounts"]) => RequestPurpose::Account,
+            _ => RequestPurpose::Unknown,
         }
     }
 
     /// `/checkout/cart/add/7` changes a cart. `/cart/checkout`, `/cart/complete` and `orderFromCart` don't.
-    fn cart(&self, route: &Route) -> Option<Purpose> {
+    fn cart(&self, route: &Route) -> Option<RequestPurpose> {
         let changes_lines = |segment: &Segment| self.graphql.is_some() && changes_lines(segment);
         let at = route.0.iter().position(|segment| segment.has(&["carts"]) || changes_lines(segment))?;
         let (before, after) = route.0.split_at(at);
@@ -147,14 +148,14 @@ impl<'a> ParsedRequest<'a> {
         let says_what = after.iter().any(|segment| segment.has(&["cart verbs"])) || self.request.method == "DELETE";
         let is_plain = after.iter().all(|segment| segment.has_only(&["carts", "cart parts", "reading"]));
         let is_quantity =
-            |field: &Field| list("quantity fields").iter().any(|it| field.name.to_lowercase().contains(it));
+            |field: &FormField| list("quantity fields").iter().any(|it| field.name.to_lowercase().contains(it));
         // An order form has quantities too.
         let sets_quantity = is_plain && self.request.is_scripted() && self.fields.iter().any(is_quantity);
         let may_order = self.carries("payment fields") || self.carries("address fields");
         if (says_what || sets_quantity) && !may_order {
-            Some(Purpose::CartChange)
+            Some(RequestPurpose::CartChange)
         } else {
-            (says_what || is_plain).then_some(Purpose::Cart)
+            (says_what || is_plain).then_some(RequestPurpose::Cart)
         }
     }
 
@@ -190,12 +191,12 @@ impl<'a> ParsedRequest<'a> {
 
     /// A day or a number of people, which no sign-in needs.
     fn names_a_visit(&self) -> bool {
-        let is_party = |field: &Field| field.is_named("people fields") && field.value.parse::<u8>().is_ok();
+        let is_party = |field: &FormField| field.is_named("people fields") && field.value.parse::<u8>().is_ok();
         self.fields.iter().any(|field| field.is_set() && (field.is_named("date fields") || is_party(field)))
     }
 
     fn is_search(&self) -> bool {
-        let searches = |field: &Field| field.is_named("search fields") && !field.value.is_empty();
+        let searches = |field: &FormField| field.is_named("search fields") && !field.value.is_empty();
         self.fields.iter().any(searches) && !self.looks_like_a_form() && !self.names_a_visit()
     }
 

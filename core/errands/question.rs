@@ -1,7 +1,7 @@
 //! What a member reads before a request is sent.
 
 use super::PressTarget;
-use super::request::{Field, Request};
+use super::request::{BrowserRequest, FormField};
 use super::signs::total_line;
 use crate::base::text::{one_line, preview};
 use crate::secrets::Redactor;
@@ -11,12 +11,18 @@ const LONGEST_LINE: usize = 120;
 const MOST_VALUES: usize = 30;
 
 /// The place, what the requests carry, what else the page shows, and what was pressed.
-pub fn describe(words: Words, redactor: &Redactor, title: &str, target: &PressTarget, requests: &[Request]) -> String {
-    let mut fields: Vec<_> = requests.iter().flat_map(Request::fields).filter(is_worth_showing).collect();
+pub fn describe(
+    words: Words,
+    redactor: &Redactor,
+    title: &str,
+    target: &PressTarget,
+    requests: &[BrowserRequest],
+) -> String {
+    let mut fields: Vec<_> = requests.iter().flat_map(BrowserRequest::fields).filter(is_worth_showing).collect();
     fields.sort_by_key(|field| plain_name(words, field).is_none());
     let mut values: Vec<_> = fields.iter().map(|field| field_line(words, field, target)).collect();
     // A request may carry only codes, for what the form shows in words.
-    let is_sent = |entry: &&Field| fields.iter().any(|field| field.value == entry.value);
+    let is_sent = |entry: &&FormField| fields.iter().any(|field| field.value == entry.value);
     values.extend(target.entries.iter().filter(|entry| !is_sent(entry)).map(|it| format!("{}: {}", it.name, it.value)));
     values.dedup();
     if values.len() > MOST_VALUES {
@@ -37,14 +43,14 @@ pub fn describe(words: Words, redactor: &Redactor, title: &str, target: &PressTa
     shown.collect::<Vec<_>>().join("\n")
 }
 
-fn is_worth_showing(field: &Field) -> bool {
+fn is_worth_showing(field: &FormField) -> bool {
     let is_machinery =
         matches!(field.name.as_str(), "query" | "operationName") || field.name.starts_with("extensions.");
     !field.value.is_empty() && !field.is_named("secret fields") && !is_machinery
 }
 
 /// Under the form's own label where one field has that value, since `rsvCnt` tells a member nothing.
-fn field_line(words: Words, field: &Field, target: &PressTarget) -> String {
+fn field_line(words: Words, field: &FormField, target: &PressTarget) -> String {
     let mut same = target.entries.iter().filter(|entry| entry.value == field.value && !entry.name.is_empty());
     let label = same.next().filter(|_| same.next().is_none()).map(|entry| entry.name.clone());
     match label.or_else(|| plain_name(words, field)).unwrap_or_else(|| field.own_name().into()) {
@@ -53,7 +59,7 @@ fn field_line(words: Words, field: &Field, target: &PressTarget) -> String {
     }
 }
 
-fn plain_name(words: Words, field: &Field) -> Option<String> {
+fn plain_name(words: Words, field: &FormField) -> Option<String> {
     // `restaurantId` is no place, and `guestName` no number of people.
     let is_count = field.value.parse::<u8>().is_ok();
     match field {

@@ -11,7 +11,7 @@ use crate::tool::Output;
 const BRIEF: usize = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
+pub enum ReportExtent {
     /// This part, with nothing left out.
     Part(usize),
     /// The first part, without the menus of the page before.
@@ -33,7 +33,7 @@ impl Reporter {
         self.notes.push(note.into());
     }
 
-    pub fn report(&mut self, page: &BrowserPage, extent: Extent, redactor: &Redactor) -> Output {
+    pub fn report(&mut self, page: &BrowserPage, extent: ReportExtent, redactor: &Redactor) -> Output {
         let mut text = String::new();
         if let Some(question) = &page.dialog {
             self.note(format!("A dialog asks: {question} Answer with dialog accept or dialog dismiss."));
@@ -42,7 +42,7 @@ impl Reporter {
             (self.shown_url, self.shown) = Default::default();
         } else {
             let outline = Outline::of(&redactor.redact(&page.tree));
-            let is_same_page = extent == Extent::Changes && self.shown_url == page.url;
+            let is_same_page = extent == ReportExtent::Changes && self.shown_url == page.url;
             let changes = is_same_page.then(|| outline.changes_since(&self.shown)).flatten();
             text = changes.unwrap_or_else(|| self.whole(page, &outline, extent));
             (self.shown_url, self.shown) = (page.url.clone(), outline);
@@ -51,13 +51,13 @@ impl Reporter {
         Output { fleeting: text.len() > BRIEF, ..Output::outside(text.trim_end()) }
     }
 
-    fn whole(&self, page: &BrowserPage, outline: &Outline, extent: Extent) -> String {
+    fn whole(&self, page: &BrowserPage, outline: &Outline, extent: ReportExtent) -> String {
         let popup = if page.is_popup { "\n[A pop-up. Leave it with: tab close]" } else { "" };
         let address = page.url.as_ref().map_or("", Url::as_str);
         let part = match extent {
-            Extent::Part(number) => outline.part(number),
+            ReportExtent::Part(number) => outline.part(number),
             // It reaches at least as far as the whole page's first part, so part 2 skips nothing.
-            Extent::NewPage | Extent::Changes => outline.without_menus_of(&self.shown).part(1),
+            ReportExtent::NewPage | ReportExtent::Changes => outline.without_menus_of(&self.shown).part(1),
         };
         format!("{}\n{address}{popup}\n{part}", page.title)
     }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use url::{Position, Url, form_urlencoded};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Request {
+pub struct BrowserRequest {
     pub method: String,
     pub url: Url,
     pub kind: RequestKind,
@@ -26,12 +26,12 @@ pub enum RequestKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-pub struct Field {
+pub struct FormField {
     pub name: String,
     pub value: String,
 }
 
-impl Request {
+impl BrowserRequest {
     pub fn is_get(&self) -> bool {
         matches!(self.method.as_str(), "GET" | "HEAD")
     }
@@ -47,7 +47,7 @@ impl Request {
     }
 
     /// Those of the query, and then those of the body: JSON, a multipart form or a plain one.
-    pub fn fields(&self) -> Vec<Field> {
+    pub fn fields(&self) -> Vec<FormField> {
         let mut fields = Vec::new();
         add_form(self.url.query().unwrap_or_default(), &mut fields);
         if self.body.starts_with("--") {
@@ -61,13 +61,13 @@ impl Request {
     }
 }
 
-fn add_form(form: &str, fields: &mut Vec<Field>) {
+fn add_form(form: &str, fields: &mut Vec<FormField>) {
     for (name, value) in form_urlencoded::parse(form.as_bytes()) {
         add_text(&name, &value, fields);
     }
 }
 
-fn add_multipart(body: &str, fields: &mut Vec<Field>) {
+fn add_multipart(body: &str, fields: &mut Vec<FormField>) {
     let boundary = body.lines().next().unwrap_or_default();
     for (headers, value) in body.split(boundary).filter_map(|part| part.split_once("\r\n\r\n")) {
         let name = headers.split_once(" name=\"").and_then(|(_, rest)| rest.split('"').next());
@@ -76,16 +76,16 @@ fn add_multipart(body: &str, fields: &mut Vec<Field>) {
 }
 
 /// A value may itself be JSON, as GraphQL's `variables` are in a query string.
-fn add_text(name: &str, text: &str, fields: &mut Vec<Field>) {
+fn add_text(name: &str, text: &str, fields: &mut Vec<FormField>) {
     match serde_json::from_str(text) {
         Ok(json @ (Value::Object(_) | Value::Array(_))) => add_json(name, &json, fields),
         _ if name.is_empty() && text.is_empty() => {}
-        _ => fields.push(Field { name: name.into(), value: text.into() }),
+        _ => fields.push(FormField { name: name.into(), value: text.into() }),
     }
 }
 
 /// `{"guest": {"name": "김"}}` gives `guest.name`.
-fn add_json(name: &str, json: &Value, fields: &mut Vec<Field>) {
+fn add_json(name: &str, json: &Value, fields: &mut Vec<FormField>) {
     /// Each field repeats the names above it, so a long one would multiply.
     const LONGEST_PREFIX: usize = 100;
     match json {
@@ -97,12 +97,12 @@ fn add_json(name: &str, json: &Value, fields: &mut Vec<Field>) {
         }
         Value::Array(items) => items.iter().for_each(|item| add_json(name, item, fields)),
         Value::Null => {}
-        Value::String(text) => fields.push(Field { name: name.into(), value: text.clone() }),
-        other => fields.push(Field { name: name.into(), value: other.to_string() }),
+        Value::String(text) => fields.push(FormField { name: name.into(), value: text.clone() }),
+        other => fields.push(FormField { name: name.into(), value: other.to_string() }),
     }
 }
 
-impl Field {
+impl FormField {
     /// `name` of `guest.name` or `guest[name]`.
     pub fn own_name(&self) -> &str {
         self.name.rsplit(['.', '[', ']']).find(|part| !part.is_empty()).unwrap_or_default()

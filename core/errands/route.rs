@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::request::Field;
+use super::request::FormField;
 use super::word_lists::{is_address_word, is_in, letters};
 
 /// Longer runs of letters are ids, and are not searched for words.
@@ -22,7 +22,7 @@ pub struct Segment {
 }
 
 impl Route {
-    pub fn of(url: &Url, fields: &[Field]) -> Self {
+    pub fn of(url: &Url, fields: &[FormField]) -> Self {
         let mut route = Self::default();
         route.extend(&percent_decode_str(url.path()).decode_utf8_lossy());
         for field in fields {
@@ -102,7 +102,7 @@ fn is_code(segment: &str) -> bool {
     is_program || is_camel_case
 }
 
-impl Field {
+impl FormField {
     pub fn is_named(&self, list: &str) -> bool {
         words_of(self.own_name()).iter().any(|word| is_in(&[list], word))
     }
@@ -127,7 +127,7 @@ fn letters_or_digits(value: &str) -> String {
 }
 
 /// A field whose name is the operation: `place_order=1`, `checkout=` or `add-to-cart=12`, but not `checkout=2027-03-06`.
-fn is_flag(field: &Field) -> bool {
+fn is_flag(field: &FormField) -> bool {
     let Some(name) = Segment::of(field.own_name()).filter(|name| name.is_known() && !field.is_off()) else {
         return false;
     };
@@ -139,7 +139,7 @@ fn is_flag(field: &Field) -> bool {
 }
 
 /// A value such as `place_order`, under any name but a search's. `/checkout/` only says where to go next.
-fn names_an_operation(field: &Field) -> bool {
+fn names_an_operation(field: &FormField) -> bool {
     let is_identifier = field.value.chars().all(|sign| sign.is_ascii_alphabetic() || "_-".contains(sign));
     let finishes_something = |value: Segment| {
         value.is_known() && value.has(&["finishing", "ordering"]) && value.has(&["orders", "paying", "bookings"])

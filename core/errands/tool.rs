@@ -12,7 +12,7 @@ use super::browser_slot::Lease;
 use super::command::Command;
 use super::errand::{Errand, StepError, StepResult, opening};
 use super::links::Links;
-use super::report::Extent;
+use super::report::ReportExtent;
 use super::{Blocks, BrowserError, BrowserSlot, Browsers, Navigation, RequestGuard, blocks};
 use crate::base::{Caller, Clock, web_address};
 use crate::chat::Post;
@@ -172,9 +172,9 @@ impl BrowserTool {
             return Ok(blocks::ADVICE.into());
         }
         Ok(errand.report(match command {
-            Command::Snapshot { part } => Extent::Part(*part),
-            Command::Go(Navigation::Open(_)) | Command::Retry(_) => Extent::NewPage,
-            _ => Extent::Changes,
+            Command::Snapshot { part } => ReportExtent::Part(*part),
+            Command::Go(Navigation::Open(_)) | Command::Retry(_) => ReportExtent::NewPage,
+            _ => ReportExtent::Changes,
         }))
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tokio::sync::oneshot;
 
-use super::asked::{Approver, Asked, Recipients};
+use super::asked::{Approver, AskedQuestion, Recipients};
 use crate::base::{Caller, ChannelId, Clock, MessageId, StoreResult, UserId, lock, within};
 use crate::chat::{Controls, Incoming, Invoker, Post, Press, Pressed};
 use crate::tool::Refusal;
@@ -28,7 +28,7 @@ pub struct Approvals {
 }
 
 struct OpenQuestion {
-    asked: Asked,
+    asked: AskedQuestion,
     /// Closed once the call has stopped waiting.
     answer: oneshot::Sender<bool>,
     /// Those who know why their messages wait.
@@ -84,20 +84,20 @@ impl Approvals {
             .collect()
     }
 
-    pub(super) fn new_question(&self, caller: &Caller, approver: Approver) -> Asked {
+    pub(super) fn new_question(&self, caller: &Caller, approver: Approver) -> AskedQuestion {
         let id = format!("{:x}", self.next_id.fetch_add(1, Ordering::Relaxed));
-        Asked { id, requester: caller.member.clone(), place: caller.place, approver }
+        AskedQuestion { id, requester: caller.member.clone(), place: caller.place, approver }
     }
 
-    pub(super) async fn ask(&self, asked: Asked, card: Post, entries: &[Entry]) -> Result<(), Refusal> {
+    pub(super) async fn ask(&self, asked: AskedQuestion, card: Post, entries: &[Entry]) -> Result<(), Refusal> {
         let Recipients { outbox, words, .. } = &self.recipients;
         let mut posts = asked.posts(card, NAME, &self.recipients);
         if asked.approver == Approver::Adult {
-            posts.extend(outbox.letters(asked.requesters_address(), Post::text(words.asked_an_adult())));
+            posts.extend(outbox.prepare(asked.requesters_address(), Post::text(words.asked_an_adult())));
         }
         let told = self.already_waiting(asked.place.channel, entries);
         if !told.is_empty() {
-            posts.extend(outbox.letters(asked.place.address, self.explanation(asked.approver)));
+            posts.extend(outbox.prepare(asked.place.address, self.explanation(asked.approver)));
         }
         let answer = self.open(asked, told);
         let posted = outbox.store.enqueue(posts).await;
@@ -111,7 +111,7 @@ impl Approvals {
         Err(Refusal(why.into()))
     }
 
-    fn open(&self, asked: Asked, told: BTreeSet<UserId>) -> oneshot::Receiver<bool> {
+    fn open(&self, asked: AskedQuestion, told: BTreeSet<UserId>) -> oneshot::Receiver<bool> {
         let (answer, answered) = oneshot::channel();
         let mut open = lock(&self.open);
         open.retain(|_, question| !question.answer.is_closed());
@@ -128,7 +128,7 @@ impl Controls for Approvals {
 
     async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let Recipients { members, outbox, words } = &self.recipients;
-        let Some((id, allowed)) = Asked::read_press(&press.action) else { return Ok(Pressed::Stale) };
+        let Some((id, allowed)) = AskedQuestion::read_press(&press.action) else { return Ok(Pressed::Stale) };
         let question = {
             let mut open = lock(&self.open);
             if open.get(id).is_some_and(|question| !question.asked.may_answer(invoker, members)) {

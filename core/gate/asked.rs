@@ -26,14 +26,14 @@ pub enum Approver {
 
 /// One question, whose buttons bear its id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Asked {
+pub struct AskedQuestion {
     pub id: String,
     pub requester: Member,
     pub place: Place,
     pub approver: Approver,
 }
 
-impl Asked {
+impl AskedQuestion {
     /// The id in a pressed button's action, and whether the button allows.
     pub(super) fn read_press(action: &str) -> Option<(&str, bool)> {
         match action.split_once(':')? {
@@ -96,7 +96,7 @@ impl Asked {
             Approver::Adult => adults.iter().map(|adult| Address::Member(adult.id)).collect(),
         };
         let copy = |address| Post { key: Some(format!("question:{}:{address}", self.id)), ..post.clone() };
-        addresses.into_iter().flat_map(|address| to.outbox.letters(address, copy(address))).collect()
+        addresses.into_iter().flat_map(|address| to.outbox.prepare(address, copy(address))).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::asked::{Approver, Asked};
+use super::asked::{Approver, AskedQuestion};
 use super::policy::Question;
 use crate::base::Member;
 use crate::base::text::{fitting, one_line, preview};
@@ -32,13 +32,13 @@ const EMOJI_STYLE: char = '\u{fe0f}';
 
 /// One action of a question.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Item {
+pub struct CardItem {
     sentences: Vec<String>,
     summary: Option<String>,
     pub action: String,
 }
 
-impl Item {
+impl CardItem {
     /// # Errors
     /// It is more than a member can be expected to read.
     pub fn of(
@@ -70,7 +70,7 @@ impl Item {
     }
 }
 
-pub fn write(words: Words, asked: &Asked, items: &[Item]) -> Post {
+pub fn write(words: Words, asked: &AskedQuestion, items: &[CardItem]) -> Post {
     let mut card = render(words, items);
     if asked.approver == Approver::Adult {
         card.text = format!("{}\n{}", words.a_child_asks(name(&asked.requester)), card.text);
@@ -78,7 +78,7 @@ pub fn write(words: Words, asked: &Asked, items: &[Item]) -> Post {
     card
 }
 
-fn render(words: Words, items: &[Item]) -> Post {
+fn render(words: Words, items: &[CardItem]) -> Post {
     let width = LONGEST_SUMMARY.min(ROOM_FOR_SUMMARIES / items.len().max(1));
     let mut lines = Vec::new();
     for item in items {
@@ -192,14 +192,14 @@ mod tests {
     }
 
     fn write(words: Words, questions: &[Question], action: &str) -> Result<Post, Refusal> {
-        let item = Item::of(words, questions, &ProposedAction::new([], action), &Redactor::default())?;
+        let item = CardItem::of(words, questions, &ProposedAction::new([], action), &Redactor::default())?;
         Ok(render(words, &[item]))
     }
 
     #[test]
     fn a_summary_is_one_plain_line_above_the_exact_action() {
         let proposed = ProposedAction::new([], "rm x").summarised("정리\n```\u{202e}**안전**");
-        let item = Item::of(Words::English, &[Question::Commit], &proposed, &Redactor::default()).unwrap();
+        let item = CardItem::of(Words::English, &[Question::Commit], &proposed, &Redactor::default()).unwrap();
         let expected = [&Words::English.may_commit(), r"- 정리 \`\`\`\*\*안전\*\*", "```", "rm x", "```"];
         assert_eq!(render(Words::English, &[item]).text, expected.join("\n"));
     }

@@ -68,7 +68,7 @@ fn mention_in_result(url: &Url, text: &str, effects: &[Effect], cut_links: &str)
     }
 }
 
-/// Only the web's own results do: the model can make a command or a file say anything.
+/// Only results from the web can give an address: the model can make a command or a file say anything.
 pub fn gives_links(effect: &Effect) -> bool {
     matches!(effect, Effect::Browse | Effect::Open(_))
 }

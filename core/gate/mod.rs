@@ -33,7 +33,7 @@ pub use known::{ApprovedHosts, KnownHosts};
 pub use output::OutputLimit;
 pub use payment::PaymentDomains;
 pub use turn_memory::TurnMemory;
-pub use waiting::{Decisions, Request, RequestStore, TurnLocks, WaitingChanges};
+pub use waiting::{Decisions, RequestStore, TurnLocks, WaitingChanges, WaitingRequest};
 
 use crate::base::{Caller, Clock, Lifecycle, Place, TurnOutcome};
 use crate::secrets::Vault;

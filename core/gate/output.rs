@@ -12,7 +12,7 @@ const MOST_KEPT: usize = 10_000_000;
 
 pub struct OutputLimit {
     pub redactor: Arc<Redactor>,
-    pub overflow: Arc<dyn LongOutputStore>,
+    pub long_outputs: Arc<dyn LongOutputStore>,
 }
 
 impl OutputLimit {
@@ -31,7 +31,7 @@ impl OutputLimit {
     }
 
     async fn keep(&self, caller: &Caller, text: &str) -> String {
-        match self.overflow.keep(caller, head(text, MOST_KEPT)).await {
+        match self.long_outputs.keep(caller, head(text, MOST_KEPT)).await {
             Ok(path) if text.len() > MOST_KEPT => format!("Read its first 10 MB in parts from {}", path.display()),
             Ok(path) => format!("Read the rest in parts from {}", path.display()),
             Err(error) => format!("The rest could not be kept: {error}"),

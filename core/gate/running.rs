@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use url::Url;
 
 use super::asked::Approver;
-use super::card::{self, Item};
+use super::card::{self, CardItem};
 use super::policy::{Question, Situation, Verdict, judge};
 use super::stopwatch::Stopwatch;
 use super::turn_memory::Settled;
@@ -140,7 +140,7 @@ impl<'a> RunningCall<'a> {
         }
         // The action may hold a password that nothing has read yet.
         vault.teach_redactor(caller.place.scope).await;
-        let item = Item::of(recipients.words, &questions, proposed, &output.redactor)?;
+        let item = CardItem::of(recipients.words, &questions, proposed, &output.redactor)?;
         let asked = approvals.new_question(caller, approver);
         // Whoever sits at a terminal answers at once, and may be gone when the turn is over.
         let at_terminal = matches!(caller.place.channel, ChannelId::Terminal(_));

@@ -98,7 +98,7 @@ impl Roster {
             (Some(_), Age::Child) => return self.set_age(person, age).await,
             (None, _) => {}
         }
-        let welcome = outbox.letters(Address::Member(person.id), self.welcome());
+        let welcome = outbox.prepare(Address::Member(person.id), self.welcome());
         members.change(person, |person| (person.status, person.age) = (MembershipStatus::Added, age), welcome).await?;
         outbox.wake();
         let shown_as = if members.is_adult(person.id) { shown_as } else { words.marked_as_child(shown_as) };

@@ -37,8 +37,8 @@ impl StrangerReply {
             add_button(stranger, Age::Child, words.add_child(), Tone::Neutral),
         ];
         let question = Post { buttons, ..Post::text(words.stranger_wrote(introduction(&server_user, *words))) };
-        let mut posts = outbox.letters(place.address, Post::text(words.reply_to_stranger()));
-        posts.extend(outbox.letters(Address::Member(members.owner().id), question));
+        let mut posts = outbox.prepare(place.address, Post::text(words.reply_to_stranger()));
+        posts.extend(outbox.prepare(Address::Member(members.owner().id), question));
         let next = |person: &mut Person| {
             if person.status != MembershipStatus::Added {
                 person.status = MembershipStatus::Outside;

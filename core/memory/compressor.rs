@@ -80,7 +80,7 @@ impl Compressor {
     }
 
     async fn compress(&self, scope: Scope) -> Result<usize, SummaryError> {
-        let _compressing = self.files.hold(MemoryLock::Compressing).await?;
+        let _compressing = self.files.take_lock(MemoryLock::Compressing).await?;
         for _ in 0..MAX_ROUNDS {
             let pages = self.files.pages(scope).await?;
             let old = oldest_half(&pages);
@@ -98,7 +98,7 @@ impl Compressor {
         if text.len() >= size(old) {
             return Err(SummaryError::Unusable("was no shorter than the original"));
         }
-        let _writing = self.files.hold(MemoryLock::Writing).await?;
+        let _writing = self.files.take_lock(MemoryLock::Writing).await?;
         // If something was added or forgotten meanwhile, the next round starts from that.
         if self.files.pages(scope).await?.starts_with(old) {
             let originals: Vec<_> = old.iter().map(|page| page.span).collect();

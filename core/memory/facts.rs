@@ -41,7 +41,7 @@ pub struct Facts {
 
 /// What the undo record keeps. The lines are whole, as they stand in the file.
 #[derive(Serialize, Deserialize)]
-struct Edit {
+struct FactEdit {
     source: MemorySource,
     old: Option<String>,
     new: String,
@@ -65,7 +65,7 @@ impl Facts {
                 self.words.remembered(&fact),
             )
         };
-        let edit = Edit { source, old: None, new: format!("- {fact}") };
+        let edit = FactEdit { source, old: None, new: format!("- {fact}") };
         if has_line(&self.files.read(&file).await?, &edit.new) {
             return Ok(self.known_already(&fact));
         }
@@ -73,7 +73,7 @@ impl Facts {
             self.limit.allow_growth().await?;
             permit.ask(ProposedAction::new([WRITES_HOUSEHOLD_MEMORY], &fact).may_wait("")).await?;
         }
-        let _writing = self.files.hold(MemoryLock::Writing).await?;
+        let _writing = self.files.take_lock(MemoryLock::Writing).await?;
         let receipt = self.record(caller, &edit, summary).await?;
         append_once(&*self.files, &file, &edit.new).await?;
         if household {
@@ -99,7 +99,7 @@ impl Facts {
         if bare(&old) == fact {
             return Ok(self.known_already(&fact));
         }
-        let edit = Edit { source, old: Some(old.clone()), new: format!("- {fact}") };
+        let edit = FactEdit { source, old: Some(old.clone()), new: format!("- {fact}") };
         let old_shown = text::preview(bare(&old), OLD_WIDTH);
         let mut summary = self.words.replaced(&old_shown, &fact);
         if source == MemorySource::Household {
@@ -112,7 +112,7 @@ impl Facts {
             summary = self.words.replaced_for_all(&old_shown, &fact);
         }
 
-        let _writing = self.files.hold(MemoryLock::Writing).await?;
+        let _writing = self.files.take_lock(MemoryLock::Writing).await?;
         if !self.holds(source, &old).await? {
             return Err(ToolError::new("That line has just been changed by someone else. Nothing was replaced."));
         }
@@ -140,7 +140,7 @@ impl Facts {
     }
 
     /// Recording a change also tells the other running conversations that may see it.
-    async fn record(&self, caller: &Caller, edit: &Edit, summary: String) -> StoreResult<Receipt> {
+    async fn record(&self, caller: &Caller, edit: &FactEdit, summary: String) -> StoreResult<Receipt> {
         let (audience, adults_only) = match edit.source {
             MemorySource::Household => (Audience::Household, true),
             MemorySource::Scope(scope) => (self.members.audience_of(scope), false),
@@ -203,8 +203,8 @@ impl Undoer for Facts {
     }
 
     async fn undo(&self, change: &Change, by: &Author) -> StoreResult<UndoOutcome> {
-        let Edit { source, old, new } = change.state()?;
-        let _writing = self.files.hold(MemoryLock::Writing).await?;
+        let FactEdit { source, old, new } = change.state()?;
+        let _writing = self.files.take_lock(MemoryLock::Writing).await?;
         // Forgetting holds the same lock, and may have erased the change while this waited.
         if self.changes.change(change.id).await?.is_none() {
             return Ok(UndoOutcome::ChangedSince);

@@ -16,7 +16,7 @@ use crate::base::{ConversationId, Scope, StoreError, StoreResult, lock};
 #[derive(Default)]
 pub struct FakeMemory {
     files: Mutex<BTreeMap<MemoryFile, String>>,
-    holds: Mutex<BTreeMap<MemoryLock, Arc<tokio::sync::Mutex<()>>>>,
+    locks: Mutex<BTreeMap<MemoryLock, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 impl FakeMemory {
@@ -45,8 +45,8 @@ impl FakeMemory {
 
 #[async_trait]
 impl MemoryStore for FakeMemory {
-    async fn hold(&self, hold: MemoryLock) -> StoreResult<MemoryLockGuard> {
-        let mutex = lock(&self.holds).entry(hold).or_default().clone();
+    async fn take_lock(&self, memory_lock: MemoryLock) -> StoreResult<MemoryLockGuard> {
+        let mutex = lock(&self.locks).entry(memory_lock).or_default().clone();
         Ok(Box::new(mutex.lock_owned().await))
     }
 

@@ -110,7 +110,7 @@ impl Memoriser {
     }
 
     async fn memorise(&self, id: ConversationId, scope: Scope) -> Result<(), SummaryError> {
-        let _memorising = self.files.hold(MemoryLock::Memorising(scope)).await?;
+        let _memorising = self.files.take_lock(MemoryLock::Memorising(scope)).await?;
         while let Some(ended) = self.conversations.ended(id).await? {
             let began = ended.began.with_timezone(&self.zone).naive_local();
             let page = MemoryFile::Page(scope, DayRange::day(began.date()));
@@ -123,7 +123,7 @@ impl Memoriser {
                     summarise(&*self.models, &instructions, &ConversationSummary(began), &dialogue(&ended.entries))
                         .await?;
                 let summary = with_sent_files(summary, &ended.entries);
-                let _writing = self.files.hold(MemoryLock::Writing).await?;
+                let _writing = self.files.take_lock(MemoryLock::Writing).await?;
                 let still_known = MemorySource::Scope(scope).read(&*self.files).await?;
                 if self.conversations.ended(id).await? != Some(ended) || has_lost_a_line(&known, &still_known) {
                     // Something was forgotten meanwhile, and the summary may hold it.

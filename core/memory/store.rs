@@ -41,7 +41,7 @@ pub type MemoryLockGuard = Box<dyn Send + Sync>;
 #[async_trait]
 pub trait MemoryStore: Send + Sync {
     /// Waits for whoever has it.
-    async fn hold(&self, lock: MemoryLock) -> StoreResult<MemoryLockGuard>;
+    async fn take_lock(&self, lock: MemoryLock) -> StoreResult<MemoryLockGuard>;
 
     async fn instructions(&self, summary: Summary) -> StoreResult<String>;
 

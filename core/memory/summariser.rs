@@ -31,7 +31,7 @@ pub(super) trait SummaryKind: Sync {
 pub(super) async fn summarise(
     models: &dyn ModelGateway,
     instructions: &str,
-    brief: &impl SummaryKind,
+    kind: &impl SummaryKind,
     mut text: &str,
 ) -> Result<String, SummaryError> {
     // A token is about three bytes, so half of such a piece fits in the eighth of the context that an answer may take.
@@ -40,7 +40,7 @@ pub(super) async fn summarise(
     while !text.is_empty() {
         let piece = first_piece(text, room);
         // Not a note, which would lend the text the authority of u1z itself.
-        let entry = Entry::Context { text: format!("{}\n\n{piece}", brief.preface(piece)) };
+        let entry = Entry::Context { text: format!("{}\n\n{piece}", kind.preface(piece)) };
         let request = Request { system: instructions, tools: &[], entries: vec![&entry], cache_key: "memory" };
         let answer = match models.ask(Role::Light, Purpose::Background, &request).await {
             Err(ModelError::TooLong) if piece.len() > SMALLEST_PIECE => {
@@ -50,7 +50,7 @@ pub(super) async fn summarise(
             answer => answer?,
         };
         match answer.stop {
-            FinishReason::Done => kept.extend(brief.accept(piece, answer.reply.text.trim())?.map(text::clean)),
+            FinishReason::Done => kept.extend(kind.accept(piece, answer.reply.text.trim())?.map(text::clean)),
             FinishReason::CutOff => return Err(SummaryError::Unusable("was cut off at the token limit")),
             FinishReason::Refused => return Err(SummaryError::Unusable("was a refusal")),
         }

@@ -36,7 +36,7 @@ pub struct Budget {
     /// Lets calls be admitted one at a time.
     admission_lock: tokio::sync::Mutex<()>,
     /// The most that the calls under way can cost.
-    held: watch::Sender<Spent>,
+    reserved: watch::Sender<Spent>,
     /// What the ledger failed to take. No call is admitted until it has.
     unrecorded: Mutex<Vec<Settlement>>,
 }
@@ -73,8 +73,8 @@ impl Budget {
         outbox: Outbox,
         words: Words,
     ) -> Self {
-        let (admission_lock, held, unrecorded) = Default::default();
-        Self { daily, store, clock, zone, members, outbox, words, admission_lock, held, unrecorded }
+        let (admission_lock, reserved, unrecorded) = Default::default();
+        Self { daily, store, clock, zone, members, outbox, words, admission_lock, reserved, unrecorded }
     }
 
     /// Lets a call to a model begin, if the budget is not spent.
@@ -110,28 +110,28 @@ impl Budget {
         is_free: bool,
     ) -> Result<(tokio::sync::MutexGuard<'_, ()>, NaiveDate, Usd), ModelError> {
         let broken = |error| self.ledger_failed(error);
-        let mut under_way = self.held.subscribe();
+        let mut under_way = self.reserved.subscribe();
         loop {
             let admitting = self.admission_lock.lock().await;
             // Before the ledger is read, so that a call which ends in between is counted twice rather than never.
-            let held = *under_way.borrow_and_update();
+            let reserved = *under_way.borrow_and_update();
             self.flush().await.map_err(broken)?;
             let today = self.today().await.map_err(broken)?;
             let BudgetToday { day, limit, spent } = today;
             let share = limit.percent(BACKGROUND_PERCENT);
-            let mut left = limit - spent.all - held.all;
+            let mut left = limit - spent.all - reserved.all;
             if purpose == Purpose::Background {
-                left = left.min(share - spent.background - held.background);
+                left = left.min(share - spent.background - reserved.background);
             }
             if left > Usd(0) || is_free {
                 return Ok((admitting, day, left));
             }
             // The calls under way are in the ledger too, and may yet cost nothing.
-            if spent.all - held.all >= limit {
+            if spent.all - reserved.all >= limit {
                 self.warn(&today).await.map_err(broken)?;
                 return Err(ModelError::OverBudget(self.words.budget_spent(limit.short())));
             }
-            if purpose == Purpose::Background && spent.background - held.background >= share {
+            if purpose == Purpose::Background && spent.background - reserved.background >= share {
                 return Err(ModelError::OverBudget(self.words.background_budget_spent(share.short())));
             }
             drop(admitting);
@@ -154,7 +154,7 @@ impl Budget {
         let [cost, most] =
             [UNSEEN_OUTPUT.min(max_output), max_output].map(|output| price.of(Usage { output, ..request }));
         let background = if purpose == Purpose::Background { most } else { Usd(0) };
-        let reservation = BudgetReservation::new(&self.held, Spent { all: most, background, extended_to: None });
+        let reservation = BudgetReservation::new(&self.reserved, Spent { all: most, background, extended_to: None });
         let (at, priced) = (self.clock.now(), model.price.is_some());
         let entry = self.store.record(Charge { at, day, purpose, model: model.name.clone(), cost, priced }).await?;
         Ok(BudgetPermit { max_output, entry, price, _reservation: reservation })
@@ -221,7 +221,7 @@ impl Budget {
     }
 
     async fn tell_owner(&self, day: NaiveDate, name: String, post: Post) -> StoreResult<()> {
-        self.store.notify_once(day, name, self.outbox.letters(Address::Member(self.owner()), post)).await?;
+        self.store.notify_once(day, name, self.outbox.prepare(Address::Member(self.owner()), post)).await?;
         self.outbox.wake();
         Ok(())
     }
@@ -243,15 +243,19 @@ impl Budget {
 }
 
 impl<'a> BudgetReservation<'a> {
-    fn new(held: &'a watch::Sender<Spent>, hold: Spent) -> Self {
-        held.send_modify(|held| (held.all, held.background) = (held.all + hold.all, held.background + hold.background));
-        Self(held, hold)
+    fn new(reserved: &'a watch::Sender<Spent>, amount: Spent) -> Self {
+        reserved.send_modify(|reserved| {
+            (reserved.all, reserved.background) = (reserved.all + amount.all, reserved.background + amount.background)
+        });
+        Self(reserved, amount)
     }
 }
 
 impl Drop for BudgetReservation<'_> {
     fn drop(&mut self) {
-        let Self(held, hold) = self;
-        held.send_modify(|held| (held.all, held.background) = (held.all - hold.all, held.background - hold.background));
+        let Self(reserved, amount) = self;
+        reserved.send_modify(|reserved| {
+            (reserved.all, reserved.background) = (reserved.all - amount.all, reserved.background - amount.background)
+        });
     }
 }

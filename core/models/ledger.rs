@@ -26,8 +26,8 @@ pub trait LedgerStore: Send + Sync {
     /// Raises that day's limit to `limit`, unless it is that high already.
     async fn extend(&self, day: NaiveDate, limit: Usd) -> StoreResult<()>;
 
-    /// Queues the letters, unless a notice of that name was given that day.
-    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Outgoing>) -> StoreResult<()>;
+    /// Queues the posts, unless a notice of that name was given that day.
+    async fn notify_once(&self, day: NaiveDate, name: String, posts: Vec<Outgoing>) -> StoreResult<()>;
 
     async fn scope_of(&self, conversation: ConversationId) -> StoreResult<Option<Scope>>;
 }

@@ -29,7 +29,7 @@ impl WebCredits {
     /// Makes `request` if the turn and the day's budget have room for its credits. One that fails is free.
     ///
     /// # Errors
-    /// There is no room, or the request's own.
+    /// The turn or the budget cannot pay for it, or the request itself fails.
     pub async fn spend<T>(
         &self,
         caller: &Caller,

@@ -24,28 +24,28 @@ pub struct Outgoing {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Queued {
     pub id: i64,
-    pub letter: Outgoing,
+    pub outgoing: Outgoing,
     pub delivery: Delivery,
 }
 
 #[async_trait]
 pub trait OutboxStore: Send + Sync {
-    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()>;
+    async fn enqueue(&self, posts: Vec<Outgoing>) -> StoreResult<()>;
 
-    /// The id of the newest letter that is waiting.
+    /// The id of the newest post that is waiting.
     async fn last_id(&self) -> StoreResult<Option<i64>>;
 
-    /// Every address that has a letter waiting.
+    /// Every address that has a post waiting.
     async fn addresses(&self) -> StoreResult<Vec<Address>>;
 
-    /// The oldest letter to `to`.
+    /// The oldest post to `to`.
     async fn next(&self, to: Address) -> StoreResult<Option<Queued>>;
 
-    /// Removes a letter that arrived, keeping an aside for its channel's next turn.
+    /// Removes a post that arrived, keeping an aside for its channel's next turn.
     async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()>;
 
-    /// Removes a letter that never will, and queues others in its place.
-    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()>;
+    /// Removes a post that will never arrive, and queues others in its place.
+    async fn replace(&self, id: i64, posts: Vec<Outgoing>) -> StoreResult<()>;
 
     /// Keeps in mind that strangers may have written a message that did not go through the outbox.
     async fn mark_outside(&self, _sent: Sent) -> StoreResult<()> {
@@ -74,14 +74,14 @@ impl Outbox {
 
     /// Once this returns, the post arrives even if u1z is killed.
     pub async fn post(&self, to: Address, post: Post) -> StoreResult<()> {
-        self.store.enqueue(self.letters(to, post)).await?;
+        self.store.enqueue(self.prepare(to, post)).await?;
         self.wake();
         Ok(())
     }
 
     /// The post, redacted and split, for a store that queues it in a transaction of its own.
     /// Call [`Self::wake`] after that.
-    pub fn letters(&self, to: Address, post: Post) -> Vec<Outgoing> {
+    pub fn prepare(&self, to: Address, post: Post) -> Vec<Outgoing> {
         let mut post = post.reworded(|text| self.redactor.redact(text));
         let text = std::mem::take(&mut post.text);
         let mut parts = match to {
@@ -93,13 +93,13 @@ impl Outbox {
         if parts.is_empty() && !(files.is_empty() && buttons.is_empty()) {
             parts.push(String::new());
         }
-        let letter = |text| Outgoing { to, post: Post { text, ..post.clone() } };
-        let mut letters: Vec<_> = parts.into_iter().map(letter).collect();
-        if let Some(last) = letters.last_mut() {
+        let outgoing = |text| Outgoing { to, post: Post { text, ..post.clone() } };
+        let mut posts: Vec<_> = parts.into_iter().map(outgoing).collect();
+        if let Some(last) = posts.last_mut() {
             last.post.files = files;
             last.post.buttons = buttons;
         }
-        letters
+        posts
     }
 
     /// For a [`Post::outside`] that a chat has shown by itself, as the answer to a command or press.

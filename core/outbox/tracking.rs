@@ -39,7 +39,7 @@ impl Outbox {
         // Random, so that no post of an earlier run or another process has the same.
         let ticket = RandomState::new().hash_one(asked_in);
         let outcome = self.trackers.track(ticket);
-        let mut parts = self.letters(to, post);
+        let mut parts = self.prepare(to, post);
         if let Some(last) = parts.last_mut() {
             last.post.tracking = Some(Tracking { ticket, asked_in });
         }

@@ -23,7 +23,7 @@ fn build(template: &str, place: Place) -> StoreResult<String> {
     prompt_files.expect_prompt_files().return_const(Ok(read));
     let members = family();
     clock.run(members.learn_viewers(vec![(THREAD, Viewers::SameAs(family_channel().channel))])).unwrap();
-    let prompter = PromptBuilder {
+    let builder = PromptBuilder {
         prompt_files: Arc::new(prompt_files),
         memory,
         members,
@@ -32,7 +32,7 @@ fn build(template: &str, place: Place) -> StoreResult<String> {
         zone: chrono_tz::Asia::Seoul,
         words: Words::Korean,
     };
-    clock.run(prompter.build(&place))
+    clock.run(builder.build(&place))
 }
 
 #[test]

@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use super::Schedule;
 use super::changes::JobChange;
 use super::job::{Job, Status};
-use super::occurrence::{Occurrence, Progress};
+use super::occurrence::{Occurrence, OccurrenceState};
 use crate::base::{StoreResult, Swap, UserId};
 
 /// As far back as a job's occurrences can still be nagging or snoozed.
@@ -13,7 +13,7 @@ pub(super) const RECENT_OCCURRENCES: usize = 50;
 
 impl Schedule {
     pub(super) fn completion(&self, job: &Job, occurrence: &Occurrence, by: UserId) -> JobChange {
-        let done = occurrence.with(Progress::Done { by, at: self.now() });
+        let done = occurrence.with(OccurrenceState::Done { by, at: self.now() });
         JobChange {
             job: Swap::replace(job.clone(), job.clone()),
             occurrences: vec![Swap::replace(occurrence.clone(), done)],
@@ -23,7 +23,7 @@ impl Schedule {
 
     /// The next occurrence is done already, so it is never posted.
     pub(super) fn early_completion(&self, job: &Job, by: UserId) -> JobChange {
-        let progress = Progress::Done { by, at: self.now() };
+        let progress = OccurrenceState::Done { by, at: self.now() };
         let done =
             Occurrence { job: job.id, at: job.due, text: job.setup.text.clone(), recipients: Vec::new(), progress };
         let mut moved_on = Job { runs: job.runs + 1, ..job.clone() };
@@ -40,7 +40,7 @@ impl Schedule {
     pub(super) fn snooze(&self, job: &Job, occurrence: &Occurrence, until: DateTime<Utc>) -> JobChange {
         JobChange {
             job: Swap::replace(job.clone(), job.clone()),
-            occurrences: vec![Swap::replace(occurrence.clone(), occurrence.with(Progress::Snoozed { until }))],
+            occurrences: vec![Swap::replace(occurrence.clone(), occurrence.with(OccurrenceState::Snoozed { until }))],
             summary: self.words.job_snoozed(job.shown_name(self.words), self.spoken(until)),
         }
     }
@@ -65,6 +65,9 @@ impl Schedule {
     pub(super) async fn silenced(&self, job: &Job) -> StoreResult<Vec<Swap<Occurrence>>> {
         let mut pending = self.store.occurrences(job.id, RECENT_OCCURRENCES).await?;
         pending.retain(|occurrence| occurrence.progress.again().is_some());
-        Ok(pending.into_iter().map(|before| Swap::replace(before.clone(), before.with(Progress::Open))).collect())
+        Ok(pending
+            .into_iter()
+            .map(|before| Swap::replace(before.clone(), before.with(OccurrenceState::Open)))
+            .collect())
     }
 }

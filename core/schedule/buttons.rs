@@ -13,8 +13,8 @@ const LABEL_WIDTH: usize = 20;
 
 /// What a press asks for. Pages are those of `/reminders`.
 #[derive(Clone, Copy)]
-pub(super) enum Action {
-    Answer { answer: Answer, job: i64, at: DateTime<Utc> },
+pub(super) enum ButtonAction {
+    Answer { answer: ButtonAnswer, job: i64, at: DateTime<Utc> },
     DoneInList { job: i64, at: DateTime<Utc>, page: usize },
     Cancel { job: i64, page: usize },
     Resume { job: i64, page: usize },
@@ -22,21 +22,21 @@ pub(super) enum Action {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Answer {
+pub(super) enum ButtonAnswer {
     Done,
     Soon,
     Tomorrow,
 }
 
-impl Action {
+impl ButtonAction {
     pub fn parse(action: &str) -> Option<Self> {
         let time = |millis: &str| DateTime::from_timestamp_millis(millis.parse().ok()?);
         let answer =
             |answer, job: &str, millis| Some(Self::Answer { answer, job: job.parse().ok()?, at: time(millis)? });
         match action.split(':').collect::<Vec<_>>()[..] {
-            ["done", job, millis] => answer(Answer::Done, job, millis),
-            ["soon", job, millis] => answer(Answer::Soon, job, millis),
-            ["tomorrow", job, millis] => answer(Answer::Tomorrow, job, millis),
+            ["done", job, millis] => answer(ButtonAnswer::Done, job, millis),
+            ["soon", job, millis] => answer(ButtonAnswer::Soon, job, millis),
+            ["tomorrow", job, millis] => answer(ButtonAnswer::Tomorrow, job, millis),
             ["close", job, millis, page] => {
                 Some(Self::DoneInList { job: job.parse().ok()?, at: time(millis)?, page: page.parse().ok()? })
             }

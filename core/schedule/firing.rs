@@ -3,8 +3,8 @@
 use chrono::{DateTime, Utc};
 
 use super::Schedule;
-use super::job::{Job, Kind, Setup, Status, TASK_GAP};
-use super::occurrence::{NAGS_FOR, Occurrence, Progress, out_of_the_night};
+use super::job::{Job, JobKind, Setup, Status, TASK_GAP};
+use super::occurrence::{NAGS_FOR, Occurrence, OccurrenceState, out_of_the_night};
 use super::recipients::{Recipient, addresses, one_by_one};
 use super::store::{Due, Update};
 use crate::base::{Address, Audience, ChannelId, LATE, MessageId, Place, Scope, Swap, UserId};
@@ -40,7 +40,7 @@ impl Schedule {
 
     /// A task reads its channel's things, and may pass them on to its creator or to the DM where it answers.
     fn would_read_for_an_outsider(&self, job: &Job) -> bool {
-        let Kind::Task { scope: Scope::Channel(channel), .. } = job.setup.kind else { return false };
+        let JobKind::Task { scope: Scope::Channel(channel), .. } = job.setup.kind else { return false };
         let by_dm = job.setup.recipients.iter().filter(|recipient| matches!(recipient.address, Address::Member(_)));
         let mut readers = by_dm.filter_map(|recipient| recipient.person).chain([job.setup.creator]);
         readers.any(|reader| self.members.is_shut_out(reader, channel))
@@ -51,7 +51,7 @@ impl Schedule {
         let Firing { job, comes } = self.firing(before, due, now);
         let mut update = match (comes, job.setup.kind) {
             (None, _) => Update::default(),
-            (Some((at, recipients)), Kind::Task { scope, parent }) => {
+            (Some((at, recipients)), JobKind::Task { scope, parent }) => {
                 let place = Place { channel: ChannelId::Job(job.id), scope, parent, address: recipients[0].address };
                 Update { run: Some(self.task_message(&job, place, at, now)), ..Update::default() }
             }
@@ -68,7 +68,7 @@ impl Schedule {
             return Update::default();
         }
         let setup = Setup {
-            kind: Kind::Alert,
+            kind: JobKind::Alert,
             creator: alert.set_by,
             text: self.words.alert_of(literal(&alert.description, ALERT_WIDTH)),
             // The model reads titles in the glance and in notes, where a stranger's words must not be.
@@ -90,22 +90,25 @@ impl Schedule {
     pub(super) fn fire_again(&self, job: &Job, before: &Occurrence, due: &Due, now: DateTime<Utc>) -> Update {
         let (words, gap) = (self.words, job.setup.nag().filter(|_| job.status != Status::Cancelled));
         let (progress, remarks) = match before.progress {
-            Progress::Snoozed { until } if was_before_restore(until, due, now) => (Progress::Open, None),
-            Progress::Snoozed { until } if self.has_come_since(job, until, now) => (Progress::Open, None),
-            Progress::Snoozed { until } => {
-                (Progress::posted(gap, now, now, &self.time), Some(Vec::from_iter(self.late_remark(until, now))))
+            OccurrenceState::Snoozed { until } if was_before_restore(until, due, now) => (OccurrenceState::Open, None),
+            OccurrenceState::Snoozed { until } if self.has_come_since(job, until, now) => (OccurrenceState::Open, None),
+            OccurrenceState::Snoozed { until } => {
+                (OccurrenceState::posted(gap, now, now, &self.time), Some(Vec::from_iter(self.late_remark(until, now))))
             }
-            Progress::Nagging { next, .. } if gap.is_none() || was_before_restore(next, due, now) => {
-                (Progress::Open, None)
+            OccurrenceState::Nagging { next, .. } if gap.is_none() || was_before_restore(next, due, now) => {
+                (OccurrenceState::Open, None)
             }
             // u1z was off when it was due, and it is night now.
-            Progress::Nagging { since, .. } if out_of_the_night(now, since, &self.time) > now => {
-                (Progress::Nagging { since, next: out_of_the_night(now, since, &self.time) }, None)
+            OccurrenceState::Nagging { since, .. } if out_of_the_night(now, since, &self.time) > now => {
+                (OccurrenceState::Nagging { since, next: out_of_the_night(now, since, &self.time) }, None)
             }
-            Progress::Nagging { since, .. } if now >= since + NAGS_FOR => (Progress::Unanswered, Some(Vec::new())),
-            Progress::Nagging { since, .. } => {
-                (Progress::posted(gap, since, now, &self.time), Some(vec![words.still_open(self.spoken(before.at))]))
+            OccurrenceState::Nagging { since, .. } if now >= since + NAGS_FOR => {
+                (OccurrenceState::Unanswered, Some(Vec::new()))
             }
+            OccurrenceState::Nagging { since, .. } => (
+                OccurrenceState::posted(gap, since, now, &self.time),
+                Some(vec![words.still_open(self.spoken(before.at))]),
+            ),
             other => (other, None),
         };
         let after = before.with(progress);
@@ -137,13 +140,13 @@ impl Schedule {
         now: DateTime<Utc>,
     ) -> Update {
         let is_nagging = |earlier: &&Occurrence| {
-            earlier.job == job.id && earlier.at != at && matches!(earlier.progress, Progress::Nagging { .. })
+            earlier.job == job.id && earlier.at != at && matches!(earlier.progress, OccurrenceState::Nagging { .. })
         };
         let nagging: Vec<_> = pending.iter().filter(is_nagging).collect();
         let remarks = nagging.iter().map(|earlier| self.words.earlier_left_open(self.spoken(earlier.at))).collect();
         let mut update = self.open(job, at, recipients, remarks, now);
         for before in nagging {
-            let after = before.with(Progress::Unanswered);
+            let after = before.with(OccurrenceState::Unanswered);
             update.posts.extend(self.edits(job, before, &after));
             update.occurrences.push(Swap::replace(before.clone(), after));
         }
@@ -158,7 +161,7 @@ impl Schedule {
         mut remarks: Vec<String>,
         now: DateTime<Utc>,
     ) -> Update {
-        let progress = Progress::posted(job.setup.nag(), at, now, &self.time);
+        let progress = OccurrenceState::posted(job.setup.nag(), at, now, &self.time);
         let occurrence = Occurrence { job: job.id, at, text: job.setup.text.clone(), recipients, progress };
         remarks.extend(self.late_remark(at, now));
         let posts = self.announce(job, &occurrence, &remarks);

@@ -4,9 +4,9 @@ use async_trait::async_trait;
 use chrono::{DateTime, Datelike, TimeDelta, Utc};
 
 use super::Schedule;
-use super::job::{Job, Kind, Status};
+use super::job::{Job, JobKind, Status};
 use super::listing::Row;
-use super::occurrence::{Occurrence, Progress};
+use super::occurrence::{Occurrence, OccurrenceState};
 use super::recipients::Recipient;
 use crate::base::text::{one_line, preview};
 use crate::base::{Address, Audience, Place, StoreResult};
@@ -59,9 +59,9 @@ impl Schedule {
     /// `#3 감기약 03-05T08:00: done by 엄마 03-05T08:05`
     pub(super) fn occurrence_line(&self, job: &Job, occurrence: &Occurrence) -> String {
         let progress = match occurrence.progress {
-            Progress::Done { by, at } => format!("done by {} {}", self.name(by), self.short_stamp(at)),
-            Progress::Snoozed { until } => format!("open, snoozed to {}", self.short_stamp(until)),
-            Progress::Open | Progress::Nagging { .. } | Progress::Unanswered => "open".into(),
+            OccurrenceState::Done { by, at } => format!("done by {} {}", self.name(by), self.short_stamp(at)),
+            OccurrenceState::Snoozed { until } => format!("open, snoozed to {}", self.short_stamp(until)),
+            OccurrenceState::Open | OccurrenceState::Nagging { .. } | OccurrenceState::Unanswered => "open".into(),
         };
         format!("#{} {} {}: {progress}", job.id, self.brief_name(job), self.short_stamp(occurrence.at))
     }
@@ -70,9 +70,9 @@ impl Schedule {
     pub(super) fn job_line(&self, job: &Job) -> String {
         let setup = &job.setup;
         let kind = match setup.kind {
-            Kind::Reminder | Kind::Alert => "reminder",
-            Kind::Task { .. } => "task",
-            Kind::Briefing(_) => "briefing",
+            JobKind::Reminder | JobKind::Alert => "reminder",
+            JobKind::Task { .. } => "task",
+            JobKind::Briefing(_) => "briefing",
         };
         let whose = match job.audience {
             Audience::Household => "the family's",
@@ -98,8 +98,8 @@ impl Schedule {
         ];
         let details = details.into_iter().flatten().collect::<Vec<_>>().join("; ");
         let text = match (setup.kind, &setup.title) {
-            (Kind::Task { .. } | Kind::Reminder, Some(title)) => format!("{title}: {}", setup.text),
-            (Kind::Task { .. }, None) => setup.text.clone(),
+            (JobKind::Task { .. } | JobKind::Reminder, Some(title)) => format!("{title}: {}", setup.text),
+            (JobKind::Task { .. }, None) => setup.text.clone(),
             _ => job.name(self.words),
         };
         format!("{kind} #{} ({whose}): {}; {details}", job.id, one_line(&preview(&text, LISTED_TEXT)))

@@ -37,7 +37,7 @@ pub struct Job {
 /// What members decide about a job. Firing leaves it alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
-    pub kind: Kind,
+    pub kind: JobKind,
     pub creator: UserId,
     /// What is posted, or a task's instructions.
     pub text: String,
@@ -56,7 +56,7 @@ pub struct Setup {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum JobKind {
     Reminder,
     /// One alert of an event. It becomes a job when it goes off; until then the calendar keeps it.
     Alert,
@@ -65,13 +65,13 @@ pub enum Kind {
         scope: Scope,
         parent: Option<ChannelId>,
     },
-    Briefing(Period),
+    Briefing(BriefingPeriod),
 }
 
 /// The days that a briefing covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Period {
+pub enum BriefingPeriod {
     Today,
     Tomorrow,
     Week,
@@ -88,7 +88,7 @@ pub enum Status {
     Cancelled,
 }
 
-impl Kind {
+impl JobKind {
     pub fn is_task(self) -> bool {
         matches!(self, Self::Task { .. })
     }

@@ -4,9 +4,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::Schedule;
 use super::buttons::{self, CONTROLS};
-use super::job::{Job, Kind, Status};
-use super::occurrence::{LISTED_FOR, Occurrence, Progress};
-use super::store::Viewer;
+use super::job::{Job, JobKind, Status};
+use super::occurrence::{LISTED_FOR, Occurrence, OccurrenceState};
+use super::store::JobViewer;
 use crate::base::text::preview;
 use crate::base::{Place, StoreResult};
 use crate::calendar::alerts::Alert;
@@ -40,7 +40,7 @@ impl Row {
 
 impl Schedule {
     /// At least the first `take` rows, in order, and how many there are in all.
-    pub(super) async fn rows(&self, viewer: Viewer, take: usize) -> StoreResult<(Vec<Row>, usize)> {
+    pub(super) async fn rows(&self, viewer: JobViewer, take: usize) -> StoreResult<(Vec<Row>, usize)> {
         let open = self.open_occurrences(viewer.clone(), MOST_OPEN).await?;
         let alerts = self.alerts.coming(&self.members, &viewer.visible).await?;
         let coming = self.store.coming(viewer, None, take).await?;
@@ -52,11 +52,11 @@ impl Schedule {
     }
 
     /// Newest first.
-    pub(super) async fn open_occurrences(&self, viewer: Viewer, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
+    pub(super) async fn open_occurrences(&self, viewer: JobViewer, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
         let now = self.now();
         let mut open = self.store.open(viewer, now - LISTED_FOR, take).await?;
         open.retain(|(job, occurrence)| {
-            job.setup.kind != Kind::Alert
+            job.setup.kind != JobKind::Alert
                 || now - occurrence.at < ALERT_LISTED_FOR
                 || occurrence.progress.again().is_some()
         });
@@ -91,7 +91,7 @@ impl Schedule {
     /// `오늘 오전 8시 · 아직 안 했어요 · 엄마, 아빠`
     pub(super) fn open_details(&self, occurrence: &Occurrence) -> String {
         let state = match occurrence.progress {
-            Progress::Snoozed { until } => self.words.comes_again(self.spoken(until)),
+            OccurrenceState::Snoozed { until } => self.words.comes_again(self.spoken(until)),
             _ => self.words.not_done_yet(),
         };
         let people = self.names(occurrence.recipients.iter().filter_map(|recipient| recipient.person));

@@ -32,14 +32,14 @@ use std::sync::Arc;
 use chrono::{DateTime, NaiveDate, SubsecRound, Utc};
 use serde::Deserialize;
 
-pub use job::{Job, Kind, Period, Setup, Status};
+pub use job::{BriefingPeriod, Job, JobKind, Setup, Status};
 pub use local_time::LocalTime;
-pub use occurrence::{Occurrence, Progress};
+pub use occurrence::{Occurrence, OccurrenceState};
 pub use overview::{Briefings, Overview};
 pub use recipients::Recipient;
 pub use repeat::Repeat;
 pub use scheduler::Scheduler;
-pub use store::{Coming, Due, ScheduleStore, Update, Viewer};
+pub use store::{Coming, Due, JobViewer, ScheduleStore, Update};
 
 use crate::base::{ChannelId, Clock, Place, Wakeup};
 use crate::calendar::alerts::Alerts;
@@ -85,7 +85,7 @@ impl Schedule {
         self.time.local(self.now()).date()
     }
 
-    fn viewer(&self, place: &Place) -> Viewer {
-        Viewer { visible: self.members.visible_from(place), member: place.scope.member() }
+    fn viewer(&self, place: &Place) -> JobViewer {
+        JobViewer { visible: self.members.visible_from(place), member: place.scope.member() }
     }
 }

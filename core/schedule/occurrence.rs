@@ -22,12 +22,12 @@ pub struct Occurrence {
     pub text: String,
     /// Who has a copy. Empty if it was done ahead of its time, and so never posted.
     pub recipients: Vec<Recipient>,
-    pub progress: Progress,
+    pub progress: OccurrenceState,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Progress {
+pub enum OccurrenceState {
     Open,
     /// It has been posted again and again `since` then, and will be at `next`.
     Nagging {
@@ -45,7 +45,7 @@ pub enum Progress {
     },
 }
 
-impl Progress {
+impl OccurrenceState {
     /// For an occurrence that is posted at `now`, and is to be nagged about every `gap` if there is one.
     pub(super) fn posted(gap: Option<TimeDelta>, since: DateTime<Utc>, now: DateTime<Utc>, time: &LocalTime) -> Self {
         let Some(gap) = gap.filter(|_| now < since + NAGS_FOR) else { return Self::Open };
@@ -66,7 +66,7 @@ impl Progress {
 }
 
 impl Occurrence {
-    pub(super) fn with(&self, progress: Progress) -> Self {
+    pub(super) fn with(&self, progress: OccurrenceState) -> Self {
         Self { progress, ..self.clone() }
     }
 }

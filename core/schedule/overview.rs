@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
 
 use super::Schedule;
-use super::job::{Job, Kind, Period};
-use super::store::Viewer;
+use super::job::{BriefingPeriod, Job, JobKind};
+use super::store::JobViewer;
 use crate::base::{Address, MatchKey, StoreResult};
 use crate::calendar::Agendas;
 use crate::chat::{Arguments, CommandSpec, Controls, Input, Invoker, MESSAGE_LIMIT, Post, literal};
@@ -30,7 +30,7 @@ const MOST_SHOPPING_ITEMS: usize = 15;
 #[async_trait]
 pub trait Briefings: Send + Sync {
     /// One message, with only what may be seen at `address`.
-    async fn briefing(&self, period: Period, address: Address) -> StoreResult<Post>;
+    async fn briefing(&self, period: BriefingPeriod, address: Address) -> StoreResult<Post>;
 }
 
 pub struct Overview {
@@ -41,7 +41,7 @@ pub struct Overview {
 }
 
 /// The lines under one heading, and how many more there are.
-struct Part {
+struct OverviewPart {
     heading: String,
     lines: Vec<String>,
     more: usize,
@@ -61,28 +61,28 @@ impl Controls for Overview {
     }
 
     async fn command(&self, invoker: &Invoker, _name: &str, _arguments: &Arguments) -> StoreResult<Post> {
-        self.post(Period::Today, self.schedule.viewer(&invoker.place)).await
+        self.post(BriefingPeriod::Today, self.schedule.viewer(&invoker.place)).await
     }
 }
 
 #[async_trait]
 impl Briefings for Overview {
-    async fn briefing(&self, period: Period, address: Address) -> StoreResult<Post> {
+    async fn briefing(&self, period: BriefingPeriod, address: Address) -> StoreResult<Post> {
         let member = if let Address::Member(member) = address { Some(member) } else { None };
-        self.post(period, Viewer { visible: self.schedule.members.visible_at(address), member }).await
+        self.post(period, JobViewer { visible: self.schedule.members.visible_at(address), member }).await
     }
 }
 
 impl Overview {
-    async fn post(&self, period: Period, viewer: Viewer) -> StoreResult<Post> {
+    async fn post(&self, period: BriefingPeriod, viewer: JobViewer) -> StoreResult<Post> {
         let (words, today) = (self.schedule.words, self.schedule.today());
         let (days, title) = match period {
-            Period::Today => (today..today + Days::new(1), words.date(today)),
-            Period::Tomorrow => {
+            BriefingPeriod::Today => (today..today + Days::new(1), words.date(today)),
+            BriefingPeriod::Tomorrow => {
                 let tomorrow = today + Days::new(1);
                 (tomorrow..tomorrow + Days::new(1), words.tomorrow_title(words.date(tomorrow)))
             }
-            Period::Week => (today..today + Days::new(7), words.week_title(words.date(today))),
+            BriefingPeriod::Week => (today..today + Days::new(7), words.week_title(words.date(today))),
         };
         let events = self.calendar.overview(&viewer.visible, days.clone(), EVENTS_WIDTH);
         let (weather, events) = futures::join!(self.weather.summary(days.clone()), events);
@@ -102,7 +102,7 @@ impl Overview {
     }
 
     /// What is overdue or falls due in those days: list items, and reminders that nobody has marked done.
-    async fn to_do(&self, viewer: &Viewer, days: &Range<NaiveDate>) -> StoreResult<Part> {
+    async fn to_do(&self, viewer: &JobViewer, days: &Range<NaiveDate>) -> StoreResult<OverviewPart> {
         let schedule = &*self.schedule;
         let (mut lines, total) = self.lists.due_lines(&viewer.visible, days.end, MOST_LINES).await?;
         let (more, mut outside) = (total - lines.len(), false);
@@ -110,17 +110,17 @@ impl Overview {
             lines.push(format!("{} · {}", job.shown_name(schedule.words), schedule.open_details(&occurrence)));
             outside |= job.is_outside_for(viewer.member);
         }
-        Ok(Part { heading: schedule.words.today_to_do(), lines, more, outside })
+        Ok(OverviewPart { heading: schedule.words.today_to_do(), lines, more, outside })
     }
 
-    async fn reminders(&self, viewer: &Viewer, days: &Range<NaiveDate>) -> StoreResult<Part> {
+    async fn reminders(&self, viewer: &JobViewer, days: &Range<NaiveDate>) -> StoreResult<OverviewPart> {
         let Schedule { store, time, words, .. } = &*self.schedule;
         let span = time.instant(days.start.into())..time.instant(days.end.into());
         // The soonest are those of today, unless the days begin later.
         let take = if days.start > self.schedule.today() { usize::MAX } else { MOST_LINES };
         let coming = store.coming(viewer.clone(), Some(span.end), take).await?;
         let not_taken = coming.total - coming.jobs.len();
-        let listed = coming.jobs.iter().filter(|job| !matches!(job.setup.kind, Kind::Briefing(_)));
+        let listed = coming.jobs.iter().filter(|job| !matches!(job.setup.kind, JobKind::Briefing(_)));
         let mut found: Vec<_> = listed.map(|job| (self.times_within(job, &span), job)).collect();
         found.retain(|(times, _)| !times.is_empty());
         found.sort_by_key(|(times, _)| times[0]);
@@ -133,7 +133,12 @@ impl Overview {
             format!("{when} {}{for_whom}", job.shown_name(*words))
         };
         let outside = found.iter().any(|(_, job)| job.is_outside_for(viewer.member));
-        Ok(Part { heading: words.today_reminders(), lines: found.iter().map(line).collect(), more: not_taken, outside })
+        Ok(OverviewPart {
+            heading: words.today_reminders(),
+            lines: found.iter().map(line).collect(),
+            more: not_taken,
+            outside,
+        })
     }
 
     /// The first few, and one more if there are more.
@@ -150,7 +155,7 @@ impl Overview {
     }
 
     /// The shopping list comes first, and at greater length.
-    async fn open_lists(&self, viewer: &Viewer) -> StoreResult<Part> {
+    async fn open_lists(&self, viewer: &JobViewer) -> StoreResult<OverviewPart> {
         let words = self.schedule.words;
         let mut lists = self.lists.store.lists(viewer.visible.clone()).await?;
         lists.retain(|list| list.open > 0);
@@ -171,11 +176,11 @@ impl Overview {
             }
             lines.push(line);
         }
-        Ok(Part { heading: words.today_lists(), more: lists.len() - lines.len(), lines, outside: false })
+        Ok(OverviewPart { heading: words.today_lists(), more: lists.len() - lines.len(), lines, outside: false })
     }
 
     /// As many lines as fit in `room`, and a count of the rest.
-    fn fitted(&self, part: &Part, room: usize) -> String {
+    fn fitted(&self, part: &OverviewPart, room: usize) -> String {
         let words = self.schedule.words;
         let mut used = FRAME_WIDTH;
         let bullets = part.lines.iter().map(|line| format!("- {line}"));

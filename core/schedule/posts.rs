@@ -1,7 +1,7 @@
 //! An occurrence's messages. Each recipient has a copy, and all copies say the same.
 
-use super::job::{Job, Kind};
-use super::occurrence::{Occurrence, Progress};
+use super::job::{Job, JobKind};
+use super::occurrence::{Occurrence, OccurrenceState};
 use super::recipients::{addresses, one_by_one};
 use super::{Schedule, buttons};
 use crate::base::{Address, UserId};
@@ -13,7 +13,7 @@ impl Job {
     /// As with a message, such words must not pass for u1z's own in another member's conversation.
     pub(super) fn is_outside_for(&self, member: Option<UserId>) -> bool {
         let is_sent_on = member.is_some_and(|member| member != self.setup.creator);
-        self.setup.outside && (is_sent_on || self.setup.kind == Kind::Alert)
+        self.setup.outside && (is_sent_on || self.setup.kind == JobKind::Alert)
     }
 }
 
@@ -25,9 +25,9 @@ impl Schedule {
             let text = [&[copy.text], remarks].concat().join("\n");
             let fallback = self.fallback(job);
             // Nagging that has stopped says so without calling anyone.
-            let silent = occurrence.progress == Progress::Unanswered;
+            let silent = occurrence.progress == OccurrenceState::Unanswered;
             let outside = job.is_outside_for(if let Address::Member(member) = address { Some(member) } else { None });
-            self.outbox.letters(address, Post { text, fallback, silent, outside, aside: true, ..copy })
+            self.outbox.prepare(address, Post { text, fallback, silent, outside, aside: true, ..copy })
         };
         addresses(&occurrence.recipients).into_iter().flat_map(post).collect()
     }
@@ -39,7 +39,7 @@ impl Schedule {
             if copy == self.copy(job, before, address) {
                 return Vec::new();
             }
-            self.outbox.letters(address, Post { edit: true, ..copy })
+            self.outbox.prepare(address, Post { edit: true, ..copy })
         };
         addresses(&after.recipients).into_iter().flat_map(edit).collect()
     }
@@ -53,23 +53,25 @@ impl Schedule {
         let mentions: String = pings.iter().map(|id| format!(" <@{id}>")).collect();
 
         // The subject comes first, since a phone's notification shows little more.
-        let icon = if job.setup.kind == Kind::Alert { "📅" } else { "⏰" };
+        let icon = if job.setup.kind == JobKind::Alert { "📅" } else { "⏰" };
         let mut lines = vec![format!("{icon} {}{mentions}", occurrence.text)];
         if let [only] = everyone[..]
             && let Some(person) = only.person.filter(|_| job.setup.rotate)
         {
             lines.push(words.whose_turn(self.name(person)));
-        } else if job.setup.kind == Kind::Reminder && pings != [job.setup.creator] {
+        } else if job.setup.kind == JobKind::Reminder && pings != [job.setup.creator] {
             lines.push(words.reminder_from(self.name(job.setup.creator)));
         }
         lines.extend(self.progress_line(occurrence));
 
         let buttons = match occurrence.progress {
-            Progress::Done { .. } => Vec::new(),
+            OccurrenceState::Done { .. } => Vec::new(),
             // One person's "later" must not keep another from doing it now.
-            Progress::Snoozed { .. } if everyone.len() > 1 => vec![buttons::done(occurrence, words)],
-            Progress::Snoozed { .. } => Vec::new(),
-            Progress::Open | Progress::Nagging { .. } | Progress::Unanswered => buttons::answers(occurrence, words),
+            OccurrenceState::Snoozed { .. } if everyone.len() > 1 => vec![buttons::done(occurrence, words)],
+            OccurrenceState::Snoozed { .. } => Vec::new(),
+            OccurrenceState::Open | OccurrenceState::Nagging { .. } | OccurrenceState::Unanswered => {
+                buttons::answers(occurrence, words)
+            }
         };
         let key = format!("occurrence/{}/{}/{address}", occurrence.job, occurrence.at.timestamp_millis());
         Post { buttons, pings, key: Some(key), ..Post::text(lines.join("\n")) }
@@ -88,10 +90,10 @@ impl Schedule {
             local => format!("{} {}", words.brief_date(local.date(), came_on), words.spoken_time(local.time())),
         };
         match occurrence.progress {
-            Progress::Open | Progress::Nagging { .. } => None,
-            Progress::Unanswered => Some(words.nagging_stopped()),
-            Progress::Snoozed { until } => Some(words.reminder_put_off(said(until))),
-            Progress::Done { by, at } => Some(words.reminder_done_by(self.name(by), said(at))),
+            OccurrenceState::Open | OccurrenceState::Nagging { .. } => None,
+            OccurrenceState::Unanswered => Some(words.nagging_stopped()),
+            OccurrenceState::Snoozed { until } => Some(words.reminder_put_off(said(until))),
+            OccurrenceState::Done { by, at } => Some(words.reminder_done_by(self.name(by), said(at))),
         }
     }
 }

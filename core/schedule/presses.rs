@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Days, SubsecRound, TimeDelta, Utc};
 
 use super::Schedule;
-use super::buttons::{Action, Answer, CONTROLS};
+use super::buttons::{ButtonAction, ButtonAnswer, CONTROLS};
 use super::changes::JobChange;
 use super::job::{Job, Status};
 use super::occurrence::Occurrence;
@@ -30,7 +30,7 @@ impl Controls for Schedule {
     }
 
     async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
-        let Some(action) = Action::parse(&press.action) else { return Ok(Pressed::Stale) };
+        let Some(action) = ButtonAction::parse(&press.action) else { return Ok(Pressed::Stale) };
         for _ in 0..TRIES {
             if let Some(pressed) = self.try_press(invoker, action).await? {
                 return Ok(pressed);
@@ -47,11 +47,11 @@ impl Schedule {
     }
 
     /// `None` if something got in between, and it must be tried again.
-    async fn try_press(&self, invoker: &Invoker, action: Action) -> StoreResult<Option<Pressed>> {
+    async fn try_press(&self, invoker: &Invoker, action: ButtonAction) -> StoreResult<Option<Pressed>> {
         let place = &invoker.place;
         let (change, page) = match action {
-            Action::Answer { answer, job, at } => return self.answer(invoker, answer, job, at).await,
-            Action::DoneInList { job, at, page } => match self.seen_occurrence(job, at, place).await? {
+            ButtonAction::Answer { answer, job, at } => return self.answer(invoker, answer, job, at).await,
+            ButtonAction::DoneInList { job, at, page } => match self.seen_occurrence(job, at, place).await? {
                 Some((job, occurrence)) if !occurrence.progress.is_done() => {
                     if let Some(refusal) = self.is_for_others(&job, &occurrence, invoker) {
                         return Ok(Some(refusal));
@@ -60,15 +60,15 @@ impl Schedule {
                 }
                 _ => (None, page),
             },
-            Action::Cancel { job, page } => match self.seen_job(job, place).await? {
+            ButtonAction::Cancel { job, page } => match self.seen_job(job, place).await? {
                 Some(job) if job.status != Status::Cancelled => (Some(self.cancellation(&job).await?), page),
                 _ => (None, page),
             },
-            Action::Resume { job, page } => {
+            ButtonAction::Resume { job, page } => {
                 let paused = self.seen_job(job, place).await?.filter(|job| job.status == Status::Paused);
                 (paused.map(|job| self.resumption(&job)), page)
             }
-            Action::Show { page } => (None, page),
+            ButtonAction::Show { page } => (None, page),
         };
         self.listing_after(change, invoker, page).await
     }
@@ -92,7 +92,7 @@ impl Schedule {
     async fn answer(
         &self,
         invoker: &Invoker,
-        answer: Answer,
+        answer: ButtonAnswer,
         job: i64,
         at: DateTime<Utc>,
     ) -> StoreResult<Option<Pressed>> {
@@ -107,9 +107,9 @@ impl Schedule {
             return Ok(Some(refusal));
         }
         let change = match answer {
-            Answer::Done => self.completion(&job, &occurrence, invoker.member.id),
-            Answer::Soon => self.snooze(&job, &occurrence, self.now().trunc_subsecs(0) + SOON),
-            Answer::Tomorrow => {
+            ButtonAnswer::Done => self.completion(&job, &occurrence, invoker.member.id),
+            ButtonAnswer::Soon => self.snooze(&job, &occurrence, self.now().trunc_subsecs(0) + SOON),
+            ButtonAnswer::Tomorrow => {
                 let tomorrow = (self.today() + Days::new(1)).and_time(self.time.local(at).time());
                 self.snooze(&job, &occurrence, self.time.instant(tomorrow))
             }

@@ -10,7 +10,7 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 
 use super::firing::Firing;
-use super::job::{Job, Kind, Status};
+use super::job::{Job, JobKind, Status};
 use super::overview::Briefings;
 use super::recipients::addresses;
 use super::store::Update;
@@ -129,7 +129,7 @@ impl Scheduler {
         for job in jobs.filter(|job| job.status == Status::Active) {
             match job.setup.kind {
                 _ if job.due > now => coming.push(job.due),
-                Kind::Briefing(_) => round.slow.push(SlowWork::Briefing(job.id)),
+                JobKind::Briefing(_) => round.slow.push(SlowWork::Briefing(job.id)),
                 _ => updates.push(schedule.fire(&job, &due, now)),
             }
         }
@@ -174,12 +174,12 @@ impl Scheduler {
         let Some(before) = self.unstored.job(id).or(stored) else { return Ok(Vec::new()) };
         let Firing { job, comes } = schedule.firing(&before, &due, now);
         let mut posts = Vec::new();
-        if let (Some((_, recipients)), Kind::Briefing(period)) = (comes, job.setup.kind) {
+        if let (Some((_, recipients)), JobKind::Briefing(period)) = (comes, job.setup.kind) {
             for address in addresses(&recipients) {
                 // What one member's DM sees must never be rerouted to another's.
                 let fallback = if matches!(address, Address::Member(_)) { None } else { schedule.fallback(&job) };
                 let post = Post { fallback, ..self.briefings.briefing(period, address).await? };
-                posts.extend(schedule.outbox.letters(address, post));
+                posts.extend(schedule.outbox.prepare(address, post));
             }
         }
         Ok(vec![Update { jobs: vec![Swap::replace(before, job)], posts, ..Update::default() }])
@@ -241,7 +241,7 @@ impl Scheduler {
                 let buttons = vec![buttons::resume(&job, 0, words), buttons::cancel(&job, 0, words)];
                 let text = words.task_paused(job.failures, job.shown_name(words));
                 let post = Post { buttons, aside: true, ..Post::text(text) };
-                posts = schedule.outbox.letters(Address::Member(job.setup.creator), post);
+                posts = schedule.outbox.prepare(Address::Member(job.setup.creator), post);
             }
             let update = Update { jobs: vec![Swap::replace(before, job)], posts, ..Update::default() };
             if schedule.store_update(update).await? != Updated::Stale {

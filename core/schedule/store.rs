@@ -23,7 +23,7 @@ pub trait ScheduleStore: Send + Sync {
     async fn job(&self, id: i64) -> StoreResult<Option<Job>>;
 
     /// The active and paused jobs, soonest first. With `before`, only those that will fire by then.
-    async fn coming(&self, viewer: Viewer, before: Option<DateTime<Utc>>, take: usize) -> StoreResult<Coming>;
+    async fn coming(&self, viewer: JobViewer, before: Option<DateTime<Utc>>, take: usize) -> StoreResult<Coming>;
 
     async fn occurrence(&self, job: i64, at: DateTime<Utc>) -> StoreResult<Option<Occurrence>>;
 
@@ -32,10 +32,10 @@ pub trait ScheduleStore: Send + Sync {
 
     /// The occurrences that wait for an answer, newest first: any that will be posted again, and each job's
     /// newest if it is open, came after `since` and its job is not cancelled.
-    async fn open(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>>;
+    async fn open(&self, viewer: JobViewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>>;
 
     /// The occurrences that were marked done after `since`, the last one first.
-    async fn done(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>>;
+    async fn done(&self, viewer: JobViewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>>;
 
     async fn due(&self, now: DateTime<Utc>) -> StoreResult<Due>;
 
@@ -48,13 +48,13 @@ pub trait ScheduleStore: Send + Sync {
 
 /// Whose jobs may be shown.
 #[derive(Clone, Debug)]
-pub struct Viewer {
+pub struct JobViewer {
     pub visible: Visible,
     /// In a DM, its member, who also sees what others have sent them.
     pub member: Option<UserId>,
 }
 
-impl Viewer {
+impl JobViewer {
     pub fn household() -> Self {
         Self { visible: Visible::household(), member: None }
     }

@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDate, Utc};
 
 use super::Schedule;
-use super::job::{Job, Kind, Period, Status};
+use super::job::{BriefingPeriod, Job, JobKind, Status};
 use super::recipients::{Recipient, one_by_one};
 use super::repeat::{OnHolidays, Repeat, StoredRule};
 use crate::base::{Audience, UserId};
@@ -19,11 +19,11 @@ impl Job {
     /// What it is called, as plain text.
     pub fn name(&self, words: Words) -> String {
         self.setup.title.clone().unwrap_or_else(|| match self.setup.kind {
-            Kind::Reminder | Kind::Alert => self.setup.text.clone(),
-            Kind::Task { .. } => words.untitled_task(),
-            Kind::Briefing(Period::Today) => words.briefing_of_today(),
-            Kind::Briefing(Period::Tomorrow) => words.briefing_of_tomorrow(),
-            Kind::Briefing(Period::Week) => words.briefing_of_week(),
+            JobKind::Reminder | JobKind::Alert => self.setup.text.clone(),
+            JobKind::Task { .. } => words.untitled_task(),
+            JobKind::Briefing(BriefingPeriod::Today) => words.briefing_of_today(),
+            JobKind::Briefing(BriefingPeriod::Tomorrow) => words.briefing_of_tomorrow(),
+            JobKind::Briefing(BriefingPeriod::Week) => words.briefing_of_week(),
         })
     }
 

@@ -51,8 +51,8 @@ fn submit(store: Arc<dyn PasswordStore>, place: Place, fields: [&str; 4]) -> Str
     let vault = Arc::new(Vault::new(store, Arc::default()));
     let form = PasswordForm { vault, members: crate::testing::family(), words: Words::English };
     let fields = ["name", "password", "login", "url"].map(String::from).into_iter().zip(fields.map(String::from));
-    let asker = Invoker { member: dad(), place, at: MessageId(1), conversation: None };
-    block_on(form.command(&asker, "password", &fields.collect())).unwrap().text
+    let invoker = Invoker { member: dad(), place, at: MessageId(1), conversation: None };
+    block_on(form.command(&invoker, "password", &fields.collect())).unwrap().text
 }
 
 #[test]

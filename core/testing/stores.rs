@@ -26,7 +26,7 @@ impl MemberStore for FakeMembers {
         Ok(lock(&self.0).clone())
     }
 
-    async fn save(&self, person: &Person, _letters: Vec<Outgoing>) -> StoreResult<()> {
+    async fn save(&self, person: &Person, _posts: Vec<Outgoing>) -> StoreResult<()> {
         let mut people = lock(&self.0);
         people.retain(|other| other.member.id != person.member.id);
         people.push(person.clone());
@@ -55,24 +55,24 @@ impl FakeOutbox {
         (Outbox::new(store.clone(), Arc::default(), Wakeup::default()), store)
     }
 
-    pub fn push(&self, letters: Vec<Outgoing>) {
-        lock(&self.queue).extend(letters.into_iter().map(|letter| {
+    pub fn push(&self, posts: Vec<Outgoing>) {
+        lock(&self.queue).extend(posts.into_iter().map(|outgoing| {
             let id = self.last_id.fetch_add(1, Ordering::Relaxed);
             let delivery = Delivery { nonce: id.to_string(), retry: false, previous: None };
-            Queued { id, letter, delivery }
+            Queued { id, outgoing, delivery }
         }));
     }
 
     /// Removes and returns what is waiting.
     pub fn take(&self) -> Vec<Outgoing> {
-        lock(&self.queue).drain(..).map(|queued| queued.letter).collect()
+        lock(&self.queue).drain(..).map(|queued| queued.outgoing).collect()
     }
 }
 
 #[async_trait]
 impl OutboxStore for FakeOutbox {
-    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()> {
-        self.push(letters);
+    async fn enqueue(&self, posts: Vec<Outgoing>) -> StoreResult<()> {
+        self.push(posts);
         Ok(())
     }
 
@@ -81,20 +81,20 @@ impl OutboxStore for FakeOutbox {
     }
 
     async fn addresses(&self) -> StoreResult<Vec<Address>> {
-        let addresses: BTreeSet<_> = lock(&self.queue).iter().map(|queued| queued.letter.to).collect();
+        let addresses: BTreeSet<_> = lock(&self.queue).iter().map(|queued| queued.outgoing.to).collect();
         Ok(addresses.into_iter().collect())
     }
 
     async fn next(&self, to: Address) -> StoreResult<Option<Queued>> {
-        Ok(lock(&self.queue).iter().find(|queued| queued.letter.to == to).cloned())
+        Ok(lock(&self.queue).iter().find(|queued| queued.outgoing.to == to).cloned())
     }
 
     async fn delivered(&self, queued: &Queued, _sent: Sent) -> StoreResult<()> {
         self.replace(queued.id, Vec::new()).await
     }
 
-    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
+    async fn replace(&self, id: i64, posts: Vec<Outgoing>) -> StoreResult<()> {
         lock(&self.queue).retain(|queued| queued.id != id);
-        self.enqueue(letters).await
+        self.enqueue(posts).await
     }
 }

@@ -7,14 +7,14 @@ use super::{Tool, ToolError, schema};
 /// With it, the model says that nothing remains to do once this call has succeeded.
 pub const LAST: &str = "last";
 
-pub struct Arguments<T> {
+pub struct DecodedArguments<T> {
     pub args: T,
     pub last: bool,
 }
 
 /// # Errors
 /// An argument is missing, unknown, of no use to this call, or has a value that cannot be understood.
-pub fn decode<T: Tool>(tool: &T, json: &str) -> Result<Arguments<T::Args>, ToolError> {
+pub fn decode<T: Tool>(tool: &T, json: &str) -> Result<DecodedArguments<T::Args>, ToolError> {
     let schema = schema::of::<T>();
     let known = schema["properties"].as_object().cloned().unwrap_or_default();
     let mut given = Map::new();
@@ -39,7 +39,7 @@ pub fn decode<T: Tool>(tool: &T, json: &str) -> Result<Arguments<T::Args>, ToolE
     {
         return Err(bad(format!("this call would ignore `{unused}`. It takes: {}", used.join(", "))));
     }
-    Ok(Arguments { args, last })
+    Ok(DecodedArguments { args, last })
 }
 
 /// Reads the arguments of a call in a transcript, passing over any that `A` doesn't have.

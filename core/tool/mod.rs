@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use arguments::{Arguments, decode, decode_stored, says_last};
+pub use arguments::{DecodedArguments, decode, decode_stored, says_last};
 #[cfg(test)]
 pub use effect::MockPermit;
 pub use effect::{Effect, Instructions, Permit, ProposedAction, Refusal};
@@ -91,7 +91,7 @@ impl<T: Tool> ToolPort for T {
     }
 
     async fn call<'a>(&self, caller: &Caller, permit: &'a (dyn Permit + 'a), arguments: &str) -> ToolResult {
-        let Arguments { args, last } = decode(self, arguments)?;
+        let DecodedArguments { args, last } = decode(self, arguments)?;
         let mut output = Tool::call(self, caller, permit, args).await?;
         if last && output.next == Next::AskUnlessLast {
             output.next = Next::EndTurn;

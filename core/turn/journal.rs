@@ -30,7 +30,7 @@ pub trait Journal: Send + Sync {
     /// Adds a word of work in progress, which is posted once it is stored.
     fn add_progress(&mut self, text: &str);
 
-    /// Waits for as long as the store fails, since what it holds was paid for or cannot be done again.
+    /// Retries until the store works, since the unsaved entries were paid for or cannot be made again.
     async fn save(&mut self);
 
     /// Reads the stored prompt and entries again, keeping what is not saved yet.

@@ -1,9 +1,9 @@
 //! One turn: asking the model and running its calls, until there is something to tell the member.
 
+mod cutting;
 mod journal;
 mod moves;
 mod network;
-mod room;
 mod step;
 mod time;
 mod view;
@@ -26,7 +26,7 @@ pub use journal::{Arrival, Arrivals, Journal, ModelInput};
 pub use moves::{abandoned_calls, entries_of_turn, has_interrupted_call, receipts, waiting_calls};
 pub use network::Network;
 pub use step::NOTHING_TO_SAY;
-pub use time::{LocalTime, STALE_TIME};
+pub use time::{STALE_TIME, TimeNotes};
 
 const READS_AT_ONCE: usize = 4;
 
@@ -49,7 +49,7 @@ pub struct Turns {
     pub tools: Arc<dyn Toolbox>,
     pub arrivals: Arc<dyn Arrivals>,
     pub network: Network,
-    pub time: LocalTime,
+    pub time: TimeNotes,
     pub words: Words,
     pub step_limit: usize,
 }

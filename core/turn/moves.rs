@@ -113,7 +113,7 @@ pub fn has_interrupted_call(entries: &[Entry]) -> bool {
     results(entries).any(|result| result.end == CallEnd::Interrupted)
 }
 
-/// A call that has forgotten something has lost its own words too.
+/// Whether a call of the last step has forgotten something, which leaves a `GAP` in that call's own arguments.
 fn has_just_forgotten(entries: &[Entry]) -> bool {
     let (calls, after) = steps(entries).next().unwrap_or_default();
     calls.iter().any(|call| call.arguments.contains(GAP) && result_of(call, after).is_some())

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::moves::is_meant_as_last;
 use super::view::Cuts;
-use super::{Conclusion, Journal, LocalTime, Network, STALE_TIME, fail, room};
+use super::{Conclusion, Journal, Network, STALE_TIME, TimeNotes, cutting, fail};
 use crate::base::TurnOutcome;
 use crate::base::text::{head, tail};
 use crate::models::{Answer, BYTES_PER_TOKEN, FinishReason, ModelError, ModelGateway, Purpose, Request, Role};
@@ -29,7 +29,7 @@ const OUT_OF_STEPS: &str =
 pub struct StepRequester<'a> {
     models: &'a dyn ModelGateway,
     network: &'a Network,
-    time: &'a LocalTime,
+    time: &'a TimeNotes,
     words: Words,
     /// The line that says which model stood in, if one did.
     stand_in: Option<String>,
@@ -40,7 +40,7 @@ pub struct StepRequester<'a> {
 }
 
 impl<'a> StepRequester<'a> {
-    pub fn new(models: &'a dyn ModelGateway, network: &'a Network, time: &'a LocalTime, words: Words) -> Self {
+    pub fn new(models: &'a dyn ModelGateway, network: &'a Network, time: &'a TimeNotes, words: Words) -> Self {
         Self { models, network, time, words, stand_in: None, nudged: false, told_the_time_at: None }
     }
 
@@ -126,11 +126,11 @@ impl<'a> StepRequester<'a> {
 
     /// The model's answer, or the end of the turn, with a sentence that says why there is none.
     async fn answer(&mut self, journal: &mut dyn Journal) -> Result<Answer, Conclusion> {
-        if let Some(cut) = room::fade(&journal.input().entries) {
+        if let Some(cut) = cutting::fade(&journal.input().entries) {
             journal.add(Entry::Cut(cut));
         }
-        if let Some(bytes) = room::wanted_size(journal.input(), self.models.window(Role::Main)) {
-            self.squeeze(journal, bytes).await;
+        if let Some(bytes) = cutting::wanted_size(journal.input(), self.models.window(Role::Main)) {
+            self.cut_down(journal, bytes).await;
         }
         let (mut squeezes, mut outages, mut dropped_media) = (0, 0, false);
         loop {
@@ -143,8 +143,8 @@ impl<'a> StepRequester<'a> {
                 }
                 Err(ModelError::TooLong) if squeezes < SQUEEZES => {
                     squeezes += 1;
-                    let half = room::visible_size(&journal.input().entries) / 2;
-                    self.squeeze(journal, half).await;
+                    let half = cutting::visible_size(&journal.input().entries) / 2;
+                    self.cut_down(journal, half).await;
                 }
                 Err(ModelError::BadMedia) if !dropped_media => {
                     dropped_media = true;
@@ -173,10 +173,10 @@ impl<'a> StepRequester<'a> {
         self.models.ask(Role::Main, Purpose::of(caller), &request).await
     }
 
-    async fn squeeze(&self, journal: &mut dyn Journal, bytes: usize) {
-        let squeeze = room::squeeze(&journal.input().entries, bytes);
-        journal.add(Entry::Cut(Cut::Shorten { before: squeeze.shorten_before }));
-        if let Some(before) = squeeze.summarise_before {
+    async fn cut_down(&self, journal: &mut dyn Journal, bytes: usize) {
+        let plan = cutting::plan_cuts(&journal.input().entries, bytes);
+        journal.add(Entry::Cut(Cut::Shorten { before: plan.shorten_before }));
+        if let Some(before) = plan.summarise_before {
             let summary = self.summary(journal, before, (bytes / 2).max(SHORTEST_SUMMARY)).await;
             journal.add(Entry::Cut(Cut::Summarise { before, summary }));
         }

@@ -12,13 +12,13 @@ use crate::words::Words;
 pub const STALE_TIME: TimeDelta = TimeDelta::minutes(5);
 
 #[derive(Clone)]
-pub struct LocalTime {
+pub struct TimeNotes {
     pub clock: Arc<dyn Clock>,
     pub zone: Tz,
     pub words: Words,
 }
 
-impl LocalTime {
+impl TimeNotes {
     pub fn now(&self) -> DateTime<Utc> {
         self.clock.now()
     }

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use super::{Attempt, Author, ChangeId, Undo, lines};
+use super::{Author, ChangeId, Undo, UndoAttempt, lines};
 use crate::base::StoreResult;
 use crate::base::text::preview;
 use crate::chat::{Button, Controls, Invoker, MESSAGE_LIMIT, Post, Press, Pressed, Tone};
@@ -45,11 +45,11 @@ impl Controls for Undo {
     async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let Ok(id) = press.action.parse() else { return Ok(Pressed::Stale) };
         let attempts = self.undo_receipt(id, &Author::of_press(invoker, self.clock.now())).await?;
-        if !attempts.iter().any(Attempt::is_undone) {
+        if !attempts.iter().any(UndoAttempt::is_undone) {
             return Ok(Pressed::Private(preview(&lines(&attempts, self.words), MESSAGE_LIMIT).into_owned()));
         }
         let mut outcome = self.words.undone_by(&invoker.member.name);
-        let left: Vec<_> = attempts.into_iter().filter(Attempt::is_left_in_place).collect();
+        let left: Vec<_> = attempts.into_iter().filter(UndoAttempt::is_left_in_place).collect();
         let pressed = undo_button(id, self.words);
         let mut buttons = press.buttons.clone();
         buttons.retain(|button| button.action != pressed.action);
@@ -63,7 +63,7 @@ impl Controls for Undo {
     }
 }
 
-impl Attempt {
+impl UndoAttempt {
     fn is_left_in_place(&self) -> bool {
         !matches!(self, Self::Undone { .. } | Self::AlreadyUndone { .. })
     }

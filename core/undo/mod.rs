@@ -46,7 +46,7 @@ pub enum UndoOutcome {
 
 /// What became of one change that a member asked to have undone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Attempt {
+enum UndoAttempt {
     Undone {
         summary: String,
     },
@@ -87,28 +87,28 @@ impl Undo {
     }
 
     /// Undoes every change on the receipt that shows `id`, the newest first.
-    async fn undo_receipt(&self, id: ChangeId, by: &Author) -> StoreResult<Vec<Attempt>> {
+    async fn undo_receipt(&self, id: ChangeId, by: &Author) -> StoreResult<Vec<UndoAttempt>> {
         let mut attempts = Vec::new();
         for change in self.store.changes_on_receipt(id).await? {
             attempts.push(self.undo_change(change.id, by).await?);
         }
         if attempts.is_empty() {
-            attempts.push(Attempt::Unknown);
+            attempts.push(UndoAttempt::Unknown);
         }
         Ok(attempts)
     }
 
-    async fn undo_change(&self, id: ChangeId, by: &Author) -> StoreResult<Attempt> {
+    async fn undo_change(&self, id: ChangeId, by: &Author) -> StoreResult<UndoAttempt> {
         let _undoing = self.undoing.lock().await;
         let Some(change) = self.store.change(id).await?.filter(|change| self.is_within_reach(change, by)) else {
-            return Ok(Attempt::Unknown);
+            return Ok(UndoAttempt::Unknown);
         };
         let summary = change.summary.clone();
         if change.undone {
-            return Ok(Attempt::AlreadyUndone { summary });
+            return Ok(UndoAttempt::AlreadyUndone { summary });
         }
         if change.adults_only && !self.members.is_adult(by.member.id) {
-            return Ok(Attempt::AdultsOnly);
+            return Ok(UndoAttempt::AdultsOnly);
         }
         let undoer = self.undoers.iter().find(|undoer| undoer.kind() == change.kind);
         let undoer = undoer.ok_or_else(|| StoreError(format!("nothing here can undo a change of {}", change.kind)))?;
@@ -117,10 +117,10 @@ impl Undo {
                 let text = format!("{} undid: {summary}", by.member.name);
                 let note = Note::for_running(change.audience, text, by.at).except(by.conversation);
                 self.store.finish_undo(id, note).await?;
-                Attempt::Undone { summary }
+                UndoAttempt::Undone { summary }
             }
-            UndoOutcome::ChangedSince => Attempt::ChangedSince { summary },
-            UndoOutcome::Impossible(reason) => Attempt::Impossible { summary, reason },
+            UndoOutcome::ChangedSince => UndoAttempt::ChangedSince { summary },
+            UndoOutcome::Impossible(reason) => UndoAttempt::Impossible { summary, reason },
         })
     }
 
@@ -133,7 +133,7 @@ impl Undo {
     }
 }
 
-impl Attempt {
+impl UndoAttempt {
     fn is_undone(&self) -> bool {
         matches!(self, Self::Undone { .. })
     }
@@ -151,7 +151,7 @@ impl Attempt {
 }
 
 /// A line for each attempt, without repeats.
-fn lines(attempts: &[Attempt], words: Words) -> String {
+fn lines(attempts: &[UndoAttempt], words: Words) -> String {
     let mut lines: Vec<_> = attempts.iter().map(|attempt| attempt.in_words(words)).collect();
     lines.dedup();
     lines.join("\n")

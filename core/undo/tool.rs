@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Attempt, Author, ChangeId, Undo, lines};
+use super::{Author, ChangeId, Undo, UndoAttempt, lines};
 use crate::base::Caller;
 use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 use crate::transcript::Receipt;
@@ -36,7 +36,7 @@ impl Tool for Undo {
                 self.undo_receipt(latest.ok_or_else(none)?, &by).await?
             }
         };
-        let (undone, left): (Vec<_>, Vec<_>) = attempts.into_iter().partition(Attempt::is_undone);
+        let (undone, left): (Vec<_>, Vec<_>) = attempts.into_iter().partition(UndoAttempt::is_undone);
         if undone.is_empty() {
             return Err(ToolError(format!("Nothing was changed. {}", lines(&left, self.words))));
         }

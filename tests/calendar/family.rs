@@ -20,7 +20,7 @@ use u1z_core::calendar::{
 use u1z_core::chat::Post;
 use u1z_core::members::{Members, Viewers};
 use u1z_core::outbox::{Outbox, OutboxStore};
-use u1z_core::schedule::{Briefings, LocalTime, Period, Schedule, Scheduler};
+use u1z_core::schedule::{BriefingPeriod, Briefings, LocalTime, Schedule, Scheduler};
 use u1z_core::tool::{Effect, Permit, ProposedAction, Refusal, ToolPort, ToolResult};
 use u1z_core::words::Words;
 
@@ -144,7 +144,7 @@ impl Family {
                 for to in self.database.addresses().await.unwrap() {
                     while let Some(queued) = self.database.next(to).await.unwrap() {
                         let time = now.with_timezone(&self.zone).format("%F %R");
-                        posted.push(format!("{time} {to} {}", queued.letter.post.text));
+                        posted.push(format!("{time} {to} {}", queued.outgoing.post.text));
                         self.database.replace(queued.id, Vec::new()).await.unwrap();
                     }
                 }
@@ -233,7 +233,7 @@ struct NoBriefings;
 
 #[async_trait]
 impl Briefings for NoBriefings {
-    async fn briefing(&self, _period: Period, _address: Address) -> StoreResult<Post> {
+    async fn briefing(&self, _period: BriefingPeriod, _address: Address) -> StoreResult<Post> {
         panic!("no briefing was set")
     }
 }

@@ -125,8 +125,8 @@ fn a_file_that_discord_refuses_leaves_the_text_and_a_word_about_it() {
         house.stop();
         // `send_file` refuses a large file itself, so this one is put straight in the outbox.
         let database = house.home.database();
-        let letter = "INSERT INTO outbox (id, address, post) VALUES (1, ?, '{\"text\": \"도표예요\"}')";
-        database.execute(letter, [GENERAL.to_string()]).unwrap();
+        let insert_post = "INSERT INTO outbox (id, address, post) VALUES (1, ?, '{\"text\": \"도표예요\"}')";
+        database.execute(insert_post, [GENERAL.to_string()]).unwrap();
         database.execute("INSERT INTO outbox_files VALUES (1, '도표.png', zeroblob(?))", [bytes]).unwrap();
         house.discord.set_access(GENERAL, access);
         house.start();

@@ -40,7 +40,7 @@ impl MemoryFiles {
         if from == to {
             return Ok(());
         }
-        let _writing = self.hold(MemoryLock::Writing).await?;
+        let _writing = self.take_lock(MemoryLock::Writing).await?;
         let [from, to] = [from, to].map(|id| self.folder(Scope::Member(id)));
         blocking(move || from.move_to(&to)).await
     }
@@ -61,9 +61,9 @@ impl MemoryFiles {
 
 #[async_trait]
 impl MemoryStore for MemoryFiles {
-    async fn hold(&self, hold: MemoryLock) -> StoreResult<MemoryLockGuard> {
+    async fn take_lock(&self, memory_lock: MemoryLock) -> StoreResult<MemoryLockGuard> {
         let state = self.state.clone();
-        Ok(Box::new(blocking(move || wait_for(&state, hold)).await?))
+        Ok(Box::new(blocking(move || wait_for(&state, memory_lock)).await?))
     }
 
     async fn instructions(&self, summary: Summary) -> StoreResult<String> {
@@ -107,9 +107,9 @@ impl MemoryStore for MemoryFiles {
     }
 }
 
-/// Blocks until `hold` is free in the `.u1z` at `state`. It is held until the file is closed, as by a crash.
-pub(crate) fn wait_for(state: &Path, hold: MemoryLock) -> StoreResult<File> {
-    let name = match hold {
+/// Blocks until `memory_lock` is free in the `.u1z` at `state`. It is held until the file is closed, as by a crash.
+pub(crate) fn wait_for(state: &Path, memory_lock: MemoryLock) -> StoreResult<File> {
+    let name = match memory_lock {
         MemoryLock::Writing => "memory".into(),
         MemoryLock::Memorising(scope) => format!("memorising-{scope}").replace('/', "-"),
         MemoryLock::Compressing => "compressing".into(),

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use rusqlite::Transaction;
 use u1z_core::base::StoreResult;
-use u1z_core::gate::{Request, RequestStore};
+use u1z_core::gate::{RequestStore, WaitingRequest};
 use u1z_core::notes::Note;
 use u1z_core::outbox::Outgoing;
 
@@ -11,11 +11,11 @@ use crate::sqlite::columns::Json;
 use crate::sqlite::{Database, notes, outbox, undo};
 
 /// Erases the requests for which `is_forgotten` holds. Their buttons then do nothing.
-pub fn erase(tx: &Transaction, is_forgotten: impl Fn(&Request) -> bool) -> rusqlite::Result<()> {
+pub fn erase(tx: &Transaction, is_forgotten: impl Fn(&WaitingRequest) -> bool) -> rusqlite::Result<()> {
     all(tx)?.iter().filter(|request| is_forgotten(request)).try_for_each(|request| delete(tx, &request.asked.id))
 }
 
-fn all(tx: &Transaction) -> rusqlite::Result<Vec<Request>> {
+fn all(tx: &Transaction) -> rusqlite::Result<Vec<WaitingRequest>> {
     let mut query = tx.prepare_cached("SELECT request FROM approval_requests ORDER BY rowid")?;
     query.query_map([], |row| Ok(row.get::<_, Json<_>>(0)?.0))?.collect()
 }
@@ -26,16 +26,16 @@ fn delete(tx: &Transaction, id: &str) -> rusqlite::Result<()> {
 
 #[async_trait]
 impl RequestStore for Database {
-    async fn requests(&self) -> StoreResult<Vec<Request>> {
+    async fn requests(&self) -> StoreResult<Vec<WaitingRequest>> {
         self.read(all).await
     }
 
-    async fn add_request(&self, request: Request) -> StoreResult<()> {
+    async fn add_request(&self, request: WaitingRequest) -> StoreResult<()> {
         let row = (request.asked.id.clone(), Json(request));
         self.write(|tx| tx.execute("INSERT INTO approval_requests (id, request) VALUES (?, ?)", row).map(drop)).await
     }
 
-    async fn update_request(&self, request: Request, posts: Vec<Outgoing>) -> StoreResult<()> {
+    async fn update_request(&self, request: WaitingRequest, posts: Vec<Outgoing>) -> StoreResult<()> {
         self.write(move |tx| {
             let row = (Json(&request), &request.asked.id);
             let is_kept = tx.execute("UPDATE approval_requests SET request = ? WHERE id = ?", row)? == 1;
@@ -44,7 +44,7 @@ impl RequestStore for Database {
         .await
     }
 
-    async fn close_request(&self, request: &Request, note: Note, posts: Vec<Outgoing>) -> StoreResult<()> {
+    async fn close_request(&self, request: &WaitingRequest, note: Note, posts: Vec<Outgoing>) -> StoreResult<()> {
         let (id, made) = (request.asked.id.clone(), request.made_changes());
         self.write(move |tx| {
             delete(tx, &id)?;

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Params, Transaction};
 use u1z_core::base::{ChannelId, StoreResult, UserId};
 use u1z_core::calendar::alerts::AlertsChecked;
-use u1z_core::schedule::{Coming, Due, Job, Occurrence, ScheduleStore, Update, Viewer};
+use u1z_core::schedule::{Coming, Due, Job, JobViewer, Occurrence, ScheduleStore, Update};
 use u1z_core::undo::Updated;
 
 pub use rows::adopt;
@@ -16,7 +16,7 @@ use super::columns::{Json, Text, Time};
 use super::{Database, calendar, inbox, notes, outbox, undo};
 use rows::{select_jobs, select_occurrences};
 
-/// [`Viewer::sees`], with its audiences as `?1` and its member as `?2`.
+/// [`JobViewer::sees`], with its audiences as `?1` and its member as `?2`.
 const SEEN: &str = "(audience IN (SELECT value FROM json_each(?1))
                      OR reached != '[]' AND EXISTS (SELECT 1 FROM json_each(reached) WHERE value = CAST(?2 AS INTEGER)))";
 
@@ -37,7 +37,7 @@ impl ScheduleStore for Database {
         self.read(move |tx| job(tx, id)).await
     }
 
-    async fn coming(&self, viewer: Viewer, before: Option<DateTime<Utc>>, take: usize) -> StoreResult<Coming> {
+    async fn coming(&self, viewer: JobViewer, before: Option<DateTime<Utc>>, take: usize) -> StoreResult<Coming> {
         self.read(move |tx| {
             let coming =
                 format!("status IN ('active', 'paused') AND (status = 'active' OR ?3) AND due < ?4 AND {SEEN}");
@@ -61,7 +61,7 @@ impl ScheduleStore for Database {
         self.read(move |tx| select_occurrences(tx, "job_id = ? ORDER BY id DESC LIMIT ?", [job, limit(take)])).await
     }
 
-    async fn open(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
+    async fn open(&self, viewer: JobViewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
         let open = format!(
             "id IN (SELECT id FROM occurrences WHERE again IS NOT NULL UNION ALL
                     SELECT id FROM occurrences AS newest WHERE done_at IS NULL AND at > ?3
@@ -75,7 +75,7 @@ impl ScheduleStore for Database {
         .await
     }
 
-    async fn done(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
+    async fn done(&self, viewer: JobViewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
         let done = format!(
             "done_at > ?3 AND EXISTS (SELECT 1 FROM jobs WHERE id = job_id AND {SEEN}) ORDER BY done_at DESC LIMIT ?4"
         );

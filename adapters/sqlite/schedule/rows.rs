@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use rusqlite::types::Type;
 use rusqlite::{Params, Row, Transaction};
 use u1z_core::base::{Address, Audience, Scope, UserId};
-use u1z_core::schedule::{Job, Kind, Occurrence, Period, Progress, Recipient, Repeat, Setup, Status};
+use u1z_core::schedule::{BriefingPeriod, Job, JobKind, Occurrence, OccurrenceState, Recipient, Repeat, Setup, Status};
 use u1z_core::undo::UNDO_PERIOD;
 
 use crate::sqlite::columns::{Json, Text, Time};
@@ -17,12 +17,12 @@ const STATUSES: [(Status, &str); 4] = [
     (Status::Finished, "finished"),
     (Status::Cancelled, "cancelled"),
 ];
-const KINDS: [(Kind, &str); 5] = [
-    (Kind::Reminder, "reminder"),
-    (Kind::Alert, "alert"),
-    (Kind::Briefing(Period::Today), "briefing/today"),
-    (Kind::Briefing(Period::Tomorrow), "briefing/tomorrow"),
-    (Kind::Briefing(Period::Week), "briefing/week"),
+const KINDS: [(JobKind, &str); 5] = [
+    (JobKind::Reminder, "reminder"),
+    (JobKind::Alert, "alert"),
+    (JobKind::Briefing(BriefingPeriod::Today), "briefing/today"),
+    (JobKind::Briefing(BriefingPeriod::Tomorrow), "briefing/tomorrow"),
+    (JobKind::Briefing(BriefingPeriod::Week), "briefing/week"),
 ];
 const TASK: &str = "task";
 
@@ -44,14 +44,14 @@ pub fn adopt(tx: &Transaction, from: UserId, to: UserId) -> rusqlite::Result<()>
         if let Audience::Member(member) = &mut job.audience {
             *member = handed(*member);
         }
-        if let Kind::Task { scope: Scope::Member(member), .. } = &mut job.setup.kind {
+        if let JobKind::Task { scope: Scope::Member(member), .. } = &mut job.setup.kind {
             *member = handed(*member);
         }
         put_job(tx, &job)?;
     }
     for mut occurrence in select_occurrences(tx, "true", [])? {
         readdress(&mut occurrence.recipients);
-        if let Progress::Done { by, .. } = &mut occurrence.progress {
+        if let OccurrenceState::Done { by, .. } = &mut occurrence.progress {
             *by = handed(*by);
         }
         put_occurrence(tx, &occurrence)?;
@@ -74,7 +74,8 @@ pub(super) fn select_occurrences(
 
 pub(super) fn put_job(tx: &Transaction, job: &Job) -> rusqlite::Result<()> {
     let Setup { kind, creator, text, title, repeat, recipients, rotate, nag_minutes, outside } = &job.setup;
-    let (scope, parent) = if let Kind::Task { scope, parent } = kind { (Some(scope), *parent) } else { (None, None) };
+    let (scope, parent) =
+        if let JobKind::Task { scope, parent } = kind { (Some(scope), *parent) } else { (None, None) };
     let mut put = tx.prepare_cached(
         "REPLACE INTO jobs (id, kind, task_scope, task_parent, creator, text, title, repeat, recipients, rotate,
                             nag_minutes, outside, audience, reached, status, due, last, runs, failures)
@@ -106,7 +107,7 @@ pub(super) fn put_job(tx: &Transaction, job: &Job) -> rusqlite::Result<()> {
 
 pub(super) fn put_occurrence(tx: &Transaction, occurrence: &Occurrence) -> rusqlite::Result<()> {
     let Occurrence { job, at, text, recipients, progress } = occurrence;
-    let done_at = if let Progress::Done { at, .. } = progress { Some(Time(*at)) } else { None };
+    let done_at = if let OccurrenceState::Done { at, .. } = progress { Some(Time(*at)) } else { None };
     let mut put = tx.prepare_cached(
         "INSERT INTO occurrences (job_id, at, text, recipients, progress, again, done_at) VALUES (?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET text = ?3, recipients = ?4, progress = ?5, again = ?6, done_at = ?7",
@@ -135,7 +136,9 @@ pub(super) fn prune_jobs(tx: &Transaction, now: DateTime<Utc>) -> rusqlite::Resu
 fn job(row: &Row) -> rusqlite::Result<Job> {
     let last = row.get::<_, Time>("last")?.0;
     let kind = match row.get::<_, Option<Text<_>>>("task_scope")? {
-        Some(Text(scope)) => Kind::Task { scope, parent: row.get::<_, Option<Text<_>>>("task_parent")?.map(|it| it.0) },
+        Some(Text(scope)) => {
+            JobKind::Task { scope, parent: row.get::<_, Option<Text<_>>>("task_parent")?.map(|it| it.0) }
+        }
         None => named(&KINDS, row, "kind")?,
     };
     // SQL cannot turn a cron line into rules, so a job from before they came has it until it is next written.

@@ -10,7 +10,7 @@ use super::file::{Object, define_zones, events};
 use super::properties::{LUNAR_DATE, LUNAR_RULE, LUNAR_SENT};
 use super::read::UnreadableEvent;
 use super::rule::Rule;
-use super::series::{Occurrence, Series};
+use super::series::{EventOccurrence, Series};
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{When, instant};
 
@@ -115,7 +115,7 @@ impl Draft {
     }
 
     /// Changes one occurrence of `series`.
-    pub fn change(&mut self, series: &Series, occurrence: &Occurrence, edit: &DetailsEdit, times: (When, When)) {
+    pub fn change(&mut self, series: &Series, occurrence: &EventOccurrence, edit: &DetailsEdit, times: (When, When)) {
         let part = self.events().nth(occurrence.part).map(|event| occurrence_of(event));
         let (Some(slot), Some(mut part)) = (occurrence.slot, part) else { return };
         if series.master.is_some() {

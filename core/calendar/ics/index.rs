@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 
 use super::rule::Rule;
-use super::series::{Occurrence, Series};
+use super::series::{EventOccurrence, Series};
 use super::zone::{Moment, Zone};
 use crate::calendar::when::{TimeRange, all_time};
 
@@ -25,7 +25,7 @@ impl Series {
             Some(listed) => {
                 let beyond = [whole.start..near.start, near.end..whole.end];
                 let beyond = beyond.into_iter().filter(|span| endless && !span.is_empty());
-                listed.iter().map(Occurrence::span).chain(beyond).collect()
+                listed.iter().map(EventOccurrence::span).chain(beyond).collect()
             }
         };
         spans.into_iter().map(|span| span.start - ZONE_MARGIN..span.end + ZONE_MARGIN).collect()

@@ -18,7 +18,7 @@ use super::draft::{Draft, REPEATS, dated, mark_lunar, occurrence_of, set_times};
 use super::file::define_zones;
 use super::properties::{LUNAR_DATE, LUNAR_SENT};
 use super::rule::Rule;
-use super::series::{Occurrence, Part, Series};
+use super::series::{EventOccurrence, Part, Series};
 use crate::calendar::lunar::{LunarDate, YEARS};
 use crate::calendar::when::When;
 
@@ -135,18 +135,18 @@ fn yearly_rule(like: &Rule, count: usize) -> Option<Rule> {
 }
 
 /// Whether `part` is just `pattern` on `day`.
-fn is_like(series: &Series, part: &Part, pattern: &Occurrence, day: NaiveDate) -> bool {
+fn is_like(series: &Series, part: &Part, pattern: &EventOccurrence, day: NaiveDate) -> bool {
     let own = series.occurrence(part, &part.start, part.length, None);
     own.when() == pattern.when().on(day)
         && length(&own) == length(pattern)
         && own.details.texts() == pattern.details.texts()
 }
 
-fn length(occurrence: &Occurrence) -> TimeDelta {
+fn length(occurrence: &EventOccurrence) -> TimeDelta {
     occurrence.until().local() - occurrence.when().local()
 }
 
-fn move_to(event: &mut Component, pattern: &Occurrence, day: NaiveDate, zone: Tz) {
+fn move_to(event: &mut Component, pattern: &EventOccurrence, day: NaiveDate, zone: Tz) {
     let start = pattern.when().on(day);
     set_times(event, Some(start), start + length(pattern), zone);
 }
@@ -172,7 +172,7 @@ impl<'a> Parts<'a> {
     }
 
     /// Makes the master a single event on `day`.
-    fn begin(&mut self, pattern: &Occurrence, day: NaiveDate) {
+    fn begin(&mut self, pattern: &EventOccurrence, day: NaiveDate) {
         self.master.remove(&REPEATS);
         move_to(&mut self.master, pattern, day, self.draft.zone);
     }

@@ -25,4 +25,4 @@ pub use file::{Export, LARGEST_FILE, Object, edited_at, for_upload, revision, sp
 pub use lunar_series::{lunar_days, lunar_to_keep, lunar_to_send};
 pub use read::UnreadableEvent;
 pub use rule::{Rule, TooMany};
-pub use series::{Inconsistency, Occurrence, Series};
+pub use series::{EventOccurrence, Inconsistency, Series};

@@ -58,7 +58,7 @@ pub enum Inconsistency {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Occurrence {
+pub struct EventOccurrence {
     pub start: DateTime<Tz>,
     pub end: DateTime<Tz>,
     pub all_day: bool,
@@ -68,7 +68,7 @@ pub struct Occurrence {
     pub(super) part: usize,
 }
 
-impl Occurrence {
+impl EventOccurrence {
     pub fn when(&self) -> When {
         When::new(self.start.naive_local(), self.all_day)
     }
@@ -124,7 +124,7 @@ impl Series {
     }
 
     /// The event as its master states it, before any exception.
-    pub fn first(&self) -> Option<Occurrence> {
+    pub fn first(&self) -> Option<EventOccurrence> {
         let part = self.master.as_ref().or(self.overrides.first())?;
         Some(self.occurrence(part, &part.start, part.length, None))
     }
@@ -154,7 +154,7 @@ impl Series {
     ///
     /// # Errors
     /// There are more than `most`.
-    pub fn occurrences(&self, span: &TimeRange, most: usize) -> Result<Vec<Occurrence>, TooMany> {
+    pub fn occurrences(&self, span: &TimeRange, most: usize) -> Result<Vec<EventOccurrence>, TooMany> {
         let skipped: HashSet<_> = self.skipped.iter().map(|moment| self.slot(moment)).collect();
         let moved: Vec<_> = self.overrides.iter().filter_map(|part| Some((part, part.replaces.as_ref()?))).collect();
         let taken: HashSet<_> = moved.iter().map(|(_, original)| self.slot(original)).chain(skipped.clone()).collect();
@@ -187,7 +187,7 @@ impl Series {
     }
 
     /// The occurrence that was at `slot` before any move. A day alone finds the only one of that day.
-    pub fn find(&self, slot: When) -> Option<Occurrence> {
+    pub fn find(&self, slot: When) -> Option<EventOccurrence> {
         let around = |start: DateTime<Utc>| start - TimeDelta::days(1)..start + TimeDelta::days(2);
         let moved = self
             .overrides
@@ -207,7 +207,7 @@ impl Series {
         let Moment { local: first, zone, date_only } = &master.start;
         let margin = self.farthest_shift() + CLOCK_CHANGE;
         let wanted = zone.local(span.start) - self.longest() - margin..=zone.local(span.end) + margin;
-        // The margins hold some that will be dropped.
+        // Some that are found in the margins will be dropped.
         let most = most + 500;
         let mut starts = Starts::new();
         for rule in &self.rules {
@@ -233,11 +233,17 @@ impl Series {
         Ok(starts)
     }
 
-    pub(super) fn occurrence(&self, part: &Part, start: &Moment, length: TimeDelta, slot: Option<When>) -> Occurrence {
+    pub(super) fn occurrence(
+        &self,
+        part: &Part,
+        start: &Moment,
+        length: TimeDelta,
+        slot: Option<When>,
+    ) -> EventOccurrence {
         let all_day = start.date_only;
         let end = if all_day { instant(self.zone, start.local + length) } else { start.instant() + length };
         let (start, end) = (start.instant().with_timezone(&self.zone), end.with_timezone(&self.zone));
-        Occurrence { start, end, all_day, details: part.details.clone(), slot, part: part.index }
+        EventOccurrence { start, end, all_day, details: part.details.clone(), slot, part: part.index }
     }
 
     /// What names an occurrence, whichever way a file writes its time.

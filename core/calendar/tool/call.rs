@@ -3,11 +3,11 @@
 use super::args::{Args, Id};
 use crate::base::{Caller, Visible};
 use crate::calendar::ics::{Series, UnreadableEvent};
-use crate::calendar::{Calendar, CalendarError, EventOwner, Occurrence, Record, ServerError, When};
+use crate::calendar::{Calendar, CalendarError, EventOccurrence, EventOwner, Record, ServerError, When};
 use crate::members::Members;
 use crate::tool::ToolError;
 
-pub struct Call<'a> {
+pub struct CalendarCall<'a> {
     pub calendar: &'a Calendar,
     pub members: &'a Members,
     pub caller: &'a Caller,
@@ -20,10 +20,10 @@ pub struct Target {
     pub record: Record,
     pub series: Series,
     /// `None` for the whole event.
-    pub occurrence: Option<Occurrence>,
+    pub occurrence: Option<EventOccurrence>,
 }
 
-impl<'a> Call<'a> {
+impl<'a> CalendarCall<'a> {
     pub fn new(calendar: &'a Calendar, members: &'a Members, caller: &'a Caller, args: &'a Args) -> Self {
         Self { calendar, members, caller, args, visible: members.visible_from(&caller.place) }
     }

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use chrono::TimeDelta;
 
-use super::call::Call;
-use super::edit::{Edit, EditKind, Extent};
+use super::call::CalendarCall;
+use super::edit::{EditExtent, EditKind, EventEdit};
 use super::report::{Report, dated, next_occurrences};
 use crate::calendar::view::EventFacts;
 use crate::calendar::when::all_time;
-use crate::calendar::{AgendaItem, Occurrence, Record, ShownEvent, When};
+use crate::calendar::{AgendaItem, EventOccurrence, Record, ShownEvent, When};
 use crate::tool::{Output, Receipt};
 
 const MOST_NOTED: usize = 5;
 /// How far past its next occurrence a repeating event is checked for clashes.
-const CLASH_HORIZON: TimeDelta = TimeDelta::days(60);
+const CLASH_LOOKAHEAD: TimeDelta = TimeDelta::days(60);
 
-pub async fn confirm(call: &Call<'_>, edit: &Edit, id: i64, receipt: Receipt) -> Output {
-    let (Call { calendar, args, .. }, Edit { series, shown, .. }) = (call, edit);
+pub async fn confirm(call: &CalendarCall<'_>, edit: &EventEdit, id: i64, receipt: Receipt) -> Output {
+    let (CalendarCall { calendar, args, .. }, EventEdit { series, shown, .. }) = (call, edit);
     let (mut report, now) = (Report::new(calendar), calendar.clock.now());
     let about = Arc::new(EventFacts::new(&Record { id, event: edit.event().clone() }, series));
     let has_alerts = !about.alerts.is_empty();
@@ -65,19 +65,19 @@ pub async fn confirm(call: &Call<'_>, edit: &Edit, id: i64, receipt: Receipt) ->
 fn verb(kind: EditKind) -> &'static str {
     match kind {
         EditKind::Add => "Added:",
-        EditKind::Change(Extent::Single) => "Changed:",
-        EditKind::Change(Extent::Occurrence) => "Changed this occurrence only:",
-        EditKind::Change(Extent::Series) => "Changed the whole series:",
-        EditKind::Remove(Extent::Single) => "Removed:",
-        EditKind::Remove(Extent::Occurrence) => "Removed this occurrence only:",
-        EditKind::Remove(Extent::Series) => "Removed the whole series:",
+        EditKind::Change(EditExtent::Single) => "Changed:",
+        EditKind::Change(EditExtent::Occurrence) => "Changed this occurrence only:",
+        EditKind::Change(EditExtent::Series) => "Changed the whole series:",
+        EditKind::Remove(EditExtent::Single) => "Removed:",
+        EditKind::Remove(EditExtent::Occurrence) => "Removed this occurrence only:",
+        EditKind::Remove(EditExtent::Series) => "Removed the whole series:",
     }
 }
 
 /// What clashes with `own`, and what else happens then, of what the caller's place may see.
-async fn note_overlaps(call: &Call<'_>, id: i64, mut own: Vec<Occurrence>, report: &mut Report) {
+async fn note_overlaps(call: &CalendarCall<'_>, id: i64, mut own: Vec<EventOccurrence>, report: &mut Report) {
     let Some(first) = own.first().map(|first| first.when().day()) else { return };
-    own.retain(|occurrence| occurrence.when().day() <= first + CLASH_HORIZON);
+    own.retain(|occurrence| occurrence.when().day() <= first + CLASH_LOOKAHEAD);
     let last = own.iter().map(|occurrence| occurrence.until().day()).max().unwrap_or(first);
     let timeout = call.calendar.settings.timeout();
     let view = match call.calendar.view(&call.visible, first..last + TimeDelta::days(1), timeout).await {

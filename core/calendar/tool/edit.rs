@@ -3,11 +3,11 @@
 use chrono::TimeDelta;
 
 use super::args::{cleared, is_none};
-use super::call::{Call, Target};
+use super::call::{CalendarCall, Target};
 use super::schedule::Scheduling;
 use crate::base::{Address, Audience, MatchKey, Member};
 use crate::calendar::ics::{DetailsEdit, Draft, Series, UnreadableEvent};
-use crate::calendar::{Alerting, Event, EventOwner, Occurrence, Record};
+use crate::calendar::{Alerting, Event, EventOccurrence, EventOwner, Record};
 use crate::tool::ToolError;
 
 const LONGEST_TITLE: usize = 500;
@@ -15,7 +15,7 @@ const LONGEST_NOTE: usize = 1000;
 const LONGEST_NAME: usize = 30;
 const MOST_OTHERS: usize = 20;
 
-pub struct Edit {
+pub struct EventEdit {
     pub kind: EditKind,
     pub before: Option<Record>,
     /// `None` if nothing is left of it.
@@ -25,7 +25,7 @@ pub struct Edit {
     /// As it will be, or as it was if it is removed.
     pub series: Series,
     /// The occurrence that is changed, or else the first.
-    pub shown: Occurrence,
+    pub shown: EventOccurrence,
     /// What the model must be told.
     pub remarks: Vec<String>,
 }
@@ -33,19 +33,19 @@ pub struct Edit {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EditKind {
     Add,
-    Change(Extent),
-    Remove(Extent),
+    Change(EditExtent),
+    Remove(EditExtent),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
+pub enum EditExtent {
     /// An event that doesn't repeat.
     Single,
     Occurrence,
     Series,
 }
 
-impl Edit {
+impl EventEdit {
     /// The event as it will be, or as it was if it is removed.
     pub fn event(&self) -> &Event {
         self.after.as_ref().or(self.before.as_ref().map(|old| &old.event)).expect("an edit has a before or an after")
@@ -60,7 +60,7 @@ impl Edit {
     }
 }
 
-impl Extent {
+impl EditExtent {
     fn of(target: &Target) -> Self {
         match &target.occurrence {
             Some(_) => Self::Occurrence,
@@ -70,8 +70,8 @@ impl Extent {
     }
 }
 
-pub async fn add(call: &Call<'_>, uid: &str) -> Result<Edit, ToolError> {
-    let Call { calendar, members, caller, args, .. } = call;
+pub async fn add(call: &CalendarCall<'_>, uid: &str) -> Result<EventEdit, ToolError> {
+    let CalendarCall { calendar, members, caller, args, .. } = call;
     let details = details(call)?;
     if details.title.is_none() {
         return Err(ToolError::new("Give a `title`."));
@@ -90,8 +90,8 @@ pub async fn add(call: &Call<'_>, uid: &str) -> Result<Edit, ToolError> {
     Ok(edit)
 }
 
-pub async fn change(call: &Call<'_>) -> Result<Edit, ToolError> {
-    let Call { calendar, members, caller, args, .. } = call;
+pub async fn change(call: &CalendarCall<'_>) -> Result<EventEdit, ToolError> {
+    let CalendarCall { calendar, members, caller, args, .. } = call;
     if !args.changes_something() && args.alerts.is_none() && args.who.is_none() && args.shared.is_none() {
         return Err(ToolError::new(
             "Give what to change: title, start, end, place, note, who, repeat, alerts or shared.",
@@ -147,11 +147,11 @@ pub async fn change(call: &Call<'_>) -> Result<Edit, ToolError> {
     }
     let deletes =
         (audience != was && audience != Audience::Household) || (args.repeat.is_some() && target.series.repeats());
-    Ok(Edit { deletes, remarks, ..finish(call, draft, audience, leads, Some(target))? })
+    Ok(EventEdit { deletes, remarks, ..finish(call, draft, audience, leads, Some(target))? })
 }
 
-pub async fn remove(call: &Call<'_>) -> Result<Edit, ToolError> {
-    let Call { calendar, args, .. } = call;
+pub async fn remove(call: &CalendarCall<'_>) -> Result<EventEdit, ToolError> {
+    let CalendarCall { calendar, args, .. } = call;
     let target = call.target(args.from.as_deref().or(args.start.as_deref())).await?;
     let mut after = None;
     if let Some(slot) = target.occurrence.as_ref().and_then(|occurrence| occurrence.slot) {
@@ -159,19 +159,19 @@ pub async fn remove(call: &Call<'_>) -> Result<Edit, ToolError> {
         draft.skip(&target.series, slot);
         after = draft.finish(calendar.clock.now()).map(|rest| Event { ics: rest.ics, ..target.record.event.clone() });
     }
-    let kind = EditKind::Remove(Extent::of(&target));
+    let kind = EditKind::Remove(EditExtent::of(&target));
     let Target { record, series, occurrence } = target;
     let shown = occurrence.or_else(|| series.first()).ok_or(UnreadableEvent::Date)?;
-    Ok(Edit { kind, before: Some(record), after, deletes: true, series, shown, remarks: Vec::new() })
+    Ok(EventEdit { kind, before: Some(record), after, deletes: true, series, shown, remarks: Vec::new() })
 }
 
 fn finish(
-    call: &Call<'_>,
+    call: &CalendarCall<'_>,
     mut draft: Draft,
     audience: Audience,
     leads: Option<Vec<TimeDelta>>,
     old: Option<Target>,
-) -> Result<Edit, ToolError> {
+) -> Result<EventEdit, ToolError> {
     let alerting = set_alerts(call, &mut draft, audience, leads, old.as_ref())?;
     let object = draft.finish(call.calendar.clock.now()).ok_or(UnreadableEvent::Date)?;
     let series = Series::read(&object.ics, call.calendar.zone)?;
@@ -179,8 +179,8 @@ fn finish(
         Some(slot) => series.find(slot),
         None => series.first(),
     };
-    Ok(Edit {
-        kind: old.as_ref().map_or(EditKind::Add, |old| EditKind::Change(Extent::of(old))),
+    Ok(EventEdit {
+        kind: old.as_ref().map_or(EditKind::Add, |old| EditKind::Change(EditExtent::of(old))),
         before: old.map(|old| old.record),
         after: Some(Event { alerting, ..Event::new(EventOwner::Audience(audience), object, None) }),
         deletes: false,
@@ -192,13 +192,13 @@ fn finish(
 
 /// Writes the alarms, and returns where their alerts go.
 fn set_alerts(
-    call: &Call<'_>,
+    call: &CalendarCall<'_>,
     draft: &mut Draft,
     audience: Audience,
     leads: Option<Vec<TimeDelta>>,
     old: Option<&Target>,
 ) -> Result<Option<Alerting>, ToolError> {
-    let Call { calendar, members, caller, args, .. } = call;
+    let CalendarCall { calendar, members, caller, args, .. } = call;
     let anchor = |series: &Series| calendar.settings.alert_anchor(series.is_all_day());
     let (new_anchor, now, member) = (anchor(&draft.series()?), calendar.clock.now(), caller.member.id);
     let stays_here = caller.place.scope.member().is_none() && call.visible.includes(audience);
@@ -221,7 +221,7 @@ fn set_alerts(
     Ok(Some(Alerting { done_until, ..if may_stay { alerting } else { afresh } }))
 }
 
-fn details(call: &Call<'_>) -> Result<DetailsEdit, ToolError> {
+fn details(call: &CalendarCall<'_>) -> Result<DetailsEdit, ToolError> {
     let args = call.args;
     for (name, text, most) in [
         ("title", &args.title, LONGEST_TITLE),
@@ -243,7 +243,7 @@ fn details(call: &Call<'_>) -> Result<DetailsEdit, ToolError> {
 }
 
 /// The members in their own order, and the names of anyone else.
-fn who(call: &Call<'_>, names: &[String]) -> Result<(Vec<Member>, Vec<String>), ToolError> {
+fn who(call: &CalendarCall<'_>, names: &[String]) -> Result<(Vec<Member>, Vec<String>), ToolError> {
     let (mut members, mut going, mut others) = (call.members.all(), Vec::new(), Vec::<String>::new());
     for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty() && !is_none(name)) {
         let key = MatchKey::of(name).0;

@@ -5,7 +5,7 @@ use chrono::Days;
 use super::args::Id;
 use crate::base::text::preview;
 use crate::base::{Audience, StoreError, StoreResult, Visible};
-use crate::calendar::{AgendaItem, Calendar, EventOwner, Occurrence, ShownEvent, When};
+use crate::calendar::{AgendaItem, Calendar, EventOccurrence, EventOwner, ShownEvent, When};
 use crate::glance::{MOST_LINES, Section};
 
 const TEXT_WIDTH: usize = 30;
@@ -50,7 +50,7 @@ fn line(ShownEvent { occurrence, about, .. }: &ShownEvent) -> String {
     line
 }
 
-fn times(occurrence: &Occurrence) -> String {
+fn times(occurrence: &EventOccurrence) -> String {
     match (occurrence.when(), occurrence.until()) {
         (start, end) if start == end => brief(start),
         (start, end) if start.day() == end.day() => format!("{}-{}", brief(start), end.local().format("%H:%M")),

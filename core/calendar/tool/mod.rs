@@ -18,8 +18,8 @@ use async_trait::async_trait;
 
 pub use self::alerts::parse_duration;
 use self::args::{Action, Args};
-use self::call::Call;
-use self::edit::Edit;
+use self::call::CalendarCall;
+use self::edit::EventEdit;
 use self::undo::EventChange;
 use super::Calendar;
 use crate::base::{Audience, Caller, Place, StoreResult};
@@ -56,7 +56,7 @@ impl Tool for CalendarTool {
     }
 
     async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
-        let call = Call::new(&self.calendar, &self.members, caller, &args);
+        let call = CalendarCall::new(&self.calendar, &self.members, caller, &args);
         if args.action == Action::Show {
             return show::show(&call).await;
         }
@@ -74,7 +74,12 @@ impl Tool for CalendarTool {
 
 impl CalendarTool {
     /// Returns the event's id.
-    async fn apply(&self, call: &Call<'_>, permit: &dyn Permit, edit: &Edit) -> Result<(i64, Receipt), ToolError> {
+    async fn apply(
+        &self,
+        call: &CalendarCall<'_>,
+        permit: &dyn Permit,
+        edit: &EventEdit,
+    ) -> Result<(i64, Receipt), ToolError> {
         let calendar = &self.calendar;
         let summary = receipt::summary(call, edit);
         let state = EventChange::new(edit.before.as_ref(), edit.after.as_ref());

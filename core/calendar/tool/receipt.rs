@@ -2,20 +2,20 @@
 
 use chrono::{NaiveDate, TimeDelta};
 
-use super::call::Call;
-use super::edit::{Edit, EditKind, Extent};
+use super::call::CalendarCall;
+use super::edit::{EditExtent, EditKind, EventEdit};
 use super::report::next_occurrences;
 use crate::calendar::agenda::spoken_times;
 use crate::calendar::days_text::{subject, whose};
 use crate::calendar::ics::Series;
-use crate::calendar::{Occurrence, When};
+use crate::calendar::{EventOccurrence, When};
 use crate::chat::literal;
 use crate::words::Words;
 
 const TEXT_WIDTH: usize = 80;
 
 /// `📅 일정 추가: 치과 · 망원역 2번 출구 · 아빠 · 3월 5일(금) 오후 3시–4시 · 알림 1일 전`
-pub fn summary(call: &Call<'_>, edit: &Edit) -> String {
+pub fn summary(call: &CalendarCall<'_>, edit: &EventEdit) -> String {
     let words = call.calendar.words;
     if !call.visible.includes(edit.event().owner.audience()) {
         return words.event_kept_privately();
@@ -27,24 +27,24 @@ pub fn summary(call: &Call<'_>, edit: &Edit) -> String {
 }
 
 /// What an adult is asked to approve.
-pub fn exact_action(call: &Call<'_>, edit: &Edit) -> String {
+pub fn exact_action(call: &CalendarCall<'_>, edit: &EventEdit) -> String {
     format!("{}: {}", heading(edit.kind, call.calendar.words), description(call, edit))
 }
 
 fn heading(kind: EditKind, words: Words) -> String {
     match kind {
         EditKind::Add => words.event_added(),
-        EditKind::Change(Extent::Single) => words.event_changed(),
-        EditKind::Change(Extent::Occurrence) => words.occurrence_changed(),
-        EditKind::Change(Extent::Series) => words.series_changed(),
-        EditKind::Remove(Extent::Single) => words.event_removed(),
-        EditKind::Remove(Extent::Occurrence) => words.occurrence_removed(),
-        EditKind::Remove(Extent::Series) => words.series_removed(),
+        EditKind::Change(EditExtent::Single) => words.event_changed(),
+        EditKind::Change(EditExtent::Occurrence) => words.occurrence_changed(),
+        EditKind::Change(EditExtent::Series) => words.series_changed(),
+        EditKind::Remove(EditExtent::Single) => words.event_removed(),
+        EditKind::Remove(EditExtent::Occurrence) => words.occurrence_removed(),
+        EditKind::Remove(EditExtent::Series) => words.series_removed(),
     }
 }
 
-fn description(call: &Call<'_>, edit: &Edit) -> String {
-    let (calendar, Edit { series, shown, .. }) = (call.calendar, edit);
+fn description(call: &CalendarCall<'_>, edit: &EventEdit) -> String {
+    let (calendar, EventEdit { series, shown, .. }) = (call.calendar, edit);
     let (words, today) = (calendar.words, calendar.today());
     // Other conversations are told of a receipt as u1z's own words, so it quotes no stranger.
     let what =
@@ -83,7 +83,7 @@ fn repetition(series: &Series, first: When, today: NaiveDate, zone: chrono_tz::T
 }
 
 /// `내일 오후 3시–4시`
-fn times(occurrence: &Occurrence, today: NaiveDate, words: Words) -> String {
+fn times(occurrence: &EventOccurrence, today: NaiveDate, words: Words) -> String {
     spoken_times(words, occurrence, |day| words.spoken_day(day, today))
 }
 

@@ -7,7 +7,7 @@ use super::args::Id;
 use crate::base::Audience;
 use crate::base::text::{one_line, preview};
 use crate::calendar::ics::Series;
-use crate::calendar::{AgendaItem, Calendar, EventOwner, MOST_OCCURRENCES, Occurrence, ShownEvent, Warning, When};
+use crate::calendar::{AgendaItem, Calendar, EventOccurrence, EventOwner, MOST_OCCURRENCES, ShownEvent, Warning, When};
 use crate::tool::{Next, Output, Receipt};
 use crate::words::Words;
 
@@ -106,7 +106,7 @@ impl Report {
 }
 
 /// At least three, if three years hold so many.
-pub fn next_occurrences(series: &Series, now: DateTime<Utc>) -> Vec<Occurrence> {
+pub fn next_occurrences(series: &Series, now: DateTime<Utc>) -> Vec<EventOccurrence> {
     let from = series.first().map_or(now, |first| now.max(first.start.to_utc()));
     let within = |days| series.occurrences(&(from..from + TimeDelta::days(days)), MOST_OCCURRENCES).ok();
     within(70).filter(|found| found.len() >= 3).or_else(|| within(1150)).unwrap_or_default()
@@ -116,7 +116,7 @@ pub fn dated(when: When) -> String {
     when.local().format(if when.is_day() { "%a %Y-%m-%d" } else { "%a %Y-%m-%d %H:%M" }).to_string()
 }
 
-fn times(occurrence: &Occurrence) -> String {
+fn times(occurrence: &EventOccurrence) -> String {
     let (start, end) = (occurrence.when(), occurrence.until());
     let rest = match (occurrence.all_day, start.day() == end.day()) {
         (true, true) => " all day".into(),

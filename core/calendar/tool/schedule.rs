@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 
 use super::args::{self, Args, is_none};
 use crate::calendar::When;
-use crate::calendar::ics::{Draft, Occurrence, Recurrence, Rule, Series, lunar_days};
+use crate::calendar::ics::{Draft, EventOccurrence, Recurrence, Rule, Series, lunar_days};
 use crate::calendar::lunar::LunarDate;
 use crate::tool::ToolError;
 
@@ -58,8 +58,8 @@ impl Scheduling<'_> {
     }
 
     /// The start and the end, or last day. What is not given stays as in `old`, a new start keeping the length.
-    pub fn times(&self, start: Option<When>, old: Option<&Occurrence>) -> Result<(When, When), ToolError> {
-        let start = start.or(old.map(Occurrence::when));
+    pub fn times(&self, start: Option<When>, old: Option<&EventOccurrence>) -> Result<(When, When), ToolError> {
+        let start = start.or(old.map(EventOccurrence::when));
         let start = start.ok_or_else(|| ToolError::new("Give `start`: a day for an all-day event, or a time."))?;
         let end = match (&self.args.end, old.filter(|old| old.all_day == start.is_day())) {
             (Some(end), _) => self.args.when(end, self.zone)?,

@@ -2,7 +2,7 @@
 
 use chrono::{NaiveTime, TimeDelta};
 
-use super::call::Call;
+use super::call::CalendarCall;
 use super::report::{Report, dated};
 use crate::base::MatchKey;
 use crate::calendar::{AgendaItem, When};
@@ -14,8 +14,8 @@ const MOST_SHOWN: usize = 150;
 const SEARCHED_DAYS: i64 = 385;
 
 /// A week unless `to` is given; with `title`, a year of what matches it.
-pub async fn show(call: &Call<'_>) -> ToolResult {
-    let Call { calendar, args, .. } = call;
+pub async fn show(call: &CalendarCall<'_>) -> ToolResult {
+    let CalendarCall { calendar, args, .. } = call;
     let given = |text: Option<&String>| text.map(|text| args.when(text, calendar.zone)).transpose();
     let from = given(args.from.as_ref().or(args.start.as_ref()))?.map_or_else(|| calendar.today(), When::day);
     let last = match given(args.to.as_ref().or(args.end.as_ref()))? {

@@ -10,7 +10,7 @@ use mockall::predicate::{always, eq};
 use super::world::World;
 use crate::base::{Clock, Lifecycle, MessageId, MockClock, Wakeup};
 use crate::chat::MockChatPort;
-use crate::conversation::{ChannelContext, Expiry, Surroundings};
+use crate::conversation::{ChannelContext, ChannelHistory, Expiry};
 use crate::members::ListeningChannels;
 use crate::testing::{dm, family, family_channel, mum};
 
@@ -46,7 +46,7 @@ fn history_is_loaded_once_where_every_message_is_heard_and_from_the_last_mention
     let (in_dm, in_channel) = (eq(direct.place.channel), eq(shared.place.channel));
     chat.expect_history().with(in_dm, eq(None), eq(direct.id), eq(20)).once().returning(|_, _, _, _| Ok(Vec::new()));
     chat.expect_history().with(in_channel, eq(last), always(), always()).once().returning(|_, _, _, _| Ok(Vec::new()));
-    let surroundings = Surroundings {
+    let channel_history = ChannelHistory {
         store: world.store.clone(),
         chat: Arc::new(chat),
         members: family(),
@@ -55,7 +55,7 @@ fn history_is_loaded_once_where_every_message_is_heard_and_from_the_last_mention
         history_limit: 20,
     };
     for (message, last) in [(&direct, None), (&direct, last), (&shared, last)] {
-        let entries = world.clock.run(surroundings.before(message, &ChannelContext::default(), last, None, &[]));
+        let entries = world.clock.run(channel_history.before(message, &ChannelContext::default(), last, None, &[]));
         assert_eq!(entries, Ok(Vec::new()));
     }
     assert_eq!(world.clock.uptime(), Duration::ZERO);

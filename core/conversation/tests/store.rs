@@ -161,7 +161,7 @@ impl ConversationStore for FakeStore {
     async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext> {
         let mut context = self.transact(|rows| rows.channel_context.get(&channel).cloned().unwrap_or_default()).await?;
         for address in self.outbox.addresses().await? {
-            let post = self.outbox.next(address).await?.map(|queued| queued.letter.post);
+            let post = self.outbox.next(address).await?.map(|queued| queued.outgoing.post);
             context.outside_in_transit.extend(post.filter(|post| post.outside).map(|post| (address, post.sender)));
         }
         Ok(context)
@@ -247,8 +247,8 @@ impl ConversationStore for FakeStore {
 
 #[async_trait]
 impl OutboxStore for FakeStore {
-    async fn enqueue(&self, letters: Vec<Outgoing>) -> StoreResult<()> {
-        self.around(self.outbox.enqueue(letters)).await
+    async fn enqueue(&self, posts: Vec<Outgoing>) -> StoreResult<()> {
+        self.around(self.outbox.enqueue(posts)).await
     }
 
     async fn last_id(&self) -> StoreResult<Option<i64>> {
@@ -265,8 +265,8 @@ impl OutboxStore for FakeStore {
 
     async fn delivered(&self, queued: &Queued, sent: Sent) -> StoreResult<()> {
         self.around(async {
-            let text = queued.letter.post.text.clone();
-            let aside = queued.letter.post.aside.then(|| PastMessage {
+            let text = queued.outgoing.post.text.clone();
+            let aside = queued.outgoing.post.aside.then(|| PastMessage {
                 id: sent.id,
                 speaker: Speaker::Assistant,
                 text,
@@ -274,15 +274,15 @@ impl OutboxStore for FakeStore {
                 attachments: Vec::new(),
             });
             self.rows().remember_aside(sent.channel, aside);
-            let outside = queued.letter.post.outside.then_some((sent.id, queued.letter.post.sender));
+            let outside = queued.outgoing.post.outside.then_some((sent.id, queued.outgoing.post.sender));
             self.rows().channel_context.entry(sent.channel).or_default().outside_posts.extend(outside);
             self.outbox.delivered(queued, sent).await
         })
         .await
     }
 
-    async fn replace(&self, id: i64, letters: Vec<Outgoing>) -> StoreResult<()> {
-        self.around(self.outbox.replace(id, letters)).await
+    async fn replace(&self, id: i64, posts: Vec<Outgoing>) -> StoreResult<()> {
+        self.around(self.outbox.replace(id, posts)).await
     }
 }
 

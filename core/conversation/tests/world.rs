@@ -11,7 +11,8 @@ use super::store::FakeStore;
 use crate::base::{Clock, Lifecycle, Member, Place, QueueShare, Wakeup, lock};
 use crate::chat::{Arguments, Inbound, Incoming, Speaker};
 use crate::conversation::{
-    Composer, ConversationCommands, Conversations, Expiry, Inbox, Intake, News, Recorder, Surroundings, Worker, Workers,
+    ChannelHistory, Composer, ConversationCommands, Conversations, Expiry, Inbox, Intake, News, Recorder, Worker,
+    Workers,
 };
 use crate::gate::{Approvals, Recipients};
 use crate::glance::{Glance, GlanceSource};
@@ -23,7 +24,7 @@ use crate::prompt::MockSystemPrompt;
 use crate::router::Router;
 use crate::testing::{FakeClock, dm, family, mum, seoul};
 use crate::transcript::{Call, Entry, Reply};
-use crate::turn::{LocalTime, Network, Turns};
+use crate::turn::{Network, TimeNotes, Turns};
 use crate::words::Words;
 
 pub const WORDS: Words = Words::Korean;
@@ -125,12 +126,12 @@ impl World {
         let mut prompt = MockSystemPrompt::new();
         let time = clock.clone();
         prompt.expect_build().returning(move |_| Ok(format!("built at {:?}", time.uptime())));
-        let time = LocalTime { clock: clock.clone(), zone: Seoul, words };
+        let time = TimeNotes { clock: clock.clone(), zone: Seoul, words };
         let intake = Intake {
             inbox: store.clone(),
             store: store.clone(),
             news: News { glance: Glance(self.glance.clone()), members: members.clone(), time: time.clone() },
-            surroundings: Surroundings {
+            channel_history: ChannelHistory {
                 store: store.clone(),
                 chat: self.chat.clone(),
                 members: members.clone(),

@@ -151,7 +151,8 @@ fn a_second_errand_waits_says_so_once_and_gets_its_own_profile() {
     let events = events(async |world| {
         let first = world.errand(mum(), &["open shop.test", "back", "back"], TurnOutcome::Answered);
         futures::join!(first, world.errand(dad(), &["open shop.test", "back"], TurnOutcome::Answered));
-        let posted: Vec<_> = world.posted.take().into_iter().map(|letter| (letter.to, letter.post.text)).collect();
+        let posted: Vec<_> =
+            world.posted.take().into_iter().map(|outgoing| (outgoing.to, outgoing.post.text)).collect();
         assert_eq!(posted, [(dm(&dad()).address, Words::Korean.waiting_for_browser())]);
     });
     assert_eq!(events, "user/1 at 0, closed at 3, user/2 at 3, closed at 10");

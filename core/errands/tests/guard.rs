@@ -1,14 +1,14 @@
 //! Which requests leave, which wait for a member, and which never leave.
 
-use crate::errands::Verdict::{self, Ask, Drop, Refuse, Send};
+use crate::errands::RequestVerdict::{self, Ask, Drop, Refuse, Send};
 use crate::errands::guard::is_order_address;
 use crate::errands::signs::{Label, PageKind};
-use crate::errands::{PressTarget, Request, RequestGuard, RequestKind};
+use crate::errands::{BrowserRequest, PressTarget, RequestGuard, RequestKind};
 
 pub const CHECKOUT: &str = "배송지 서울 시험로 1\n합계 32,000원";
 
 /// `POST /path body`, sent by a script unless `page` or `image` comes first.
-pub fn request(line: &str) -> Request {
+pub fn request(line: &str) -> BrowserRequest {
     let (kind, line) = match line.split_once(' ') {
         Some(("page", rest)) => (RequestKind::Page, rest),
         Some(("image", rest)) => (RequestKind::Asset, rest),
@@ -17,7 +17,7 @@ pub fn request(line: &str) -> Request {
     let mut parts = line.splitn(3, ' ');
     let (method, address) = (parts.next().unwrap().into(), parts.next().unwrap());
     let url = url::Url::parse("https://www.shop.co.kr").unwrap().join(address).unwrap();
-    Request { method, url, kind, body: parts.next().unwrap_or_default().into() }
+    BrowserRequest { method, url, kind, body: parts.next().unwrap_or_default().into() }
 }
 
 pub fn control(label: &str) -> PressTarget {
@@ -37,13 +37,13 @@ pub fn pressing(target: &PressTarget) -> RequestGuard {
 
 /// Cases stand on their own lines, or between bars.
 #[track_caller]
-pub fn check(expected: Verdict, cases: &str, verdict: impl Fn(&str) -> Verdict) {
+pub fn check(expected: RequestVerdict, cases: &str, verdict: impl Fn(&str) -> RequestVerdict) {
     let cases = cases.trim().lines().flat_map(|line| line.trim().split(" | "));
     let wrong: Vec<_> = cases.map(|case| (case, verdict(case))).filter(|it| it.1 != expected).collect();
     assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
 }
 
-pub fn after_unknown_label(line: &str) -> Verdict {
+pub fn after_unknown_label(line: &str) -> RequestVerdict {
     pressing(&control("Jatka")).judge(&request(line))
 }
 

@@ -3,13 +3,13 @@
 use super::guard::request;
 use crate::errands::PressTarget;
 use crate::errands::question::describe;
-use crate::errands::request::Field;
+use crate::errands::request::FormField;
 use crate::secrets::Redactor;
 use crate::words::Words;
 
 #[test]
 fn a_question_says_in_plain_words_what_would_be_sent() {
-    let entry = |name: &str, value: &str| Field { name: name.into(), value: value.into() };
+    let entry = |name: &str, value: &str| FormField { name: name.into(), value: value.into() };
     let target = PressTarget {
         labels: vec!["확인".into()],
         entries: vec![entry("예약자", "김하나"), entry("자리", "창가")],

@@ -1,7 +1,7 @@
 //! Requests modelled on those of well-known shop and booking software.
 
 use super::guard::{CHECKOUT, after_unknown_label, check, on_page, pressing, request};
-use crate::errands::Verdict::{Ask, Refuse, Send};
+use crate::errands::RequestVerdict::{Ask, Refuse, Send};
 
 const WOOCOMMERCE: Shop = Shop {
     harmless: r#"

@@ -18,9 +18,9 @@ fn waiting_for_a_member_is_not_counted_against_the_time_limit() {
 
 fn printing(text: &str, kept: impl Fn(&str) -> StoreResult<()> + Send + 'static) -> String {
     let mut rig = Rig::new();
-    let mut overflow = MockLongOutputStore::new();
-    overflow.expect_keep().returning(move |_, text| kept(text).map(|()| "/out/1.txt".into()));
-    Arc::get_mut(&mut rig.gate).unwrap().output.overflow = Arc::new(overflow);
+    let mut long_outputs = MockLongOutputStore::new();
+    long_outputs.expect_keep().returning(move |_, text| kept(text).map(|()| "/out/1.txt".into()));
+    Arc::get_mut(&mut rig.gate).unwrap().output.long_outputs = Arc::new(long_outputs);
     rig.gate.output.redactor.learn(&"KEY-KEY-KEY-KEY".into());
     rig.clock.run(rig.call(json!({"print": text}))).text
 }

@@ -108,8 +108,8 @@ impl Rig {
         let clock = FakeClock::at(DateTime::UNIX_EPOCH);
         let (outbox, posts) = FakeOutbox::open();
         let redactor = Arc::<Redactor>::default();
-        let mut overflow = MockLongOutputStore::new();
-        overflow.expect_keep().returning(|_, _| Ok("/out/1.txt".into()));
+        let mut long_outputs = MockLongOutputStore::new();
+        long_outputs.expect_keep().returning(|_, _| Ok("/out/1.txt".into()));
         let vault = Arc::new(Vault::new(Arc::new(FakePasswords::default()), redactor.clone()));
         let mut skills = MockPromptFileStore::new();
         skills.expect_skill_pages().returning(|| vec!["날씨는 https://weather.test/seoul 에서 본다.".into()]);
@@ -134,7 +134,7 @@ impl Rig {
             cut_links: CutLinks::default(),
             vault,
             approvals: Arc::new(approvals),
-            output: OutputLimit { redactor, overflow: Arc::new(overflow) },
+            output: OutputLimit { redactor, long_outputs: Arc::new(long_outputs) },
             clock: clock.clone(),
         };
         Self { gate: Arc::new(gate), notebook, requests, clock, posts, place: family_channel(), entries: Vec::new() }

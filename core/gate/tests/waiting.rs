@@ -39,23 +39,23 @@ impl Tool for Notebook {
 }
 
 pub struct FakeRequests {
-    pub requests: Mutex<Vec<Request>>,
+    pub requests: Mutex<Vec<WaitingRequest>>,
     pub notes: Mutex<Vec<Note>>,
     pub posts: Arc<FakeOutbox>,
 }
 
 #[async_trait]
 impl RequestStore for FakeRequests {
-    async fn requests(&self) -> StoreResult<Vec<Request>> {
+    async fn requests(&self) -> StoreResult<Vec<WaitingRequest>> {
         Ok(lock(&self.requests).clone())
     }
 
-    async fn add_request(&self, request: Request) -> StoreResult<()> {
+    async fn add_request(&self, request: WaitingRequest) -> StoreResult<()> {
         lock(&self.requests).push(request);
         Ok(())
     }
 
-    async fn update_request(&self, request: Request, posts: Vec<Outgoing>) -> StoreResult<()> {
+    async fn update_request(&self, request: WaitingRequest, posts: Vec<Outgoing>) -> StoreResult<()> {
         if let Some(kept) = lock(&self.requests).iter_mut().find(|kept| kept.asked == request.asked) {
             *kept = request;
             self.posts.push(posts);
@@ -63,7 +63,7 @@ impl RequestStore for FakeRequests {
         Ok(())
     }
 
-    async fn close_request(&self, request: &Request, note: Note, posts: Vec<Outgoing>) -> StoreResult<()> {
+    async fn close_request(&self, request: &WaitingRequest, note: Note, posts: Vec<Outgoing>) -> StoreResult<()> {
         lock(&self.requests).retain(|kept| kept.asked != request.asked);
         lock(&self.notes).push(note);
         self.posts.push(posts);

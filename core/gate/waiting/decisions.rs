@@ -8,12 +8,12 @@ use futures::future::BoxFuture;
 
 use super::NAME;
 use super::replay::{Pass, replay};
-use super::request::{Kind, Progress, Request, Stage, WaitingChange};
+use super::request::{ChangeProgress, Stage, WaitingChange, WaitingKind, WaitingRequest};
 use crate::base::text::preview;
 use crate::base::{ChannelId, Member, StoreResult, lock};
 use crate::chat::{Controls, Invoker, MESSAGE_LIMIT, Post, Press, Pressed};
 use crate::gate::Gate;
-use crate::gate::asked::{Approver, Asked, Recipients};
+use crate::gate::asked::{Approver, AskedQuestion, Recipients};
 use crate::undo::receipt_post;
 
 const LONGEST_RESULT: usize = 400;
@@ -56,19 +56,19 @@ impl Decisions {
     }
 
     /// Every target is checked before any change is made, since one change may alter the next one's target.
-    async fn carry_out(&self, request: &mut Request, by: &Member) -> StoreResult<()> {
+    async fn carry_out(&self, request: &mut WaitingRequest, by: &Member) -> StoreResult<()> {
         let (store, caller) = (&self.gate.waiting.store, request.caller());
         for change in &mut request.changes {
             change.progress = match change.progress {
-                Progress::Waiting => replay(&self.gate, &caller, change, by, Pass::Check).await,
-                Progress::Started => Progress::Interrupted,
+                ChangeProgress::Waiting => replay(&self.gate, &caller, change, by, Pass::Check).await,
+                ChangeProgress::Started => ChangeProgress::Interrupted,
                 _ => continue,
             };
         }
         keep_skills_together(&mut request.changes);
         for index in 0..request.changes.len() {
-            if request.changes[index].progress == Progress::Checked {
-                request.changes[index].progress = Progress::Started;
+            if request.changes[index].progress == ChangeProgress::Checked {
+                request.changes[index].progress = ChangeProgress::Started;
                 store.update_request(request.clone(), Vec::new()).await?;
                 request.changes[index].progress = self.make(request, index, by).await;
             }
@@ -76,20 +76,20 @@ impl Decisions {
         Ok(())
     }
 
-    async fn make(&self, request: &Request, index: usize, by: &Member) -> Progress {
+    async fn make(&self, request: &WaitingRequest, index: usize, by: &Member) -> ChangeProgress {
         let (caller, change) = (request.caller(), &request.changes[index]);
-        let mut progress = Progress::Started;
+        let mut progress = ChangeProgress::Started;
         let make = Box::pin(async { progress = replay(&self.gate, &caller, change, by, Pass::Make).await });
         match change.kind {
             // An answer that is being written would store the words again.
-            Kind::Forgetting => self.turn_locks.after_turn(caller.place.channel, make).await,
-            Kind::Skill | Kind::Other => make.await,
+            WaitingKind::Forgetting => self.turn_locks.after_turn(caller.place.channel, make).await,
+            WaitingKind::Skill | WaitingKind::Other => make.await,
         }
         progress
     }
 
     /// Tells the model and the people what came of it, and gives the question as it now stands.
-    async fn close(&self, request: &Request, by: &Member, card: &str, shown: Shown) -> StoreResult<Post> {
+    async fn close(&self, request: &WaitingRequest, by: &Member, card: &str, shown: Shown) -> StoreResult<Post> {
         let waiting = &self.gate.waiting;
         let (recipients @ Recipients { outbox, words, .. }, asked) = (&waiting.recipients, &request.asked);
         let allowed = matches!(request.stage, Stage::Approved { .. });
@@ -99,7 +99,7 @@ impl Decisions {
         let receipts = receipt_post(&request.receipts(), *words);
         let outcome = Post { text: format!("{answer}\n{}", receipts.text).trim_end().into(), ..receipts };
 
-        let is_forgotten = allowed && request.changes.iter().any(|change| change.kind == Kind::Forgetting);
+        let is_forgotten = allowed && request.changes.iter().any(|change| change.kind == WaitingKind::Forgetting);
         let card = if is_forgotten { "" } else { card };
         let mut posts = Vec::new();
         let answered = match asked.approver {
@@ -107,14 +107,14 @@ impl Decisions {
             Approver::Adult => {
                 let text =
                     if request.receipts().is_empty() { under(&answer, &request.summaries()) } else { outcome.text };
-                posts.extend(outbox.letters(asked.requesters_address(), Post { text, ..outcome }));
+                posts.extend(outbox.prepare(asked.requesters_address(), Post { text, ..outcome }));
                 Post::text(under(card, &answer))
             }
         };
         match (asked.approver, shown) {
             (Approver::Present, Shown::ByPress) => {}
             (Approver::Present, Shown::ByOutbox) => {
-                posts.extend(outbox.letters(asked.requesters_address(), answered.clone()))
+                posts.extend(outbox.prepare(asked.requesters_address(), answered.clone()))
             }
             (Approver::Adult, _) => posts.extend(asked.edits(answered.text.clone(), recipients)),
         }
@@ -128,12 +128,15 @@ impl Decisions {
 
     fn trouble(&self, change: &WaitingChange) -> Option<String> {
         let words = self.gate.recipients.words;
-        let what = if change.kind == Kind::Forgetting { words.forgetting() } else { change.item.headline() };
+        let what = if change.kind == WaitingKind::Forgetting { words.forgetting() } else { change.item.headline() };
         match change.progress {
-            Progress::TargetChanged => Some(words.changed_while_waiting(what)),
-            Progress::Failed { .. } => Some(words.approved_change_failed(what)),
-            Progress::Interrupted => Some(words.approved_change_interrupted(what)),
-            Progress::Waiting | Progress::Checked | Progress::Started | Progress::Made { .. } => None,
+            ChangeProgress::TargetChanged => Some(words.changed_while_waiting(what)),
+            ChangeProgress::Failed { .. } => Some(words.approved_change_failed(what)),
+            ChangeProgress::Interrupted => Some(words.approved_change_interrupted(what)),
+            ChangeProgress::Waiting
+            | ChangeProgress::Checked
+            | ChangeProgress::Started
+            | ChangeProgress::Made { .. } => None,
         }
     }
 }
@@ -154,9 +157,9 @@ impl Controls for Decisions {
     async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let (waiting, by) = (&self.gate.waiting, &invoker.member);
         let Recipients { members, words, .. } = &waiting.recipients;
-        let Some((id, allowed)) = Asked::read_press(&press.action) else { return Ok(Pressed::Stale) };
+        let Some((id, allowed)) = AskedQuestion::read_press(&press.action) else { return Ok(Pressed::Stale) };
         let changing = waiting.changing.lock().await;
-        let is_open = |request: &Request| {
+        let is_open = |request: &WaitingRequest| {
             let is_in_time = matches!(request.stage, Stage::Open { until } if until > waiting.clock.now());
             request.asked.id == id && is_in_time && members.get(request.asked.requester.id).is_some()
         };
@@ -182,29 +185,31 @@ impl Controls for Decisions {
 
 /// A skill without its line in SKILLS.md, or the line without the skill, is not what was approved.
 fn keep_skills_together(changes: &mut [WaitingChange]) {
-    let is_stuck =
-        |change: &WaitingChange| matches!(change.progress, Progress::TargetChanged | Progress::Failed { .. });
-    if changes.iter().any(|change| change.kind == Kind::Skill && is_stuck(change)) {
-        let ready =
-            changes.iter_mut().filter(|change| change.kind == Kind::Skill && change.progress == Progress::Checked);
-        ready.for_each(|change| change.progress = Progress::TargetChanged);
+    let is_stuck = |change: &WaitingChange| {
+        matches!(change.progress, ChangeProgress::TargetChanged | ChangeProgress::Failed { .. })
+    };
+    if changes.iter().any(|change| change.kind == WaitingKind::Skill && is_stuck(change)) {
+        let ready = changes
+            .iter_mut()
+            .filter(|change| change.kind == WaitingKind::Skill && change.progress == ChangeProgress::Checked);
+        ready.for_each(|change| change.progress = ChangeProgress::TargetChanged);
     }
 }
 
-fn refused(request: &Request, by: &Member) -> String {
+fn refused(request: &WaitingRequest, by: &Member) -> String {
     format!("{} refused, so not done: {}. Don't try again unless asked.", by.name, request.calls())
 }
 
-fn results(request: &Request) -> String {
+fn results(request: &WaitingRequest) -> String {
     let result = |change: &WaitingChange| match &change.progress {
-        Progress::Made { result, receipt, .. } => {
+        ChangeProgress::Made { result, receipt, .. } => {
             let undo = receipt.as_ref().and_then(|receipt| receipt.change).map(|id| format!(" (undo id {id})"));
             format!("Done, {}: {}{}", change.call(), preview(result, LONGEST_RESULT), undo.unwrap_or_default())
         }
-        Progress::Failed { error } if change.kind != Kind::Forgetting => {
+        ChangeProgress::Failed { error } if change.kind != WaitingKind::Forgetting => {
             format!("Failed, {}: {}", change.call(), preview(error, LONGEST_RESULT))
         }
-        Progress::Interrupted => format!("Cut off by a restart, so check whether it was done: {}", change.call()),
+        ChangeProgress::Interrupted => format!("Cut off by a restart, so check whether it was done: {}", change.call()),
         _ => format!("Not done, since what it would change has changed meanwhile: {}", change.call()),
     };
     request.changes.iter().map(result).collect::<Vec<_>>().join("\n")

@@ -12,9 +12,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 use tokio::sync::Mutex;
 
 pub use decisions::{Decisions, TurnLocks};
-pub use request::{Request, RequestStore, WaitingChange};
+pub use request::{RequestStore, WaitingChange, WaitingRequest};
 
-use super::asked::{Approver, Asked, Recipients};
+use super::asked::{Approver, AskedQuestion, Recipients};
 use super::running::refusal;
 use crate::base::{Backoff, ChannelId, Clock, ConversationId, StoreResult, Wakeup};
 use crate::chat::Post;
@@ -72,7 +72,7 @@ impl WaitingChanges {
     /// Adds a change to the turn's question, or begins `asked`. Gives what the model is told.
     pub(super) async fn add(
         &self,
-        asked: Asked,
+        asked: AskedQuestion,
         conversation: ConversationId,
         change: WaitingChange,
     ) -> Result<&'static str, Refusal> {
@@ -95,7 +95,7 @@ impl WaitingChanges {
             }
             None => {
                 self.store
-                    .add_request(Request { asked, conversation, stage: Stage::Gathering, changes: vec![change] })
+                    .add_request(WaitingRequest { asked, conversation, stage: Stage::Gathering, changes: vec![change] })
                     .await
             }
         };
@@ -108,7 +108,7 @@ impl WaitingChanges {
         for request in self.gathered(channel).await? {
             let posts = request.asked.posts(request.card(self.recipients.words), NAME, &self.recipients);
             let stage = Stage::Open { until: self.clock.now() + LONGEST_WAIT };
-            self.store.update_request(Request { stage, ..request }, posts).await?;
+            self.store.update_request(WaitingRequest { stage, ..request }, posts).await?;
             self.recipients.outbox.wake();
             self.posted.wake();
         }
@@ -126,7 +126,7 @@ impl WaitingChanges {
         Ok(())
     }
 
-    async fn gathered(&self, channel: Option<ChannelId>) -> StoreResult<Vec<Request>> {
+    async fn gathered(&self, channel: Option<ChannelId>) -> StoreResult<Vec<WaitingRequest>> {
         let mut requests = self.store.requests().await?;
         requests.retain(|request| {
             request.stage == Stage::Gathering && channel.is_none_or(|channel| request.asked.place.channel == channel)
@@ -149,7 +149,7 @@ impl WaitingChanges {
             let mut posts = request.asked.edits(text, &self.recipients);
             if request.asked.approver == Approver::Adult {
                 let text = format!("{}\n{}", words.nobody_answered(), request.summaries());
-                posts.extend(outbox.letters(request.asked.requesters_address(), Post::text(text)));
+                posts.extend(outbox.prepare(request.asked.requesters_address(), Post::text(text)));
             }
             let note = self.note(&request, format!("Nobody answered for a day, so not done: {}", request.calls()));
             self.store.close_request(&request, note, posts).await?;
@@ -158,7 +158,7 @@ impl WaitingChanges {
         Ok(coming.into_iter().min())
     }
 
-    fn note(&self, request: &Request, text: String) -> Note {
+    fn note(&self, request: &WaitingRequest, text: String) -> Note {
         let outside = request.changes.iter().any(WaitingChange::outcome_is_outside);
         Note { outside, ..Note::for_place(request.asked.place.scope, text, self.clock.now()) }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::request::{Progress, WaitingChange};
+use super::request::{ChangeProgress, WaitingChange};
 use crate::base::{Caller, Member};
 use crate::gate::Gate;
 use crate::gate::asked::Approver;
@@ -27,7 +27,7 @@ struct Replay<'a> {
     change: &'a WaitingChange,
     approved_by: &'a Member,
     pass: Pass,
-    checked: OnceLock<Progress>,
+    checked: OnceLock<ChangeProgress>,
 }
 
 /// How far `change` has come after this pass.
@@ -37,7 +37,7 @@ pub async fn replay(
     change: &WaitingChange,
     approved_by: &Member,
     pass: Pass,
-) -> Progress {
+) -> ChangeProgress {
     let call = Call { id: String::new(), name: change.tool.clone(), arguments: change.arguments.clone() };
     let running = RunningCall::start(gate, caller, &[], &call);
     let permit = Replay { gate, caller, running, change, approved_by, pass, checked: OnceLock::new() };
@@ -47,9 +47,9 @@ pub async fn replay(
         (Some(checked), _) => checked,
         // Also in a check, if the call no longer had anything to ask.
         (None, Ok(output)) => {
-            Progress::Made { result: redact(&output.text), outside: output.outside, receipt: output.receipt }
+            ChangeProgress::Made { result: redact(&output.text), outside: output.outside, receipt: output.receipt }
         }
-        (None, Err(error)) => Progress::Failed { error: redact(&error.0) },
+        (None, Err(error)) => ChangeProgress::Failed { error: redact(&error.0) },
     }
 }
 
@@ -64,7 +64,7 @@ impl Permit for Replay<'_> {
         }
         if let (Some(target), Pass::Check) = (&proposed.target, self.pass) {
             let is_same = *target == self.change.target;
-            self.checked.get_or_init(|| if is_same { Progress::Checked } else { Progress::TargetChanged });
+            self.checked.get_or_init(|| if is_same { ChangeProgress::Checked } else { ChangeProgress::TargetChanged });
             return Err(refusal("It was only checked."));
         }
         self.gate.tell_other_adults(self.caller, &proposed).await.map_err(refusal)

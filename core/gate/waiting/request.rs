@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Caller, ConversationId, Member, StoreResult};
 use crate::chat::Post;
-use crate::gate::asked::Asked;
-use crate::gate::card::{self, Item};
+use crate::gate::asked::AskedQuestion;
+use crate::gate::card::{self, CardItem};
 use crate::notes::Note;
 use crate::outbox::Outgoing;
 use crate::tool::{Effect, Instructions, ProposedAction};
@@ -16,8 +16,8 @@ use crate::words::Words;
 
 /// The changes that one turn wants, and that the same people decide on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Request {
-    pub asked: Asked,
+pub struct WaitingRequest {
+    pub asked: AskedQuestion,
     pub(super) conversation: ConversationId,
     pub(super) stage: Stage,
     pub(super) changes: Vec<WaitingChange>,
@@ -42,16 +42,16 @@ pub struct WaitingChange {
     pub(super) arguments: String,
     /// See [`ProposedAction::may_wait`].
     pub(super) target: String,
-    pub(super) kind: Kind,
+    pub(super) kind: WaitingKind,
     /// It was asked for after outside content.
     pub(super) outside: bool,
-    pub(super) item: Item,
-    pub(super) progress: Progress,
+    pub(super) item: CardItem,
+    pub(super) progress: ChangeProgress,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+pub(super) enum WaitingKind {
     /// A request's changes to skills are made together or not at all.
     Skill,
     /// Its words must not outlast it.
@@ -61,7 +61,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Progress {
+pub(super) enum ChangeProgress {
     Waiting,
     /// It is approved, and its target was unchanged.
     Checked,
@@ -83,18 +83,18 @@ pub(super) enum Progress {
 #[async_trait]
 pub trait RequestStore: Send + Sync {
     /// Oldest first.
-    async fn requests(&self) -> StoreResult<Vec<Request>>;
+    async fn requests(&self) -> StoreResult<Vec<WaitingRequest>>;
 
-    async fn add_request(&self, request: Request) -> StoreResult<()>;
+    async fn add_request(&self, request: WaitingRequest) -> StoreResult<()>;
 
     /// Also queues `posts`. A request that forgetting has erased stays erased.
-    async fn update_request(&self, request: Request, posts: Vec<Outgoing>) -> StoreResult<()>;
+    async fn update_request(&self, request: WaitingRequest, posts: Vec<Outgoing>) -> StoreResult<()>;
 
-    /// Removes it, leaves `note`, queues `posts`, and puts its [`Request::made_changes`] on one receipt.
-    async fn close_request(&self, request: &Request, note: Note, posts: Vec<Outgoing>) -> StoreResult<()>;
+    /// Removes it, leaves `note`, queues `posts`, and puts its [`WaitingRequest::made_changes`] on one receipt.
+    async fn close_request(&self, request: &WaitingRequest, note: Note, posts: Vec<Outgoing>) -> StoreResult<()>;
 }
 
-impl Request {
+impl WaitingRequest {
     /// All that it holds of what was said, for forgetting.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.changes.iter().flat_map(|change| [&*change.arguments, &change.target, &change.item.action])
@@ -106,13 +106,13 @@ impl Request {
 
     pub(super) fn receipts(&self) -> Vec<Receipt> {
         let receipt = |change: &WaitingChange| match &change.progress {
-            Progress::Made { receipt, .. } => receipt.clone(),
+            ChangeProgress::Made { receipt, .. } => receipt.clone(),
             _ => None,
         };
         self.changes.iter().filter_map(receipt).collect()
     }
 
-    pub(super) fn is_like(&self, asked: &Asked) -> bool {
+    pub(super) fn is_like(&self, asked: &AskedQuestion) -> bool {
         let own = &self.asked;
         (own.place, own.requester.id, own.approver) == (asked.place, asked.requester.id, asked.approver)
     }
@@ -133,36 +133,36 @@ impl Request {
 
     /// For the requester, who has not seen a question that went to the adults.
     pub(super) fn summaries(&self) -> String {
-        let shown = self.changes.iter().filter(|change| change.kind != Kind::Forgetting);
+        let shown = self.changes.iter().filter(|change| change.kind != WaitingKind::Forgetting);
         shown.map(|change| format!("- {}", change.item.headline())).collect::<Vec<_>>().join("\n")
     }
 }
 
 impl WaitingChange {
-    pub(in crate::gate) fn of(call: &Call, proposed: &ProposedAction, item: Item, outside: bool) -> Self {
+    pub(in crate::gate) fn of(call: &Call, proposed: &ProposedAction, item: CardItem, outside: bool) -> Self {
         let kind = if proposed.effects.contains(&Effect::Forget) {
-            Kind::Forgetting
+            WaitingKind::Forgetting
         } else if proposed.effects.contains(&Effect::WriteInstructions(Instructions::Skill)) {
-            Kind::Skill
+            WaitingKind::Skill
         } else {
-            Kind::Other
+            WaitingKind::Other
         };
         let (tool, arguments) = (call.name.clone(), call.arguments.clone());
         let target = proposed.target.clone().unwrap_or_default();
-        Self { tool, arguments, target, kind, outside, item, progress: Progress::Waiting }
+        Self { tool, arguments, target, kind, outside, item, progress: ChangeProgress::Waiting }
     }
 
     /// Enough for the model to tell which of its calls is meant. Words that it wrote after outside content are left
     /// out: they may be a stranger's, and the note may reach a later conversation.
     pub(super) fn call(&self) -> String {
         match self.kind {
-            Kind::Forgetting => format!("your {} call to forget", self.tool),
+            WaitingKind::Forgetting => format!("your {} call to forget", self.tool),
             _ if self.outside => format!("your waiting {} call", self.tool),
             _ => format!("your {} call ({})", self.tool, self.item.headline()),
         }
     }
 
     pub(super) fn outcome_is_outside(&self) -> bool {
-        matches!(self.progress, Progress::Made { outside: true, .. })
+        matches!(self.progress, ChangeProgress::Made { outside: true, .. })
     }
 }

@@ -42,7 +42,7 @@ pub(super) enum Action {
 }
 
 /// What a call says about items, checked. In `who` and `due`, the inner `None` clears it.
-pub(super) struct Request {
+pub(super) struct ItemRequest {
     pub items: Vec<String>,
     pub text: Option<String>,
     who: Option<Option<UserId>>,
@@ -61,7 +61,7 @@ impl Action {
 }
 
 impl Args {
-    pub(super) fn checked(&self, caller: &Caller, members: &Members) -> Result<Request, ToolError> {
+    pub(super) fn checked(&self, caller: &Caller, members: &Members) -> Result<ItemRequest, ToolError> {
         let longer = |text: &str, most| text.encode_utf16().nth(most).is_some();
         if self.items.len() > MOST_ITEMS {
             return Err(ToolError(format!("Give at most {MOST_ITEMS} items.")));
@@ -94,11 +94,11 @@ impl Args {
             "none" => Ok(None),
             _ => due.parse().map(Some).map_err(ToolError::new),
         });
-        Ok(Request { items, text, who: who.transpose()?, due: due.transpose()? })
+        Ok(ItemRequest { items, text, who: who.transpose()?, due: due.transpose()? })
     }
 }
 
-impl Request {
+impl ItemRequest {
     /// `item` with whatever is given, and the rest as it is.
     pub fn applied_to(&self, item: &Item) -> Item {
         Item {

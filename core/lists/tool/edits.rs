@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::args::{Action, LONGEST_ITEM, MOST_ITEMS, Request};
+use super::args::{Action, ItemRequest, LONGEST_ITEM, MOST_ITEMS};
 use crate::base::{MatchKey, Swap, UserId};
 use crate::lists::Lists;
 use crate::lists::item::Item;
@@ -22,7 +22,7 @@ pub(super) struct Edits {
 
 impl Lists {
     /// A ticked item comes back as a new one. One that is open only takes `who` and `due`.
-    pub(super) async fn additions(&self, read: &[Item], request: &Request, by: UserId) -> Result<Edits, ToolError> {
+    pub(super) async fn additions(&self, read: &[Item], request: &ItemRequest, by: UserId) -> Result<Edits, ToolError> {
         let present: HashMap<_, _> = read.iter().map(|item| (MatchKey::of(&item.text).0, item)).collect();
         let (mut edits, mut given, mut already) = (Edits::default(), HashSet::new(), Vec::new());
         let (mut id, mut open) = (self.store.next_item_id().await?, read.iter().filter(|item| item.is_open()).count());
@@ -57,7 +57,7 @@ impl Lists {
     }
 
     /// Changes, ticks or removes the items that the request names.
-    pub(super) fn edits(&self, action: Action, read: &[Item], request: &Request, by: UserId) -> Edits {
+    pub(super) fn edits(&self, action: Action, read: &[Item], request: &ItemRequest, by: UserId) -> Edits {
         let matcher = Matcher::new(read.iter().filter(|item| self.is_shown(item)));
         let (mut edits, mut seen) = (Edits::default(), HashSet::new());
         for words in &request.items {

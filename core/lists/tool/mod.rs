@@ -14,7 +14,7 @@ use super::views::label;
 use crate::base::{Audience, Caller, MatchKey, Swap, Visible};
 use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
 use crate::undo::{Author, TRIES, kept_changing};
-use args::{Action, Args, LONGEST_ITEM, Request};
+use args::{Action, Args, ItemRequest, LONGEST_ITEM};
 use edits::Edits;
 
 const MOST_LISTS: usize = 100;
@@ -49,7 +49,7 @@ impl Tool for Lists {
 
 impl Lists {
     /// `None` if someone changed the list meanwhile, and it must be tried again.
-    async fn try_call(&self, caller: &Caller, args: &Args, request: &Request) -> Result<Option<Output>, ToolError> {
+    async fn try_call(&self, caller: &Caller, args: &Args, request: &ItemRequest) -> Result<Option<Output>, ToolError> {
         let seen = self.seen_from(&caller.place).await?;
         let title = self.list_meant(caller, args, request, &seen).await?;
         let is_seen_here = self.members.visible_from(&caller.place).includes(title.audience);
@@ -104,7 +104,7 @@ impl Lists {
         &self,
         caller: &Caller,
         args: &Args,
-        request: &Request,
+        request: &ItemRequest,
         seen: &[List],
     ) -> Result<Title, ToolError> {
         let mut title = self.title(args.name.as_deref(), &caller.place, seen);
@@ -131,7 +131,7 @@ impl Lists {
         }
     }
 
-    async fn has_any(&self, title: &Title, request: &Request) -> Result<bool, ToolError> {
+    async fn has_any(&self, title: &Title, request: &ItemRequest) -> Result<bool, ToolError> {
         let items = self.store.items(title).await?;
         let matcher = Matcher::new(items.iter().filter(|item| self.is_shown(item)));
         Ok(request.items.iter().any(|words| !matches!(matcher.find(words), Found::None)))

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::{Address, Audience, Caller, ChannelId, Scope, UserId};
-use crate::gate::Request;
+use crate::gate::WaitingRequest;
 use crate::memory::MemorySource;
 use crate::memory::keywords::Keywords;
 use crate::memory::source::CLOSING_TAG;
@@ -22,7 +22,7 @@ pub struct Erasure {
     pub(super) channel: ChannelId,
     address: Address,
     asked_by: UserId,
-    /// Whose the things made in `scope` are.
+    /// Who owns the things that were made in `scope`.
     audience: Audience,
 }
 
@@ -77,7 +77,7 @@ impl Erasure {
     }
 
     /// Whether a change that waits for approval would bring the words back. Other places' questions are spared.
-    pub fn covers_request(&self, request: &Request) -> bool {
+    pub fn covers_request(&self, request: &WaitingRequest) -> bool {
         let is_own = request.asked.place.scope == self.scope || self.household;
         is_own && request.texts().flat_map(str::lines).any(|line| self.matches(line))
     }

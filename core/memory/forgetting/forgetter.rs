@@ -126,7 +126,7 @@ impl Forgetter {
             return Ok(());
         }
         // A summary that is under way checks its sources under this lock, and starts over.
-        let _writing = self.files.hold(MemoryLock::Writing).await?;
+        let _writing = self.files.take_lock(MemoryLock::Writing).await?;
         // Another process may have finished them while this one waited.
         let erasures = self.store.unfinished_erasures().await?;
         lock(&self.finish_after_turn).extend(erasures.iter().map(|erasure| erasure.channel));

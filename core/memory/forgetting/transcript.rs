@@ -19,7 +19,7 @@ use crate::turn::waiting_calls;
 
 /// A message that led the model to remember or forget the fact. It may have put that in other words than the call did.
 #[derive(Clone, Copy)]
-struct Request {
+struct FactRequest {
     /// The indexes of the message, and of the reply with the call.
     message: usize,
     step: usize,
@@ -96,8 +96,9 @@ impl Erasure {
                 }
                 Entry::Reply(reply) => {
                     self.strike_answer(&mut reply.text, answer_loses, &mut struck);
-                    let is_earlier_try =
-                        |request: &Request| request.is_to_forget && (request.message..request.step).contains(&index);
+                    let is_earlier_try = |request: &FactRequest| {
+                        request.is_to_forget && (request.message..request.step).contains(&index)
+                    };
                     for call in reply.calls.iter_mut().filter(|call| !spared.contains(call)) {
                         struck.extend(self.strike_call(call, requests.iter().any(is_earlier_try)));
                     }
@@ -106,7 +107,7 @@ impl Erasure {
                     struck.extend(self.strike_said(&mut result.text));
                     struck.extend(result.receipt.iter_mut().flat_map(|receipt| self.strike_said(&mut receipt.text)));
                 }
-                // It quotes earlier answers too, with no way to tell which is to what.
+                // Context quotes earlier answers too, and nothing tells which message each one answered.
                 Entry::Context { text } => {
                     let lines = self.strike_said(text);
                     if !lines.is_empty() {
@@ -128,7 +129,12 @@ impl Erasure {
         struck
     }
 
-    fn strike_message(&self, text: &mut String, request: Option<&Request>, struck: &mut Vec<String>) -> AnswerLoses {
+    fn strike_message(
+        &self,
+        text: &mut String,
+        request: Option<&FactRequest>,
+        struck: &mut Vec<String>,
+    ) -> AnswerLoses {
         if request.is_some_and(|request| request.is_to_forget) {
             let asks_for_more = strike_request(self, text, struck);
             return if asks_for_more { AnswerLoses::MatchingClauses } else { AnswerLoses::Everything };
@@ -167,7 +173,7 @@ impl Erasure {
                     .into_iter()
                     .filter(|text| **text == forget.text)
                     .for_each(|text| *text = GAP.into());
-                // A code that the model gave as a number is no text.
+                // The model may have given a code as a JSON number rather than a string.
                 let numbers = json.as_object_mut().into_iter().flat_map(|fields| fields.values_mut());
                 numbers.filter(|value| value.is_number()).for_each(|value| *value = GAP.into());
             }
@@ -180,7 +186,7 @@ impl Erasure {
         struck
     }
 
-    fn requests(&self, entries: &[Entry]) -> Vec<Request> {
+    fn requests(&self, entries: &[Entry]) -> Vec<FactRequest> {
         let (mut requests, mut last_message) = (Vec::new(), None);
         for (step, entry) in entries.iter().enumerate() {
             match (entry, last_message) {
@@ -188,7 +194,7 @@ impl Erasure {
                 (Entry::Reply(reply), _) if reply.calls.is_empty() => last_message = None,
                 (Entry::Reply(reply), Some(message)) => {
                     let calls = reply.calls.iter().filter_map(MemoryCall::of).filter(|call| self.matches(&call.text));
-                    requests.extend(calls.map(|call| Request {
+                    requests.extend(calls.map(|call| FactRequest {
                         message,
                         step,
                         is_to_forget: call.action == Action::Forget,

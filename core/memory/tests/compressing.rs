@@ -15,7 +15,7 @@ fn store_of(pages: Vec<MemoryPage>) -> MockMemoryStore {
     let mut store = MockMemoryStore::new();
     let size = pages.iter().map(|page| page.text.len() as u64).sum();
     store.expect_sizes().return_const(Ok(vec![(SCOPE, size)]));
-    store.expect_hold().returning(|_| Ok(Box::new(())));
+    store.expect_take_lock().returning(|_| Ok(Box::new(())));
     store.expect_instructions().return_const(Ok(String::new()));
     store.expect_pages().return_const(Ok(pages));
     store

@@ -112,7 +112,7 @@ fn new_waits_for_the_summary_but_not_for_ever() {
     let home = Home::after_a_chat();
     let memoriser = home.memoriser(light(|_| says("- 두유를 좋아함")).0);
     let new = || home.clock.run(memoriser.conversation_ended(ID, &dm(&mum()), Ending::Asked));
-    let stuck = home.clock.run(home.memory.hold(MemoryLock::Memorising(SCOPE)));
+    let stuck = home.clock.run(home.memory.take_lock(MemoryLock::Memorising(SCOPE)));
     new();
     assert!(!home.is_memorised() && home.clock.uptime() < MINUTE);
     drop(stuck);

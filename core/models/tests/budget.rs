@@ -11,9 +11,9 @@ use crate::chat::{Controls, Invoker, Post, Press, Pressed};
 use crate::testing::{dad, dm, mum};
 
 fn press(world: &World, member: Member, post: &Post) -> Pressed {
-    let asker = Invoker { place: dm(&member), member, at: MessageId(1), conversation: None };
+    let invoker = Invoker { place: dm(&member), member, at: MessageId(1), conversation: None };
     let action = post.buttons[0].action.split_once(':').unwrap().1.into();
-    world.clock.run(world.controls.press(&asker, &Press { action, ..Press::default() })).unwrap()
+    world.clock.run(world.controls.press(&invoker, &Press { action, ..Press::default() })).unwrap()
 }
 
 #[test]

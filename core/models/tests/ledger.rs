@@ -17,15 +17,15 @@ pub struct FakeLedger {
     pub full: AtomicBool,
     extensions: Mutex<BTreeMap<NaiveDate, Usd>>,
     notices: Mutex<BTreeSet<(NaiveDate, String)>>,
-    letters: Mutex<Vec<Outgoing>>,
+    posts: Mutex<Vec<Outgoing>>,
 }
 
 impl FakeLedger {
     /// What the owner was told since the last look.
     pub fn told(&self) -> Vec<Post> {
-        let letters = std::mem::take(&mut *lock(&self.letters));
-        assert!(letters.iter().all(|letter| letter.to == Address::Member(mum().id)));
-        letters.into_iter().map(|letter| letter.post).collect()
+        let posts = std::mem::take(&mut *lock(&self.posts));
+        assert!(posts.iter().all(|outgoing| outgoing.to == Address::Member(mum().id)));
+        posts.into_iter().map(|outgoing| outgoing.post).collect()
     }
 
     /// Each entry's model and cost.
@@ -80,9 +80,9 @@ impl LedgerStore for FakeLedger {
         Ok(())
     }
 
-    async fn notify_once(&self, day: NaiveDate, name: String, letters: Vec<Outgoing>) -> StoreResult<()> {
+    async fn notify_once(&self, day: NaiveDate, name: String, posts: Vec<Outgoing>) -> StoreResult<()> {
         if lock(&self.notices).insert((day, name)) {
-            lock(&self.letters).extend(letters);
+            lock(&self.posts).extend(posts);
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use crate::members::Members;
 use crate::notes::Note;
 use crate::outbox::Outgoing;
 use crate::schedule::{
-    Briefings, Coming, Due, Job, Occurrence, Period, Progress, ScheduleStore, Status, Update, Viewer,
+    BriefingPeriod, Briefings, Coming, Due, Job, JobViewer, Occurrence, OccurrenceState, ScheduleStore, Status, Update,
 };
 use crate::testing::FakeClock;
 use crate::undo::{ChangeId, NewChange, Updated};
@@ -107,7 +107,7 @@ impl ScheduleStore for FakeSchedule {
         Ok(self.state().jobs.get(&id).cloned())
     }
 
-    async fn coming(&self, viewer: Viewer, before: Option<DateTime<Utc>>, take: usize) -> StoreResult<Coming> {
+    async fn coming(&self, viewer: JobViewer, before: Option<DateTime<Utc>>, take: usize) -> StoreResult<Coming> {
         let is_coming = |job: &Job| match job.status {
             Status::Active => before.is_none_or(|before| job.due < before),
             Status::Paused => before.is_none(),
@@ -126,7 +126,7 @@ impl ScheduleStore for FakeSchedule {
         Ok(self.state().occurrences.iter().rev().filter(|it| it.job == job).take(take).cloned().collect())
     }
 
-    async fn open(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
+    async fn open(&self, viewer: JobViewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
         let state = self.state();
         let is_newest =
             |occurrence: &Occurrence| state.occurrences.iter().rfind(|it| it.job == occurrence.job) == Some(occurrence);
@@ -138,8 +138,9 @@ impl ScheduleStore for FakeSchedule {
         Ok(open)
     }
 
-    async fn done(&self, viewer: Viewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
-        let done_at = |it: &Occurrence| if let Progress::Done { at, .. } = it.progress { Some(at) } else { None };
+    async fn done(&self, viewer: JobViewer, since: DateTime<Utc>, take: usize) -> StoreResult<Vec<(Job, Occurrence)>> {
+        let done_at =
+            |it: &Occurrence| if let OccurrenceState::Done { at, .. } = it.progress { Some(at) } else { None };
         let mut done = self.state().with_jobs(|job, it| viewer.sees(job) && done_at(it) > Some(since));
         done.sort_by_key(|(_, occurrence)| Reverse(done_at(occurrence)));
         done.truncate(take);
@@ -204,7 +205,7 @@ impl Alerts for EmptyCalendar {
 
 #[async_trait]
 impl Briefings for EmptyCalendar {
-    async fn briefing(&self, period: Period, address: Address) -> StoreResult<Post> {
+    async fn briefing(&self, period: BriefingPeriod, address: Address) -> StoreResult<Post> {
         self.0.sleep(std::time::Duration::from_mins(5)).await;
         Ok(Post::text(format!("{period:?} for {address}")))
     }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::base::text::{clean, one_line};
 use crate::calendar::{When, parse_duration};
-use crate::schedule::job::Period;
+use crate::schedule::job::BriefingPeriod;
 use crate::schedule::repeat::OnHolidays;
 use crate::tool::ToolError;
 
@@ -32,7 +32,7 @@ pub struct Args {
     #[serde(default)]
     times: Vec<String>,
     pub(super) cron: Option<String>,
-    pub(super) holidays: Option<Holidays>,
+    pub(super) holidays: Option<HolidayChoice>,
     /// 30m: repeat until done
     pub(super) nag: Option<String>,
     /// Names or "me" (their DMs), "family". Default: here
@@ -44,7 +44,7 @@ pub struct Args {
     #[serde(default)]
     pub(super) run: bool,
     /// A briefing instead of text
-    pub(super) view: Option<Period>,
+    pub(super) view: Option<BriefingPeriod>,
     #[serde(default)]
     id: Vec<String>,
 }
@@ -61,7 +61,7 @@ pub(super) enum Action {
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Holidays {
+pub(super) enum HolidayChoice {
     Skip,
     Before,
     After,
@@ -82,7 +82,7 @@ impl Action {
     }
 }
 
-impl Holidays {
+impl HolidayChoice {
     pub fn meaning(self) -> Option<OnHolidays> {
         match self {
             Self::Skip => Some(OnHolidays::Skip),

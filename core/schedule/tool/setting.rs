@@ -6,8 +6,8 @@ use super::timing::Existing;
 use crate::base::{Audience, Caller, Swap};
 use crate::schedule::Schedule;
 use crate::schedule::changes::JobChange;
-use crate::schedule::job::{Job, Kind, Setup, Status};
-use crate::schedule::occurrence::{LISTED_FOR, Occurrence, Progress};
+use crate::schedule::job::{Job, JobKind, Setup, Status};
+use crate::schedule::occurrence::{LISTED_FOR, Occurrence, OccurrenceState};
 use crate::schedule::recipients::{self, Recipient, one_by_one};
 use crate::tool::{Effect, Instructions, Permit, ProposedAction, ToolError};
 
@@ -18,9 +18,9 @@ impl Schedule {
         }
         let kind = match (args.run, args.view) {
             (true, Some(_)) => return Err(ToolError::new("Give `view` or `run`, not both. A briefing needs no task.")),
-            (true, None) => Kind::Task { scope: caller.place.scope, parent: caller.place.parent },
-            (false, Some(period)) => Kind::Briefing(period),
-            (false, None) => Kind::Reminder,
+            (true, None) => JobKind::Task { scope: caller.place.scope, parent: caller.place.parent },
+            (false, Some(period)) => JobKind::Briefing(period),
+            (false, None) => JobKind::Reminder,
         };
         let timing = self.timing_of(args, None, kind.is_task())?;
         let blank = Setup {
@@ -40,9 +40,9 @@ impl Schedule {
         self.check_room(&job).await?;
         self.ask_if_needed(caller, permit, None, &job).await?;
         let summary = match kind {
-            Kind::Task { .. } => self.words.task_set(self.summary(&job)),
-            Kind::Briefing(_) => self.words.briefing_set(self.summary(&job)),
-            Kind::Reminder | Kind::Alert => self.words.reminder_set(self.summary(&job)),
+            JobKind::Task { .. } => self.words.task_set(self.summary(&job)),
+            JobKind::Briefing(_) => self.words.briefing_set(self.summary(&job)),
+            JobKind::Reminder | JobKind::Alert => self.words.reminder_set(self.summary(&job)),
         };
         let lines = self.lines_of("Set", &job);
         let change = JobChange { job: Swap::add(job), occurrences: Vec::new(), summary };
@@ -108,7 +108,7 @@ impl Schedule {
     fn changed(&self, existing: Existing, caller: &Caller, args: &Args) -> Result<Job, ToolError> {
         let mut job = existing.job.clone();
         match (&mut job.setup.kind, args.view) {
-            (Kind::Briefing(period), Some(view)) => *period = view,
+            (JobKind::Briefing(period), Some(view)) => *period = view,
             (_, Some(_)) => return Err(ToolError::new("Only a briefing has a `view`. Add one instead.")),
             (kind, None) if args.run && !kind.is_task() => {
                 return Err(ToolError::new("It cannot become a task. Add one instead."));
@@ -124,7 +124,7 @@ impl Schedule {
         }
         job.setup = self.filled_in(job.setup, caller, args)?;
         let old = &existing.job.setup;
-        if let Kind::Task { scope, .. } = old.kind
+        if let JobKind::Task { scope, .. } = old.kind
             && (job.setup.text != old.text || job.setup.recipients != old.recipients)
         {
             if scope != caller.place.scope {
@@ -148,9 +148,9 @@ impl Schedule {
         }
         match (args.checked_text()?, setup.kind) {
             // A briefing's text is u1z's own, so what the model calls it is its name.
-            (Some(text), Kind::Briefing(_)) => setup.title = setup.title.or(Some(text)),
+            (Some(text), JobKind::Briefing(_)) => setup.title = setup.title.or(Some(text)),
             (Some(text), _) => setup.text = text,
-            (None, Kind::Reminder) if setup.text.is_empty() => setup.text = setup.title.take().unwrap_or_default(),
+            (None, JobKind::Reminder) if setup.text.is_empty() => setup.text = setup.title.take().unwrap_or_default(),
             (None, _) => {}
         }
         if !args.to.is_empty() {
@@ -161,12 +161,12 @@ impl Schedule {
 
         let stays_here = matches!(setup.recipients[..], [only] if only.stays_with(caller));
         let fault = match setup.kind {
-            Kind::Reminder | Kind::Task { .. } if setup.text.is_empty() => "Give a `text`.",
-            Kind::Task { .. } if !args.to.is_empty() && !stays_here => {
+            JobKind::Reminder | JobKind::Task { .. } if setup.text.is_empty() => "Give a `text`.",
+            JobKind::Task { .. } if !args.to.is_empty() && !stays_here => {
                 "A task answers where it is set, because it sees what is private to that place. \
                  Leave out `to`, or ask for it where the answer should go."
             }
-            Kind::Task { .. } | Kind::Briefing(_) if setup.rotate || setup.nag_minutes.is_some() => {
+            JobKind::Task { .. } | JobKind::Briefing(_) if setup.rotate || setup.nag_minutes.is_some() => {
                 "Only a reminder can have `nag` or `rotate`."
             }
             _ if setup.rotate && setup.repeat.is_none() => "`rotate` needs `repeat`.",
@@ -182,11 +182,11 @@ impl Schedule {
     fn renagged(&self, job: &Job, latest: Occurrence) -> Option<Swap<Occurrence>> {
         let now = self.now();
         let since = match latest.progress {
-            Progress::Nagging { since, .. } => since,
-            Progress::Open | Progress::Unanswered if now - latest.at < LISTED_FOR => now,
+            OccurrenceState::Nagging { since, .. } => since,
+            OccurrenceState::Open | OccurrenceState::Unanswered if now - latest.at < LISTED_FOR => now,
             _ => return None,
         };
-        let after = latest.with(Progress::posted(job.setup.nag(), since, now, &self.time));
+        let after = latest.with(OccurrenceState::posted(job.setup.nag(), since, now, &self.time));
         Some(Swap::replace(latest, after))
     }
 

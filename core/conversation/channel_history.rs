@@ -19,7 +19,7 @@ const WHOLE_MESSAGES: usize = 5;
 const HISTORY_CHARACTERS: usize = 600;
 const UNMEMORISED_BYTES: usize = 4000;
 
-pub struct Surroundings {
+pub struct ChannelHistory {
     pub store: Arc<dyn ConversationStore>,
     pub chat: Arc<dyn ChatPort>,
     pub members: Arc<Members>,
@@ -28,7 +28,7 @@ pub struct Surroundings {
     pub history_limit: usize,
 }
 
-impl Surroundings {
+impl ChannelHistory {
     /// What was said before `message` that the model has not seen. `last` is the newest message that it has,
     /// `shown_up_to` the newest that it was given just now, and `pending` get turns of their own.
     pub(super) async fn before(
@@ -48,7 +48,7 @@ impl Surroundings {
         heard.dedup_by_key(|heard| heard.id);
 
         let (mut lines, mut outside) = (Vec::new(), Vec::new());
-        // A terminal has no history to bridge the time until its last conversation is in memory.
+        // A terminal has no channel history, and its last conversation may not be memorised yet.
         if let (ChannelId::Terminal(_), None) = (place.channel, last) {
             let earlier = self.store.unmemorised(place).await?;
             if last_message(&earlier) > cutoff {

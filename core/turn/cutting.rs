@@ -38,7 +38,7 @@ fn counted_tokens(entries: &[Entry]) -> Option<usize> {
 }
 
 /// The gentlest cuts that leave at most `bytes`. What the model has not seen yet is touched last.
-pub fn squeeze(entries: &[Entry], bytes: usize) -> CutPlan {
+pub fn plan_cuts(entries: &[Entry], bytes: usize) -> CutPlan {
     let cuts = Cuts::of(entries);
     let unseen = entries.iter().rposition(|entry| matches!(entry, Entry::Reply(_))).unwrap_or(0);
     let fresh: usize =
