@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use async_openai::error::OpenAIError;
 use reqwest::StatusCode;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use u1z_core::base::text::head;
 use u1z_core::models::LlmError;
@@ -49,6 +51,38 @@ pub struct Failure {
     body: String,
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ErrorBody {
+    /// Gemini's.
+    Listed([Wrapped; 1]),
+    Wrapped(Wrapped),
+    Bare(ErrorDetails),
+}
+
+#[derive(Deserialize)]
+struct Wrapped {
+    error: ErrorDetails,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ErrorDetails {
+    /// Ollama's.
+    Text(String),
+    Object {
+        message: Option<String>,
+        details: Option<Vec<RetryInfo>>,
+    },
+    Unknown(IgnoredAny),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RetryInfo {
+    retry_delay: Option<String>,
+}
+
 impl Failure {
     pub async fn read(response: reqwest::Response) -> Self {
         let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
@@ -59,15 +93,22 @@ impl Failure {
     }
 
     pub fn new(status: StatusCode, body: &str) -> Self {
-        let json: Value = serde_json::from_str(body).unwrap_or_default();
-        // Gemini wraps it in an array, and Ollama gives a bare string.
-        let error = &json.get(0).unwrap_or(&json)["error"];
-        let said = error["message"].as_str().or(error.as_str()).or(json["message"].as_str());
-        let mut details = error["details"].as_array().into_iter().flatten();
+        let error = match serde_json::from_str(body) {
+            Ok(ErrorBody::Listed([Wrapped { error }]) | ErrorBody::Wrapped(Wrapped { error })) => error,
+            Ok(ErrorBody::Bare(error @ ErrorDetails::Object { .. })) => error,
+            Ok(ErrorBody::Bare(_)) | Err(_) => ErrorDetails::Unknown(IgnoredAny),
+        };
+        let (said, details) = match error {
+            ErrorDetails::Text(said) => (Some(said), None),
+            ErrorDetails::Object { message, details } => (message, details),
+            ErrorDetails::Unknown(_) => (None, None),
+        };
+        let mut delays = details.into_iter().flatten().filter_map(|detail| detail.retry_delay);
         Self {
             status: Some(status),
-            retry_after: details.find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?)),
-            message: said.map_or_else(|| status.to_string(), |said| format!("{} {}", status.as_u16(), head(said, 400))),
+            retry_after: delays.find_map(|delay| seconds(delay.strip_suffix('s')?)),
+            message: said
+                .map_or_else(|| status.to_string(), |said| format!("{} {}", status.as_u16(), head(&said, 400))),
             body: body.to_lowercase(),
         }
     }

@@ -13,19 +13,9 @@ const THINKING: [(&str, &str); 7] = [
     ("<|channel>thought", "<channel|>"),
 ];
 const TURN_ENDS: [&str; 6] = ["<|im_end|>", "<|eot_id|>", "<|end|>", "<|return|>", "<|endoftext|>", "<end_of_turn>"];
-/// How each family of chat templates marks a call, which the server should have taken out of the text.
-const CALL_MARKS: [&str; 10] = [
-    "<tool_call",
-    "</tool_call",
-    "<|tool_call",
-    "<｜tool▁call",
-    "<function=",
-    "<function_call",
-    "<invoke name=",
-    "[TOOL_CALLS]",
-    "<|python_tag|>",
-    "to=functions.",
-];
+/// How the marks begin that chat templates put around calls and their results. None belongs in an answer.
+const CALL_MARKS: [&str; 9] =
+    ["<tool", "</tool", "<function", "</function", "<invoke", "<|", "<｜", "[TOOL_", "to=functions."];
 
 /// `<think>우유가 없네</think>넣었어요` gives `넣었어요`. Marks quoted as code are part of the answer.
 pub fn without_thinking(text: &str) -> String {
@@ -109,6 +99,8 @@ mod tests {
         for call in [
             r#"<tool_call>{"name": "any", "arguments": {}}</tool_call>"#,
             r#"넣을게요. [TOOL_CALLS]list[ARGS]{"action": "add"}"#,
+            "<tool_response>\nError: Bad arguments\n</tool_response>",
+            "<|im_start|>user",
             "<function=list><parameter=action>add</parameter></function>",
             "```json\n[{\"name\": \"list\", \"arguments\": {\"action\": \"add\"}}]\n```",
             r#"{"type": "function", "function": {"name": "list", "parameters": {}}}"#,
