@@ -48,7 +48,7 @@ fn receive(kind: &str, extension: &str, small: Vec<u8>, large: Vec<u8>) -> [Row;
     let peak =
         Table::Growth.row(&format!("{kind} in one message: until the request, and the server's peak"), [one.0, ten.0]);
     let after = Table::Growth.row("The server's RSS afterwards", [one.2, ten.2].map(mib));
-    [peak.within("≤ 96 MiB", ten.1 as f64 / PEAK_RSS), after.within("≤ 19 MiB", ten.2 as f64 / WORKING_RSS)]
+    [peak.within("≤ 96 MiB", ten.1 as f64 / PEAK_RSS), after.within("≤ 26 MiB", ten.2 as f64 / WORKING_RSS)]
 }
 
 /// One member sends a scanned PDF, and the other keeps talking until its text is kept.

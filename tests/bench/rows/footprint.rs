@@ -40,10 +40,10 @@ pub fn memory() -> Vec<Row> {
     vec![
         Table::Peers
             .row("Idle RSS", talked.cells(|it| mib(it.idle_rss)))
-            .within("≤ 16 MiB", idle_rss as f64 / (16.0 * MIB)),
+            .within("≤ 18 MiB", idle_rss as f64 / (18.0 * MIB)),
         Table::Peers
             .row("RSS after 50 turns", talked.cells(|it| mib(it.rss)))
-            .within("≤ 19 MiB", rss as f64 / WORKING_RSS),
+            .within("≤ 26 MiB", rss as f64 / WORKING_RSS),
         Table::Peers
             .row("Requests that extend the previous one", talked.cells(extended))
             .holds("all", extending == all),

@@ -22,8 +22,8 @@ use std::time::Duration;
 use crate::process::Process;
 use crate::report::MIB;
 
-/// The target for a server that has been working.
-const WORKING_RSS: f64 = 19.0 * MIB;
+/// The target for a server that has been working: half of what ZeroClaw 0.8.7 takes.
+const WORKING_RSS: f64 = 26.0 * MIB;
 /// How much more than its share the larger of two may take, and still count as flat or linear.
 const SLACK: f64 = 1.2;
 

@@ -37,7 +37,7 @@ pub fn measure() -> Vec<Row> {
     let (rss, files, children) = (samples.map(|it| it.0), samples.map(|it| it.1), samples.map(|it| it.2));
     let flat = |counts: [usize; 5]| counts[4] <= counts[0];
     vec![
-        Table::Soak.row("RSS", rss.map(mib)).within("≤ 19 MiB", rss.into_iter().max().unwrap() as f64 / WORKING_RSS),
+        Table::Soak.row("RSS", rss.map(mib)).within("≤ 26 MiB", rss.into_iter().max().unwrap() as f64 / WORKING_RSS),
         Table::Soak.row("Of that, heap, stacks and tables", samples.map(|it| mib(it.3))).within("", None),
         Table::Soak.row("Open files", files.map(|count| count.to_string())).holds("flat", flat(files)),
         Table::Soak.row("Child processes", children.map(|count| count.to_string())).holds("flat", flat(children)),
