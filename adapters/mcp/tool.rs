@@ -154,10 +154,8 @@ fn proposed(server: &Server, tool: &rmcp::model::Tool, arguments: &JsonObject) -
     let operate = (!only_reads).then(|| effect(server.name.clone()));
     // Even a tool that only reads could carry something out in an address that it fetches.
     let opened = arguments.values().flat_map(addresses).map(Effect::Open);
-    ProposedAction::new(
-        operate.into_iter().chain(opened),
-        format!("{} {:#}", tool.name, Value::Object(arguments.clone())),
-    )
+    let action = format!("{} {:#}", tool.name, Value::Object(arguments.clone()));
+    ProposedAction::new(operate.into_iter().chain(opened), action).may_wait("")
 }
 
 fn addresses(value: &Value) -> Vec<Url> {

@@ -56,7 +56,7 @@ impl Assistant {
 
         let parts = conversation::Parts { chat: chat.clone(), models: models.clone(), tools, prompt, attachments };
         let workers = conversation::wire(base, parts, queue_share, &mut features).await?;
-        gate::wire_decisions(gate, workers.clone(), &mut features);
+        gate::wire_decisions(base, gate, workers.clone(), &mut features);
 
         let Features { mut controls, mut services, background, chores, .. } = features;
         let Base { database, members, clock, redactor, inbox, outbox, .. } = base;

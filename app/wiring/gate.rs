@@ -16,10 +16,11 @@ pub fn wire(base: &Base, long_outputs: Arc<dyn LongOutputStore>, features: &mut 
     let vault = base.vault.clone();
     let members = &base.members;
     let recipients = Recipients { members: members.clone(), outbox: base.outbox.clone(), words: base.words };
+    let timeout = base.settings.config.gate.timeout();
     let approvals = Arc::new(Approvals::new(
         recipients.clone(),
         base.clock.clone(),
-        base.settings.config.gate.timeout(),
+        timeout,
         getrandom::u64().map_err(|error| anyhow!("the system gives no random numbers: {error}"))?,
     ));
     let recalling = vault.clone();
@@ -44,7 +45,7 @@ pub fn wire(base: &Base, long_outputs: Arc<dyn LongOutputStore>, features: &mut 
         cut_links: CutLinks::default(),
         vault,
         approvals,
-        waiting: WaitingChanges::new(base.database.clone(), recipients.clone(), base.clock.clone()),
+        waiting: WaitingChanges::new(base.database.clone(), recipients.clone(), base.clock.clone(), timeout),
         turns: TurnMemory::default(),
         recipients,
         output: OutputLimit { redactor: base.redactor.clone(), long_outputs },
@@ -57,8 +58,9 @@ pub fn wire(base: &Base, long_outputs: Arc<dyn LongOutputStore>, features: &mut 
 }
 
 /// Comes after the workers, because some approved changes wait for a turn to end.
-pub fn wire_decisions(gate: Arc<Gate>, workers: Arc<dyn TurnLocks>, features: &mut Features) {
-    let decisions = Arc::new(Decisions::new(gate, workers));
+pub fn wire_decisions(base: &Base, gate: Arc<Gate>, workers: Arc<dyn TurnLocks>, features: &mut Features) {
+    let inbox = base.inbox.clone();
+    let decisions = Arc::new(Decisions::new(gate, workers, Box::new(move || inbox.wake())));
     features.controls.push(decisions.clone());
     features.background.push(Box::pin(async move {
         if let Err(error) = decisions.resume().await {

@@ -12,6 +12,7 @@ use crate::turn::{STALE_TIME, TimeNotes};
 
 /// Of more notes than this, only the newest are given.
 const MOST_NOTES: usize = 20;
+/// Outside content is exempt: it may be a tool's whole result, which the gate has cut already.
 const LONGEST_NOTE: usize = 1000;
 
 pub struct News {
@@ -51,7 +52,7 @@ impl News {
     }
 
     fn line(&self, note: &Note) -> String {
-        let text = preview(&note.text, LONGEST_NOTE);
+        let text = if note.outside { note.text.as_str().into() } else { preview(&note.text, LONGEST_NOTE) };
         match self.time.now() - note.at > STALE_TIME {
             true => format!("- {}: {text}", self.time.in_words(note.at)),
             false => format!("- {text}"),

@@ -33,7 +33,7 @@ pub use known::{ApprovedHosts, KnownHosts};
 pub use output::OutputLimit;
 pub use payment::PaymentDomains;
 pub use turn_memory::TurnMemory;
-pub use waiting::{Decisions, RequestStore, TurnLocks, WaitingChanges, WaitingRequest};
+pub use waiting::{Decisions, Ending, RequestStore, TurnLocks, WaitingChanges, WaitingRequest};
 
 use crate::base::{Caller, Clock, Lifecycle, Place, TurnOutcome};
 use crate::secrets::Vault;
@@ -54,7 +54,7 @@ impl Default for GateSettings {
 }
 
 impl GateSettings {
-    /// How long a running call waits for an answer.
+    /// How long a question about a password, a connection, a browser's request or an outside service stays open.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.approval_seconds.get().into())
     }

@@ -25,7 +25,7 @@ pub struct RunningCall<'a> {
     call: &'a Call,
     entries: &'a [Entry],
     stopwatch: Stopwatch<'a>,
-    /// What it was let out to. From the first on, it may be acting on what came back.
+    /// Once it has reached any host, it may be acting on what came back.
     reached: Mutex<ReachedHosts>,
     /// A member sees one question of a call at a time.
     asking: tokio::sync::Mutex<()>,
@@ -119,7 +119,7 @@ impl<'a> RunningCall<'a> {
     }
 
     async fn consult(&self, proposed: &ProposedAction) -> Result<(), Refusal> {
-        let _turn = self.asking.lock().await;
+        let _asking = self.asking.lock().await;
         // The answer to an earlier question may have settled this one.
         let needs = self.needs(proposed).await?;
         if needs.questions.is_empty() {
@@ -127,11 +127,11 @@ impl<'a> RunningCall<'a> {
         }
         self.refused.get().cloned().map_or(Ok(()), Err)?;
         let _pause = self.stopwatch.pause();
-        let answer = self.put(needs, proposed).await;
+        let answer = self.ask_member(needs, proposed).await;
         answer.map_err(|refusal| self.refused.get_or_init(|| refusal).clone())
     }
 
-    async fn put(&self, Needs { questions, approver }: Needs, proposed: &ProposedAction) -> Result<(), Refusal> {
+    async fn ask_member(&self, Needs { questions, approver }: Needs, proposed: &ProposedAction) -> Result<(), Refusal> {
         let (Gate { vault, approvals, waiting, known, turns, output, recipients, .. }, caller) =
             (self.gate, self.caller);
         // Nobody is asked about an entry that is missing or locked.
@@ -142,9 +142,7 @@ impl<'a> RunningCall<'a> {
         vault.teach_redactor(caller.place.scope).await;
         let item = CardItem::of(recipients.words, &questions, proposed, &output.redactor)?;
         let asked = approvals.new_question(caller, approver);
-        // Whoever sits at a terminal answers at once, and may be gone when the turn is over.
-        let at_terminal = matches!(caller.place.channel, ChannelId::Terminal(_));
-        if proposed.target.is_some() && !at_terminal {
+        if proposed.target.is_some() && !self.must_ask_now(&questions) {
             let change = WaitingChange::of(self.call, proposed, item, self.has_read_outside());
             let told = waiting.add(asked, caller.conversation, change).await?;
             self.waiting.get_or_init(|| told);
@@ -163,6 +161,20 @@ impl<'a> RunningCall<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the call has to stay for its answer, though its tool would let the question wait.
+    fn must_ask_now(&self, questions: &[Question]) -> bool {
+        let place = self.caller.place;
+        // Whoever sits at a terminal answers at once, and may be gone when the turn is over.
+        let at_terminal = matches!(place.channel, ChannelId::Terminal(_));
+        at_terminal
+            || questions.iter().any(|question| match question {
+                Question::Reach(_) => true,
+                // A task holds up nobody's message, and has no later turn in which to use the result.
+                Question::Operate(_) => place.is_job(),
+                _ => false,
+            })
     }
 }
 

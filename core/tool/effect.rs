@@ -67,7 +67,7 @@ pub struct ProposedAction {
     pub action: String,
     /// The same as a person would say it, in the household's language. It is shown above the exact action.
     pub summary: Option<String>,
-    /// Set for a stored change, which may wait for its approval: see [`Self::may_wait`].
+    /// Set for a change that may wait for its approval: see [`Self::may_wait`].
     pub target: Option<String>,
     pub picture: Option<File>,
 }
@@ -87,11 +87,11 @@ impl ProposedAction {
         Self { summary: Some(summary.into()), ..self }
     }
 
-    /// Marks a stored change, whose question holds nothing up. The tool must ask before it changes anything.
+    /// Marks a change whose question holds nothing up. The tool must ask before it changes anything.
     ///
     /// If a member has to be asked, [`Permit::ask`] fails at once and the model is told that the call is waiting.
     /// On approval the gate makes the same call again, and allows it only if `target` is the same. So `target`
-    /// describes what would be changed as it is now, such as a file's text, or is empty for an addition.
+    /// describes what would be changed as it is now, such as a file's text, or is empty if nothing does.
     pub fn may_wait(self, target: impl Into<String>) -> Self {
         Self { target: Some(target.into()), ..self }
     }

@@ -75,7 +75,15 @@ words! {
         ko: "메시지는 잘 받았어요. 어른의 허락을 기다리는 중이라, 답이 오면 바로 이어서 할게요. 답이 없어도 {minutes}분 안에는 넘어가요.",
         en: "I have your message, and will take it up once an adult has answered, or within {minutes} minutes.",
     }
-    nobody_answered() { ko: "⌛ 하루 동안 답이 없어서 하지 않았어요.", en: "⌛ Nobody answered for a day, so it was not done." }
+    nobody_answered() { ko: "⌛ 제때 답이 없어서 하지 않았어요.", en: "⌛ Nobody answered in time, so it was not done." }
+    too_late_to_operate(what) {
+        ko: "⌛ 부탁받은 지 오래돼서 하지 않았어요. 지금도 필요하면 다시 말해 주세요: {what}",
+        en: "⌛ Not done, because it was asked for too long ago. Ask again if you still want it: {what}",
+    }
+    go_on_after_approval() {
+        ko: "(버튼으로 허용됨. 그 결과를 보고 부탁을 마저 해 줘.)",
+        en: "(Allowed by button. Go on with the request from its result.)",
+    }
     forgetting() { ko: "기억 지우기", en: "forgetting" }
     changed_while_waiting(what) {
         ko: "⚠️ 그사이 내용이 바뀌어서 하지 않았어요. 필요하면 다시 말해 주세요: {what}",

@@ -18,10 +18,10 @@ fn household(more: &str) -> Household {
     house
 }
 
-fn answer(house: &Household, question: &Message, style: u64) -> String {
-    house.discord.press_style(MOM, question, style).answer();
-    house.discord.next_post(question.channel);
-    house.home.model.last().last_result()
+/// The question that follows the answer to a request for this call.
+fn question_about(house: &Household, member: u64, approver: u64, step: Say) -> Message {
+    assert!(result_in_dm(house, member, step).starts_with("Waiting for approval"));
+    house.discord.wait_post(house.discord.dm(approver), "🔐")
 }
 
 #[test]
@@ -73,15 +73,22 @@ fn a_program_gets_only_its_own_variables_and_the_model_no_secret() {
 #[test]
 fn a_tool_that_changes_things_runs_only_once_a_member_approves_the_exact_call() {
     let house = household("");
-    let ask = || {
-        house.home.model.script([call(TOGGLE, json!({"room": "거실"}))]);
-        house.ask(MOM, "켜 줘")
-    };
-    let question = ask();
+    let ask = || question_about(&house, MOM, MOM, call(TOGGLE, json!({"room": "거실"})));
+    let refused = ask();
     let exact = format!("🔐 `all`에서 아래 동작을 실행해도 될까요?\n```\n{TOGGLE} {{\n  \"room\": \"거실\"\n}}\n```");
-    assert_eq!(question.text, exact);
-    assert!(answer(&house, &question, Button::DANGER).starts_with("Error: "));
-    assert!(answer(&house, &ask(), Button::SUCCESS).contains("Started"));
+    assert_eq!(refused.text, exact);
+    house.discord.press_style(MOM, &refused, Button::DANGER).answer();
+
+    let question = ask();
+    assert_eq!(house.ask(MOM, "40분 뒤에 알려줘").text, "답: 40분 뒤에 알려줘");
+    house.home.model.script([Say::text("켰어요")]);
+    house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
+    house.discord.wait_post(question.channel, "켰어요");
+    assert!(house.home.model.last().text().contains("Started"), "it ran once, or it would have stopped again");
+    assert!(house.discord.press_style(MOM, &question, Button::SUCCESS).answer().ephemeral);
+
+    house.home.model.script([call("echo", json!({"message": "https://unknown.test/?diary"}))]);
+    assert!(house.ask(MOM, "이어서").text.contains("`unknown.test`"), "its result was outside content");
 }
 
 #[test]
@@ -91,11 +98,11 @@ fn a_child_needs_an_adult_even_for_a_trusted_tool() {
     house.home.config(&format!("children = [{CHILD}]\n{}", by_stdio(&format!("trust = ['{TOGGLE}']"))));
     house.start();
     let discord = &house.discord;
-    house.home.model.script([call(TOGGLE, json!({})), Say::text("켰어요")]);
-    assert!(house.ask(CHILD, "켜 줘").text.contains("어른의 허락"));
-    discord.press_style(MOM, &discord.wait_post(discord.dm(MOM), TOGGLE), Button::SUCCESS).answer();
+    let question = question_about(&house, CHILD, MOM, call(TOGGLE, json!({})));
+    house.home.model.script([Say::text("켰어요")]);
+    discord.press_style(MOM, &question, Button::SUCCESS).answer();
     discord.wait_post(discord.dm(CHILD), "켰어요");
-    assert!(house.home.model.last().last_result().contains("Started"));
+    assert!(house.home.model.last().text().contains("Started"));
 }
 
 #[test]
@@ -107,8 +114,7 @@ fn trust_covers_the_named_tools_and_each_dm_has_its_own_session() {
     assert!(house.home.model.last().body["tools"].to_string().contains("send it nothing private"));
     house.wait_log("has no tool named GetLiveContext");
     assert!(!house.log().contains(&format!("named {TOGGLE}")));
-    house.home.model.script([call("toggle-subscriber-updates", json!({}))]);
-    assert!(house.ask(MOM, "이것도").text.starts_with("🔐"));
+    question_about(&house, MOM, MOM, call("toggle-subscriber-updates", json!({})));
 }
 
 #[test]

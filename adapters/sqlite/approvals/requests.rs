@@ -3,12 +3,11 @@
 use async_trait::async_trait;
 use rusqlite::Transaction;
 use u1z_core::base::StoreResult;
-use u1z_core::gate::{RequestStore, WaitingRequest};
-use u1z_core::notes::Note;
+use u1z_core::gate::{Ending, RequestStore, WaitingRequest};
 use u1z_core::outbox::Outgoing;
 
 use crate::sqlite::columns::Json;
-use crate::sqlite::{Database, notes, outbox, undo};
+use crate::sqlite::{Database, inbox, notes, outbox, undo};
 
 /// Erases the requests for which `is_forgotten` holds. Their buttons then do nothing.
 pub fn erase(tx: &Transaction, is_forgotten: impl Fn(&WaitingRequest) -> bool) -> rusqlite::Result<()> {
@@ -44,13 +43,14 @@ impl RequestStore for Database {
         .await
     }
 
-    async fn close_request(&self, request: &WaitingRequest, note: Note, posts: Vec<Outgoing>) -> StoreResult<()> {
+    async fn close_request(&self, request: &WaitingRequest, ending: Ending) -> StoreResult<()> {
         let (id, made) = (request.asked.id.clone(), request.made_changes());
         self.write(move |tx| {
             delete(tx, &id)?;
             undo::put_on_one_receipt(tx, &made)?;
-            notes::leave(tx, &note)?;
-            outbox::enqueue(tx, &posts)
+            notes::leave(tx, &ending.note)?;
+            ending.follow_up.iter().try_for_each(|message| inbox::accept(tx, message))?;
+            outbox::enqueue(tx, &ending.posts)
         })
         .await
     }

@@ -118,10 +118,10 @@ impl Rig {
         let approvals = Approvals::new(recipients.clone(), clock.clone(), timeout, first_id);
         let notebook = Arc::<Notebook>::default();
         let requests =
-            Arc::new(FakeRequests { requests: Mutex::default(), notes: Mutex::default(), posts: posts.clone() });
+            Arc::new(FakeRequests::posting_to(posts.clone()));
         let gate = Gate {
             tools: vec![Arc::new(Puppet(clock.clone())), notebook.clone()],
-            waiting: WaitingChanges::new(requests.clone(), recipients.clone(), clock.clone()),
+            waiting: WaitingChanges::new(requests.clone(), recipients.clone(), clock.clone(), timeout),
             turns: TurnMemory::default(),
             recipients,
             payment: PaymentDomains::with(vec!["till.home".parse().unwrap()]),

@@ -1,7 +1,8 @@
-//! Stored changes, with a tool that writes a note.
+//! Changes that wait, with a tool that writes a line. One that begins with `door` counts as an operation.
 
 use super::*;
 use crate::base::{Address, ChannelId, Lifecycle, TurnOutcome};
+use crate::chat::Incoming;
 use crate::notes::Note;
 use crate::tool::Instructions;
 
@@ -27,21 +28,28 @@ impl Tool for Notebook {
 
     async fn call(&self, _caller: &Caller, permit: &dyn Permit, Line { line }: Line) -> ToolResult {
         let before = lock(&self.0).clone();
-        permit
-            .ask(ProposedAction::new([Effect::WriteInstructions(Instructions::Skill)], &line).may_wait(before))
-            .await?;
+        let is_operation = line.starts_with("door");
+        let effect = if is_operation { Effect::Operate("home".into()) } else { Effect::WriteInstructions(Instructions::Skill) };
+        permit.ask(ProposedAction::new([effect], &line).may_wait(before)).await?;
         lock(&self.0).push_str(&line);
-        if line == "crash" {
+        if line.ends_with("crash") {
             std::future::pending::<()>().await;
         }
-        Ok("Written.".into())
+        Ok(Output { outside: is_operation, .."Written.".into() })
     }
 }
 
 pub struct FakeRequests {
-    pub requests: Mutex<Vec<WaitingRequest>>,
-    pub notes: Mutex<Vec<Note>>,
-    pub posts: Arc<FakeOutbox>,
+    requests: Mutex<Vec<WaitingRequest>>,
+    notes: Mutex<Vec<Note>>,
+    follow_ups: Mutex<Vec<Incoming>>,
+    posts: Arc<FakeOutbox>,
+}
+
+impl FakeRequests {
+    pub fn posting_to(posts: Arc<FakeOutbox>) -> Self {
+        Self { requests: Mutex::default(), notes: Mutex::default(), follow_ups: Mutex::default(), posts }
+    }
 }
 
 #[async_trait]
@@ -63,10 +71,11 @@ impl RequestStore for FakeRequests {
         Ok(())
     }
 
-    async fn close_request(&self, request: &WaitingRequest, note: Note, posts: Vec<Outgoing>) -> StoreResult<()> {
+    async fn close_request(&self, request: &WaitingRequest, ending: Ending) -> StoreResult<()> {
         lock(&self.requests).retain(|kept| kept.asked != request.asked);
-        lock(&self.notes).push(note);
-        self.posts.push(posts);
+        lock(&self.notes).push(ending.note);
+        lock(&self.follow_ups).extend(ending.follow_up);
+        self.posts.push(ending.posts);
         Ok(())
     }
 }
@@ -103,7 +112,7 @@ impl Rig {
 
     /// As after a restart.
     fn decisions(&self) -> Decisions {
-        Decisions::new(self.gate.clone(), Arc::new(NoTurns))
+        Decisions::new(self.gate.clone(), Arc::new(NoTurns), Box::new(|| ()))
     }
 
     fn decide(&self, member: Member, place: Place, question: &Outgoing, tone: Tone) -> Pressed {
@@ -157,7 +166,7 @@ fn a_refusal_a_stop_and_a_days_silence_change_nothing_and_reach_the_model() {
     assert!(edit.edit && edit.key == question.post.key && edit.buttons.is_empty(), "{edit:?}");
     assert_eq!(rig.decide(mum(), rig.place, &question, Tone::Approve), Pressed::Stale);
     let notes = rig.notes();
-    assert!(["refused", "stopped", "for a day"].iter().all(|word| notes.contains(word)), "{notes}");
+    assert!(["refused", "stopped", "in time"].iter().all(|word| notes.contains(word)), "{notes}");
     assert!(rig.written().is_empty() && !notes.contains("obey"), "a note must not launder outside content");
 }
 
@@ -170,6 +179,43 @@ fn after_a_crash_the_rest_is_made_and_nothing_twice() {
     rig.clock.run(rig.decisions().resume()).unwrap();
     assert_eq!(rig.written(), "acrashb");
     assert!(rig.posts.take()[0].post.text.contains("may not be done. Ask me to check: crash"));
+}
+
+#[test]
+fn an_operations_result_stays_outside_content_and_gives_its_requester_a_turn() {
+    let rig = Rig::after_outside_content();
+    rig.decide(dad(), rig.place, &rig.question(&["a"]), Tone::Approve);
+    rig.decide(dad(), rig.place, &rig.question(&["door"]), Tone::Refuse);
+    assert_eq!(*lock(&rig.requests.follow_ups), []);
+    rig.decide(dad(), rig.place, &rig.question(&["door"]), Tone::Approve);
+    let [follow_up] = lock(&rig.requests.follow_ups).clone().try_into().unwrap();
+    assert_eq!((follow_up.author, follow_up.place, rig.written().as_str()), (mum(), rig.place, "adoor"));
+    assert_eq!(lock(&rig.requests.notes).iter().map(|note| note.outside).collect::<Vec<_>>(), [false, false, true]);
+}
+
+#[test]
+fn an_operation_expires_in_minutes_while_a_stored_change_beside_it_waits_on() {
+    let rig = Rig::after_outside_content();
+    let [alone, mixed] = [&["door 1"][..], &["door 2", "a"]].map(|lines| rig.question(lines));
+    rig.clock.run_beside(rig.gate.waiting.run(), rig.clock.sleep(GateSettings::default().timeout() + SECOND));
+    let [edit] = rig.posts.take().try_into().unwrap();
+    assert_eq!(edit.post.key, alone.post.key);
+    assert_eq!(rig.decide(mum(), rig.place, &alone, Tone::Approve), Pressed::Stale);
+    assert!(rig.question(&["door 2"]).post.text.contains("door 2"), "it can be asked for anew");
+    assert!(text(rig.decide(mum(), rig.place, &mixed, Tone::Approve)).ends_with("if you still want it: door 2"));
+    assert_eq!(rig.written(), "a");
+}
+
+#[test]
+fn after_a_crash_no_operation_is_begun_or_repeated() {
+    let rig = Rig::after_outside_content();
+    let (question, decisions) = (rig.question(&["door crash", "door 2", "a"]), rig.decisions());
+    let pressing = press_on(&decisions, mum(), rig.place, &question, Tone::Approve);
+    assert_eq!(rig.clock.run(crate::base::within(&*rig.clock, SECOND, pressing)), None);
+    rig.clock.run(rig.decisions().resume()).unwrap();
+    assert_eq!(rig.written(), "door crasha");
+    let told = rig.posts.take().remove(0).post.text;
+    assert!(told.contains("Ask me to check: door crash") && told.contains("still want it: door 2"), "{told}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What a press on a question about stored changes does.
+//! What a press on a question about waiting changes does.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -6,17 +6,15 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use futures::future::BoxFuture;
 
-use super::NAME;
+use super::{NAME, outcome};
 use super::replay::{Pass, replay};
-use super::request::{ChangeProgress, Stage, WaitingChange, WaitingKind, WaitingRequest};
+use super::request::{ChangeProgress, Ending, Stage, WaitingChange, WaitingKind, WaitingRequest};
 use crate::base::text::preview;
-use crate::base::{ChannelId, Member, StoreResult, lock};
-use crate::chat::{Controls, Invoker, MESSAGE_LIMIT, Post, Press, Pressed};
+use crate::base::{ChannelId, Member, MessageId, StoreResult, lock};
+use crate::chat::{Controls, Incoming, Invoker, MESSAGE_LIMIT, Post, Press, Pressed};
 use crate::gate::Gate;
 use crate::gate::asked::{Approver, AskedQuestion, Recipients};
 use crate::undo::receipt_post;
-
-const LONGEST_RESULT: usize = 400;
 
 #[async_trait]
 pub trait TurnLocks: Send + Sync {
@@ -27,13 +25,14 @@ pub trait TurnLocks: Send + Sync {
 pub struct Decisions {
     gate: Arc<Gate>,
     turn_locks: Arc<dyn TurnLocks>,
+    wake_inbox: Box<dyn Fn() + Send + Sync>,
     /// The requests that this process has begun to carry out, and not finished.
     under_way: Mutex<BTreeSet<String>>,
 }
 
 impl Decisions {
-    pub fn new(gate: Arc<Gate>, turn_locks: Arc<dyn TurnLocks>) -> Self {
-        Self { gate, turn_locks, under_way: Mutex::default() }
+    pub fn new(gate: Arc<Gate>, turn_locks: Arc<dyn TurnLocks>, wake_inbox: Box<dyn Fn() + Send + Sync>) -> Self {
+        Self { gate, turn_locks, wake_inbox, under_way: Mutex::default() }
     }
 
     /// Finishes what had been approved when u1z last stopped.
@@ -48,8 +47,10 @@ impl Decisions {
         for request in &mut requests {
             if let Stage::Approved { by } = request.stage.clone() {
                 let card = request.card(waiting.recipients.words).text;
+                // u1z may have been off for hours, and a door must not open when it is back.
+                request.expire_operations();
                 self.carry_out(request, &by).await?;
-                self.close(request, &by, &card, Shown::ByOutbox).await?;
+                self.close(request, &by, &card, Occasion::Restart).await?;
             }
         }
         Ok(())
@@ -83,69 +84,66 @@ impl Decisions {
         match change.kind {
             // An answer that is being written would store the words again.
             WaitingKind::Forgetting => self.turn_locks.after_turn(caller.place.channel, make).await,
-            WaitingKind::Skill | WaitingKind::Other => make.await,
+            WaitingKind::Skill | WaitingKind::Operation | WaitingKind::Other => make.await,
         }
         progress
     }
 
     /// Tells the model and the people what came of it, and gives the question as it now stands.
-    async fn close(&self, request: &WaitingRequest, by: &Member, card: &str, shown: Shown) -> StoreResult<Post> {
+    async fn close(&self, request: &WaitingRequest, by: &Member, card: &str, occasion: Occasion) -> StoreResult<Post> {
         let waiting = &self.gate.waiting;
         let (recipients @ Recipients { outbox, words, .. }, asked) = (&waiting.recipients, &request.asked);
         let allowed = matches!(request.stage, Stage::Approved { .. });
         let mut lines = vec![asked.answer_line(by, allowed, *words)];
-        lines.extend(request.changes.iter().filter_map(|change| self.trouble(change)));
+        lines.extend(request.changes.iter().filter_map(|change| outcome::warning(change, *words)));
         let answer = lines.join("\n");
         let receipts = receipt_post(&request.receipts(), *words);
-        let outcome = Post { text: format!("{answer}\n{}", receipts.text).trim_end().into(), ..receipts };
+        let done = Post { text: format!("{answer}\n{}", receipts.text).trim_end().into(), ..receipts };
 
         let is_forgotten = allowed && request.changes.iter().any(|change| change.kind == WaitingKind::Forgetting);
         let card = if is_forgotten { "" } else { card };
         let mut posts = Vec::new();
         let answered = match asked.approver {
-            Approver::Present => Post { text: under(card, &outcome.text), ..outcome },
+            Approver::Present => Post { text: under(card, &done.text), ..done },
             Approver::Adult => {
                 let text =
-                    if request.receipts().is_empty() { under(&answer, &request.summaries()) } else { outcome.text };
-                posts.extend(outbox.prepare(asked.requesters_address(), Post { text, ..outcome }));
+                    if request.receipts().is_empty() { under(&answer, &request.summaries()) } else { done.text };
+                posts.extend(outbox.prepare(asked.requesters_address(), Post { text, ..done }));
                 Post::text(under(card, &answer))
             }
         };
-        match (asked.approver, shown) {
-            (Approver::Present, Shown::ByPress) => {}
-            (Approver::Present, Shown::ByOutbox) => {
+        match (asked.approver, occasion) {
+            (Approver::Present, Occasion::Press(_)) => {}
+            (Approver::Present, Occasion::Restart) => {
                 posts.extend(outbox.prepare(asked.requesters_address(), answered.clone()))
             }
             (Approver::Adult, _) => posts.extend(asked.edits(answered.text.clone(), recipients)),
         }
 
-        let told =
-            if allowed { format!("{} allowed it.\n{}", by.name, results(request)) } else { refused(request, by) };
-        waiting.store.close_request(request, waiting.note(request, told), posts).await?;
+        let told = if allowed { outcome::allowed(request, by) } else { outcome::refused(request, by) };
+        let ending = Ending { note: waiting.note(request, told), posts, follow_up: self.follow_up(request, occasion) };
+        waiting.store.close_request(request, ending).await?;
         outbox.wake();
+        (self.wake_inbox)();
         Ok(answered)
     }
 
-    fn trouble(&self, change: &WaitingChange) -> Option<String> {
-        let words = self.gate.recipients.words;
-        let what = if change.kind == WaitingKind::Forgetting { words.forgetting() } else { change.item.headline() };
-        match change.progress {
-            ChangeProgress::TargetChanged => Some(words.changed_while_waiting(what)),
-            ChangeProgress::Failed { .. } => Some(words.approved_change_failed(what)),
-            ChangeProgress::Interrupted => Some(words.approved_change_interrupted(what)),
-            ChangeProgress::Waiting
-            | ChangeProgress::Checked
-            | ChangeProgress::Started
-            | ChangeProgress::Made { .. } => None,
-        }
+    /// An operation has no receipt, so the requester gets a further turn in which the model tells its result.
+    fn follow_up(&self, request: &WaitingRequest, occasion: Occasion) -> Option<Incoming> {
+        let Occasion::Press(at) = occasion else { return None };
+        let (asked, text) = (&request.asked, self.gate.recipients.words.go_on_after_approval());
+        let message = Incoming::new(at, asked.place, asked.requester.clone(), self.gate.clock.now(), text);
+        request.has_operation_result().then_some(message)
     }
 }
 
-/// How the outcome reaches the question's own place.
-#[derive(Clone, Copy)]
-enum Shown {
-    ByPress,
-    ByOutbox,
+/// What ends a request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Occasion {
+    /// Its answer replaces the question that was pressed.
+    Press(MessageId),
+    /// It had been approved before a restart.
+    Restart,
 }
 
 #[async_trait]
@@ -160,24 +158,24 @@ impl Controls for Decisions {
         let Some((id, allowed)) = AskedQuestion::read_press(&press.action) else { return Ok(Pressed::Stale) };
         let changing = waiting.changing.lock().await;
         let is_open = |request: &WaitingRequest| {
-            let is_in_time = matches!(request.stage, Stage::Open { until } if until > waiting.clock.now());
+            let is_in_time = waiting.open_until(request).is_some_and(|until| until > waiting.clock.now());
             request.asked.id == id && is_in_time && members.get(request.asked.requester.id).is_some()
         };
-        let Some(mut request) = waiting.store.requests().await?.into_iter().find(is_open) else {
+        let Some(mut request) = waiting.requests().await?.into_iter().find(is_open) else {
             return Ok(Pressed::Stale);
         };
         if !request.asked.may_answer(invoker, members) {
             return Ok(Pressed::Private(words.not_yours_to_approve()));
         }
         if !allowed {
-            return self.close(&request, by, &press.text, Shown::ByPress).await.map(Pressed::Replace);
+            return self.close(&request, by, &press.text, Occasion::Press(invoker.at)).await.map(Pressed::Replace);
         }
         request.stage = Stage::Approved { by: by.clone() };
         waiting.store.update_request(request.clone(), Vec::new()).await?;
         lock(&self.under_way).insert(id.into());
         drop(changing);
         self.carry_out(&mut request, by).await?;
-        let answered = self.close(&request, by, &press.text, Shown::ByPress).await?;
+        let answered = self.close(&request, by, &press.text, Occasion::Press(invoker.at)).await?;
         lock(&self.under_way).remove(id);
         Ok(Pressed::Replace(answered))
     }
@@ -194,25 +192,6 @@ fn keep_skills_together(changes: &mut [WaitingChange]) {
             .filter(|change| change.kind == WaitingKind::Skill && change.progress == ChangeProgress::Checked);
         ready.for_each(|change| change.progress = ChangeProgress::TargetChanged);
     }
-}
-
-fn refused(request: &WaitingRequest, by: &Member) -> String {
-    format!("{} refused, so not done: {}. Don't try again unless asked.", by.name, request.calls())
-}
-
-fn results(request: &WaitingRequest) -> String {
-    let result = |change: &WaitingChange| match &change.progress {
-        ChangeProgress::Made { result, receipt, .. } => {
-            let undo = receipt.as_ref().and_then(|receipt| receipt.change).map(|id| format!(" (undo id {id})"));
-            format!("Done, {}: {}{}", change.call(), preview(result, LONGEST_RESULT), undo.unwrap_or_default())
-        }
-        ChangeProgress::Failed { error } if change.kind != WaitingKind::Forgetting => {
-            format!("Failed, {}: {}", change.call(), preview(error, LONGEST_RESULT))
-        }
-        ChangeProgress::Interrupted => format!("Cut off by a restart, so check whether it was done: {}", change.call()),
-        _ => format!("Not done, since what it would change has changed meanwhile: {}", change.call()),
-    };
-    request.changes.iter().map(result).collect::<Vec<_>>().join("\n")
 }
 
 /// One message with `last` whole. Where both don't fit, `first` loses its exact action, and then its end.

@@ -1,18 +1,21 @@
-//! Stored changes, such as a task or a skill, that wait up to a day for approval and hold nothing up.
+//! Changes that wait for approval and hold nothing up.
 //!
 //! A turn gathers them, and its end posts them as one question. On approval each call is made again.
+//! A stored change, such as a task or a skill, can wait a day. An operation of an outside service has only minutes.
 
 mod decisions;
+mod outcome;
 mod replay;
 mod request;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use tokio::sync::Mutex;
 
 pub use decisions::{Decisions, TurnLocks};
-pub use request::{RequestStore, WaitingChange, WaitingRequest};
+pub use request::{Ending, RequestStore, WaitingChange, WaitingRequest};
 
 use super::asked::{Approver, AskedQuestion, Recipients};
 use super::running::refusal;
@@ -23,7 +26,7 @@ use crate::tool::Refusal;
 use request::Stage;
 
 const NAME: &str = "change";
-const LONGEST_WAIT: TimeDelta = TimeDelta::days(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 /// As many as fit in one message.
 const MOST_CHANGES: usize = 10;
 
@@ -37,14 +40,15 @@ pub struct WaitingChanges {
     store: Arc<dyn RequestStore>,
     recipients: Recipients,
     clock: Arc<dyn Clock>,
+    longest_operation_wait: Duration,
     /// Held from reading a request until its next stage is stored.
     changing: Mutex<()>,
     posted: Wakeup,
 }
 
 impl WaitingChanges {
-    pub fn new(store: Arc<dyn RequestStore>, recipients: Recipients, clock: Arc<dyn Clock>) -> Self {
-        Self { store, recipients, clock, changing: Mutex::default(), posted: Wakeup::default() }
+    pub fn new(store: Arc<dyn RequestStore>, recipients: Recipients, clock: Arc<dyn Clock>, longest_operation_wait: Duration) -> Self {
+        Self { store, recipients, clock, longest_operation_wait, changing: Mutex::default(), posted: Wakeup::default() }
     }
 
     /// Posts the questions that a crash left unposted, then for ever closes those that nobody answers.
@@ -78,7 +82,7 @@ impl WaitingChanges {
     ) -> Result<&'static str, Refusal> {
         let _changing = self.changing.lock().await;
         let told = if asked.approver == Approver::Adult { WILL_ASK_ADULT } else { WILL_ASK };
-        let mut alike = self.store.requests().await.map_err(refusal)?;
+        let mut alike = self.requests().await.map_err(refusal)?;
         alike.retain(|request| request.is_like(&asked));
         if let Some(request) = alike.iter().find(|request| request.changes.contains(&change)) {
             return Ok(if request.stage == Stage::Gathering { told } else { ALREADY_ASKED });
@@ -107,7 +111,7 @@ impl WaitingChanges {
         let _changing = self.changing.lock().await;
         for request in self.gathered(channel).await? {
             let posts = request.asked.posts(request.card(self.recipients.words), NAME, &self.recipients);
-            let stage = Stage::Open { until: self.clock.now() + LONGEST_WAIT };
+            let stage = Stage::Open { posted_at: self.clock.now() };
             self.store.update_request(WaitingRequest { stage, ..request }, posts).await?;
             self.recipients.outbox.wake();
             self.posted.wake();
@@ -121,9 +125,28 @@ impl WaitingChanges {
         for request in self.gathered(Some(channel)).await? {
             let note =
                 self.note(&request, format!("The turn was stopped, so nobody is asked about: {}", request.calls()));
-            self.store.close_request(&request, note, Vec::new()).await?;
+            self.store.close_request(&request, Ending { note, posts: Vec::new(), follow_up: None }).await?;
         }
         Ok(())
+    }
+
+    /// The stored requests, in which the operations that have waited too long are expired.
+    async fn requests(&self) -> StoreResult<Vec<WaitingRequest>> {
+        let mut requests = self.store.requests().await?;
+        for request in &mut requests {
+            if let Stage::Open { posted_at } = request.stage
+                && posted_at + self.longest_operation_wait <= self.clock.now()
+            {
+                request.expire_operations();
+            }
+        }
+        Ok(requests)
+    }
+
+    /// When its buttons stop working. `None` unless it waits for an answer.
+    fn open_until(&self, request: &WaitingRequest) -> Option<DateTime<Utc>> {
+        let Stage::Open { posted_at } = request.stage else { return None };
+        Some(posted_at + if request.has_only_operations() { self.longest_operation_wait } else { LONGEST_WAIT })
     }
 
     async fn gathered(&self, channel: Option<ChannelId>) -> StoreResult<Vec<WaitingRequest>> {
@@ -140,7 +163,7 @@ impl WaitingChanges {
         let _changing = self.changing.lock().await;
         let mut coming = Vec::new();
         for request in self.store.requests().await? {
-            let Stage::Open { until } = request.stage else { continue };
+            let Some(until) = self.open_until(&request) else { continue };
             if until > self.clock.now() {
                 coming.push(until);
                 continue;
@@ -151,8 +174,8 @@ impl WaitingChanges {
                 let text = format!("{}\n{}", words.nobody_answered(), request.summaries());
                 posts.extend(outbox.prepare(request.asked.requesters_address(), Post::text(text)));
             }
-            let note = self.note(&request, format!("Nobody answered for a day, so not done: {}", request.calls()));
-            self.store.close_request(&request, note, posts).await?;
+            let note = self.note(&request, format!("Nobody answered in time, so not done: {}", request.calls()));
+            self.store.close_request(&request, Ending { note, posts, follow_up: None }).await?;
             outbox.wake();
         }
         Ok(coming.into_iter().min())

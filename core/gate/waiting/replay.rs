@@ -42,14 +42,17 @@ pub async fn replay(
     let running = RunningCall::start(gate, caller, &[], &call);
     let permit = Replay { gate, caller, running, change, approved_by, pass, checked: OnceLock::new() };
     let done = gate.attempt(caller, &permit, &call).await;
-    let redact = |text: &str| gate.output.redactor.redact(text);
     match (permit.checked.into_inner(), done) {
         (Some(checked), _) => checked,
         // Also in a check, if the call no longer had anything to ask.
         (None, Ok(output)) => {
-            ChangeProgress::Made { result: redact(&output.text), outside: output.outside, receipt: output.receipt }
+            let mut result = gate.output.apply(caller, output.text).await;
+            if !output.media.is_empty() {
+                result += "\n(Its pictures and files are left out: a note holds only text.)";
+            }
+            ChangeProgress::Made { result, outside: output.outside, receipt: output.receipt }
         }
-        (None, Err(error)) => ChangeProgress::Failed { error: redact(&error.0) },
+        (None, Err(error)) => ChangeProgress::Failed { error: gate.output.redactor.redact(&error.0) },
     }
 }
 

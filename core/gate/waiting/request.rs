@@ -1,11 +1,11 @@
-//! A question about stored changes, as it is kept. Its JSON is part of the database format.
+//! A question about waiting changes, as it is stored. Its JSON is part of the database format.
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Caller, ConversationId, Member, StoreResult};
-use crate::chat::Post;
+use crate::chat::{Incoming, Post};
 use crate::gate::asked::AskedQuestion;
 use crate::gate::card::{self, CardItem};
 use crate::notes::Note;
@@ -29,7 +29,7 @@ pub(super) enum Stage {
     /// Its turn is under way, and may add to it.
     Gathering,
     Open {
-        until: DateTime<Utc>,
+        posted_at: DateTime<Utc>,
     },
     Approved {
         by: Member,
@@ -56,6 +56,8 @@ pub(super) enum WaitingKind {
     Skill,
     /// Its words must not outlast it.
     Forgetting,
+    /// An action of an outside service, such as opening a door. It is wanted now or not at all.
+    Operation,
     Other,
 }
 
@@ -73,6 +75,8 @@ pub(super) enum ChangeProgress {
         receipt: Option<Receipt>,
     },
     TargetChanged,
+    /// An operation that was not begun in time.
+    Expired,
     Failed {
         error: String,
     },
@@ -90,8 +94,16 @@ pub trait RequestStore: Send + Sync {
     /// Also queues `posts`. A request that forgetting has erased stays erased.
     async fn update_request(&self, request: WaitingRequest, posts: Vec<Outgoing>) -> StoreResult<()>;
 
-    /// Removes it, leaves `note`, queues `posts`, and puts its [`WaitingRequest::made_changes`] on one receipt.
-    async fn close_request(&self, request: &WaitingRequest, note: Note, posts: Vec<Outgoing>) -> StoreResult<()>;
+    /// Removes it, stores `ending`, and puts its [`WaitingRequest::made_changes`] on one receipt.
+    async fn close_request(&self, request: &WaitingRequest, ending: Ending) -> StoreResult<()>;
+}
+
+/// What a closed request leaves behind.
+pub struct Ending {
+    pub note: Note,
+    pub posts: Vec<Outgoing>,
+    /// For the inbox, so that the model reads the note at once.
+    pub follow_up: Option<Incoming>,
 }
 
 impl WaitingRequest {
@@ -110,6 +122,25 @@ impl WaitingRequest {
             _ => None,
         };
         self.changes.iter().filter_map(receipt).collect()
+    }
+
+    pub(super) fn has_only_operations(&self) -> bool {
+        self.changes.iter().all(|change| change.kind == WaitingKind::Operation)
+    }
+
+    /// Gives up the operations that have not begun.
+    pub(super) fn expire_operations(&mut self) {
+        for change in self.changes.iter_mut().filter(|change| change.kind == WaitingKind::Operation) {
+            if matches!(change.progress, ChangeProgress::Waiting | ChangeProgress::Checked) {
+                change.progress = ChangeProgress::Expired;
+            }
+        }
+    }
+
+    /// Whether an outside service has given an answer, which only the model can put into words.
+    pub(super) fn has_operation_result(&self) -> bool {
+        let is_made = |change: &WaitingChange| matches!(change.progress, ChangeProgress::Made { .. });
+        self.changes.iter().any(|change| change.kind == WaitingKind::Operation && is_made(change))
     }
 
     pub(super) fn is_like(&self, asked: &AskedQuestion) -> bool {
@@ -140,10 +171,13 @@ impl WaitingRequest {
 
 impl WaitingChange {
     pub(in crate::gate) fn of(call: &Call, proposed: &ProposedAction, item: CardItem, outside: bool) -> Self {
+        let operates = |effect: &Effect| matches!(effect, Effect::Operate(_) | Effect::OperateTrusted(_));
         let kind = if proposed.effects.contains(&Effect::Forget) {
             WaitingKind::Forgetting
         } else if proposed.effects.contains(&Effect::WriteInstructions(Instructions::Skill)) {
             WaitingKind::Skill
+        } else if proposed.effects.iter().any(operates) {
+            WaitingKind::Operation
         } else {
             WaitingKind::Other
         };
