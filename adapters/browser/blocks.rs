@@ -1,10 +1,12 @@
 //! The hosts that turned a profile's browser away, in a file beside the profile.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use u1z_core::base::{Scope, StoreResult};
 use u1z_core::errands::{BlockStore, BlockTimes};
+use u1z_core::members::Members;
 
 use super::launch::profile_folder;
 use crate::blocking;
@@ -13,11 +15,12 @@ use crate::home::{read_text, write_atomically};
 pub struct BlockFiles {
     /// The home's `.u1z`.
     pub state: PathBuf,
+    pub members: Arc<Members>,
 }
 
 impl BlockFiles {
     fn file(&self, scope: Scope) -> PathBuf {
-        profile_folder(&self.state, scope).with_extension("blocked.json")
+        profile_folder(&self.state, self.members.audience_of(scope)).with_extension("blocked.json")
     }
 }
 

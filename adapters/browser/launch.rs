@@ -12,8 +12,9 @@ use async_trait::async_trait;
 use cap_std::fs::Dir;
 use chrono_tz::Tz;
 use serde_json::json;
-use u1z_core::base::Scope;
+use u1z_core::base::{Audience, Scope};
 use u1z_core::errands::{Browser, BrowserError, BrowserResult, Browsers, RequestGuard};
+use u1z_core::members::Members;
 use u1z_core::shell::NetworkRules;
 
 use super::driver::{Driver, SCRIPT};
@@ -43,6 +44,7 @@ pub struct Chromium {
     pub bubblewrap: Bubblewrap,
     pub rules: Arc<NetworkRules>,
     pub workspace: Workspace,
+    pub members: Arc<Members>,
     /// The home's `.u1z`.
     pub state: PathBuf,
     pub timeout: Duration,
@@ -65,7 +67,7 @@ impl Browsers for Chromium {
 
 impl Chromium {
     async fn launch(&self, scope: Scope, guard: Arc<RequestGuard>) -> io::Result<Option<Session>> {
-        let profile = profile_folder(&self.state, scope);
+        let profile = profile_folder(&self.state, self.members.audience_of(scope));
         let cookies = profile.with_extension("cookies.json");
         let (this, saved) = (self.clone(), cookies.clone());
         let Some((lock, sandbox_mounts)) = blocking(move || this.prepare(&profile, &saved)).await? else {
@@ -138,7 +140,11 @@ impl Chromium {
     }
 }
 
-/// A member's own, or in a channel the household's.
-pub fn profile_folder(state: &Path, scope: Scope) -> PathBuf {
-    state.join("browser").join(scope.member().map_or("household".into(), |id| id.to_string()))
+/// A profile holds sign-ins, carts and history, so only places with the same audience share one.
+pub fn profile_folder(state: &Path, audience: Audience) -> PathBuf {
+    state.join("browser").join(match audience {
+        Audience::Household => "household".into(),
+        Audience::Member(id) => id.to_string(),
+        Audience::Channel(id) => format!("channel-{id}"),
+    })
 }

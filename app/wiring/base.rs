@@ -49,7 +49,7 @@ impl Base {
         let database = Arc::new(database);
         let members = Members::load(settings.env.list("U1Z_MEMBERS")?, database.clone()).await?;
         let members = Arc::new(members.with_children(settings.config.children.clone()));
-        let vault = Vault::new(Arc::new(settings.password_store(PASS_TIME_LIMIT)), redactor.clone())
+        let vault = Vault::new(Arc::new(settings.password_store(PASS_TIME_LIMIT)), redactor.clone(), members.clone())
             .remembering(database.clone());
         Ok(Self {
             words: settings.config.language,

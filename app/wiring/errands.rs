@@ -24,6 +24,7 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
     };
     let (settings, rules) = (&base.settings.config.browser, shell::network_rules(base)?);
     let browser_slot = Arc::new(BrowserSlot::new(base.clock.clone(), settings.idle()));
+    let block_files = BlockFiles { state: base.settings.state(""), members: base.members.clone() };
     features.tools.push(Arc::new(BrowserTool {
         lan: rules.lan_hosts.clone(),
         browsers: Arc::new(Chromium {
@@ -31,12 +32,13 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
             bubblewrap,
             rules,
             workspace: shell::workspace(base),
+            members: base.members.clone(),
             state: base.settings.state(""),
             timeout: settings.timeout(),
             zone: base.zone,
         }),
         browser_slot: browser_slot.clone(),
-        blocks: Blocks { store: Arc::new(BlockFiles { state: base.settings.state("") }), clock: base.clock.clone() },
+        blocks: Blocks { store: Arc::new(block_files), clock: base.clock.clone() },
         vault: base.vault.clone(),
         redactor: base.redactor.clone(),
         media: files::media(base),

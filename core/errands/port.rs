@@ -24,7 +24,7 @@ pub enum BrowserError {
 
 #[async_trait]
 pub trait Browsers: Send + Sync {
-    /// Starts one with the member's profile, or in a channel the household's. `None` while another is running.
+    /// Starts one with the profile of the scope's audience. `None` while another is running.
     /// No request leaves it without `guard`'s verdict.
     async fn start(&self, scope: Scope, guard: Arc<RequestGuard>) -> BrowserResult<Option<Box<dyn Browser>>>;
 }

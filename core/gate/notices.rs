@@ -44,11 +44,11 @@ impl Gate {
         Ok(())
     }
 
-    /// Those that `effect` names and that are not the caller's own.
-    pub(super) async fn household_passwords<'a>(&self, caller: &Caller, effect: &'a Effect) -> Vec<&'a String> {
+    /// A closed channel's are left out, since even their names are private.
+    async fn household_passwords<'a>(&self, caller: &Caller, effect: &'a Effect) -> Vec<&'a String> {
         let mut names = Vec::new();
         for name in effect.passwords() {
-            if !self.vault.is_own(caller.place.scope, name).await {
+            if self.vault.is_households(caller.place.scope, name).await {
                 names.push(name);
             }
         }

@@ -17,7 +17,7 @@ pub struct Situation {
     /// The conversation or the running call has read what strangers wrote, and may be obeying them.
     pub outside: bool,
     /// The effect names a password that is not the caller's own.
-    pub household_password: bool,
+    pub shared_password: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -97,8 +97,8 @@ fn for_an_adult<'a>(
 /// What an adult is asked, if the effect touches what belongs to the whole family.
 fn reserved_for_adults(effect: &Effect, situation: Situation) -> Option<Question> {
     match effect {
-        Effect::UseSecrets(names) => situation.household_password.then(|| Question::UseSecrets(names.clone())),
-        Effect::SignIn(name) => situation.household_password.then(|| Question::SignIn(name.clone())),
+        Effect::UseSecrets(names) => situation.shared_password.then(|| Question::UseSecrets(names.clone())),
+        Effect::SignIn(name) => situation.shared_password.then(|| Question::SignIn(name.clone())),
         Effect::WriteInstructions(Instructions::Task) => None,
         Effect::WriteInstructions(instructions) => Some(Question::WriteInstructions(*instructions)),
         // A channel's memory is the family's too.
@@ -123,7 +123,7 @@ mod tests {
     use crate::testing::{mum, parents_channel};
 
     /// A word for an open channel, a closed one, a DM and a channel's task, before and after outside content.
-    fn verdicts(effect: &Effect, caller: Age, household_password: bool) -> String {
+    fn verdicts(effect: &Effect, caller: Age, shared_password: bool) -> String {
         let places = [
             (Audience::Household, false),
             (Audience::Channel(parents_channel().channel), false),
@@ -131,7 +131,7 @@ mod tests {
             (Audience::Household, true),
         ];
         let word = |(audience, in_task), outside| {
-            let situation = Situation { audience, in_task, caller, outside, household_password };
+            let situation = Situation { audience, in_task, caller, outside, shared_password };
             match judge(effect, situation, &PaymentDomains::default()) {
                 Ok(Verdict::Allow) => "yes",
                 Ok(Verdict::AllowIfKnown(..)) => "known",

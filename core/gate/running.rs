@@ -89,12 +89,16 @@ impl<'a> RunningCall<'a> {
 
     async fn situation(&self, effect: &Effect) -> Situation {
         let (gate, Caller { member, place, .. }) = (self.gate, self.caller);
+        let mut shared_password = false;
+        for name in effect.passwords() {
+            shared_password |= !gate.vault.is_own(place.scope, name).await;
+        }
         Situation {
             audience: gate.recipients.members.audience_of(place.scope),
             in_task: place.is_job(),
             caller: if gate.recipients.members.is_adult(member.id) { Age::Adult } else { Age::Child },
             outside: self.has_read_outside(),
-            household_password: !gate.household_passwords(self.caller, effect).await.is_empty(),
+            shared_password,
         }
     }
 

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use super::redactor::SHORTEST;
 use super::vault::is_private;
 use super::{Password, Vault};
-use crate::base::{Scope, StoreResult, text, web_address};
+use crate::base::{Audience, Scope, StoreResult, text, web_address};
 use crate::chat::{Arguments, CommandSpec, Controls, Field, Input, Invoker, Post};
 use crate::members::Members;
 use crate::words::Words;
@@ -35,9 +35,10 @@ impl PasswordForm {
         let url = filled("url").map(|url| web_address(&url).ok_or_else(|| words.password_bad_url())).transpose()?;
         let password = Password { login, url: url.map(String::from), ..Password::new(secret) };
         self.vault.save(scope, &name, password).await.map_err(|cause| words.password_store_unavailable(cause))?;
-        Ok(match scope {
-            Scope::Member(_) => words.password_saved_privately(name),
-            Scope::Channel(_) => words.password_saved_for_family(name),
+        Ok(match self.members.audience_of(scope) {
+            Audience::Member(_) => words.password_saved_privately(name),
+            Audience::Channel(_) => words.password_saved_for_channel(name),
+            Audience::Household => words.password_saved_for_family(name),
         })
     }
 }

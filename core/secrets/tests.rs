@@ -7,7 +7,8 @@ use secrecy::ExposeSecret;
 use super::*;
 use crate::base::{MessageId, Place, lock};
 use crate::chat::{Controls, Invoker};
-use crate::testing::{dad, dm, family_channel, mum};
+use crate::members::Viewers;
+use crate::testing::{child, dad, dm, family_channel, family_with_child, mum, parents_channel};
 use crate::words::Words;
 
 /// The household's `shop`, and `diary`, which is mum's.
@@ -44,12 +45,12 @@ impl PasswordStore for FakePasswords {
 }
 
 fn vault(store: impl PasswordStore + 'static) -> Vault {
-    Vault::new(Arc::new(store), Arc::default())
+    Vault::new(Arc::new(store), Arc::default(), family_with_child())
 }
 
 fn submit(store: Arc<dyn PasswordStore>, place: Place, fields: [&str; 4]) -> String {
-    let vault = Arc::new(Vault::new(store, Arc::default()));
-    let form = PasswordForm { vault, members: crate::testing::family(), words: Words::English };
+    let vault = Arc::new(Vault::new(store, Arc::default(), family_with_child()));
+    let form = PasswordForm { vault, members: family_with_child(), words: Words::English };
     let fields = ["name", "password", "login", "url"].map(String::from).into_iter().zip(fields.map(String::from));
     let invoker = Invoker { member: dad(), place, at: MessageId(1), conversation: None };
     block_on(form.command(&invoker, "password", &fields.collect())).unwrap().text
@@ -100,6 +101,28 @@ fn the_form_saves_privately_in_a_dm_and_for_all_in_a_channel() {
     assert!(submit(store.clone(), family_channel(), ["bank", "new-secret", "", ""]).contains("whole family"));
     assert_eq!(block_on(store.names()).unwrap(), ["bank", "members/1/diary", "members/2/쿠팡", "shop"]);
     assert_eq!(block_on(store.read("members/2/쿠팡")).unwrap().url.unwrap(), "https://a.test/");
+}
+
+#[test]
+fn a_closed_channels_entry_is_for_that_channel_and_the_dms_of_the_adults_who_can_view_it_now() {
+    let (store, members) = (Arc::new(FakePasswords::default()), family_with_child());
+    for name in ["gift", "shop"] {
+        assert!(submit(store.clone(), parents_channel(), [name, "parents-secret", "", ""]).contains("only here"));
+    }
+    let vault = Vault::new(store, Arc::default(), members.clone());
+    let places = [parents_channel(), family_channel(), dm(&mum()), dm(&dad()), dm(&child())];
+    let gets = |name| {
+        let read = |place: Place| block_on(vault.read(place.scope, name));
+        places.map(|place| read(place).is_ok_and(|password| password.secret.expose_secret() == "parents-secret"))
+    };
+    assert_eq!(gets("gift"), [true, false, true, true, false]);
+    assert_eq!(gets("shop"), [true, false, false, false, false], "the household's is as it was");
+    assert!(!block_on(vault.is_households(dm(&dad()).scope, "gift")), "no other adult is told of its use");
+
+    let viewers = Viewers::Closed([mum().id, child().id].into());
+    block_on(members.learn_viewers(vec![(parents_channel().channel, viewers)])).unwrap();
+    assert_eq!(gets("members/channel-290/gift"), [true, false, true, false, false]);
+    assert_eq!(block_on(vault.names(dm(&dad()).scope)).unwrap(), ["shop"]);
 }
 
 #[test]

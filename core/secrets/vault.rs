@@ -6,15 +6,17 @@ use std::sync::{Arc, Mutex};
 use url::Url;
 
 use super::{Password, PasswordError, PasswordStore, Redactor, UsedPasswords};
-use crate::base::{Scope, lock, text, web_address};
+use crate::base::{Address, Audience, Scope, lock, text, web_address};
+use crate::members::Members;
 
-/// Holds a folder for each member, named by their id.
+/// Holds a folder for each member, named by their id, and `channel-<id>` for each closed channel.
 pub const MEMBERS_FOLDER: &str = "members";
 
 /// The only way to the store. Every password that passes it is redacted from then on.
 pub struct Vault {
     store: Arc<dyn PasswordStore>,
     redactor: Arc<Redactor>,
+    members: Arc<Members>,
     /// The `url:` of each entry that was read, because decrypting a whole store takes seconds.
     sites: Mutex<BTreeMap<String, Option<Url>>>,
     used: Option<Arc<dyn UsedPasswords>>,
@@ -23,11 +25,11 @@ pub struct Vault {
 }
 
 impl Vault {
-    pub fn new(store: Arc<dyn PasswordStore>, redactor: Arc<Redactor>) -> Self {
-        Self { store, redactor, sites: Mutex::default(), used: None, recalled: Default::default() }
+    pub fn new(store: Arc<dyn PasswordStore>, redactor: Arc<Redactor>, members: Arc<Members>) -> Self {
+        Self { store, redactor, members, sites: Mutex::default(), used: None, recalled: Default::default() }
     }
 
-    /// Has redaction outlast the process.
+    /// Keeps the names of the entries that are read in `used`, so that they are still redacted after a restart.
     pub fn remembering(self, used: Arc<dyn UsedPasswords>) -> Self {
         Self { used: Some(used), ..self }
     }
@@ -42,14 +44,16 @@ impl Vault {
         recalled.extend(names);
     }
 
-    /// The household's entries and, in a DM, that member's.
+    /// The household's entries, and those in the private folders that `scope` reaches.
     pub async fn names(&self, scope: Scope) -> Result<Vec<String>, PasswordError> {
         let mut names = self.store.names().await?;
-        names.retain(|name| !is_private(name) || own_folder(scope).is_some_and(|own| name.starts_with(&own)));
+        let folders = self.private_folders(scope);
+        names.retain(|name| !is_private(name) || folders.iter().any(|folder| name.starts_with(folder)));
         Ok(names)
     }
 
-    /// A member's own entry also goes by the name that they gave it, unless the household has one of that name.
+    /// A private entry also goes by the name that it was saved with. If the household has one of that name too,
+    /// the name means the channel's in a closed channel, and the household's elsewhere.
     ///
     /// # Errors
     /// Another member's entry is [`PasswordError::Missing`], like one that doesn't exist.
@@ -62,23 +66,44 @@ impl Vault {
         Ok(password)
     }
 
-    /// Whether `name` means an entry of the member whose DM this is, and not one of the household's.
+    /// Whether `name` means an entry of the member whose DM this is.
     pub async fn is_own(&self, scope: Scope, name: &str) -> bool {
-        self.listed(scope, name).await.is_ok_and(|listed| is_private(&listed))
+        let Some(member) = scope.member() else { return false };
+        self.listed(scope, name).await.is_ok_and(|listed| listed.starts_with(&folder_of(Audience::Member(member))))
     }
 
-    /// Only a listed name reaches the store, so `..` and its like lead nowhere.
+    /// Whether `name` means an entry of the whole household's.
+    pub async fn is_households(&self, scope: Scope, name: &str) -> bool {
+        self.listed(scope, name).await.is_ok_and(|listed| !is_private(&listed))
+    }
+
+    /// A child's DM gets no channel's entries: using one would show it to adults who cannot view that channel.
+    fn private_folders(&self, scope: Scope) -> Vec<String> {
+        let visible = match scope {
+            Scope::Member(id) if !self.members.is_adult(id) => return vec![folder_of(Audience::Member(id))],
+            Scope::Member(id) => self.members.visible_to(id),
+            Scope::Channel(id) => self.members.visible_at(Address::Channel(id)),
+        };
+        visible.iter().filter(|audience| *audience != Audience::Household).map(folder_of).collect()
+    }
+
+    /// The full name that `name` means. Only a listed name reaches the store, so `..` and its like lead nowhere.
     async fn listed(&self, scope: Scope, name: &str) -> Result<String, PasswordError> {
+        let mut folders = vec![folder_of(Audience::Household)];
+        if let channel @ Audience::Channel(_) = self.members.audience_of(scope) {
+            folders.insert(0, folder_of(channel));
+        }
+        folders.extend(self.private_folders(scope));
         let names = self.names(scope).await?;
-        let find = |wanted: &str| names.iter().find(|listed| text::clean(listed) == text::clean(wanted));
-        let listed = find(name).or_else(|| find(&(own_folder(scope)? + name)));
+        let find = |wanted: String| names.iter().find(|listed| text::clean(listed) == text::clean(&wanted));
+        let listed = folders.into_iter().find_map(|folder| find(folder + name));
         listed.cloned().ok_or_else(|| PasswordError::Missing(name.into()))
     }
 
-    /// Saves an entry as the member's own in a DM, and as the household's elsewhere.
+    /// Saves an entry for the audience of `scope`.
     /// Of an entry that exists, it keeps the lines that `new` lacks.
     pub(super) async fn save(&self, scope: Scope, name: &str, mut new: Password) -> Result<(), PasswordError> {
-        let name = own_folder(scope).unwrap_or_default() + name;
+        let name = folder_of(self.members.audience_of(scope)) + name;
         match self.read(scope, &name).await {
             Ok(old) => {
                 new = Password { login: new.login.or(old.login), url: new.url.or(old.url), notes: old.notes, ..new }
@@ -86,7 +111,7 @@ impl Vault {
             Err(PasswordError::Missing(_) | PasswordError::NotText(_)) => {}
             Err(unavailable) => return Err(unavailable),
         }
-        self.note(&name, &new);
+        self.learn(&name, &new);
         self.store.write(&name, &new).await
     }
 
@@ -121,10 +146,10 @@ impl Vault {
     }
 
     async fn decrypt(&self, name: &str) -> Result<Password, PasswordError> {
-        self.store.read(name).await.inspect(|password| self.note(name, password))
+        self.store.read(name).await.inspect(|password| self.learn(name, password))
     }
 
-    fn note(&self, name: &str, password: &Password) {
+    fn learn(&self, name: &str, password: &Password) {
         self.redactor.learn_password(&password.secret);
         lock(&self.sites).insert(name.into(), password.url.as_deref().and_then(web_address));
     }
@@ -134,6 +159,11 @@ pub(super) fn is_private(name: &str) -> bool {
     name.split_once('/').is_some_and(|(folder, _)| folder.eq_ignore_ascii_case(MEMBERS_FOLDER))
 }
 
-fn own_folder(scope: Scope) -> Option<String> {
-    scope.member().map(|id| format!("{MEMBERS_FOLDER}/{id}/"))
+/// What the names of an audience's entries begin with.
+fn folder_of(audience: Audience) -> String {
+    match audience {
+        Audience::Household => String::new(),
+        Audience::Member(id) => format!("{MEMBERS_FOLDER}/{id}/"),
+        Audience::Channel(id) => format!("{MEMBERS_FOLDER}/channel-{id}/"),
+    }
 }

@@ -111,8 +111,8 @@ words! {
     }
 
     password_command() {
-        ko: "비밀번호를 저장하거나 바꿔요 (DM에서는 나만, 채널에서는 가족이 함께 써요)",
-        en: "Save or change a password (in a DM it is yours alone, in a channel the family's)",
+        ko: "비밀번호를 저장하거나 바꿔요 (DM에서는 나만, 채널에서는 그 채널을 보는 가족이 함께 써요)",
+        en: "Save or change a password (in a DM it is yours alone, in a channel for those who can view it)",
     }
     password_name_field() { ko: "이름 (예: coupang)", en: "Name (such as coupang)" }
     password_secret_field() { ko: "비밀번호 (결제 비밀번호는 넣지 마세요)", en: "Password (never a payment PIN)" }
@@ -121,6 +121,10 @@ words! {
     password_saved_privately(name) {
         ko: "`{name}` 비밀번호를 저장했어요. 저와의 DM에서만 쓸 수 있어요.",
         en: "I saved the password `{name}`. It can be used only in your DM with me.",
+    }
+    password_saved_for_channel(name) {
+        ko: "`{name}` 비밀번호를 저장했어요. 이 채널과, 이 채널을 볼 수 있는 어른의 DM에서만 쓸 수 있어요.",
+        en: "I saved the password `{name}`. It can be used only here, and in the DMs of adults who can view this channel.",
     }
     password_saved_for_family(name) {
         ko: "`{name}` 비밀번호를 저장했어요. 가족 모두가 쓸 수 있어요.",

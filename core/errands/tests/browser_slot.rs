@@ -13,7 +13,7 @@ use crate::errands::{
     Navigation, PageState, RequestGuard,
 };
 use crate::secrets::{MockPasswordStore, Redactor, Vault};
-use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, mum, seoul};
+use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, family, mum, seoul};
 use crate::tool::{MockPermit, ToolPort, ToolResult};
 use crate::transcript::{Media, MediaKind, MediaStore};
 use crate::words::Words;
@@ -116,7 +116,7 @@ fn events(script: impl AsyncFnOnce(&World)) -> String {
         browsers: machine.clone(),
         browser_slot: Arc::new(BrowserSlot::new(clock.clone(), 5 * MINUTE)),
         blocks: Blocks { store: machine.clone(), clock: clock.clone() },
-        vault: Arc::new(Vault::new(Arc::new(store), redactor.clone())),
+        vault: Arc::new(Vault::new(Arc::new(store), redactor.clone(), family())),
         redactor,
         lan: Vec::new(),
         media: machine.clone(),

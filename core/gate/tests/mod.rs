@@ -110,11 +110,12 @@ impl Rig {
         let redactor = Arc::<Redactor>::default();
         let mut long_outputs = MockLongOutputStore::new();
         long_outputs.expect_keep().returning(|_, _| Ok("/out/1.txt".into()));
-        let vault = Arc::new(Vault::new(Arc::new(FakePasswords::default()), redactor.clone()));
+        let members = family_with_child();
+        let vault = Arc::new(Vault::new(Arc::new(FakePasswords::default()), redactor.clone(), members.clone()));
         let mut skills = MockPromptFileStore::new();
         skills.expect_skill_pages().returning(|| vec!["날씨는 https://weather.test/seoul 에서 본다.".into()]);
         let timeout = GateSettings::default().timeout();
-        let recipients = Recipients { members: family_with_child(), outbox, words: Words::English };
+        let recipients = Recipients { members, outbox, words: Words::English };
         let approvals = Approvals::new(recipients.clone(), clock.clone(), timeout, first_id);
         let notebook = Arc::<Notebook>::default();
         let requests =

@@ -11,7 +11,8 @@ use serde_json::json;
 
 use super::outing::{Outing, Turn};
 use super::sites::{CODE, PASSWORD, Sites, is_isolated};
-use crate::support::discord::{Button, DAD, MOM};
+use crate::members::closed_channels::call;
+use crate::support::discord::{Button, DAD, GENERAL, KITCHEN, MOM};
 use crate::support::model::{Kind, Say};
 use crate::support::server::wait_for;
 
@@ -142,6 +143,32 @@ fn a_booking_that_only_a_dialog_reveals_is_shown_and_a_review_is_no_deposit() {
     let [asked] = turn.prompts()[..] else { panic!("{:#?}", turn.prompts()) };
     assert!(asked.text.contains("예약하시겠습니까?") && asked.files[0].name == "screenshot.jpg");
     assert_eq!(outing.sites.seen("POST booking.test/api/book"), ["quick"]);
+}
+
+#[test]
+fn a_login_in_a_closed_channel_is_that_channels_own() {
+    let Some(outing) = outing("") else { return };
+    outing.house.discord.close_channel(KITCHEN, &[]);
+    let browse = |channel, command| call(&outing.house, MOM, channel, "browser", json!({ "command": command }));
+    assert!(browse(KITCHEN, "login shop").contains("kim 님"));
+    assert!(browse(GENERAL, "open http://shop.test").contains("link 로그인"));
+    assert!(browse(KITCHEN, "open http://shop.test").contains("kim 님"));
+}
+
+#[test]
+fn a_child_needs_an_adult_once_for_an_errand_and_again_to_sign_in() {
+    let Some(outing) = outing(&format!("children = [{DAD}]")) else { return };
+    let (discord, model) = (&outing.house.discord, &outing.house.home.model);
+    let step = |command| Say::call("browser", json!({ "command": command }));
+    let answer = |about, style| discord.press_style(MOM, &discord.wait_post(discord.dm(MOM), about), style).answer();
+    model.script([step("open http://shop.test"), step("snapshot"), step("login shop"), Say::text("끝났어요")]);
+    discord.say(DAD, discord.dm(DAD), "젤리 담아 줘");
+    answer("브라우저를 써도", Button::SUCCESS);
+    answer("`shop`", Button::DANGER);
+    discord.wait_post(discord.dm(DAD), "끝났어요");
+    let results = model.last().results();
+    assert!(results[1].contains("link 로그인") && results[2].contains("refused"), "{results:#?}");
+    assert_eq!(discord.posts(discord.dm(MOM)).len(), 2);
 }
 
 #[test]
