@@ -4,7 +4,8 @@ ALTER TABLE people ADD COLUMN child INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE channels (
     id              TEXT PRIMARY KEY,
     viewers         TEXT    NOT NULL DEFAULT '"unknown"', -- JSON
-    has_been_closed INTEGER NOT NULL DEFAULT 0
+    has_been_closed INTEGER NOT NULL DEFAULT 0,
+    is_out_of_reach INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 
 INSERT INTO channels (id) SELECT DISTINCT substr(scope, 9) FROM conversations WHERE scope LIKE 'channel/%';

@@ -15,7 +15,7 @@ use super::{Discord, snowflake};
 
 /// How long a message or command waits for Discord, before it goes by what was last known.
 const LOOK_UP_LIMIT: Duration = Duration::from_secs(5);
-/// Reminders and tasks come due with nobody asking, and go by an answer that is at most this old.
+/// Reminders and the terminal don't wait for Discord, and go by an answer that is at most this old.
 const LOOK_UP_EVERY: Duration = Duration::from_secs(300);
 
 /// The servers and threads whose viewers matter to the household.
@@ -58,7 +58,8 @@ impl Discord {
 
     /// Where everyone can view everything, it asks nothing.
     pub(super) async fn update_restricted_viewers(&self) {
-        if !self.followed(None).has_restricted_channel() {
+        // Just after a start Discord has described no server, and only what was stored tells.
+        if !self.followed(None).has_restricted_channel() && !self.members.channels().has_closed_in_reach() {
             return;
         }
         let since = self.clock.uptime();
@@ -132,13 +133,11 @@ impl Discord {
             };
             learnt.extend(viewers.map(|viewers| (id, viewers)));
         }
-        for channel in changeable(&known).filter(|channel| *last(*channel) == Viewers::Unknown) {
-            if self.is_out_of_reach(&followed, channel) {
-                learnt.entry(channel).or_insert(Viewers::Closed(BTreeSet::new()));
-            }
-        }
+        let is_lost = |channel: &ChannelId| !learnt.contains_key(channel) && self.is_out_of_reach(&followed, *channel);
+        let lost = changeable(&known).filter(is_lost).map(snowflake::chat).collect();
         let learnt = learnt.into_iter().map(|(channel, viewers)| (snowflake::chat(channel), viewers)).collect();
-        if let Err(error) = self.members.learn_viewers(learnt).await {
+        let stored = self.members.learn_viewers(learnt).await;
+        if let Err(error) = stored.and(self.members.lose_channels(lost).await) {
             tracing::error!("cannot store who can view the channels: {error}");
         }
         if let Some(old_things) = &self.old_things

@@ -94,12 +94,20 @@ impl Folders {
         {
             folders.insert(1, Folder { path: self.of_closed_channel(opened), kind: FolderKind::Private });
         }
+        folders.extend(self.of_lost_channels(scope).into_iter().map(|path| Folder { path, kind: FolderKind::Private }));
         folders
+    }
+
+    /// Nobody can ask for a deleted channel's files there, so its last viewers reach them from their DMs.
+    pub fn of_lost_channels(&self, scope: Scope) -> Vec<PathBuf> {
+        let Some((members, member)) = self.members.as_ref().zip(scope.member()) else { return Vec::new() };
+        members.lost_channels_of(member).into_iter().map(|channel| self.of_closed_channel(channel)).collect()
     }
 
     /// Whether `folder` is the family's, and `caller` a child, who needs an adult to change or delete what is in it.
     pub fn is_read_only(&self, folder: &Folder, caller: &Caller) -> bool {
-        let is_own = folder.kind == FolderKind::Private && caller.place.scope.member().is_some();
+        let scope = caller.place.scope;
+        let is_own = scope.member().is_some() && folder.path == self.working(scope);
         !is_own && self.members.as_ref().is_some_and(|members| !members.is_adult(caller.member.id))
     }
 

@@ -30,8 +30,10 @@ impl Viewers {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KnownChannel {
     pub viewers: Viewers,
-    /// So it may have a folder of its own, which it keeps when it is opened.
+    /// If so, it may have a folder of its own, which it keeps when it is opened.
     pub has_been_closed: bool,
+    /// It is deleted or hidden from u1z, so nobody can ask for anything there.
+    pub is_out_of_reach: bool,
 }
 
 /// A channel that is deleted or out of reach stays here, with its last known viewers.
@@ -46,6 +48,10 @@ impl Channels {
             None if channel == ChannelId::ANY_OPEN => Audience::Household,
             _ => Audience::Channel(self.governing(channel)),
         }
+    }
+
+    pub fn has_closed_in_reach(&self) -> bool {
+        self.0.values().any(|known| matches!(known.viewers, Viewers::Closed(_)) && !known.is_out_of_reach)
     }
 
     /// The channel whose permissions decide: a public thread's parent, or else itself.
@@ -65,11 +71,19 @@ impl Channels {
         self.0.get(&self.governing(channel)).map(|known| &known.viewers)
     }
 
-    /// Whether that changed anything.
-    fn learn(&mut self, channel: ChannelId, viewers: Viewers) -> bool {
+    fn learn(&mut self, channel: ChannelId, viewers: Viewers) {
         let known = self.0.entry(channel).or_default();
         known.has_been_closed |= matches!(viewers, Viewers::Closed(_));
-        std::mem::replace(&mut known.viewers, viewers) != known.viewers
+        known.is_out_of_reach = false;
+        known.viewers = viewers;
+    }
+
+    /// It keeps its last known viewers, and has none if they were never learnt.
+    fn lose(&mut self, channel: ChannelId) {
+        if self.viewers(channel) == Some(&Viewers::Unknown) {
+            self.learn(channel, Viewers::Closed(BTreeSet::new()));
+        }
+        self.0.entry(channel).and_modify(|known| known.is_out_of_reach = true);
     }
 }
 
@@ -78,12 +92,22 @@ impl Members {
         lock(&self.channels).clone()
     }
 
-    /// Takes effect at once, even if it cannot be stored. The next call then tries again.
     pub async fn learn_viewers(&self, learnt: Vec<(ChannelId, Viewers)>) -> StoreResult<()> {
+        self.change_channels(|channels| learnt.into_iter().for_each(|(id, viewers)| channels.learn(id, viewers))).await
+    }
+
+    /// For those that are deleted or hidden from u1z.
+    pub async fn lose_channels(&self, lost: Vec<ChannelId>) -> StoreResult<()> {
+        self.change_channels(|channels| lost.into_iter().for_each(|id| channels.lose(id))).await
+    }
+
+    /// Takes effect at once, even if it cannot be stored. The next call then tries again.
+    async fn change_channels(&self, change: impl FnOnce(&mut Channels)) -> StoreResult<()> {
         let mut unsaved = self.unsaved_channels.lock().await;
-        for (channel, viewers) in learnt {
-            *unsaved |= lock(&self.channels).learn(channel, viewers);
-        }
+        let mut channels = self.channels();
+        change(&mut channels);
+        *unsaved |= channels != *lock(&self.channels);
+        *lock(&self.channels) = channels;
         if *unsaved {
             self.store.save_channels(self.channels()).await?;
             *unsaved = false;
@@ -97,6 +121,12 @@ impl Members {
             Some(Viewers::Closed(viewers)) => !viewers.is_empty() && !viewers.contains(&member),
             _ => false,
         }
+    }
+
+    /// The closed channels that are out of reach, and that `member` could view to the last.
+    pub fn lost_channels_of(&self, member: UserId) -> Vec<ChannelId> {
+        let is_wanted = |known: &KnownChannel| known.is_out_of_reach && known.has_been_closed && known.viewers.lists(member);
+        lock(&self.channels).0.iter().filter(|(_, known)| is_wanted(known)).map(|(id, _)| *id).collect()
     }
 
     /// The closed channel whose folder and things belong to `channel`, though it may have been opened since.

@@ -78,7 +78,11 @@ impl PromptBuilder {
                 "a closed channel: what is made here is for those who can view it, unless shared".into()
             }
         };
-        format!("This is {here}. Working folder: {}\n", self.folders.working(scope).display())
+        let mut description = format!("This is {here}. Working folder: {}\n", self.folders.working(scope).display());
+        if !self.folders.of_lost_channels(scope).is_empty() {
+            description += &format!("Files of deleted channels: {}/channel-*\n", self.folders.private().display());
+        }
+        description
     }
 
     fn introduce(&self, member: &Member) -> String {

@@ -13,7 +13,7 @@ use super::firing::Firing;
 use super::job::{Job, JobKind, Status};
 use super::overview::Briefings;
 use super::recipients::addresses;
-use super::store::Update;
+use super::store::{Due, Update};
 use super::unstored::Unstored;
 use super::{Schedule, buttons};
 use crate::base::{Address, Backoff, ChannelId, ClockReading, Lifecycle, Place, StoreResult, Swap, TurnOutcome};
@@ -31,10 +31,11 @@ pub struct Scheduler {
     unstored: Unstored,
 }
 
-/// What has to ask a server before it can be posted. It runs beside the loop, so that no reminder waits for it.
+/// What has to ask a server before it can fire. It runs beside the loop, so that no reminder waits for it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum SlowWork {
     Briefing(i64),
+    Task(i64),
     Alerts,
 }
 
@@ -56,7 +57,7 @@ impl Scheduler {
         Self { schedule, briefings, wake_inbox, chat: None, unstored: Unstored::default() }
     }
 
-    /// Before each briefing or alert, `chat` is asked who can view its channels now.
+    /// Before each briefing, task or alert, `chat` is asked who can view its channels now.
     pub fn with_chat(self, chat: Arc<dyn ChatPort>) -> Self {
         Self { chat: Some(chat), ..self }
     }
@@ -130,6 +131,7 @@ impl Scheduler {
             match job.setup.kind {
                 _ if job.due > now => coming.push(job.due),
                 JobKind::Briefing(_) => round.slow.push(SlowWork::Briefing(job.id)),
+                JobKind::Task { .. } => round.slow.push(SlowWork::Task(job.id)),
                 _ => updates.push(schedule.fire(&job, &due, now)),
             }
         }
@@ -158,6 +160,7 @@ impl Scheduler {
         }
         let updates = match work {
             SlowWork::Briefing(id) => self.briefing(id).await,
+            SlowWork::Task(id) => self.task(id).await,
             SlowWork::Alerts => self.alerts().await,
         };
         if self.deliver(logged(updates).unwrap_or_default()).await == 0 {
@@ -170,8 +173,7 @@ impl Scheduler {
         let schedule = &*self.schedule;
         let now = schedule.now();
         let due = schedule.store.due(now).await?;
-        let stored = due.jobs.iter().find(|job| job.id == id).cloned();
-        let Some(before) = self.unstored.job(id).or(stored) else { return Ok(Vec::new()) };
+        let Some(before) = self.due_job(id, &due) else { return Ok(Vec::new()) };
         let Firing { job, comes } = schedule.firing(&before, &due, now);
         let mut posts = Vec::new();
         if let (Some((_, recipients)), JobKind::Briefing(period)) = (comes, job.setup.kind) {
@@ -183,6 +185,17 @@ impl Scheduler {
             }
         }
         Ok(vec![Update { jobs: vec![Swap::replace(before, job)], posts, ..Update::default() }])
+    }
+
+    async fn task(&self, id: i64) -> StoreResult<Vec<Update>> {
+        let now = self.schedule.now();
+        let due = self.schedule.store.due(now).await?;
+        Ok(Vec::from_iter(self.due_job(id, &due).map(|job| self.schedule.fire(&job, &due, now))))
+    }
+
+    /// `None` if it was cancelled or moved while its slow work waited.
+    fn due_job(&self, id: i64, due: &Due) -> Option<Job> {
+        self.unstored.job(id).or_else(|| due.jobs.iter().find(|job| job.id == id).cloned())
     }
 
     async fn alerts(&self) -> StoreResult<Vec<Update>> {

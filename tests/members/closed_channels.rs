@@ -78,6 +78,28 @@ fn a_channel_that_is_hidden_or_deleted_keeps_its_last_known_viewers() {
 }
 
 #[test]
+fn the_files_of_a_channel_out_of_reach_are_found_in_the_dms_of_its_last_viewers() {
+    let mut house = running_family();
+    let thread = house.discord.private_thread(GENERAL, &[DAD]);
+    for (channel, word) in [(KITCHEN, "bicycle"), (thread, "necklace")] {
+        call(&house, DAD, channel, "text_editor", json!({"command": "create", "path": "gift.md", "file_text": word}));
+    }
+    let readers = |house: &Household, channel| {
+        let view = json!({"command": "view", "path": house.home.path(format!("private/channel-{channel}/gift.md"))});
+        let reads = |member| !call(house, member, house.discord.dm(member), "text_editor", view.clone()).starts_with("Error");
+        [MOM, DAD, CHILD].map(reads)
+    };
+    house.discord.set_access(KITCHEN, Access::Hidden);
+    house.discord.delete_channel(thread);
+    assert_eq!([readers(&house, KITCHEN), readers(&house, thread)], [[true, true, false]; 2]);
+    house.discord.set_access(KITCHEN, Access::Full);
+    assert_eq!(readers(&house, KITCHEN), [false; 3], "they are the channel's again");
+    house.discord.delete_channel(KITCHEN);
+    house.restart();
+    assert_eq!([finders(&house, "bicycle"), finders(&house, "necklace")], [[MOM, DAD]; 2]);
+}
+
+#[test]
 fn a_channel_is_closed_while_discord_will_not_say_who_can_view_it() {
     let mut house = family();
     house.discord.close_channel(KITCHEN, &[DAD, CHILD]);
@@ -114,7 +136,6 @@ fn a_task_stops_reading_a_channel_for_someone_who_can_no_longer_view_it() {
     let task = json!({"action": "add", "text": "여기 일정 요약", "run": true, "cron": "0 9 1 1 *", "to": ["me"]});
     call(&house, DAD, KITCHEN, "schedule", task);
     house.discord.take_role(DAD, PARENTS_ROLE);
-    house.ask_in(MOM, KITCHEN, "아빠는 내보냈어");
     bring_due(&house);
     let is_paused = || house.discord.command(MOM, KITCHEN, "reminders", &[]).answer().text.contains("멈춤");
     wait_for("the task to pause", || is_paused().then_some(()));
