@@ -150,7 +150,7 @@ impl Facts {
         Ok(Receipt::new(summary, id))
     }
 
-    /// Undoing someone else's fact takes it from the household as surely as replacing it does.
+    /// Undoing a fact takes it from the household as surely as replacing it does.
     async fn tell_absent_adults(&self, by: &Author) -> StoreResult<()> {
         let line = self.words.changed_household_memory(literal(&by.member.name, LONGEST_NAME));
         let present = self.members.adults_who_see(by.place.scope);
@@ -210,7 +210,7 @@ impl Undoer for Facts {
             return Ok(UndoOutcome::ChangedSince);
         }
         if self.holds(source, &new).await? {
-            if source == MemorySource::Household && change.made_by != by.member.id {
+            if source == MemorySource::Household {
                 self.tell_absent_adults(by).await?;
             }
             self.swap(source, &new, old.as_deref()).await?;
