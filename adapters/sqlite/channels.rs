@@ -16,7 +16,8 @@ pub(super) fn load(tx: &Transaction) -> rusqlite::Result<Channels> {
 
 pub(super) fn save(tx: &Transaction, channels: &Channels) -> rusqlite::Result<()> {
     let stored = load(tx)?;
-    let mut replace = tx.prepare_cached("REPLACE INTO channels (id, viewers, has_been_closed, is_out_of_reach) VALUES (?, ?, ?, ?)")?;
+    let mut replace =
+        tx.prepare_cached("REPLACE INTO channels (id, viewers, has_been_closed, is_out_of_reach) VALUES (?, ?, ?, ?)")?;
     for (id, channel) in channels.0.iter().filter(|(id, channel)| stored.0.get(id) != Some(channel)) {
         replace.execute((Text(id), Json(&channel.viewers), channel.has_been_closed, channel.is_out_of_reach))?;
     }

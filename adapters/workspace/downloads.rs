@@ -30,15 +30,26 @@ pub(super) fn add(layout: &Layout, new: Vec<PathBuf>) -> io::Result<()> {
     if new.is_empty() {
         return Ok(());
     }
+    change(&layout.home, |paths| {
+        paths.retain(|path| !layout.reaches(path) || path.exists());
+        paths.extend(new);
+    })
+}
+
+/// For a file that is about to be moved: if `old` is outside content, so is `new`.
+pub(crate) fn carry_over(home: &Path, old: &Path, new: &Path) -> io::Result<()> {
+    change(home, |paths| paths.extend(paths.contains(old).then(|| new.to_owned())))
+}
+
+fn change(home: &Path, change: impl FnOnce(&mut BTreeSet<PathBuf>)) -> io::Result<()> {
     let mut options = OpenOptions::new();
-    let list = options.read(true).write(true).create(true).truncate(false).mode(0o600).open(layout.home.join(LIST))?;
+    let list = options.read(true).write(true).create(true).truncate(false).mode(0o600).open(home.join(LIST))?;
     list.lock()?;
-    let mut paths = read(&list, &layout.home)?;
-    paths.retain(|path| !layout.reaches(path) || path.exists());
-    paths.extend(new);
+    let mut paths = read(&list, home)?;
+    change(&mut paths);
     let mut bytes = Vec::new();
     for path in &paths {
-        bytes.extend(path.strip_prefix(&layout.home).unwrap_or(path).as_os_str().as_bytes());
+        bytes.extend(path.strip_prefix(home).unwrap_or(path).as_os_str().as_bytes());
         bytes.push(0);
     }
     list.write_all_at(&bytes, 0)?;

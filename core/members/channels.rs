@@ -125,7 +125,8 @@ impl Members {
 
     /// The closed channels that are out of reach, and that `member` could view to the last.
     pub fn lost_channels_of(&self, member: UserId) -> Vec<ChannelId> {
-        let is_wanted = |known: &KnownChannel| known.is_out_of_reach && known.has_been_closed && known.viewers.lists(member);
+        let is_wanted =
+            |known: &KnownChannel| known.is_out_of_reach && known.has_been_closed && known.viewers.lists(member);
         lock(&self.channels).0.iter().filter(|(_, known)| is_wanted(known)).map(|(id, _)| *id).collect()
     }
 

@@ -115,7 +115,13 @@ fn the_other_adults_hear_when_household_memory_is_erased_from_a_dm() {
 fn the_other_adults_hear_when_a_household_fact_is_undone_from_a_dm_whoever_put_it_there() {
     let house = running_family();
     for (id, author) in [(1, MOM), (2, DAD)] {
-        call(&house, author, GENERAL, "memory", json!({"action": "remember", "text": "땅콩 알레르기", "household": true}));
+        call(
+            &house,
+            author,
+            GENERAL,
+            "memory",
+            json!({"action": "remember", "text": "땅콩 알레르기", "household": true}),
+        );
         call(&house, DAD, house.discord.dm(DAD), "undo", json!({ "id": id }));
         assert!(!house.home.read(MEMORY).contains("땅콩"));
         assert!(house.discord.next_post(house.discord.dm(MOM)).text.contains("아빠 님이"));

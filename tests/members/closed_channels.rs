@@ -86,7 +86,8 @@ fn the_files_of_a_channel_out_of_reach_are_found_in_the_dms_of_its_last_viewers(
     }
     let readers = |house: &Household, channel| {
         let view = json!({"command": "view", "path": house.home.path(format!("private/channel-{channel}/gift.md"))});
-        let reads = |member| !call(house, member, house.discord.dm(member), "text_editor", view.clone()).starts_with("Error");
+        let reads =
+            |member| !call(house, member, house.discord.dm(member), "text_editor", view.clone()).starts_with("Error");
         [MOM, DAD, CHILD].map(reads)
     };
     house.discord.set_access(KITCHEN, Access::Hidden);

@@ -68,10 +68,40 @@ fn upgraded() -> Household {
             database.execute(insert, (id, entry.to_string())).unwrap();
         }
     }
+    store_commands(&house, &database);
     let on_caldav = "INSERT INTO calendar_events (id, shelf, uid, ics, href) SELECT 12, shelf, 'b', ics, '/b.ics' FROM calendar_events WHERE id = 1";
     database.execute_batch(on_caldav).unwrap();
     house.start();
     house
+}
+
+/// The closed channel's command names every file but one, and only `gift.csv` is both new and nobody else's.
+fn store_commands(house: &Household, database: &rusqlite::Connection) {
+    let store = |conversation: i64, command: &str, written: &[&str]| {
+        let insert =
+            "INSERT INTO conversation_messages (conversation_id, role, content, created_at) VALUES (?, ?, ?, ?)";
+        let call = json!({"id": "x", "name": "bash", "arguments": json!({ "command": command }).to_string()});
+        let reply = json!({"kind": "reply", "text": "", "calls": [call]}).to_string();
+        database.execute(insert, (conversation, "assistant", reply, Utc::now().timestamp_millis())).unwrap();
+        written.iter().for_each(|name| house.home.write(format!("doc/{name}"), "내용"));
+        let result = json!({"kind": "result", "call": "x", "text": ""}).to_string();
+        database.execute(insert, (conversation, "tool", result, Utc::now().timestamp_millis() + 1)).unwrap();
+    };
+    store(2, "cat edited.csv", &[]);
+    store(2, "make gift.csv edited.csv shared.csv", &["gift.csv", "edited.csv", "shared.csv", "copied.csv"]);
+    store(1, "cat shared.csv", &[]);
+    house.home.write(".u1z/downloads", "doc/gift.csv\0");
+}
+
+#[test]
+fn a_file_that_a_closed_channels_command_made_becomes_its_own_and_stays_outside_content() {
+    let house = upgraded();
+    let gift = house.home.path(format!("private/channel-{KITCHEN}/gift.csv"));
+    assert!(call(&house, DAD, KITCHEN, "text_editor", json!({"command": "view", "path": gift})).contains("내용"));
+    let stay = ["gift", "edited", "shared", "copied"].map(|name| house.home.path(format!("doc/{name}.csv")).exists());
+    assert_eq!(stay, [false, true, true, true]);
+    let task = json!({"action": "add", "text": "보내", "run": true, "cron": "0 9 1 1 *"});
+    assert!(call(&house, DAD, KITCHEN, "schedule", task).starts_with("Waiting for approval"));
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl EndedConversations for Database {
     async fn mark_memorised(&self, id: ConversationId) -> StoreResult<()> {
         self.write(move |tx| {
             tx.execute("UPDATE conversations SET memorized = 1 WHERE id = ?", [id.0])?;
-            keep_only_what_was_said(tx, id)
+            if waits_to_be_sorted(tx, id)? { Ok(()) } else { keep_only_what_was_said(tx, id) }
         })
         .await
     }
@@ -75,6 +75,13 @@ impl LimitLog for Database {
         let change = if told { "REPLACE INTO memory_limit_told VALUES (1)" } else { "DELETE FROM memory_limit_told" };
         self.write(move |tx| tx.execute(change, []).map(drop)).await
     }
+}
+
+/// After an upgrade its calls are the only record of what was made in its channel, until that has been sorted out.
+fn waits_to_be_sorted(tx: &Transaction, id: ConversationId) -> rusqlite::Result<bool> {
+    let query = "SELECT 1 FROM conversations JOIN unsorted_channels ON scope = 'channel/' || unsorted_channels.id
+                 WHERE conversations.id = ?";
+    tx.prepare_cached(query)?.exists([id.0])
 }
 
 /// The rows are deleted and put back, because SQLite never closes the gap that a row leaves by shrinking in place.

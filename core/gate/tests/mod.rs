@@ -118,8 +118,7 @@ impl Rig {
         let recipients = Recipients { members, outbox, words: Words::English };
         let approvals = Approvals::new(recipients.clone(), clock.clone(), timeout, first_id);
         let notebook = Arc::<Notebook>::default();
-        let requests =
-            Arc::new(FakeRequests::posting_to(posts.clone()));
+        let requests = Arc::new(FakeRequests::posting_to(posts.clone()));
         let gate = Gate {
             tools: vec![Arc::new(Puppet(clock.clone())), notebook.clone()],
             waiting: WaitingChanges::new(requests.clone(), recipients.clone(), clock.clone(), timeout),

@@ -29,7 +29,8 @@ impl Tool for Notebook {
     async fn call(&self, _caller: &Caller, permit: &dyn Permit, Line { line }: Line) -> ToolResult {
         let before = lock(&self.0).clone();
         let is_operation = line.starts_with("door");
-        let effect = if is_operation { Effect::Operate("home".into()) } else { Effect::WriteInstructions(Instructions::Skill) };
+        let effect =
+            if is_operation { Effect::Operate("home".into()) } else { Effect::WriteInstructions(Instructions::Skill) };
         permit.ask(ProposedAction::new([effect], &line).may_wait(before)).await?;
         lock(&self.0).push_str(&line);
         if line.ends_with("crash") {

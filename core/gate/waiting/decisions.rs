@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use futures::future::BoxFuture;
 
-use super::{NAME, outcome};
 use super::replay::{Pass, replay};
 use super::request::{ChangeProgress, Ending, Stage, WaitingChange, WaitingKind, WaitingRequest};
+use super::{NAME, outcome};
 use crate::base::text::preview;
 use crate::base::{ChannelId, Member, MessageId, StoreResult, lock};
 use crate::chat::{Controls, Incoming, Invoker, MESSAGE_LIMIT, Post, Press, Pressed};
@@ -106,8 +106,7 @@ impl Decisions {
         let answered = match asked.approver {
             Approver::Present => Post { text: under(card, &done.text), ..done },
             Approver::Adult => {
-                let text =
-                    if request.receipts().is_empty() { under(&answer, &request.summaries()) } else { done.text };
+                let text = if request.receipts().is_empty() { under(&answer, &request.summaries()) } else { done.text };
                 posts.extend(outbox.prepare(asked.requesters_address(), Post { text, ..done }));
                 Post::text(under(card, &answer))
             }

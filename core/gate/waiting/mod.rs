@@ -47,7 +47,12 @@ pub struct WaitingChanges {
 }
 
 impl WaitingChanges {
-    pub fn new(store: Arc<dyn RequestStore>, recipients: Recipients, clock: Arc<dyn Clock>, longest_operation_wait: Duration) -> Self {
+    pub fn new(
+        store: Arc<dyn RequestStore>,
+        recipients: Recipients,
+        clock: Arc<dyn Clock>,
+        longest_operation_wait: Duration,
+    ) -> Self {
         Self { store, recipients, clock, longest_operation_wait, changing: Mutex::default(), posted: Wakeup::default() }
     }
 

@@ -15,7 +15,9 @@ pub fn warning(change: &WaitingChange, words: Words) -> Option<String> {
         ChangeProgress::Expired => Some(words.too_late_to_operate(what)),
         ChangeProgress::Failed { .. } => Some(words.approved_change_failed(what)),
         ChangeProgress::Interrupted => Some(words.approved_change_interrupted(what)),
-        ChangeProgress::Waiting | ChangeProgress::Checked | ChangeProgress::Started | ChangeProgress::Made { .. } => None,
+        ChangeProgress::Waiting | ChangeProgress::Checked | ChangeProgress::Started | ChangeProgress::Made { .. } => {
+            None
+        }
     }
 }
 

@@ -2,25 +2,28 @@
 //!
 //! They were all stored as the household's, so where each came from is read from the stored conversations.
 
+mod command_files;
+mod history;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rusqlite::{OptionalExtension, Transaction};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
-use serde::Deserialize;
 use tokio::sync::Mutex;
-use u1z_core::base::{Audience, ChannelId, MatchKey, Place, Scope, StoreResult, UserId};
+use u1z_core::base::{Audience, ChannelId, Place, Scope, StoreResult, UserId};
 use u1z_core::files::Folders;
 use u1z_core::members::{Members, Viewers};
-use u1z_core::transcript::{Call, Entry};
 
 use crate::blocking;
 use crate::sqlite::Database;
 use crate::sqlite::columns::{Json, Text};
+use crate::workspace::downloads;
+use history::{History, Thing};
 
 pub struct OldThings {
     database: Arc<Database>,
@@ -28,30 +31,6 @@ pub struct OldThings {
     folders: Folders,
     /// The channels that are left to sort, once they have been read.
     unsorted: Mutex<Option<Vec<ChannelId>>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Thing {
-    /// By its key.
-    List(String),
-    Event(i64),
-    /// Relative to `doc/`.
-    File(PathBuf),
-}
-
-/// Where a thing first appeared, and the places that used it since.
-struct History {
-    made_in: Scope,
-    used_in: Vec<Scope>,
-    shared_on_purpose: bool,
-}
-
-/// What the `list` and `calendar` tools were given.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Arguments {
-    name: Option<String>,
-    shared: Option<bool>,
 }
 
 impl OldThings {
@@ -72,10 +51,11 @@ impl OldThings {
         let known = self.members.channels();
         let is_learnt = |channel: &ChannelId| known.0.get(channel).is_some_and(|it| it.viewers != Viewers::Unknown);
         let learnt: Vec<_> = unsorted.iter().copied().filter(is_learnt).collect();
-        let closed: Vec<_> = learnt.iter().filter(|id| known.audience_of(**id) != Audience::Household).collect();
+        let closed: Vec<_> =
+            learnt.iter().copied().filter(|id| known.audience_of(*id) != Audience::Household).collect();
         if !closed.is_empty() {
-            let histories = self.database.read(histories).await?;
-            for &channel in closed {
+            let histories = self.histories(closed.clone()).await?;
+            for channel in closed {
                 self.hand_over(channel, &histories).await?;
             }
         }
@@ -85,6 +65,20 @@ impl OldThings {
             unsorted.retain(|other| *other != channel);
         }
         Ok(())
+    }
+
+    async fn histories(&self, closed: Vec<ChannelId>) -> StoreResult<BTreeMap<Thing, History>> {
+        let folder = self.folders.documents();
+        let documents = blocking(move || command_files::documents(&folder)).await;
+        self.database
+            .read(move |tx| {
+                let mut made = Vec::new();
+                for scope in closed.into_iter().map(Scope::Channel) {
+                    made.extend(command_files::made_in(tx, scope, &documents)?.into_iter().map(|path| (path, scope)));
+                }
+                history::histories(tx, made)
+            })
+            .await
     }
 
     async fn hand_over(&self, channel: ChannelId, histories: &BTreeMap<Thing, History>) -> StoreResult<()> {
@@ -97,9 +91,9 @@ impl OldThings {
             };
             (audience, folder) = (Audience::Member(member), self.folders.working(Scope::Member(member)));
         }
-        let sees_it = |user: &Scope| {
-            let place = Place { scope: *user, ..Place::shared(channel, None) };
-            *user == scope || self.members.visible_from(&place).includes(audience)
+        let sees_it = |used_in: &Scope| {
+            let place = Place { scope: *used_in, ..Place::shared(channel, None) };
+            *used_in == scope || self.members.visible_from(&place).includes(audience)
         };
         let is_its_own = |history: &History| {
             history.made_in == scope && !history.shared_on_purpose && history.used_in.iter().all(sees_it)
@@ -107,8 +101,8 @@ impl OldThings {
         let things: Vec<_> =
             histories.iter().filter(|(_, it)| is_its_own(it)).map(|(thing, _)| thing.clone()).collect();
 
-        let (documents, files) = (self.folders.documents(), things.clone());
-        blocking(move || move_files(&files, &documents, &folder)).await;
+        let (folders, files) = (self.folders.clone(), things.clone());
+        blocking(move || move_files(&files, &folders, &folder)).await;
         self.database.write(move |tx| change_audience(tx, channel, &things, audience)).await
     }
 }
@@ -124,104 +118,27 @@ fn last_speaker(tx: &Transaction, scope: Scope) -> rusqlite::Result<Option<Json<
     tx.query_row(query, [Text(scope)], |row| row.get(0)).optional()
 }
 
-/// One pass over every call, result and attachment, oldest first.
-fn histories(tx: &Transaction) -> rusqlite::Result<BTreeMap<Thing, History>> {
-    let mut query = tx.prepare(
-        r#"SELECT scope, content FROM conversation_messages CROSS JOIN conversations ON conversations.id = conversation_id
-           WHERE instr(content, '"calls":') OR instr(content, '"text":"Added: ') OR instr(content, '"text":"Created /')
-              OR instr(content, '"text":"A file was sent')
-           ORDER BY conversation_messages.id"#,
-    )?;
-    let mut histories = BTreeMap::new();
-    let mut last_calls: BTreeMap<Scope, Vec<Call>> = BTreeMap::new();
-    for row in query.query_map([], |row| <(Text<Scope>, Json<Entry>)>::try_from(row))? {
-        let (Text(scope), Json(entry)) = row?;
-        let mut things = Vec::new();
-        match entry {
-            Entry::Reply(reply) => {
-                things.extend(reply.calls.iter().filter_map(list_of));
-                things.extend(
-                    histories.keys().filter(|it| is_named(it, &reply.calls)).map(|it| (Thing::clone(it), false)),
-                );
-                last_calls.insert(scope, reply.calls);
-            }
-            Entry::Result(result) => {
-                let call = last_calls.get(&scope).and_then(|calls| calls.iter().find(|call| call.id == result.call));
-                match call.map(|call| (call.name.as_str(), arguments(call))) {
-                    Some(("calendar", given)) => {
-                        things.extend(event_in(&result.text).zip(Some(given.shared == Some(true))))
-                    }
-                    Some(("text_editor", _)) => things.extend(file_in(&result.text).zip(Some(false))),
-                    _ => {}
-                }
-            }
-            Entry::OutsideContent { text, .. } => things.extend(file_in(&text).zip(Some(false))),
-            _ => {}
-        }
-        for (thing, shared) in things {
-            let new = || History { made_in: scope, used_in: Vec::new(), shared_on_purpose: false };
-            let history = histories.entry(thing).or_insert_with(new);
-            history.shared_on_purpose |= shared;
-            if !history.used_in.contains(&scope) {
-                history.used_in.push(scope);
-            }
-        }
-    }
-    Ok(histories)
-}
-
-fn arguments(call: &Call) -> Arguments {
-    serde_json::from_str(&call.arguments).unwrap_or_default()
-}
-
-/// With whether it was shared on purpose, as the shopping list always is.
-fn list_of(call: &Call) -> Option<(Thing, bool)> {
-    let Arguments { name, shared } = Some(call).filter(|call| call.name == "list").map(arguments)?;
-    let key = MatchKey::of(&name?);
-    let shared = shared == Some(true) || key == MatchKey::of("장보기");
-    Some((Thing::List(key.0), shared))
-}
-
-/// From `Added: Mon 2027-03-01 12:00-13:00 점심 (the family's; id 2)`.
-fn event_in(result: &str) -> Option<Thing> {
-    let (_, rest) = result.lines().next()?.rsplit_once("(the family's; id ")?;
-    rest.split([')', ';']).next()?.parse().ok().map(Thing::Event)
-}
-
-/// From `Created /h/doc/a.md.`, `A file was sent, and saved as /h/doc/inbox/a.pdf`, or `… It is at /h/doc/inbox/a.hwp. The …`.
-fn file_in(text: &str) -> Option<Thing> {
-    let line = text.lines().next()?;
-    let line = line.split_once(". The sender has been told").map_or(line, |(start, _)| start);
-    let line = if line.starts_with("Created ") { line.strip_suffix('.')? } else { line };
-    let (_, path) = line.split_once("/doc/").filter(|(home, _)| !home.contains("/private/"))?;
-    Some(Thing::File(path.into()))
-}
-
-fn is_named(thing: &Thing, calls: &[Call]) -> bool {
-    let Thing::File(path) = thing else { return false };
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    calls.iter().any(|call| call.arguments.contains(&*name))
-}
-
 /// A file that cannot be moved stays, since the rest should not wait for it for ever.
-fn move_files(things: &[Thing], from: &Path, to: &Path) {
+fn move_files(things: &[Thing], folders: &Folders, to: &Path) {
     for thing in things {
         let Thing::File(path) = thing else { continue };
-        if let Err(error) = move_file(from, path, to)
+        if let Err(error) = move_file(folders, path, to)
             && error.kind() != io::ErrorKind::NotFound
         {
-            tracing::warn!("a closed channel's file stays in {}: {error}", from.display());
+            tracing::warn!("a closed channel's file stays in doc/: {error}");
         }
     }
 }
 
-fn move_file(from: &Path, path: &Path, to: &Path) -> io::Result<()> {
+fn move_file(folders: &Folders, path: &Path, to: &Path) -> io::Result<()> {
+    let from = folders.documents();
     let (old, new) = (from.join(path), to.join(path));
     // A link on the way could lead into someone else's folder.
     if fs::canonicalize(&old)? != fs::canonicalize(from)?.join(path) || !old.is_file() {
         return Ok(());
     }
     fs::DirBuilder::new().recursive(true).mode(0o700).create(new.parent().unwrap_or(to))?;
+    downloads::carry_over(&folders.home, &old, &new)?;
     Ok(renameat_with(CWD, &old, CWD, &new, RenameFlags::NOREPLACE)?)
 }
 
