@@ -6,6 +6,9 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 
+use super::errors::is_disk_fault;
+use super::free_pages;
+
 const MIGRATIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../migrations");
 
 /// The number of the last migration.
@@ -13,20 +16,28 @@ pub const FORMAT_VERSION: u32 = MIGRATIONS.entries().len() as u32;
 
 /// The formats in which an ended conversation kept its prompt and tools.
 const WITH_ENDED_PROMPTS: RangeInclusive<u32> = 2..=9;
-/// So many prompts are dropped in a transaction, which keeps its log to a few hundred KB.
-const PROMPTS_AT_ONCE: i64 = 64;
+/// So many prompts are dropped in a transaction, which keeps its log to about 100 KB.
+const PROMPTS_AT_ONCE: i64 = 16;
 
 pub fn version(connection: &Connection) -> rusqlite::Result<u32> {
     connection.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
-/// Copies the database to `<path>.v<version>.bak`, then runs the missing migrations, all or none.
+/// Copies the database to `<path>.v<version>.bak` if there is room, then runs the missing migrations, all or none.
 pub fn upgrade(connection: &mut Connection, path: &Path) -> rusqlite::Result<()> {
     let old = version(connection)?;
+    let mut has_room = true;
     if WITH_ENDED_PROMPTS.contains(&old) {
         drop_ended_prompts(connection)?;
+        has_room = vacuum(connection)?;
     }
-    if (1..FORMAT_VERSION).contains(&old) {
+    if !has_room {
+        free_pages::give_back(connection, path)?;
+        has_room = vacuum(connection)?;
+    }
+    if !has_room {
+        tracing::warn!("{} is upgraded with no copy of it, since its disk is nearly full", path.display());
+    } else if (1..FORMAT_VERSION).contains(&old) {
         connection.backup(MAIN_DB, path.with_added_extension(format!("v{old}.bak")), None::<fn(_)>)?;
     }
     let tx = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -44,9 +55,9 @@ pub fn upgrade(connection: &mut Connection, path: &Path) -> rusqlite::Result<()>
 /// Those prompts are nearly all of an old database, and nothing ever read them. They go before the copy is made,
 /// so that an upgrade needs room only for what is kept. The file stays in its old format, and this can be repeated.
 fn drop_ended_prompts(connection: &mut Connection) -> rusqlite::Result<()> {
-    // Zeroing the freed pages would write them all to the log. `VACUUM` cuts them off the file instead.
+    // Zeroing the freed pages would write them all twice. They are cut off the file, or made holes, instead.
     let secure_delete: bool = connection.pragma_query_value(None, "secure_delete", |row| row.get(0))?;
-    connection.pragma_update(None, "secure_delete", false)?;
+    connection.pragma_update(None, "secure_delete", "FAST")?;
     let last: i64 = connection.query_row("SELECT coalesce(max(id), 0) FROM conversations", [], |row| row.get(0))?;
     for first in (0..=last).step_by(PROMPTS_AT_ONCE as usize) {
         let tx = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -58,6 +69,16 @@ fn drop_ended_prompts(connection: &mut Connection) -> rusqlite::Result<()> {
         tx.commit()?;
         connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
     }
-    connection.pragma_update(None, "secure_delete", secure_delete)?;
-    connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+    connection.pragma_update(None, "secure_delete", secure_delete)
+}
+
+/// Shrinks the file, and says whether there was room for that: twice what it keeps.
+fn vacuum(connection: &Connection) -> rusqlite::Result<bool> {
+    let has_room = match connection.execute_batch("VACUUM") {
+        Ok(()) => true,
+        Err(error) if is_disk_fault(&error) => false,
+        Err(error) => return Err(error),
+    };
+    connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+    Ok(has_room)
 }

@@ -8,6 +8,7 @@ mod conversations;
 mod database;
 mod discord;
 mod errors;
+mod free_pages;
 mod handover;
 mod health;
 mod inbox;

@@ -24,7 +24,9 @@ fn write_format_9(home: &Home) {
             FROM up;
         INSERT INTO conversation_messages (conversation_id, role, content, created_at)
             VALUES (1, 'user', '{"kind":"message","id":1,"author":{"id":0,"name":"나"},"text":"보일러 고쳤어"}', 0);"#;
-    database.execute_batch(&format!("BEGIN; {schema} {rows} PRAGMA user_version = 9; COMMIT;")).unwrap();
+    database
+        .execute_batch(&format!("PRAGMA secure_delete = ON; BEGIN; {schema} {rows} PRAGMA user_version = 9; COMMIT;"))
+        .unwrap();
     database.execute_batch("PRAGMA journal_mode = WAL").unwrap();
 }
 
@@ -60,17 +62,20 @@ mod sandboxed {
 
     use super::*;
 
-    #[test]
-    fn an_old_home_is_upgraded_on_a_card_that_has_no_room_for_a_copy_of_it() {
-        let home = Home::new();
-        write_format_9(&home);
+    /// Upgrades a database with 15 MB of prompts and `said_mb` of talk, with 1 MB free for temporary files too.
+    /// Gives the KB that the home then takes. The card's files are left in `after`.
+    fn upgrade_on_a_full_card(home: &Home, said_mb: i64) -> u64 {
+        write_format_9(home);
+        let talk = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < ?1 * 10)
+            INSERT INTO conversation_messages (conversation_id, role, content, created_at)
+            SELECT 2, 'tool', json_object('kind', 'result', 'call', 'a', 'text', printf('%.100000c', 'x')), 0 FROM up";
+        rusqlite::Connection::open(home.path(DATABASE)).unwrap().execute(talk, [said_mb]).unwrap();
         let old = home.outside("old.db");
         fs::rename(home.path(DATABASE), &old).unwrap();
-        // About 15 MB of database, and 2 MB beside it, for temporary files too.
-        let card_kb = fs::metadata(&old).unwrap().len() / 1024 + 2048;
+        let card_kb = fs::metadata(&old).unwrap().len() / 1024 + 1024;
         let script = format!(
             r#"mount -t tmpfs -o size={card_kb}k tmpfs "$U1Z_HOME" && cd "$U1Z_HOME" && mkdir .u1z && cp "$0" {DATABASE} &&
-               SQLITE_TMPDIR="$U1Z_HOME" "$@" && du -sk ."#
+               SQLITE_TMPDIR="$U1Z_HOME" "$@" && cp -r .u1z "${{0%/*}}/after" && du -sk ."#
         );
         let search = home.command(&["search", "보일러", "--member", "0"]);
         let mut on_card = Command::new("unshare");
@@ -79,7 +84,26 @@ mod sandboxed {
         let ran = on_card.output().unwrap();
         let said = String::from_utf8_lossy(&ran.stdout);
         assert!(ran.status.success() && said.contains("보일러 고쳤어"), "{ran:?}");
-        let used_kb: u64 = said.lines().last().unwrap().trim_end_matches(['.', '\t']).parse().unwrap();
-        assert!(used_kb < 2048, "{used_kb}");
+        said.lines().last().unwrap().trim_end_matches(['.', '\t']).parse().unwrap()
+    }
+
+    #[test]
+    fn an_old_home_is_upgraded_whole_on_a_full_card_and_gives_its_space_back() {
+        for (said_mb, is_copied) in [(3, true), (12, false)] {
+            let home = Home::new();
+            let used_kb = upgrade_on_a_full_card(&home, said_mb);
+            let copies = if is_copied { 2 } else { 1 };
+            assert!(used_kb.cast_signed() < (copies * said_mb + 2) * 1024, "{used_kb} KB for {said_mb} MB");
+            assert_eq!(home.outside("after/u1z.db.v9.bak").exists(), is_copied);
+
+            let file = home.outside("after/u1z.db");
+            // Only the running conversation's prompt is left, in which forgetting can find a secret.
+            let of_prompts = fs::read(&file).unwrap().chunks(16).filter(|bytes| *bytes == [b'.'; 16]).count() * 16;
+            assert!(of_prompts <= 100_000, "{of_prompts}");
+            let whole = "SELECT integrity_check, sum(length(content ->> 'text') = 100000)
+                FROM pragma_integrity_check, conversation_messages";
+            let found = rusqlite::Connection::open(file).unwrap().query_row(whole, [], |row| row.try_into());
+            assert_eq!(found, Ok(("ok".to_owned(), said_mb * 10)));
+        }
     }
 }
