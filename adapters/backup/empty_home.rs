@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::contents::{DATABASE, STATE, is_left_out};
-use super::database;
 use super::label::is_archive;
+use super::{database, former_folders};
 use crate::home::locks;
 use crate::sqlite::HOME_ID;
 
@@ -37,8 +37,10 @@ impl<'a> EmptyHome<'a> {
 
     /// Removes what would stand in the backup's way. Settings that were changed, as by `u1z init`, get another name.
     pub fn clear(&self) -> io::Result<()> {
-        let id = Path::new(STATE).join(HOME_ID);
-        for file in [id].iter().chain(&sqlite_files(DATABASE)).chain(&sqlite_files(INDEX)).chain(self.defaults) {
+        let made_by_a_start = [Path::new(STATE).join(HOME_ID), former_folders::LIST.into()];
+        for file in
+            made_by_a_start.iter().chain(&sqlite_files(DATABASE)).chain(&sqlite_files(INDEX)).chain(self.defaults)
+        {
             unless_missing(fs::remove_file(self.home.join(file)))?;
         }
         let config = self.home.join(CONFIG);
@@ -55,7 +57,7 @@ impl<'a> EmptyHome<'a> {
         if database.exists() && !database::is_unused(&database) {
             return Some(database);
         }
-        let written_by_u1z = [PathBuf::from(CONFIG), Path::new(STATE).join(HOME_ID)];
+        let written_by_u1z = [PathBuf::from(CONFIG), Path::new(STATE).join(HOME_ID), former_folders::LIST.into()];
         let is_own = |path: &Path| is_left_out(path) || written_by_u1z.iter().chain(self.defaults).any(|it| it == path);
         let entries = WalkDir::new(self.home).min_depth(1).into_iter();
         let others = entries.filter_entry(|entry| !entry.path().strip_prefix(self.home).is_ok_and(is_own)).flatten();

@@ -4,6 +4,7 @@ mod archive;
 mod contents;
 mod database;
 mod empty_home;
+mod former_folders;
 mod free_space;
 mod label;
 mod nightly;
@@ -18,6 +19,8 @@ mod unpack;
 
 pub use archive::{Written, write};
 pub use contents::Contents;
+pub use former_folders::remember_folder;
+pub(crate) use former_folders::remembered_folders;
 pub use nightly::NightlyBackup;
 pub use restic::Snapshot;
 pub use restore::{restore, restore_database};

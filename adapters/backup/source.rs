@@ -45,9 +45,8 @@ impl BackupFolder {
     pub fn open(named: &Path, path: &OsStr) -> io::Result<Self> {
         let mut folders = [named.into(), named.join(BACKUPS_ON_A_DISK), named.join(DEFAULT_FOLDER)].into_iter();
         as_caller(|| {
-            let has_repository = |folder: &Path| folder.join(REPOSITORY).is_dir();
-            let has_backups = |folder: &PathBuf| has_repository(folder) || !nightly_archives(folder).is_empty();
-            let folder = folders.find(has_backups).ok_or_else(|| io::Error::other("it holds no nightly backup"))?;
+            let folder = folders.find(|folder: &PathBuf| holds_backups(folder));
+            let folder = folder.ok_or_else(|| io::Error::other("it holds no nightly backup"))?;
             let repository =
                 has_repository(&folder).then(|| Repository::at(folder.join(REPOSITORY), path)).transpose()?;
             let snapshots = repository.as_ref().map(Repository::snapshots).transpose()?.unwrap_or_default();
@@ -75,6 +74,14 @@ impl BackupFolder {
         let archive = believable.filter(|_| number.is_none()).map(|(_, file)| Source::Archive(file.clone()));
         archive.ok_or_else(|| io::Error::other("it has no such backup; see --list"))
     }
+}
+
+pub(super) fn holds_backups(folder: &Path) -> bool {
+    has_repository(folder) || !nightly_archives(folder).is_empty()
+}
+
+fn has_repository(folder: &Path) -> bool {
+    folder.join(REPOSITORY).is_dir()
 }
 
 /// By night.

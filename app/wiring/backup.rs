@@ -1,6 +1,6 @@
 //! Nightly backups.
 
-use u1z_adapters::backup::{Contents, NightlyBackup};
+use u1z_adapters::backup::{Contents, NightlyBackup, remember_folder};
 
 use super::{Base, Features};
 use crate::settings::Settings;
@@ -15,6 +15,9 @@ pub fn wire(base: &Base, features: &mut Features) {
         settings: base.settings.config.backup.clone(),
         programs: base.settings.env.path().into(),
     };
+    if let Err(error) = remember_folder(&nightly.contents) {
+        tracing::warn!("{error}");
+    }
     if nightly.settings.keep > 0 {
         let (clock, outbox, members) = (base.clock.clone(), base.outbox.clone(), base.members.clone());
         let (zone, words) = (base.zone, base.words);

@@ -64,3 +64,19 @@ fn an_unplugged_disk_is_reported_and_works_once_it_is_back() {
     home.write(home.outside("usb/a.jpg"), "");
     assert_eq!(bash(&home, &list), "a.jpg\n[exit code 0]");
 }
+
+#[test]
+fn backups_stay_hidden_after_the_setting_has_changed_and_until_they_are_gone() {
+    let home = Home::new();
+    let settings = |folder| format!("folders = ['~/usb']\n[backup]\nfolder = '~/usb/{folder}'");
+    home.write("../usb/old/restic/config", "비밀");
+    home.config(&settings("old"));
+    home.chat("안녕");
+    home.config(&settings("new"));
+    let read_all = format!("find {} -type f -exec cat {{}} +", home.outside("usb").display());
+    assert_eq!(bash(&home, &read_all), "[exit code 0]");
+
+    fs::remove_dir_all(home.outside("usb/old/restic")).unwrap();
+    home.write("../usb/old/note", "메모");
+    assert_eq!(bash(&home, &read_all), "메모\n[exit code 0]");
+}
