@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,6 +13,7 @@ use secrecy::ExposeSecret;
 use serde::Deserialize;
 use u1z_core::attachments::INBOX;
 use u1z_core::base::{Caller, Lifecycle, Place, TurnOutcome, lock};
+use u1z_core::files::{Folder, FolderKind};
 use u1z_core::secrets::Vault;
 use u1z_core::shell::NetworkRules;
 use u1z_core::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError, ToolResult};
@@ -20,16 +22,19 @@ use super::capture::Capture;
 use super::inside::{Program, TrashRules};
 use super::limits::Allowance;
 use super::outcome::Outcome;
+use super::running::{EndOnDrop, Running};
 use super::sandbox_mounts::SHELL_PATH;
-use super::{Bubblewrap, Limits, Proxy, Sandbox, SandboxMounts};
+use super::{Bubblewrap, Limits, Proxy, Sandbox, SandboxHandles, SandboxMounts};
 use crate::blocking;
-use crate::workspace::{FileHistory, Layout, Names, TaintWatcher, Workspace};
+use crate::workspace::{FileHistory, Layout, Names, TaintWatcher, Workspace, serve_renames};
 
 const LONGEST_TIMEOUT: u64 = 6 * 60 * 60;
 /// Linux's limit on one argument.
 const LONGEST_COMMAND: usize = 128 << 10;
 /// For what comes before and after the command: reading passwords, and ending its processes.
 const MARGIN: Duration = Duration::from_secs(60);
+const NEARLY_FULL: &str =
+    "The disk is nearly full, so no file can be written. Tell the member; rm --for-good in .trash frees space.";
 const READ_ONLY: &str = "Only this conversation's folders and /tmp are writable. Change skills with text_editor.";
 const READ_ONLY_FOR_A_CHILD: &str = "The family's folders are read-only for a child. \
     text_editor can add a file, or ask an adult to change or delete one.";
@@ -55,11 +60,13 @@ pub struct Args {
     secrets: Vec<String>,
 }
 
-/// A command's sandbox. If the call is dropped, as by `/stop`, what it had changed can still be undone.
-struct Running {
-    sandbox: Option<Sandbox>,
-    history: Arc<FileHistory>,
-    caller: Caller,
+/// How things stand just before a command.
+struct Survey {
+    layout: Layout,
+    /// Those of the layout's folders that the command may not change.
+    read_only: Vec<PathBuf>,
+    allowance: Allowance,
+    taint_watcher: TaintWatcher,
 }
 
 #[async_trait]
@@ -83,29 +90,23 @@ impl Tool for Bash {
         }
         let secrets = self.secrets(caller, &args.secrets).await?;
         let failed = |error| ToolError(format!("The command was not run: {error}"));
-        let (layout, allowance, taint_watcher) = self.survey(caller).await.map_err(failed)?;
-        let read_only = layout.shown.iter().filter(|folder| self.workspace.folders().is_read_only(folder, caller));
-        let read_only: Vec<_> = read_only.map(|folder| folder.path.as_path()).collect();
-        let sandbox_mounts = SandboxMounts::shell(&layout, &read_only);
-        let mut program = self.program(&args.command, &layout, secrets);
-        allowance.bind(&mut program);
-        let mut notes = layout.warnings_for(&args.command);
-        if allowance.is_disk_nearly_full() {
-            notes.push(
-                "The disk is nearly full, so no file can be written. Tell the member; rm --for-good in .trash frees space."
-                    .into(),
-            );
+        let survey = self.survey(caller).await.map_err(failed)?;
+        let mut program = self.program(&args.command, &survey.layout, secrets);
+        survey.allowance.bind(&mut program);
+        let mut notes = survey.layout.warnings_for(&args.command);
+        if survey.allowance.is_disk_nearly_full() {
+            notes.push(NEARLY_FULL.into());
         }
-        let outcome = self.run(caller, &sandbox_mounts, &program, allowance, permit, &args).await.map_err(failed)?;
+        let is_child = survey.layout.shown.iter().any(|folder| self.workspace.folders().is_read_only(folder, caller));
+        let outcome = self.run(caller, survey, &program, permit, &args).await.map_err(failed)?;
         if outcome.stderr.contains("Read-only file system") {
-            notes.push(if read_only.is_empty() { READ_ONLY } else { READ_ONLY_FOR_A_CHILD }.into());
+            notes.push(if is_child { READ_ONLY_FOR_A_CHILD } else { READ_ONLY }.into());
         }
         let text = outcome.describe(notes);
         // Strangers choose the names of their files too, which are listed without being opened.
         let lists_sent_files = args.command.contains(INBOX) || text.contains(&format!("{INBOX}/"));
-        let used_network = outcome.traffic.connected;
-        let outside = blocking(move || taint_watcher.report(&args.command, used_network)).await || lists_sent_files;
-        let changes = outcome.report.map(|report| report.changes).unwrap_or_default();
+        let outside = outcome.ended.read_outside_content || lists_sent_files;
+        let changes = outcome.ended.report.map(|report| report.changes).unwrap_or_default();
         let receipt = self.history.record(caller, changes, if outside { Names::Counted } else { Names::Shown }).await;
         Ok(Output { outside, receipt, ..text.into() })
     }
@@ -144,12 +145,17 @@ impl Bash {
         Ok(variables)
     }
 
-    async fn survey(&self, caller: &Caller) -> io::Result<(Layout, Allowance, TaintWatcher)> {
+    async fn survey(&self, caller: &Caller) -> io::Result<Survey> {
         let (workspace, limits, caller) = (self.workspace.clone(), self.limits.clone(), caller.clone());
         blocking(move || {
             let layout = workspace.layout(&caller)?;
+            let is_read_only = |folder: &&Folder| {
+                matches!(folder.kind, FolderKind::Skills | FolderKind::Output)
+                    || workspace.folders().is_read_only(folder, &caller)
+            };
+            let read_only = layout.shown.iter().filter(is_read_only).map(|folder| folder.path.clone()).collect();
             let (allowance, taint_watcher) = (limits.allowance(&layout)?, TaintWatcher::post(&layout)?);
-            Ok((layout, allowance, taint_watcher))
+            Ok(Survey { layout, read_only, allowance, taint_watcher })
         })
         .await
     }
@@ -186,25 +192,21 @@ impl Bash {
     async fn run(
         &self,
         caller: &Caller,
-        sandbox_mounts: &SandboxMounts,
+        Survey { layout, read_only, allowance, taint_watcher }: Survey,
         program: &Program,
-        allowance: Allowance,
         permit: &dyn Permit,
         args: &Args,
     ) -> io::Result<Outcome> {
-        let spare = lock(&self.spare).take().filter(|(built, _)| built == sandbox_mounts);
-        let mut sandbox =
-            spare.map_or_else(|| self.bubblewrap.start(sandbox_mounts, Stdio::null()), |(_, spare)| Ok(spare))?;
-        let handles = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
-        let next = self.bubblewrap.start(sandbox_mounts, Stdio::null());
-        *lock(&self.spare) = next.ok().map(|next| (sandbox_mounts.clone(), next));
+        let (mut sandbox, handles) = self.start(SandboxMounts::shell(&layout, &read_only), program).await?;
         let pipes = sandbox.child.stdout.take().zip(sandbox.child.stderr.take());
         let (mut out, mut err) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        let mut running = Running { sandbox: None, history: self.history.clone(), caller: caller.clone() };
-        let sandbox = running.sandbox.insert(sandbox);
+        // It ends with the sandbox. If it fails, programs copy what they move.
+        tokio::task::spawn_blocking(move || serve_renames(&handles.renames, layout, &read_only));
+        let proxy = Proxy::serve(handles.proxy, self.rules.clone());
+        let mut guard = EndOnDrop { running: None, history: self.history.clone(), caller: caller.clone() };
+        let Running { sandbox, proxy, .. } = guard.running.insert(Running { sandbox, proxy, taint_watcher });
 
         let (mut stdout, mut stderr) = (Capture::keeping(9_000_000), Capture::keeping(800_000));
-        let mut proxy = Proxy::serve(handles.proxy, self.rules.clone());
         let timeout = self.timeout(args);
         let stopped = tokio::select! {
             biased;
@@ -214,22 +216,22 @@ impl Bash {
             _ = sandbox.ended() => None,
             Err(endless) = async { tokio::try_join!(stdout.fill(&mut out), stderr.fill(&mut err)) } => Some(endless),
         };
-        let report = running.sandbox.take().ok_or(io::ErrorKind::BrokenPipe)?.finish().await;
+        let ended = guard.running.take().ok_or(io::ErrorKind::BrokenPipe)?.end().await;
         stdout.drain(out);
         stderr.drain(err);
-        let (stdout, stderr) = (stdout.into_text(), stderr.into_text());
-        Ok(Outcome { stdout, stderr, stopped, report, traffic: proxy.take_traffic() })
+        Ok(Outcome { stdout: stdout.into_text(), stderr: stderr.into_text(), stopped, ended })
     }
-}
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        let (Some(sandbox), Ok(runtime)) = (self.sandbox.take(), tokio::runtime::Handle::try_current()) else { return };
-        let (history, caller) = (self.history.clone(), self.caller.clone());
-        runtime.spawn(async move {
-            if let Ok(report) = sandbox.finish().await {
-                history.record(&caller, report.changes, Names::Counted).await;
-            }
-        });
+    /// Starts `program` in the spare sandbox, if that has these mounts, and begins to set up the next.
+    async fn start(&self, mounts: SandboxMounts, program: &Program) -> io::Result<(Sandbox, SandboxHandles)> {
+        let spare = lock(&self.spare).take().filter(|(built, _)| *built == mounts);
+        let mut sandbox = match spare {
+            Some((_, spare)) => spare,
+            None => self.bubblewrap.start(&mounts, Stdio::null())?,
+        };
+        let handles = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
+        let next = self.bubblewrap.start(&mounts, Stdio::null());
+        *lock(&self.spare) = next.ok().map(|next| (mounts, next));
+        Ok((sandbox, handles))
     }
 }

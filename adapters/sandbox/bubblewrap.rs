@@ -51,6 +51,8 @@ pub struct SandboxHandles {
     pub processes: OwnedFd,
     /// Its `/tmp` and `/dev/shm`.
     pub scratch: [OwnedFd; 2],
+    /// Where its supervisor asks for renames between mounts.
+    pub renames: std::os::unix::net::UnixStream,
 }
 
 impl Bubblewrap {
@@ -164,7 +166,7 @@ impl Sandbox {
 
     async fn handles(&mut self) -> io::Result<SandboxHandles> {
         let sent = self.control.async_io(Interest::READABLE, || receive(&self.control)).await?;
-        let Ok([listener, processes, tmp, shm]) = <[OwnedFd; 4]>::try_from(sent) else {
+        let Ok([listener, processes, tmp, shm, renames]) = <[OwnedFd; 5]>::try_from(sent) else {
             let mut said = String::new();
             if let Some(mut stderr) = self.child.stderr.take() {
                 stderr.read_to_string(&mut said).await?;
@@ -174,7 +176,8 @@ impl Sandbox {
         };
         let listener = std::net::TcpListener::from(listener);
         listener.set_nonblocking(true)?;
-        Ok(SandboxHandles { proxy: TcpListener::from_std(listener)?, processes, scratch: [tmp, shm] })
+        let proxy = TcpListener::from_std(listener)?;
+        Ok(SandboxHandles { proxy, processes, scratch: [tmp, shm], renames: renames.into() })
     }
 }
 
@@ -209,7 +212,7 @@ fn prepare(passed: &[RawFd]) -> io::Result<()> {
 }
 
 fn receive(control: &UnixStream) -> io::Result<Vec<OwnedFd>> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(5))];
     let mut messages = RecvAncillaryBuffer::new(&mut space);
     recvmsg(control, &mut [IoSliceMut::new(&mut [0])], &mut messages, RecvFlags::CMSG_CLOEXEC)?;
     Ok(match messages.drain().next() {

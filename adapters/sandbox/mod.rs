@@ -8,6 +8,7 @@ pub mod inside;
 mod limits;
 mod outcome;
 mod proxy;
+mod running;
 mod sandbox_mounts;
 
 pub use bash::Bash;

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::Traffic;
-use super::inside::{Refused, Report};
+use super::inside::Refused;
+use super::running::Ended;
 use crate::workspace::changes::FileChanges;
 
 const MOST_LISTED: usize = 10;
@@ -13,23 +13,21 @@ pub struct Outcome {
     pub stderr: String,
     /// Why u1z stopped it, if it did.
     pub stopped: Option<io::Error>,
-    /// An error if the supervisor itself was killed.
-    pub report: io::Result<Report>,
-    pub traffic: Traffic,
+    pub ended: Ended,
 }
 
 impl Outcome {
     /// u1z's own notes come last, where a cut of long output spares them.
     pub fn describe(&self, mut notes: Vec<String>) -> String {
-        notes.extend(self.traffic.failures.iter().map(|failure| format!("Network: {failure}")));
-        match &self.report {
+        notes.extend(self.ended.traffic.failures.iter().map(|failure| format!("Network: {failure}")));
+        match &self.ended.report {
             Ok(report) => {
                 notes.extend(report.refused.iter().map(|refused| explain(*refused).to_owned()));
                 notes.extend(list_trashed(&report.changes));
             }
             Err(error) => notes.push(format!("Its changes are unknown ({error}). What it replaced is in .trash.")),
         }
-        match (&self.stopped, &self.report) {
+        match (&self.stopped, &self.ended.report) {
             (Some(reason), _) => notes.push(format!("Stopped, with all its processes: {reason}.")),
             (None, Ok(report)) => notes.push(format!("exit code {}", report.exit_code)),
             (None, Err(_)) => {}

@@ -1,9 +1,7 @@
 //! What a sandbox holds, as bubblewrap's arguments.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
-
-use u1z_core::files::FolderKind;
+use std::path::{Path, PathBuf};
 
 use super::inside::FOR_GOOD;
 use crate::workspace::Layout;
@@ -65,7 +63,7 @@ impl SandboxMounts {
 
     /// For commands: a scope's folders at their own paths, under a supervisor that keeps what they would destroy.
     /// `read_only` are those of the folders that this caller may not change.
-    pub(super) fn shell(layout: &Layout, read_only: &[&Path]) -> Self {
+    pub(super) fn shell(layout: &Layout, read_only: &[PathBuf]) -> Self {
         let mut sandbox_mounts = Self::bare();
         // As root, /proc/sys would be writable.
         sandbox_mounts.add(["--disable-userns", "--remount-ro", "/proc", SUPERVISED]);
@@ -95,21 +93,14 @@ impl SandboxMounts {
         self
     }
 
-    fn mount(&mut self, layout: &Layout, read_only: &[&Path]) {
+    fn mount(&mut self, layout: &Layout, read_only: &[PathBuf]) {
         // Under /tmp the home itself would be writable, and what was written there lost.
         let in_scratch = Some(&layout.home).filter(|home| home.starts_with("/tmp") && !layout.masked.contains(*home));
         let masks = layout.masked.iter().chain(in_scratch);
-        let shown = layout.shown.iter().map(|folder| {
-            let is_only_read = matches!(folder.kind, FolderKind::Skills | FolderKind::Output);
-            (
-                &folder.path,
-                Some(if is_only_read || read_only.contains(&&*folder.path) { "--ro-bind" } else { "--bind" }),
-            )
-        });
+        let bind = |is_read_only| Some(if is_read_only { "--ro-bind" } else { "--bind" });
+        let shown = layout.shown.iter().map(|folder| (&folder.path, bind(read_only.contains(&folder.path))));
         // A mount point cannot be renamed.
-        let pins = layout.pinned.iter().map(|path| {
-            (path, Some(if read_only.iter().any(|folder| path.starts_with(folder)) { "--ro-bind" } else { "--bind" }))
-        });
+        let pins = layout.pinned.iter().map(|path| (path, bind(read_only.iter().any(|top| path.starts_with(top)))));
         let mut mounts: Vec<_> = shown.chain(pins).chain(masks.clone().map(|path| (path, None))).collect();
         mounts.sort();
         for (path, bind) in mounts {

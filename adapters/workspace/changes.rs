@@ -71,6 +71,15 @@ impl FileChanges {
         self.written.iter().map(|file| &*file.path).partition(|path| replaced.contains(path))
     }
 
+    /// The written files, and where entries were moved to.
+    pub fn destinations(&self) -> impl Iterator<Item = &Path> {
+        let moved = self.steps.iter().filter_map(|step| match step {
+            Step::Moved { to, .. } | Step::Trashed { to, .. } => Some(&**to),
+            Step::MadeFolder(_) | Step::RemovedFolder(_) => None,
+        });
+        moved.chain(self.written.iter().map(|file| &*file.path))
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let in_steps = self.steps.iter().flat_map(|step| match step {
             Step::Moved { from, to } | Step::Trashed { from, to } => [Some(from), Some(to)],
@@ -83,8 +92,13 @@ impl FileChanges {
 /// Follows a move: the key `from`, and every key below it, now lie at `to`.
 pub fn move_keys<T>(by_path: &mut BTreeMap<PathBuf, T>, from: &Path, to: &Path) {
     for (old, value) in take_keys(by_path, from) {
-        by_path.insert(to.iter().chain(old.iter().skip(from.iter().count())).collect(), value);
+        by_path.insert(after_move(&old, from, to), value);
     }
+}
+
+/// Where `path`, which is `from` or lies below it, is once `from` has been moved to `to`.
+pub fn after_move(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    to.iter().chain(path.iter().skip(from.iter().count())).collect()
 }
 
 /// Removes the key `top` and every key below it.

@@ -9,6 +9,7 @@ mod history;
 mod layout;
 mod output;
 mod paths;
+mod renamer;
 mod revert;
 mod taint_watcher;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use history::{FileHistory, Names};
 pub use layout::Layout;
 pub use output::KeptOutput;
 pub(crate) use paths::MOST_LINKS;
+pub use renamer::serve_renames;
 pub use taint_watcher::TaintWatcher;
 pub use trash_sweeper::sweep_trash_daily;
 pub use view::View;

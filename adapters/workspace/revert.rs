@@ -1,13 +1,11 @@
 //! Taking changes of files back, all of them or none. It overwrites and erases nothing.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Component, Path};
+use std::path::Path;
 
-use cap_std::fs::Dir;
 use chrono::NaiveDate;
 use rustix::fs::{Mode, OFlags, openat};
 
@@ -47,7 +45,7 @@ pub fn revert(view: &View, changes: &FileChanges, today: NaiveDate) -> io::Resul
 /// `done` gets what it did, even if it fails.
 fn go_back(view: &View, changes: &FileChanges, today: NaiveDate, done: &mut Vec<Step>) -> io::Result<Reverted> {
     for Written { path, .. } in &changes.written {
-        let kept = to_trash(view, &locate(view, path, false)?.0, path, today)?;
+        let kept = to_trash(view, &view.locate(path, false)?.0, path, today)?;
         done.push(Step::Trashed { from: path.clone(), to: kept });
     }
     for step in changes.steps.iter().rev() {
@@ -76,12 +74,12 @@ fn take_back(view: &View, step: &Step) -> io::Result<Option<Step>> {
         }
         // It stays if someone has put something in it since.
         Step::MadeFolder(path) => {
-            let removed = locate(view, path, false).and_then(|(folder, name)| folder.remove_dir(name));
+            let removed = view.locate(path, false).and_then(|(folder, name)| folder.remove_dir(name));
             removed.ok().map(|()| Step::RemovedFolder(path.clone()))
         }
         Step::RemovedFolder(path) if look(view, path).is_some_and(|found| found.is_dir()) => None,
         Step::RemovedFolder(path) => {
-            let (folder, name) = locate(view, path, true)?;
+            let (folder, name) = view.locate(path, true)?;
             folder.create_dir(name)?;
             Some(Step::MadeFolder(path.clone()))
         }
@@ -95,7 +93,7 @@ fn move_entry(view: &View, from: &Path, to: &Path) -> io::Result<()> {
     if look(view, to).is_some_and(is_other) {
         return Err(ErrorKind::AlreadyExists.into());
     }
-    let ((old_folder, old_name), (new_folder, new_name)) = (locate(view, from, false)?, locate(view, to, true)?);
+    let ((old_folder, old_name), (new_folder, new_name)) = (view.locate(from, false)?, view.locate(to, true)?);
     match old_folder.rename(old_name, &new_folder, new_name) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
             trash::copy_file(&view.file(from)?, &new_folder, new_name)?;
@@ -132,13 +130,7 @@ fn carry_download_marks(view: &View, done: &[Step]) -> io::Result<()> {
 
 /// The entry itself, be it a link.
 fn look(view: &View, path: &Path) -> Option<Metadata> {
-    let (folder, name) = locate(view, path, false).ok()?;
+    let (folder, name) = view.locate(path, false).ok()?;
     let entry = openat(folder, name, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()).ok()?;
     File::from(entry).metadata().ok()
-}
-
-fn locate<'a>(view: &View, path: &'a Path, make: bool) -> io::Result<(Dir, &'a OsStr)> {
-    let is_plain = path.components().all(|part| part != Component::ParentDir);
-    let (parent, name) = path.parent().zip(path.file_name()).filter(|_| is_plain).ok_or(ErrorKind::InvalidInput)?;
-    Ok((view.walk(parent, make)?, name))
 }

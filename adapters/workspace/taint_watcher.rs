@@ -11,6 +11,7 @@ use u1z_core::attachments::INBOX;
 use u1z_core::files::FolderKind;
 use walkdir::{DirEntry, WalkDir};
 
+use super::changes::FileChanges;
 use super::{Layout, downloads};
 
 /// A folder's disk and number, which it keeps when it is moved.
@@ -55,7 +56,8 @@ impl TaintWatcher {
     }
 
     /// Whether the command, now over, has read outside content. If so, what it wrote is noted as such. It blocks.
-    pub fn report(mut self, command: &str, used_network: bool) -> bool {
+    /// `changes` are `None` if they are unknown.
+    pub fn report(mut self, changes: Option<&FileChanges>, used_network: bool) -> bool {
         let mut watches = self.watches.take();
         let opened = |watches: &mut io::Result<Watches>| watches.as_mut().ok().is_none_or(|it| self.was_opened(it));
         let outside = used_network || watches.as_mut().is_some_and(opened);
@@ -65,7 +67,7 @@ impl TaintWatcher {
         }
         self.folders.retain(|was, path| identity(path) != Some(*was));
         if outside || !self.folders.is_empty() {
-            let left = self.files(command).filter(|file| outside && self.is_new(file) || self.was_carried(file));
+            let left = self.files(changes).filter(|file| outside && self.is_new(file) || self.was_carried(file));
             let noted = downloads::add(&self.layout, left.map(DirEntry::into_path).collect());
             noted.unwrap_or_else(|error| tracing::warn!("cannot note a download: {error}"));
         }
@@ -93,15 +95,21 @@ impl TaintWatcher {
         }
     }
 
-    /// What the command may have written. An extra folder can be a whole disk, so it counts only if it is named.
-    fn files(&self, command: &str) -> impl Iterator<Item = DirEntry> {
-        let searched = self.layout.shown.iter().filter(|folder| match folder.kind {
-            FolderKind::Private | FolderKind::Documents => true,
-            FolderKind::Extra => command.contains(&*folder.path.file_name().unwrap_or_default().to_string_lossy()),
-            FolderKind::Skills | FolderKind::Output => false,
-        });
+    /// What the command may have written. An extra folder can be a whole disk, so there only its changes are searched.
+    fn files(&self, changes: Option<&FileChanges>) -> impl Iterator<Item = DirEntry> {
+        let mut walks = Vec::new();
+        for folder in &self.layout.shown {
+            match (folder.kind, changes) {
+                (FolderKind::Skills | FolderKind::Output, _) => {}
+                (FolderKind::Extra, Some(changes)) => {
+                    let changed = changes.destinations().filter(|path| path.starts_with(&folder.path));
+                    walks.extend(changed.map(|path| WalkDir::new(path).follow_root_links(false)));
+                }
+                _ => walks.push(WalkDir::new(&folder.path)),
+            }
+        }
         let is_shown = |entry: &DirEntry| !self.layout.masked.contains(entry.path());
-        let entries = searched.flat_map(move |folder| WalkDir::new(&folder.path).into_iter().filter_entry(is_shown));
+        let entries = walks.into_iter().flat_map(move |walk| walk.into_iter().filter_entry(is_shown));
         entries.flatten().filter(|entry| entry.file_type().is_file())
     }
 

@@ -127,6 +127,13 @@ impl View {
         })
     }
 
+    /// The folder that holds the entry at a resolved path, and its name there.
+    pub(super) fn locate<'a>(&self, path: &'a Path, make: bool) -> io::Result<(Dir, &'a OsStr)> {
+        let is_plain = path.components().all(|part| part != Component::ParentDir);
+        let (parent, name) = path.parent().zip(path.file_name()).filter(|_| is_plain).ok_or(ErrorKind::InvalidInput)?;
+        Ok((self.walk(parent, make)?, name))
+    }
+
     fn is_only_in(&self, path: &Path, missing: &Path) -> bool {
         let deeper = |folder: &Folder| folder.path.starts_with(missing) && path.starts_with(&folder.path);
         path.starts_with(missing) && !self.layout.shown.iter().any(deeper)

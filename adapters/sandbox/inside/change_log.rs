@@ -1,12 +1,11 @@
 //! Keeping track of what a running command has changed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ffi::OsString;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use crate::workspace::changes::{FileChanges, Step, Written, move_keys, take_keys};
+use crate::workspace::changes::{FileChanges, Step, Written, after_move, take_keys};
 
 /// What a command's own entry is. Removing or overwriting one destroys nothing that isn't kept.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,8 +24,8 @@ pub struct ChangeLog {
     steps: Vec<Option<Step>>,
     /// By where they are now. One that a failed call would have made doesn't exist.
     own: BTreeMap<PathBuf, Own>,
-    /// Where the family's files were moved to, in lower case. On a USB disk, any spelling may lead to them.
-    arrived: HashSet<OsString>,
+    /// Where the family's entries were moved to, by that path in lower case. On exFAT any spelling leads to them.
+    arrived: HashMap<String, PathBuf>,
     /// The step that trashed a file, by its place in the trash.
     step_by_kept: HashMap<PathBuf, usize>,
     /// The same by its old place, for as long as no move has led there.
@@ -35,7 +34,13 @@ pub struct ChangeLog {
 
 impl ChangeLog {
     pub fn own(&self, path: &Path) -> Option<Own> {
-        self.own.get(path).copied().filter(|_| !self.arrived.contains(&lower_case(path)))
+        self.own.get(path).copied().filter(|_| !self.may_have_arrived(path))
+    }
+
+    /// Whether something of the family's came to `path`, or to a folder above it, under another spelling.
+    fn may_have_arrived(&self, path: &Path) -> bool {
+        let is_respelled = |above: &Path| self.arrived.get(&lower_case(above)).is_some_and(|arrived| arrived != above);
+        !self.arrived.is_empty() && path.ancestors().any(is_respelled)
     }
 
     pub fn made(&mut self, path: PathBuf, own: Own) {
@@ -67,26 +72,29 @@ impl ChangeLog {
         // A failed call may have claimed a name there, which now is a file of the family's.
         take_keys(&mut self.own, &to);
         let is_own = self.own(&from).is_some();
-        move_keys(&mut self.own, &from, &to);
+        for (old, own) in take_keys(&mut self.own, &from) {
+            if !self.may_have_arrived(&old) {
+                self.own.insert(after_move(&old, &from, &to), own);
+            }
+        }
         if is_own {
             self.arrived.remove(&lower_case(&to));
             return;
         }
-        self.own.remove(&to);
-        self.arrived.insert(lower_case(&to));
+        self.arrived.insert(lower_case(&to), to.clone());
         // From now on the folders above it hold something of the family's.
         let new_folders: Vec<_> =
             to.ancestors().skip(1).take_while(|above| self.own.remove(*above).is_some()).collect();
         self.steps.extend(new_folders.into_iter().rev().map(|folder| Some(Step::MadeFolder(folder.into()))));
         self.step_by_kept.remove(&from);
-        match is_folder {
-            true => self.step_by_original.clear(),
-            false => drop(self.step_by_original.remove(&to)),
+        if is_folder {
+            self.step_by_original.clear();
+        } else {
+            self.step_by_original.remove(&to);
         }
         self.steps.push(Some(Step::Moved { from, to }));
     }
 
-    /// Call it when the command's last process has ended.
     pub fn finish(mut self) -> FileChanges {
         let mut written = Vec::new();
         for (path, own) in std::mem::take(&mut self.own) {
@@ -115,8 +123,8 @@ impl ChangeLog {
     }
 }
 
-fn lower_case(path: &Path) -> OsString {
-    path.as_os_str().to_ascii_lowercase()
+fn lower_case(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
 }
 
 /// Whether `copy` is a file with the bytes of `original`. If so, it is on its disk when this returns.

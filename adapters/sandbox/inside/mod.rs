@@ -4,11 +4,16 @@ mod change_log;
 mod file_calls;
 mod filter;
 mod guard;
+mod keeper;
+mod mover;
 mod notifications;
 mod process;
 mod program;
 mod supervisor;
+mod tops;
 
-pub use guard::{FOR_GOOD, Refused, TrashRules};
+pub use guard::FOR_GOOD;
+pub use keeper::{Refused, TrashRules};
+pub use notifications::{Notifications, Verdict};
 pub use program::{PROXY_ADDRESS, Program, start};
 pub use supervisor::{Report, supervise};

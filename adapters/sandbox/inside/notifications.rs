@@ -46,7 +46,7 @@ impl Notifications {
     }
 
     /// Waits for the next stopped call, and answers it as `judge` says.
-    pub fn answer_next(&self, judge: impl FnOnce(Process, FileCall) -> io::Result<Verdict>) -> io::Result<()> {
+    pub fn answer_next(&self, judge: impl FnOnce(&Process, FileCall) -> io::Result<Verdict>) -> io::Result<()> {
         // SAFETY: it is plain numbers, which the kernel wants zeroed.
         let mut stopped: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: the request's argument is that struct.
@@ -54,7 +54,7 @@ impl Notifications {
             return Err(io::Error::last_os_error());
         }
         let call = FileCall::decode(c_long::from(stopped.data.nr), stopped.data.args);
-        let verdict = call.map_or(Ok(Verdict::Continue), |call| judge(Process(stopped.pid), call));
+        let verdict = call.map_or(Ok(Verdict::Continue), |call| judge(&Process::new(stopped.pid), call));
         let mut response = libc::seccomp_notif_resp { id: stopped.id, val: 0, error: 0, flags: 0 };
         match verdict {
             Ok(Verdict::Continue) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,

@@ -14,7 +14,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg}
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::guard::TrashRules;
+use super::keeper::TrashRules;
 
 pub const PROXY_ADDRESS: &str = "127.0.0.1:3128";
 /// So that answering the family comes before any command.
@@ -37,27 +37,29 @@ pub struct Program {
 
 /// Waits for a [`Program`] and becomes it, with no supervisor.
 pub fn start(control: UnixStream) -> io::Result<()> {
-    let mut command = receive_program(&control)?.into_command()?;
+    let (program, _) = receive_program(&control)?;
+    let mut command = program.into_command()?;
     drop(control);
     Err(command.exec())
 }
 
 /// Hands u1z the [`SandboxHandles`](crate::sandbox::SandboxHandles), and waits for its answer, which is one line.
-/// u1z accepts on the proxy's port itself, so nothing inside has to forward.
-pub(super) fn receive_program(control: &UnixStream) -> io::Result<Program> {
+/// u1z accepts on the proxy's port itself, so nothing inside has to forward. It also gives this side of `renames`.
+pub(super) fn receive_program(control: &UnixStream) -> io::Result<(Program, UnixStream)> {
     // bubblewrap passed it on, but the program must not get it.
     rustix::io::fcntl_setfd(control, rustix::io::FdFlags::CLOEXEC)?;
     let listener = TcpListener::bind(PROXY_ADDRESS)?;
     let folders = [File::open("/proc")?, File::open("/tmp")?, File::open("/dev/shm")?];
-    let handles = [listener.as_fd(), folders[0].as_fd(), folders[1].as_fd(), folders[2].as_fd()];
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let (renames, far_end) = UnixStream::pair()?;
+    let handles = [listener.as_fd(), folders[0].as_fd(), folders[1].as_fd(), folders[2].as_fd(), far_end.as_fd()];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(5))];
     let mut messages = SendAncillaryBuffer::new(&mut space);
     messages.push(SendAncillaryMessage::ScmRights(&handles));
     sendmsg(control, &[IoSlice::new(&[0])], &mut messages, SendFlags::empty())?;
 
     let mut line = String::new();
     BufReader::new(control).read_line(&mut line)?;
-    Ok(serde_json::from_str(&line)?)
+    Ok((serde_json::from_str(&line)?, renames))
 }
 
 impl Program {

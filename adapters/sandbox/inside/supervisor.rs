@@ -12,7 +12,9 @@ use rustix::process::{DumpableBehavior, Pid, WaitOptions, set_dumpable_behavior,
 use serde::{Deserialize, Serialize};
 use u1z_core::base::lock;
 
-use super::guard::{Guard, Refused};
+use super::guard::Guard;
+use super::keeper::{Keeper, Refused};
+use super::mover::Mover;
 use super::notifications::Notifications;
 use super::program::receive_program;
 use crate::workspace::changes::FileChanges;
@@ -34,6 +36,7 @@ pub fn supervise(mut control: UnixStream) -> io::Result<()> {
     set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     let (send_notifications, notifications) = mpsc::channel();
     let (send_command, command) = mpsc::channel::<Command>();
+    // A filter binds one thread and its children, so the command gets a thread of its own to start from.
     let filtered = thread::spawn(move || {
         let _ = send_notifications.send(Notifications::install());
         command.recv().map_err(io::Error::other)?.spawn().map(|child| Pid::from_child(&child))
@@ -41,8 +44,9 @@ pub fn supervise(mut control: UnixStream) -> io::Result<()> {
     let notifications = notifications.recv().map_err(io::Error::other)?;
     let notifications = notifications.map_err(|error| io::Error::other(format!("seccomp notification: {error}")))?;
 
-    let mut program = receive_program(&control)?;
-    let guard = Arc::new(Mutex::new(Guard::new(std::mem::take(&mut program.trash))));
+    let (mut program, renames) = receive_program(&control)?;
+    let guard = Guard::new(Keeper::new(std::mem::take(&mut program.trash)), Mover::new(renames));
+    let guard = Arc::new(Mutex::new(guard));
     send_command.send(program.into_command()?).map_err(io::Error::other)?;
     let judge = guard.clone();
     thread::spawn(move || judge_all(&notifications, &judge));
@@ -54,7 +58,7 @@ pub fn supervise(mut control: UnixStream) -> io::Result<()> {
     });
 
     let exit_code = wait_for_all(first);
-    let (changes, refused) = std::mem::take(&mut *lock(&guard)).finish();
+    let (changes, refused) = lock(&guard).finish();
     control.write_all(&serde_json::to_vec(&Report { exit_code, changes, refused })?)?;
     control.shutdown(Shutdown::Write)
 }

@@ -6,6 +6,8 @@ use super::house::House;
 use super::isolated;
 use super::outside_content::asks_to_reach;
 use crate::support::discord::{GENERAL, MOM};
+use crate::support::model::Say;
+use crate::support::server::wait_for;
 
 /// Whether the call, as the first of a new conversation, counts as reading outside content.
 fn counts(house: &mut House, tool: &str, arguments: Value) -> bool {
@@ -50,5 +52,31 @@ fn a_download_counts_in_later_conversations_whichever_tool_reads_it() {
         assert!(!counts(house, "search_doc", json!({"query": "여권"})));
         assert!(!command_counts(house, "mv 여행 제주; cat 제주/짐.txt"));
         assert!(command_counts(house, "cat 제주/page.txt"));
+    });
+}
+
+#[test]
+fn a_download_counts_in_an_extra_folder_that_the_command_never_named() {
+    isolated(|house| {
+        house.home().write("../usb/메모.txt", "우유");
+        house.home().config("folders = ['~/usb']");
+        house.bash("curl -so $(echo $U1Z_HOME/../us?)/page.txt http://blog.test");
+        assert!(command_counts(house, "cat $U1Z_HOME/../us?/page.txt"));
+        assert!(!command_counts(house, "cat $U1Z_HOME/../us?/메모.txt"));
+    });
+}
+
+#[test]
+fn a_download_counts_though_its_command_was_stopped() {
+    isolated(|house| {
+        let command = "curl -so page.txt http://blog.test; touch done; sleep 600";
+        house.start();
+        house.home().model.script([Say::call("bash", json!({"command": command}))]);
+        house.server.discord.mention(MOM, GENERAL, "받아 줘");
+        let home = &house.server.home;
+        wait_for("the download", || home.path("doc/done").exists().then_some(()));
+        house.server.discord.command(MOM, GENERAL, "stop", &[]).answer();
+        wait_for("the record", || home.database().query_row("SELECT 1 FROM changes", [], |_| Ok(())).ok());
+        assert!(command_counts(house, "cat page.txt"));
     });
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -115,6 +116,8 @@ fn a_commands_own_name_is_doubted_once_a_file_has_come_there_in_other_case_as_ex
     let home = with_trips();
     bash(&home, "echo 1 > note; mv a NOTE; rm note");
     assert_eq!(trashed(&home), ["1\n"]);
+    bash(&home, "mkdir trip; echo 2 > trip/x; mv 제주 TRIP; rm trip/x");
+    assert_eq!(trashed(&home), ["1\n", "2\n"]);
 }
 
 #[test]
@@ -133,11 +136,60 @@ fn a_move_leaves_nothing_in_the_trash_even_between_folders_and_is_undone() {
 }
 
 #[test]
+fn a_move_between_two_folders_of_one_disk_copies_nothing() {
+    let home = with_trips();
+    let inode = |path: &str| fs::metadata(home.path(path)).unwrap().ino();
+    let before = [PHOTO, "부산/IMG_0001.JPG", "a"].map(|name| inode(&working(name)));
+    home.write("doc/a", "옛것");
+    let everything = family_files(&home);
+    let replace = "python3 -c 'import os, sys; os.replace(\"a\", sys.argv[1])' $U1Z_HOME/doc/a";
+    let result = bash(&home, &format!("mv 제주 부산/IMG_0001.JPG $U1Z_HOME/doc/ && {replace}"));
+    assert_says(&result, &["now in the trash", "/doc/.trash/", "[exit code 0]"]);
+    assert_eq!(["doc/제주/IMG_0001.JPG", "doc/IMG_0001.JPG", "doc/a"].map(inode), before);
+    undo(&home);
+    assert_eq!(family_files(&home), everything);
+}
+
+#[test]
+fn a_move_between_folders_leaves_no_way_back_into_the_private_one() {
+    let home = with_trips();
+    bash(&home, "mkdir out; ln a out/twin");
+    bash(&home, "mv out $U1Z_HOME/doc/; echo 비밀 >> a");
+    assert_eq!(home.read("doc/out/twin"), "2\n1\n");
+}
+
+#[test]
+fn a_command_destroys_nothing_from_within_a_folder_that_it_has_moved_away() {
+    let home = with_trips();
+    let result = bash(&home, "cd 제주; mv ~/제주 $U1Z_HOME/doc/; echo > IMG_0001.JPG; rm /proc/self/cwd/IMG_0001.JPG");
+    assert_says(&result, &["No such file"]);
+    assert_eq!(home.read("doc/제주/IMG_0001.JPG"), "제주");
+}
+
+#[test]
+fn what_a_command_may_not_change_is_not_moved_for_it() {
+    let home = Home::new();
+    home.config("folders = ['~/usb']\n[backup]\nfolder = '~/usb/old/backups'");
+    let kept = [".u1z/skills/tea/SKILL.md", "../usb/old/backups/secret"];
+    kept.iter().for_each(|path| home.write(path, "그대로"));
+    let usb = home.outside("usb").display().to_string();
+    let moves = format!("mv {usb}/old {usb}/new; mv {usb}/old ~/; mv $U1Z_HOME/.u1z/skills/tea ~/");
+    let result =
+        bash(&home, &format!("{moves}; echo > mine; mv mine $U1Z_HOME/.u1z/skills/; find ~ {usb} -name secret"));
+    assert!(!result.contains("/secret"), "{result}");
+    assert_eq!(kept.map(|path| home.read(path)), ["그대로"; 2]);
+    assert!(!home.path(".u1z/skills/mine").exists());
+}
+
+#[test]
 fn mv_puts_no_file_of_the_familys_over_another() {
     let home = with_trips();
     assert_says(&bash(&home, "mv -f 부산/* 제주/"), &["File exists", "mv never puts", "[exit code 1]"]);
     let photos = [PHOTO, "부산/IMG_0001.JPG", "제주/IMG_0002.JPG"];
     assert_eq!(photos.map(|name| home.read(working(name))), ["제주", "부산", "바다"]);
+    home.write("doc/a", "가족");
+    assert_says(&bash(&home, "mv -f a $U1Z_HOME/doc/"), &["mv never puts"]);
+    assert_eq!([home.read(working("a")), home.read("doc/a")], ["2\n1\n", "가족"]);
     assert_says(&bash(&home, "mv a nowhere/"), &["Not a directory"]);
 }
 
@@ -231,7 +283,7 @@ fn a_childs_command_changes_only_their_own_files_and_they_cannot_undo_a_parents(
     house.home.set("U1Z_MEMBERS", format!("{MOM},{CHILD}")).config(&format!("children = [{CHILD}]"));
     ["doc/a", "doc/b"].iter().for_each(|name| house.home.write(name, "가족"));
     house.start();
-    let command = "cd $U1Z_HOME/doc; rm a; echo > a; mv a ~/; echo 내 것 > ~/mine";
+    let command = "cd $U1Z_HOME/doc; rm a; echo > a; mv a ~/; echo 내 것 > ~/mine; mv ~/mine .";
     house.home.model.script([Say::call("bash", json!({"command": command})), Say::text("했어")]);
     house.ask(CHILD, "지워 줘");
     assert_says(&house.home.model.last().last_result(), &["read-only for a child"]);

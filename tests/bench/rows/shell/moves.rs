@@ -3,16 +3,19 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
+use u1z_adapters::sandbox::inside::{Notifications, Verdict};
 
 use crate::assistants::{Assistant, Step, U1z};
 use crate::inputs::noise;
 use crate::report::{Row, Table, time};
 use crate::timing::{medians, time_of};
 
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 /// Small, or copying would hide what the supervisor adds.
 const PHOTO: usize = 20_000;
 const TARGET: f64 = 1.5;
@@ -36,17 +39,19 @@ pub fn measure() -> Vec<Row> {
         ("A script that rewrites them", REWRITE, Some(COPY)),
     ];
     let row = |(name, command, copy): (&str, &str, Option<&str>)| {
-        let [small, large] = [1, 10_000].map(|photos| inside_and_outside(&u1z, photos, command, copy));
-        let cells = [small, large].map(|[inside, outside]| format!("{}; outside {}", time(inside), time(outside)));
+        let [small, large] = [1, 10_000].map(|photos| inside_outside_and_floor(&u1z, photos, command, copy));
         // One file takes no more than the start.
-        let ratio = large[0].saturating_sub(small[0]).div_duration_f64(large[1].saturating_sub(small[1]));
-        Table::Growth.row(name, cells).within("≤ 1.5 × outside, beyond the start and one copy", ratio / TARGET)
+        let [inside, outside, floor] = [0, 1, 2].map(|column| large[column].saturating_sub(small[column]));
+        let [ratio, floor] = [inside, floor].map(|time| time.div_duration_f64(outside));
+        let [small, large] = [small, large].map(|times| format!("{}; outside {}", time(times[0]), time(times[1])));
+        let large = format!("{large}: {ratio:.2} ×, where the stops alone make it {floor:.2} ×");
+        Table::Growth.row(name, [small, large]).within("≤ 1.5 × outside, beyond the start and one copy", ratio / TARGET)
     };
     cases.into_iter().map(row).collect()
 }
 
-/// The whole step, with its undo record, and the bare command.
-fn inside_and_outside(u1z: &U1z, photos: usize, command: &str, copy: Option<&str>) -> [Duration; 2] {
+/// The whole step with its undo record, the bare command, and the command under a supervisor that does nothing.
+fn inside_outside_and_floor(u1z: &U1z, photos: usize, command: &str, copy: Option<&str>) -> [Duration; 3] {
     // A name with a dot keeps the search index from reading them meanwhile.
     let folder = u1z.folder().join(".photos");
     let runs = if copy.is_some() && photos > 1 { 1 } else { RUNS };
@@ -55,10 +60,28 @@ fn inside_and_outside(u1z: &U1z, photos: usize, command: &str, copy: Option<&str
         let (inside, result) = u1z.step(u1z.call(&Step::Shell(format!("cd {} && {command}", folder.display()))));
         assert!(result.contains("[exit code 0]"), "{result}");
         assert_eq!(result.contains("in the trash"), copy.is_some(), "a move copies nothing");
-        fill(&folder, photos);
         let bare = |command| time_of(Command::new("bash").args(["-c", command]).current_dir(&folder));
-        [inside, copy.into_iter().chain([command]).map(bare).sum()]
+        fill(&folder, photos);
+        let copying = copy.map(bare).unwrap_or_default();
+        let outside = bare(command);
+        fill(&folder, photos);
+        [inside, copying + outside, copying + only_stopped(|| bare(command))]
     })
+}
+
+/// Runs `work` under the sandbox's filter, and lets each stopped call go on at once.
+fn only_stopped(work: impl FnOnce() -> Duration + Send) -> Duration {
+    let (send, receive) = mpsc::channel::<Notifications>();
+    thread::spawn(move || {
+        let calls = receive.recv().unwrap();
+        while calls.answer_next(|_, _| Ok(Verdict::Continue)).is_ok() || !calls.is_over() {}
+    });
+    let filtered = || {
+        rustix::thread::set_no_new_privs(true).unwrap();
+        send.send(Notifications::install().unwrap()).unwrap();
+        work()
+    };
+    thread::scope(|scope| scope.spawn(filtered).join().unwrap())
 }
 
 fn fill(folder: &Path, photos: usize) {
