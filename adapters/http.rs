@@ -27,10 +27,15 @@ impl Http {
 
 /// For an adapter that needs a client of its own, as with another redirect policy.
 pub fn builder() -> reqwest::ClientBuilder {
+    choose_tls_provider();
+    reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).user_agent(concat!("u1z/", env!("CARGO_PKG_VERSION")))
+}
+
+/// Before anything makes a TLS client.
+pub fn choose_tls_provider() {
     // It fails only when the provider is installed already.
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but cross-compiles to ARM with no fuss")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).user_agent(concat!("u1z/", env!("CARGO_PKG_VERSION")))
 }
 
 /// # Errors

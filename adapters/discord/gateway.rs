@@ -3,9 +3,10 @@
 //! serenity's shard cannot do this job. It identifies again as it pleases, has no time limits, never hands over a
 //! payload as it came, and does not connect at all if it dislikes one field of `READY`.
 
+use std::convert::Infallible;
 use std::time::Duration;
 
-use futures::{SinkExt, StreamExt};
+use futures::{FutureExt, SinkExt, StreamExt};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -14,10 +15,12 @@ use tokio::net::TcpStream;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tokio_tungstenite::tungstenite::Message as Frame;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::Fatal;
-use crate::http::cause;
+use crate::http::{cause, choose_tls_provider};
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_MESSAGES)
@@ -25,6 +28,8 @@ const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::MESSAGE_CONTENT);
 /// Keeps a gateway that hangs up at once from being dialled in a tight loop.
 const BETWEEN_CONNECTIONS: Duration = Duration::from_secs(1);
+/// The library's own 128 KiB would be cleared for every frame, and stay in memory.
+const READ_BUFFER_BYTES: usize = 8 * 1024;
 const HANDSHAKE_TIMED_OUT: &str = "the handshake timed out";
 
 mod opcode {
@@ -65,6 +70,21 @@ enum Disconnect {
     /// The session may go on over another.
     Resumable(String),
     Final(SessionEnd),
+}
+
+/// An open socket. Dropping it tells Discord that the session is over, unless that is to go on over another.
+struct Connection {
+    socket: Socket,
+    will_resume: bool,
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        if !self.will_resume {
+            // Without this the bot looks online for minutes after a stop. A stop does not wait for the network.
+            let _ = self.socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).now_or_never();
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -115,10 +135,24 @@ impl Session<'_> {
         }
     }
 
-    async fn follow_one_connection(&self, progress: &mut Progress) -> Result<std::convert::Infallible, Disconnect> {
+    async fn follow_one_connection(&self, progress: &mut Progress) -> Result<Infallible, Disconnect> {
         let handshake_end = Instant::now() + self.handshake_limit;
         let opened = timeout_at(handshake_end, self.open(progress)).await;
-        let (mut socket, interval) = opened.map_err(|_| lost(HANDSHAKE_TIMED_OUT))??;
+        let (socket, interval) = opened.map_err(|_| lost(HANDSHAKE_TIMED_OUT))??;
+        let mut connection = Connection { socket, will_resume: false };
+        let ended = self.follow(&mut connection.socket, interval, handshake_end, progress).await;
+        connection.will_resume = matches!(ended, Err(Disconnect::Resumable(_)));
+        ended
+    }
+
+    /// Hands on the events, and sends a heartbeat every `interval`.
+    async fn follow(
+        &self,
+        socket: &mut Socket,
+        interval: Duration,
+        handshake_end: Instant,
+        progress: &mut Progress,
+    ) -> Result<Infallible, Disconnect> {
         let mut next_heartbeat = Instant::now() + interval / 2;
         let mut awaits_ack = false;
         loop {
@@ -126,13 +160,13 @@ impl Session<'_> {
             let payload = tokio::select! {
                 // What has arrived comes first, so that a busy moment is not taken for a missed answer.
                 biased;
-                payload = receive(&mut socket) => payload?,
+                payload = receive(socket) => payload?,
                 () = sleep_until(handshake_end), if !is_up => return Err(lost(HANDSHAKE_TIMED_OUT)),
                 () = sleep_until(next_heartbeat) => {
                     if awaits_ack {
                         return Err(Disconnect::Resumable("the heartbeats stopped".into()));
                     }
-                    send(&mut socket, opcode::HEARTBEAT, json!(progress.sequence)).await?;
+                    send(socket, opcode::HEARTBEAT, json!(progress.sequence)).await?;
                     awaits_ack = true;
                     next_heartbeat = Instant::now() + interval;
                     continue;
@@ -140,9 +174,12 @@ impl Session<'_> {
             };
             match payload.op {
                 opcode::DISPATCH => self.dispatch(payload, progress),
-                opcode::HEARTBEAT => send(&mut socket, opcode::HEARTBEAT, json!(progress.sequence)).await?,
+                opcode::HEARTBEAT => send(socket, opcode::HEARTBEAT, json!(progress.sequence)).await?,
                 opcode::HEARTBEAT_ACK => awaits_ack = false,
                 opcode::RECONNECT => return Err(Disconnect::Resumable("Discord asked for a new connection".into())),
+                opcode::INVALID_SESSION if payload.data.as_deref().is_some_and(|may_resume| may_resume.get() == "true") => {
+                    return Err(Disconnect::Resumable("Discord interrupted the session".into()));
+                }
                 opcode::INVALID_SESSION => return Err(lost("Discord ended the session")),
                 _ => {}
             }
@@ -154,7 +191,10 @@ impl Session<'_> {
         let resume_url = progress.identity.as_ref().and_then(|identity| identity.resume_gateway_url.as_ref());
         let mut url = url::Url::parse(resume_url.unwrap_or(&self.url)).map_err(lost)?;
         url.set_query(Some("v=10&encoding=json"));
-        let (mut socket, _) = connect_async(url.as_str()).await.map_err(|error| lost(cause(&error)))?;
+        choose_tls_provider();
+        let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
+        let connected = connect_async_with_config(url.as_str(), Some(config), false).await;
+        let (mut socket, _) = connected.map_err(|error| lost(cause(&error)))?;
         let greeting = receive(&mut socket).await?;
         let hello = greeting.data.filter(|_| greeting.op == opcode::HELLO);
         let hello: Hello = serde_json::from_str(hello.as_deref().map_or("", RawValue::get)).map_err(lost)?;

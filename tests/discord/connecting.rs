@@ -78,6 +78,17 @@ fn a_broken_connection_is_resumed_without_an_identify() {
 }
 
 #[test]
+fn an_invalid_session_is_resumed_if_discord_says_that_it_can_be() {
+    let house = Household::running();
+    for (may_resume, handshakes) in [(true, (1, 1)), (false, (2, 1))] {
+        settle(&house);
+        house.discord.invalidate_session(may_resume);
+        assert_eq!(house.ask(MOM, "하나").text, "답: 하나");
+        assert_eq!((house.discord.identifies(), house.discord.resumes()), handshakes);
+    }
+}
+
+#[test]
 fn a_crash_loop_is_slowed_down_but_a_restart_is_not() {
     let mut house = Household::new();
     house.home.config("[discord]\nquick_connections = 3");

@@ -6,6 +6,7 @@ mod connecting;
 mod hearing;
 mod payloads;
 mod posting;
+mod tls;
 
 use crate::support::discord::MOM;
 use crate::support::household::Household;

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde_json::json;
+
 use super::Discord;
 use super::gateway::Outgoing;
 
@@ -72,6 +74,21 @@ impl Discord {
 
     pub fn close_connection(&self, code: u16) {
         self.world.change(|world| world.gateway.hang_up(Outgoing::Close(code)));
+    }
+
+    /// Sends Invalid Session, which says whether a resume would work.
+    pub fn invalidate_session(&self, may_resume: bool) {
+        let invalid_session = json!({ "op": 9, "d": may_resume }).to_string();
+        self.world.change(|world| world.gateway.send(Outgoing::Text(invalid_session)));
+    }
+
+    /// Waits until the bot has ended its session, and so shows as offline.
+    pub fn wait_signed_off(&self) {
+        self.world.wait("the bot to sign off", |world| world.gateway.session.is_none().then_some(()));
+    }
+
+    pub fn set_gateway_url(&self, url: String) {
+        self.world.change(|world| world.gateway.url = Some(url));
     }
 
     /// Breaks the connection and forgets the session, so that nothing is replayed.

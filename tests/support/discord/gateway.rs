@@ -24,6 +24,8 @@ pub struct Gateway {
     pub identifies: usize,
     pub resumes: usize,
     pub session: Option<Session>,
+    /// Where the bot is sent, if not straight here.
+    pub url: Option<String>,
     socket: Option<UnboundedSender<Outgoing>>,
 }
 
@@ -38,7 +40,13 @@ impl Gateway {
         self.socket = None;
     }
 
-    fn send(&self, frame: Outgoing) {
+    fn end_session_of(&mut self, socket: &UnboundedSender<Outgoing>) {
+        if self.socket.take_if(|current| current.same_channel(socket)).is_some() {
+            self.session = None;
+        }
+    }
+
+    pub fn send(&self, frame: Outgoing) {
         // The bot may have gone, which is its own business.
         let _ = self.socket.as_ref().map(|socket| socket.send(frame));
     }
@@ -63,6 +71,9 @@ pub async fn serve(world: Arc<Shared>, mut socket: WebSocket) {
             Some(frame) = outgoing.recv() => Some(frame),
             received = socket.recv() => match received {
                 Some(Ok(Frame::Text(text))) => world.change(|world| receive(world, &text, &sender)),
+                Some(Ok(Frame::Close(Some(CloseFrame { code: 1000 | 1001, .. })))) => {
+                    return world.change(|world| world.gateway.end_session_of(&sender));
+                }
                 Some(Ok(_)) => None,
                 _ => return,
             },

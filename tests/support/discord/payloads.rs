@@ -40,7 +40,7 @@ pub fn application(world: &World) -> Value {
 }
 
 pub fn gateway_url(world: &World) -> String {
-    format!("{}/socket", world.origin.replacen("http", "ws", 1))
+    world.gateway.url.clone().unwrap_or_else(|| format!("{}/socket", world.origin.replacen("http", "ws", 1)))
 }
 
 pub fn ready(world: &World, session: &str) -> Value {
