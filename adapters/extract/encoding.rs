@@ -5,6 +5,8 @@ use encoding_rs::{Encoding, UTF_8};
 
 /// Detection is slow, and this much settles it.
 const SAMPLE_BYTES: usize = 64 * 1024;
+/// Text in an older encoding has far more flaws than this when it is read as UTF-8.
+const LEAST_SOUND_BYTES_PER_FLAW: usize = 4;
 
 /// The text without its byte order mark.
 pub fn decode(bytes: &[u8]) -> String {
@@ -13,14 +15,24 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// For bytes that have no byte order mark.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if str::from_utf8(bytes).is_ok() {
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    if is_mostly_utf8(sample) {
         return UTF_8;
     }
-    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, false);
     // A word or two fit several encodings, and then Korea's is the likeliest.
     detector.guess(Some(b"kr"), Utf8Detection::Allow)
+}
+
+/// The detector rules UTF-8 out at the first stray byte, and would make garbage of all the rest.
+fn is_mostly_utf8(sample: &[u8]) -> bool {
+    let (mut sound_bytes, mut flaws) = (0, 0);
+    for chunk in sample.utf8_chunks() {
+        sound_bytes += chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count();
+        flaws += usize::from(!chunk.invalid().is_empty());
+    }
+    sound_bytes >= flaws * LEAST_SOUND_BYTES_PER_FLAW
 }
 
 /// A text file that is to be edited, and saved as it was.
@@ -71,8 +83,24 @@ mod tests {
     }
 
     #[test]
+    fn a_stray_byte_or_a_cut_costs_one_character_and_the_file_is_not_edited() {
+        let text = "우유와 두부를 산다".as_bytes();
+        let stray = [&text[..9], b"\xff", &text[9..]].concat();
+        let cases = [
+            (&*stray, "우유와\u{fffd} 두부를 산다"),
+            (&text[2..], "\u{fffd}유와 두부를 산다"),
+            (&text[..4], "우\u{fffd}"),
+        ];
+        for (bytes, expected) in cases {
+            assert_eq!(decode(bytes), expected);
+            assert!(EditableText::of(bytes).is_none());
+        }
+    }
+
+    #[test]
     fn text_reads_the_same_however_it_was_saved() {
-        for text in ["거래일,적요,출금액\n2027-03-05,똠방각하,4500", "milk 우유", "빵"] {
+        for text in ["거래일,적요,출금액\n2027-03-05,똠방각하,4500", "milk 우유", "빵", "치킨 피자 콜라"]
+        {
             let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
             for bytes in [text.as_bytes(), &EUC_KR.encode(text).0, &utf16, format!("\u{feff}{text}").as_bytes()] {
                 assert_eq!(decode(bytes), text);

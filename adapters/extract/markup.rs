@@ -27,6 +27,11 @@ pub trait Markup {
 
     /// `None` if it is as its parent is.
     fn is_struck(&self, element: Node) -> Option<bool>;
+
+    /// The automatic number of a paragraph. It is asked once for each, in reading order.
+    fn next_label(&self, _paragraph: Node) -> Option<String> {
+        None
+    }
 }
 
 pub fn parse(xml: &str) -> Result<Document<'_>, Unreadable> {
@@ -48,6 +53,9 @@ pub fn write<'a>(
         Meaning::Paragraph => {
             // A text box stands inside a paragraph, and may follow its words.
             text.start_line();
+            if let Some(label) = markup.next_label(element) {
+                text.push(&format!("{label} "), is_struck);
+            }
             write_children(markup, element, is_struck, text)?;
             text.start_line();
         }

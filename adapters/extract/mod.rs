@@ -13,6 +13,7 @@ mod hwp;
 mod hwp_records;
 mod job;
 mod markup;
+mod numbering;
 mod ocr;
 mod ooxml;
 mod opendocument;
@@ -25,7 +26,7 @@ mod table;
 mod text;
 mod tools;
 mod xls;
-mod xls_fonts;
+mod xls_styles;
 mod xlsx;
 
 use std::fs::{File, Permissions};

@@ -1,11 +1,13 @@
 //! docx and pptx, which name their paragraphs, runs of text and tables alike.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use roxmltree::Node;
 use u1z_core::attachments::Unreadable;
 
 use super::markup::{self, Markup, Meaning, attribute, child, is_on, name, nearest, number};
+use super::numbering::Numbering;
 use super::package::Package;
 use super::table::Area;
 
@@ -26,19 +28,30 @@ pub fn text(package: &mut Package) -> Result<String, Unreadable> {
     let styles = package.part("word/styles.xml")?;
     let styles = styles.as_deref().map(markup::parse).transpose()?;
     let styles = styles.iter().flat_map(|styles| nearest(styles.root(), &["style"]));
-    let office = Office { styles: styles.filter_map(|style| Some((attribute(style, "styleId")?, style))).collect() };
+    let numbering = package.part("word/numbering.xml")?;
+    let numbering = numbering.as_deref().map(markup::parse).transpose()?;
+    let office = Office {
+        styles: styles.filter_map(|style| Some((attribute(style, "styleId")?, style))).collect(),
+        numbering: RefCell::new(numbering.as_ref().map(|part| Numbering::of(part.root())).unwrap_or_default()),
+    };
     package.text(&office, &TEXT_PARTS)
 }
 
 struct Office<'a> {
     styles: HashMap<&'a str, Node<'a, 'a>>,
+    numbering: RefCell<Numbering<'a>>,
 }
 
-impl Office<'_> {
-    fn style_is_struck(&self, reference: Option<Node>) -> Option<bool> {
+impl<'a> Office<'a> {
+    /// The style that `reference` names, and then those that it is based on.
+    fn style_and_bases(&self, reference: Option<Node>) -> Vec<Node<'a, 'a>> {
         let style = |reference: Option<Node>| self.styles.get(attribute(reference?, "val")?).copied();
         let bases = std::iter::successors(style(reference), |derived| style(child(*derived, &["basedOn"])));
-        bases.take(MOST_BASE_STYLES).find_map(states_strike)
+        bases.take(MOST_BASE_STYLES).collect()
+    }
+
+    fn style_is_struck(&self, reference: Option<Node>) -> Option<bool> {
+        self.style_and_bases(reference).into_iter().find_map(states_strike)
     }
 }
 
@@ -70,6 +83,23 @@ impl Markup for Office<'_> {
             "r" => states_strike(element).or_else(|| self.style_is_struck(child(element, &["rPr", "rStyle"]))),
             _ => None,
         }
+    }
+
+    fn next_label(&self, paragraph: Node) -> Option<String> {
+        // A paragraph that was tracked as deleted has no number, and those after it move up.
+        if ["del", "moveFrom"].iter().any(|change| child(paragraph, &["pPr", "rPr", change]).is_some()) {
+            return None;
+        }
+        let styles = self.style_and_bases(child(paragraph, &["pPr", "pStyle"]));
+        let stated = |property| {
+            let own = child(paragraph, &["pPr", "numPr", property]);
+            attribute(
+                own.or_else(|| styles.iter().find_map(|style| child(*style, &["pPr", "numPr", property])))?,
+                "val",
+            )
+        };
+        let level = stated("ilvl").and_then(|level| level.parse().ok()).unwrap_or(0);
+        self.numbering.borrow_mut().next_label(stated("numId")?, level)
     }
 }
 

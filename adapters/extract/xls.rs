@@ -9,7 +9,7 @@ use u1z_core::attachments::Unreadable;
 use super::cells::{merged_area, value_text};
 use super::table::{Area, Table};
 use super::text::Text;
-use super::xls_fonts::Fonts;
+use super::xls_styles::Styles;
 use super::{damaged, no_access};
 
 /// Each sheet under its name. `stream` is the workbook's, within `file`.
@@ -21,17 +21,18 @@ pub fn text(mut stream: impl Read, mut file: &File) -> Result<String, Unreadable
         XlsError::Password => Unreadable::Locked,
         _ => Unreadable::Damaged,
     })?;
-    let fonts = Fonts::of(&records)?;
+    let styles = Styles::of(&records)?;
     let mut text = Text::default();
     for (sheet, name) in workbook.sheet_names().iter().enumerate() {
-        let (values, struck) = (workbook.worksheet_range(name).map_err(damaged)?, fonts.struck_cells(sheet)?);
+        let (values, styled) = (workbook.worksheet_range(name).map_err(damaged)?, styles.styled_cells(sheet)?);
         let (top, left) = values.start().unwrap_or_default();
         let mut table = Table::default();
         for (row, column, value) in values.used_cells() {
             let (row, column) = (top + row as u32, left + column as u32);
-            let (is_struck, changes) = struck.get(&(row, column)).copied().unwrap_or_default();
+            let (style, changes) = styled.get(&(row, column)).copied().unwrap_or_default();
             let mut content = Text::default();
-            content.push_units(&value_text(value).encode_utf16().collect::<Vec<_>>(), is_struck, changes);
+            let units: Vec<_> = value_text(value, style.is_percent).encode_utf16().collect();
+            content.push_units(&units, style.is_struck, changes);
             table.put(Area::cell(row, column), content);
         }
         let merges = workbook.merge_cells_by_sheet_name(name).map_err(damaged)?;

@@ -1,13 +1,14 @@
 //! Excel's workbooks since 2007.
 
+use std::collections::HashMap;
 use std::io::{Cursor, Write};
 
-use calamine::{Reader, Xlsx, XlsxError};
+use calamine::{DataRef, Reader, Xlsx, XlsxError};
 use u1z_core::attachments::Unreadable;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::cells::{merged_area, value_text};
+use super::cells::{is_percent_format, merged_area, value_text};
 use super::damaged;
 use super::markup::{self, child, is_on, name};
 use super::package::Package;
@@ -39,15 +40,32 @@ pub fn text(package: &mut Package) -> Result<String, Unreadable> {
 /// Cell by cell: as a grid, one stray cell in the last row would take a gigabyte.
 fn sheet(workbook: &mut Workbook, name: &str) -> Result<Table, XlsxError> {
     let mut table = Table::default();
+    // For each cell without a value, whether it is struck out.
+    let mut blanks = HashMap::new();
     let mut cells = workbook.worksheet_cells_reader(name)?;
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {
-        let ((row, column), value) = (cell.get_position(), value_text(&cell.get_value().clone().into()));
+        let ((row, column), style) = (cell.get_position(), cells.styles().get(style));
+        let is_struck = style.and_then(|style| style.font.as_ref()).is_some_and(|font| font.has_strikethrough());
+        let format = style.and_then(|style| style.number_format.as_ref());
+        let is_percent = format.is_some_and(|format| is_percent_format(&format.format_code));
+        let value = value_text(&cell.get_value().clone().into(), is_percent);
         if !value.is_empty() {
-            let font = cells.styles().get(style).and_then(|style| style.font.as_ref());
-            table.put(Area::cell(row, column), content(&value, font.is_some_and(|font| font.has_strikethrough())));
+            table.put(Area::cell(row, column), content(&value, is_struck));
+        } else if *cell.get_value() == DataRef::Empty {
+            blanks.insert((row, column), is_struck);
         }
     }
     drop(cells);
+    if !blanks.is_empty() {
+        // A program that does not calculate, such as openpyxl, stores a formula without its value.
+        let mut cells = workbook.worksheet_cells_reader(name)?;
+        while let Some(formula) = cells.next_formula()? {
+            let (row, column) = formula.get_position();
+            if let Some(&is_struck) = blanks.get(&(row, column)).filter(|_| !formula.get_value().is_empty()) {
+                table.put(Area::cell(row, column), content(&format!("={}", formula.get_value()), is_struck));
+            }
+        }
+    }
     workbook.merge_cells_by_sheet_name(name)?.into_iter().for_each(|merged| table.merge(merged_area(merged)));
     Ok(table)
 }

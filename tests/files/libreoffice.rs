@@ -37,6 +37,14 @@ fn text_documents() {
     menu.check(&["docx", "odt", "html"], &format!("3월 식단\n{MENU}"));
 }
 
+#[test]
+fn a_numbered_list() {
+    let items = ["일시", "장소"].map(|item| format!("<text:list-item><text:p>{item}</text:p></text:list-item>"));
+    let before = format!(r#"<text:list text:style-name="L1">{}</text:list>"#, items.concat());
+    let menu = Menu { kind: "text", extension: "fodt", before: &before, ..Menu::default() };
+    menu.check(&["docx"], &format!("1. 일시\n2. 장소\n{MENU}"));
+}
+
 /// The long texts make xls continue its table of strings in further records.
 #[test]
 fn spreadsheets() {

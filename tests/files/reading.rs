@@ -130,6 +130,58 @@ fn what_word_tracked_as_deleted_or_struck_by_a_style_is_not_current() {
 }
 
 #[test]
+fn words_automatic_numbers_are_read() {
+    let level = |level: u8, format: &str, text: &str| {
+        format!("<lvl ilvl='{level}'><start val='1'/><numFmt val='{format}'/><lvlText val='{text}'/></lvl>")
+    };
+    let levels = [level(0, "decimal", "%1."), level(1, "ganada", "%1-%2)"), level(2, "bullet", "o")].concat();
+    let numbering = format!(
+        "<numbering><abstractNum abstractNumId='7'>{levels}</abstractNum><num numId='1'><abstractNumId val='7'/></num>\
+         <num numId='2'><abstractNumId val='7'/><lvlOverride ilvl='0'><startOverride val='1'/></lvlOverride></num>\
+         </numbering>"
+    );
+    let styles = "<styles><style styleId='item'><pPr><numPr><numId val='1'/></numPr></pPr></style></styles>";
+    let in_list = |list: u8, level: u8| format!("<numPr><ilvl val='{level}'/><numId val='{list}'/></numPr>");
+    let paragraphs = [
+        (in_list(1, 0), "일시"),
+        (in_list(1, 1), "오전"),
+        (in_list(1, 1), "오후"),
+        (in_list(1, 2), "간식"),
+        (in_list(1, 0) + "<rPr><del/></rPr>", ""),
+        ("<pStyle val='item'/>".into(), "장소"),
+        (in_list(1, 1), "강당"),
+        (format!("<pStyle val='item'/>{}", in_list(0, 0)), "붙임"),
+        (in_list(2, 0), "동의서"),
+        (in_list(2, 0), "신청서"),
+    ];
+    let body = paragraphs.map(|(properties, text)| format!("<p><pPr>{properties}</pPr><r><t>{text}</t></r></p>"));
+    let document = format!("<document><body>{}</body></document>", body.concat());
+    let parts = [("word/styles.xml", styles), ("word/numbering.xml", &numbering), ("word/document.xml", &document)];
+    let expected = "1. 일시\n1-가) 오전\n1-나) 오후\n간식\n2. 장소\n2-가) 강당\n붙임\n1. 동의서\n2. 신청서";
+    assert_eq!(text_of(&Home::new(), "a.docx", &samples::zip(&parts)), expected);
+}
+
+#[test]
+fn a_formula_shows_its_value_or_else_itself_and_a_percentage_its_sign() {
+    let home = Home::new();
+    let make = r#"
+import openpyxl
+book = openpyxl.Workbook()
+book.active.append([0.035, 1, 7, None, "=SUM(B1:C1)"])
+for cell, code in zip(book.active[1], ["0.0%", "0%", '0"%"', "0%"]):
+    cell.number_format = code
+book.save("a.xlsx")"#;
+    home.write("make.py", make);
+    run(Command::new("/usr/bin/python3").arg("make.py").current_dir(home.root()));
+    assert_eq!(read(&home, &home.path("a.xlsx")), "# Sheet\n3.5% | 100% | 7 |  | =SUM(B1:C1)");
+    for format in ["xlsx", "xls"] {
+        let convert = ["--headless", "--convert-to", format, "--outdir", "saved", "a.xlsx"];
+        run(Command::new("soffice").args(convert).env("HOME", home.outside("")).current_dir(home.root()));
+        assert_eq!(read(&home, &home.path(format!("saved/a.{format}"))), "# Sheet\n3.5% | 100% | 7 |  | 8", "{format}");
+    }
+}
+
+#[test]
 fn a_zip_from_korean_windows_lists_its_names() {
     let (name, placeholder) = (samples::cp949("가정통신문.hwp"), "0123456789.hwp");
     let mut zip = samples::zip(&[(placeholder, "12345"), ("급식표.txt", "")]);

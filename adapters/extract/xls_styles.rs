@@ -1,10 +1,11 @@
-//! Which text of an xls workbook is struck out. calamine reads no fonts of this format.
+//! Which cells of an xls workbook are struck out or percentages. calamine reads no styles of this format.
 
 use std::collections::HashMap;
 
 use u1z_core::attachments::Unreadable;
 
 use super::bytes::{take, u16_at, u32_at};
+use super::cells::is_percent_format;
 
 // The kinds of record, as [MS-XLS] names them.
 const FORMULA: u16 = 0x06;
@@ -19,31 +20,48 @@ const LABEL_SST: u16 = 0xfd;
 const NUMBER: u16 = 0x203;
 const LABEL: u16 = 0x204;
 const RK: u16 = 0x27e;
+const FORMAT: u16 = 0x41e;
+
+/// The numbers of the built-in formats `0%` and `0.00%`.
+const PERCENT_FORMATS: [u16; 2] = [9, 10];
+/// A string's flag for two bytes to a character.
+const WIDE: u8 = 1;
 
 /// From which UTF-16 unit on a string is struck out, or no longer is.
 type Changes = [(usize, bool)];
-/// By row and column: whether the cell's font is struck out, and where its text departs from that.
-type StruckCells<'a> = HashMap<(u32, u32), (bool, &'a Changes)>;
+/// By row and column: a cell's style, and where its text departs from that.
+type StyledCells<'a> = HashMap<(u32, u32), (Style, &'a Changes)>;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Style {
+    pub is_struck: bool,
+    pub is_percent: bool,
+}
 
 #[derive(Default)]
-pub struct Fonts<'a> {
+pub struct Styles<'a> {
     stream: &'a [u8],
     /// Where each sheet's records begin.
     sheets: Vec<usize>,
-    /// For each font, and each cell format, whether it strikes out.
+    /// For each font, whether it strikes out.
     fonts: Vec<bool>,
-    formats: Vec<bool>,
+    styles: Vec<Style>,
     shared_strings: Vec<Vec<(usize, bool)>>,
 }
 
-impl<'a> Fonts<'a> {
+impl<'a> Styles<'a> {
     pub fn of(stream: &'a [u8]) -> Result<Self, Unreadable> {
         let mut found = Self { stream, ..Self::default() };
+        let mut percent_formats = PERCENT_FORMATS.to_vec();
         let mut records = records(stream).peekable();
         while let Some((kind, body)) = records.next() {
             match kind {
                 FONT => found.fonts.push(u16_at(body, 2)? & 1 << 3 != 0),
-                XF => found.formats.push(found.font_strikes(u16_at(body, 0)?)),
+                FORMAT if is_percent_format(&format_code(body)) => percent_formats.push(u16_at(body, 0)?),
+                XF => found.styles.push(Style {
+                    is_struck: found.font_strikes(u16_at(body, 0)?),
+                    is_percent: percent_formats.contains(&u16_at(body, 2)?),
+                }),
                 BOUND_SHEET => found.sheets.push(u32_at(body, 0)? as usize),
                 SST if found.fonts.contains(&true) => {
                     let more = std::iter::from_fn(|| records.next_if(|(kind, _)| *kind == CONTINUE));
@@ -59,9 +77,9 @@ impl<'a> Fonts<'a> {
         Ok(found)
     }
 
-    pub fn struck_cells(&self, sheet: usize) -> Result<StruckCells<'_>, Unreadable> {
-        let mut cells = StruckCells::new();
-        let start = self.sheets.get(sheet).filter(|_| self.fonts.contains(&true));
+    pub fn styled_cells(&self, sheet: usize) -> Result<StyledCells<'_>, Unreadable> {
+        let mut cells = StyledCells::new();
+        let start = self.sheets.get(sheet);
         for (kind, body) in records(start.and_then(|start| self.stream.get(*start..)).unwrap_or_default()) {
             // A cell's record begins with its row, column and format. This one kind holds a run of cells.
             let count = match kind {
@@ -72,8 +90,11 @@ impl<'a> Fonts<'a> {
             let string = if kind == LABEL_SST { self.shared_strings.get(u32_at(body, 6)? as usize) } else { None };
             for index in 0..count {
                 let place = (u16_at(body, 0)?.into(), u32::from(u16_at(body, 2)?) + index as u32);
-                let is_struck = self.formats.get(usize::from(u16_at(body, 4 + 6 * index)?)) == Some(&true);
-                cells.insert(place, (is_struck, string.map_or(&[], Vec::as_slice)));
+                let style = self.styles.get(usize::from(u16_at(body, 4 + 6 * index)?)).copied().unwrap_or_default();
+                let changes = string.map_or(&[][..], Vec::as_slice);
+                if style != Style::default() || !changes.is_empty() {
+                    cells.insert(place, (style, changes));
+                }
             }
         }
         Ok(cells)
@@ -88,7 +109,6 @@ impl<'a> Fonts<'a> {
         &self,
         table: &mut Continued<'a, impl Iterator<Item = &'a [u8]>>,
     ) -> Result<Vec<(usize, bool)>, Unreadable> {
-        const WIDE: u8 = 1;
         const PHONETIC: u8 = 1 << 2;
         const RICH: u8 = 1 << 3;
         let header = table.read(3)?;
@@ -110,6 +130,13 @@ impl<'a> Fonts<'a> {
         table.read(phonetic_bytes as usize)?;
         runs.chunks(4).map(|run| Ok((u16_at(run, 0)?.into(), self.font_strikes(u16_at(run, 2)?)))).collect()
     }
+}
+
+/// A FORMAT record holds its number, a length, the string's flags and the code.
+fn format_code(body: &[u8]) -> String {
+    let Some(([.., flags], code)) = body.split_first_chunk::<5>() else { return String::new() };
+    let encoding = if flags & WIDE == 0 { encoding_rs::WINDOWS_1252 } else { encoding_rs::UTF_16LE };
+    encoding.decode_without_bom_handling(code).0.into_owned()
 }
 
 /// A record that goes on in further ones.
