@@ -15,8 +15,8 @@ use tokio::net::TcpStream;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tokio_tungstenite::tungstenite::Message as Frame;
-use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::Fatal;
@@ -177,7 +177,9 @@ impl Session<'_> {
                 opcode::HEARTBEAT => send(socket, opcode::HEARTBEAT, json!(progress.sequence)).await?,
                 opcode::HEARTBEAT_ACK => awaits_ack = false,
                 opcode::RECONNECT => return Err(Disconnect::Resumable("Discord asked for a new connection".into())),
-                opcode::INVALID_SESSION if payload.data.as_deref().is_some_and(|may_resume| may_resume.get() == "true") => {
+                opcode::INVALID_SESSION
+                    if payload.data.as_deref().is_some_and(|may_resume| may_resume.get() == "true") =>
+                {
                     return Err(Disconnect::Resumable("Discord interrupted the session".into()));
                 }
                 opcode::INVALID_SESSION => return Err(lost("Discord ended the session")),

@@ -6,17 +6,18 @@ use std::path::Path;
 
 use u1z_core::base::{StoreError, StoreResult, text};
 
+use crate::extract::encoding::EditableText;
+
 /// The file as if it had been saved cleanly, or `None` if there is none.
 ///
 /// # Errors
-/// It is unreadable or not UTF-8. The error names it.
+/// It is unreadable, or would be damaged if its text were saved again. The error names it.
 pub fn read_text(path: &Path) -> StoreResult<Option<String>> {
-    let cause = match fs::read_to_string(path) {
-        // UTF-16 of plain letters is valid UTF-8, with a NUL beside each.
-        Ok(content) if !content.contains('\0') => return Ok(Some(text::clean(&content))),
+    let cause = match fs::read(path).map(|bytes| EditableText::of(&bytes)) {
+        Ok(Some(content)) => return Ok(Some(text::clean(&content.text))),
+        Ok(None) => "it is not UTF-8 text; save it again with the encoding UTF-8".into(),
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        Err(error) if error.kind() != ErrorKind::InvalidData => error.to_string(),
-        _ => "it is not UTF-8 text; save it again with the encoding UTF-8".into(),
+        Err(error) => error.to_string(),
     };
     Err(StoreError(format!("cannot read {}: {cause}", path.display())))
 }

@@ -62,7 +62,7 @@ fn a_text_that_cannot_be_saved_is_handed_back() {
         assert!(page.contains(said) && page.contains(&format!("\n{text}</textarea>")), "{said}");
     };
     check(&"가".repeat(22_000), "over 64 KB");
-    fs::write(house.home.path(MEMORY), b"\xbf\xec\xc0\xaf").unwrap();
+    fs::write(house.home.path(MEMORY), b"\xff\xfe\xb0\xc6\x20\xc7").unwrap();
     check("두부", "it is not UTF-8");
     let page = site.get("/", &[&cookie]).body;
     assert!(page.contains("it is not UTF-8") && page.contains("Connected to Discord") && !page.contains("<textarea"));

@@ -34,8 +34,10 @@ async fn pages_read_as_clean_files_and_strays_break_nothing() {
 }
 
 #[tokio::test]
-async fn a_page_that_is_not_utf8_is_named() {
+async fn a_page_in_cp949_is_read_and_one_in_utf16_is_named() {
     let (_home, files) = home(&[("memory/user/1/270305.md", b"\xbf\xec\xc0\xaf")]);
+    assert_eq!(files.pages(SCOPE).await.unwrap(), [page("270305.md", "우유")]);
+    let (_home, files) = home(&[("memory/user/1/270305.md", b"\xff\xfe\xb0\xc6\x20\xc7")]);
     let error = files.pages(SCOPE).await.unwrap_err().0;
     assert!(error.contains("270305.md") && error.contains("not UTF-8"), "{error}");
 }
