@@ -40,7 +40,7 @@ pub struct FileSettings {
 impl Default for FileSettings {
     fn default() -> Self {
         let number = |number| NonZeroU16::new(number).unwrap_or(NonZeroU16::MIN);
-        Self { receive_mb: Megabytes(number(25)), send_mb: Megabytes(number(10)), read_seconds: number(30) }
+        Self { receive_mb: Megabytes(number(25)), send_mb: Megabytes(number(20)), read_seconds: number(30) }
     }
 }
 

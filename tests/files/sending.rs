@@ -57,7 +57,7 @@ fn a_file_that_is_too_large_or_not_the_scopes_is_refused_with_the_cause() {
     symlink(home.path(&diary), home.path("doc/link.txt")).unwrap();
     fs::hard_link(home.path(&diary), home.path("doc/hard.txt")).unwrap();
     let cases = [
-        ("video.mp4", "It is 4096.0 MB, and the chat takes at most 10 MB"),
+        ("video.mp4", "It is 4096.0 MB, and the chat takes at most 20 MB"),
         (&format!("../{diary}"), "outside this conversation's folders"),
         ("$U1Z_HOME/.u1z/u1z.db", "outside this conversation's folders"),
         ("link.txt", "outside this conversation's folders"),
