@@ -138,6 +138,8 @@ pub enum Cut {
     Summarise { before: usize, summary: String },
     /// Images and files are left out, because the provider rejected one.
     DropMedia { before: usize },
+    /// The steps from `from` on went in circles. They are left out, or the model would copy them in every turn.
+    DropSteps { from: usize, before: usize },
 }
 
 impl Entry {

@@ -27,7 +27,7 @@ pub fn wanted_size(input: &ModelInput, window: u64) -> Option<usize> {
 }
 
 pub fn visible_size(entries: &[Entry]) -> usize {
-    size_under(Cuts::of(entries), entries)
+    size_under(&Cuts::of(entries), entries)
 }
 
 /// The provider's last count, plus a guess for what has come since. A cut outdates it.
@@ -45,7 +45,7 @@ pub fn plan_cuts(entries: &[Entry], bytes: usize) -> CutPlan {
         (unseen..entries.len()).filter_map(|index| cuts.show(index, &entries[index])).map(|entry| entry.size()).sum();
     let shorten_before = if fresh <= bytes { unseen } else { entries.len() };
     let cuts = Cuts { shortened: cuts.shortened.max(shorten_before), ..cuts };
-    if size_under(cuts, entries) <= bytes {
+    if size_under(&cuts, entries) <= bytes {
         return CutPlan { shorten_before, summarise_before: None };
     }
     // The other half is for the summary.
@@ -76,6 +76,6 @@ pub fn fade(entries: &[Entry]) -> Option<Cut> {
         .then_some(Cut::Fade { before })
 }
 
-fn size_under(cuts: Cuts, entries: &[Entry]) -> usize {
+fn size_under(cuts: &Cuts, entries: &[Entry]) -> usize {
     cuts.view(entries).iter().map(|entry| entry.size()).sum()
 }

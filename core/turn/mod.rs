@@ -18,7 +18,7 @@ use crate::base::{Place, StoreResult, TurnOutcome};
 use crate::gate::Toolbox;
 use crate::models::{ModelGateway, Role};
 use crate::tool::{Next, Output, ToolSpec};
-use crate::transcript::{Call, CallEnd, CallResult, Entry, Reply};
+use crate::transcript::{Call, CallEnd, CallResult, Cut, Entry, Reply};
 use crate::undo::receipt_post;
 use crate::words::Words;
 
@@ -29,6 +29,8 @@ pub use step::NOTHING_TO_SAY;
 pub use time::{STALE_TIME, TimeNotes};
 
 const READS_AT_ONCE: usize = 4;
+const CIRCLES_LEFT_OUT: &str = "Your last steps repeated one call and are left out here. \
+    They may have had an effect, so check before you do that again, and try another way.";
 
 /// How a turn ends. It is stored together with the journal's last entries.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,7 +79,7 @@ impl Turns {
                 _ if self.take_arrivals(journal, &mut model).await? => None,
                 NextMove::Ask => model.next_step(journal).await,
                 NextMove::Report { steps } => Some(model.report(journal, steps).await),
-                NextMove::GiveUp { tool } => Some(fail(journal, self.words.going_in_circles(tool))),
+                NextMove::GiveUp { tool, from } => Some(self.give_up(journal, tool, from)),
             };
             if let Some(conclusion) = conclusion {
                 return Ok(conclusion);
@@ -92,6 +94,13 @@ impl Turns {
 
     pub fn tool_specs(&self, place: &Place) -> Vec<ToolSpec> {
         self.tools.specs(place)
+    }
+
+    fn give_up(&self, journal: &mut dyn Journal, tool: String, from: usize) -> Conclusion {
+        let before = journal.input().entries.len();
+        journal.add(Entry::Cut(Cut::DropSteps { from, before }));
+        journal.add(Entry::note(CIRCLES_LEFT_OUT));
+        fail(journal, self.words.going_in_circles(tool))
     }
 
     /// Adds what has come meanwhile, and says whether a message was among it.

@@ -31,8 +31,10 @@ pub enum NextMove {
     Report {
         steps: usize,
     },
+    /// The steps from the entry `from` on all did the same.
     GiveUp {
         tool: String,
+        from: usize,
     },
 }
 
@@ -63,7 +65,8 @@ pub fn next_move(entries: &[Entry], step_limit: usize) -> NextMove {
     let calls_made: usize = steps(since_message).map(|(calls, _)| calls.len()).sum();
     match recent.first().and_then(|work| work.first()) {
         Some((tool, ..)) if recent.len() == REPEATS && recent.iter().all(|work| *work == recent[0]) => {
-            NextMove::GiveUp { tool: (*tool).to_owned() }
+            let from_the_first = steps(entries).nth(REPEATS - 1).map_or(0, |(_, after)| after.len() + 1);
+            NextMove::GiveUp { tool: (*tool).to_owned(), from: entries.len() - from_the_first }
         }
         _ if steps_taken >= step_limit || calls_made >= MOST_CALLS_IN_A_TURN => NextMove::Report { steps: steps_taken },
         _ => NextMove::Ask,

@@ -1,6 +1,7 @@
 //! What the model sees of a transcript, once its cuts are applied.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::base::text::{head, tail};
 use crate::transcript::{Cut, Entry, Media};
@@ -11,11 +12,12 @@ const SHORT_BYTES: usize = 300;
 const REQUEST_BYTES: usize = 2000;
 
 /// How far the cuts of each kind reach.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Cuts<'a> {
     pub shortened: usize,
     pub faded: usize,
     pub without_media: usize,
+    pub without_steps: Vec<Range<usize>>,
     pub summarised: usize,
     pub summary: Option<&'a str>,
 }
@@ -28,6 +30,7 @@ impl<'a> Cuts<'a> {
                 Entry::Cut(Cut::Shorten { before }) => cuts.shortened = cuts.shortened.max(*before),
                 Entry::Cut(Cut::Fade { before }) => cuts.faded = *before,
                 Entry::Cut(Cut::DropMedia { before }) => cuts.without_media = *before,
+                Entry::Cut(Cut::DropSteps { from, before }) => cuts.without_steps.push(*from..*before),
                 Entry::Cut(Cut::Summarise { before, summary }) => {
                     (cuts.summarised, cuts.summary) = (*before, Some(summary.as_str()))
                 }
@@ -63,6 +66,9 @@ impl<'a> Cuts<'a> {
     pub fn show(&self, index: usize, entry: &'a Entry) -> Option<Cow<'a, Entry>> {
         let short = match entry {
             Entry::Started { .. } | Entry::Cut(_) => return None,
+            Entry::Reply(_) | Entry::Result(_) if self.without_steps.iter().any(|steps| steps.contains(&index)) => {
+                return None;
+            }
             Entry::Result(result) => index < self.shortened || (result.fleeting && index < self.faded),
             Entry::OutsideContent { .. } | Entry::Context { .. } => index < self.shortened,
             Entry::Note { .. } | Entry::Message(_) | Entry::Reply(_) => return Some(Cow::Borrowed(entry)),

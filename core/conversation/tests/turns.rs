@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::world::{WORDS, World, say, step};
+use super::world::{WORDS, World, say, step, text_of};
 use crate::base::{Address, ChannelId, Place, lock};
 use crate::models::{Answer, FinishReason, ModelError};
 use crate::testing::{dad, dm, family_channel, mum};
@@ -100,6 +100,23 @@ fn the_same_call_with_the_same_result_five_times_ends_the_turn() {
     world.ask("해 줘");
     assert_eq!(lock(&world.tools.runs).len(), 5);
     assert_eq!(world.posted(), [WORDS.going_in_circles("write")]);
+}
+
+#[test]
+fn a_model_that_copies_its_last_step_is_not_stuck_in_the_next_turn() {
+    let world = World::new(|_, entries| {
+        let id = entries.len().to_string();
+        let has_seen = |text: &str| entries.iter().any(|entry| text_of(entry) == text);
+        match (has_seen("찾은 것"), has_seen("같은 것"), has_seen("안녕")) {
+            (false, ..) => step("", [(&*id, "read", "찾은 것")]),
+            (true, false, true) => say("안녕하세요"),
+            _ => step("", [(&*id, "write", "같은 것")]),
+        }
+    });
+    world.ask("해 줘");
+    world.ask("안녕");
+    assert_eq!(world.posted(), [WORDS.going_in_circles("write"), "안녕하세요".into()]);
+    assert_eq!(lock(&world.tools.runs).len(), 6);
 }
 
 #[test]
