@@ -8,6 +8,12 @@ CREATE TABLE calendar_choice (
     href TEXT NOT NULL
 );
 
+-- The calendars that the settings named when the account was last read.
+CREATE TABLE named_calendars (
+    href TEXT PRIMARY KEY,
+    name TEXT NOT NULL
+) WITHOUT ROWID;
+
 -- What the owner has been told about the account.
 CREATE TABLE calendar_notices (
     name    TEXT PRIMARY KEY,

@@ -1,5 +1,7 @@
 //! What is kept about the calendar account, besides its events.
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
 
 use crate::base::StoreResult;
@@ -11,6 +13,11 @@ pub trait AccountStore: Send + Sync {
     async fn chosen_calendar(&self) -> StoreResult<Option<String>>;
 
     async fn choose_calendar(&self, href: String) -> StoreResult<()>;
+
+    /// The name of each calendar that the settings named when the account was last read, by its href.
+    async fn named_calendars(&self) -> StoreResult<BTreeMap<String, String>>;
+
+    async fn note_named_calendars(&self, names: BTreeMap<String, String>) -> StoreResult<()>;
 
     /// The hrefs of the events that u1z has put on the server.
     async fn uploaded(&self) -> StoreResult<Vec<String>>;

@@ -19,7 +19,12 @@ impl Calendar {
     pub(super) async fn choose(&self, server: &dyn CalendarServer) -> Result<Choice, CalendarError> {
         let mut all = server.calendars().await?;
         if !self.settings.caldav_calendars.is_empty() {
-            return Ok(Choice { shared: named_calendars(all, &self.settings.caldav_calendars)?, unchosen: 0 });
+            let shared = named_calendars(all, &self.settings.caldav_calendars)?;
+            let names = shared.iter().map(|calendar| (calendar.href.clone(), calendar.name.clone())).collect();
+            if self.store.named_calendars().await? != names {
+                self.store.note_named_calendars(names).await?;
+            }
+            return Ok(Choice { shared, unchosen: 0 });
         }
         let remembered = self.store.chosen_calendar().await?;
         let mut chosen = all.iter().position(|calendar| Some(&calendar.href) == remembered.as_ref());
@@ -33,20 +38,30 @@ impl Calendar {
         Ok(Choice { shared, unchosen: all.len() })
     }
 
-    /// Until the account has been copied anew, the store may still hold calendars that nobody chose to share.
+    /// Until the account has been copied anew, the store may still hold calendars that are not shared.
     pub(super) async fn without_unshared(&self, mut records: Vec<Record>) -> StoreResult<Vec<Record>> {
-        let shares_one = self.sources.server.is_some() && self.settings.caldav_calendars.is_empty();
         let is_copied = lock(&self.last_pull).is_some();
-        if shares_one && !is_copied {
-            let shared = self.presumed_choice().await?;
+        if self.sources.server.is_some() && !is_copied {
+            let shared = self.presumably_shared().await?;
             records.retain(|Record { event, .. }| match &event.remote {
                 Some(remote) if event.owner == EventOwner::HOUSEHOLD => {
-                    shared.as_ref().is_some_and(|calendar| remote.href.starts_with(calendar.as_str()))
+                    shared.iter().any(|calendar| remote.href.starts_with(calendar.as_str()))
                 }
                 _ => true,
             });
         }
         Ok(records)
+    }
+
+    /// The hrefs of the calendars that are known to be shared without asking the server.
+    async fn presumably_shared(&self) -> StoreResult<Vec<String>> {
+        let wanted = &self.settings.caldav_calendars;
+        if wanted.is_empty() {
+            return Ok(Vec::from_iter(self.presumed_choice().await?));
+        }
+        let mut named = self.store.named_calendars().await?;
+        named.retain(|href, name| wanted.iter().any(|wanted| is_named(href, name, wanted)));
+        Ok(named.into_keys().collect())
     }
 
     /// The href of the one shared calendar, if that can be told without the server.
@@ -67,6 +82,10 @@ impl Calendar {
     }
 }
 
+fn is_named(href: &str, name: &str, wanted: &str) -> bool {
+    clean(name) == clean(wanted) || href == wanted
+}
+
 fn calendar_of(event_href: &str) -> String {
     event_href.trim_end_matches(|letter: char| letter != '/').into()
 }
@@ -78,8 +97,7 @@ fn calendar_of(event_href: &str) -> String {
 pub fn named_calendars(all: Vec<ServerCalendar>, wanted: &[String]) -> Result<Vec<ServerCalendar>, ServerError> {
     let mut named = Vec::new();
     for wanted in wanted {
-        let mut fitting =
-            all.iter().filter(|calendar| clean(&calendar.name) == clean(wanted) || calendar.href == *wanted);
+        let mut fitting = all.iter().filter(|calendar| is_named(&calendar.href, &calendar.name, wanted));
         let how_many = match (fitting.next(), fitting.next()) {
             (Some(only), None) if named.contains(only) => continue,
             (Some(only), None) => {

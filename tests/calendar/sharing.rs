@@ -106,6 +106,18 @@ fn copies_of_a_calendar_that_is_not_shared_are_hidden_while_the_server_is_down()
 }
 
 #[test]
+fn a_calendar_that_is_taken_out_of_the_settings_is_hidden_at_once() {
+    let (mut home, mut radicale) = (Home::new(), with_work());
+    radicale.configure(&mut home);
+    home.config("[calendar]\ncaldav_calendars = ['가족', '회사']");
+    assert_eq!(march(&home).len(), 2);
+    home.config("[calendar]\ncaldav_calendars = ['가족']");
+    radicale.stop();
+    let shown = called(&home, json!({"action": "show", "from": "2027-03-05"}));
+    assert!(shown.contains("외식") && !shown.contains("면접"), "{shown}");
+}
+
+#[test]
 fn a_calendar_that_is_added_later_changes_nothing() {
     let (mut home, radicale) = (Home::new(), Radicale::with_calendar());
     radicale.configure(&mut home);

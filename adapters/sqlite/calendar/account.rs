@@ -1,5 +1,7 @@
 //! What is kept about the calendar account, besides its events.
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
 use rusqlite::OptionalExtension;
 use u1z_core::base::StoreResult;
@@ -18,6 +20,21 @@ impl AccountStore for Database {
         self.write(move |tx| {
             tx.execute("DELETE FROM calendar_choice", [])?;
             tx.execute("INSERT INTO calendar_choice VALUES (?)", [href]).map(drop)
+        })
+        .await
+    }
+
+    async fn named_calendars(&self) -> StoreResult<BTreeMap<String, String>> {
+        self.read(|tx| {
+            tx.prepare_cached("SELECT href, name FROM named_calendars")?.query_map([], |row| row.try_into())?.collect()
+        })
+        .await
+    }
+
+    async fn note_named_calendars(&self, names: BTreeMap<String, String>) -> StoreResult<()> {
+        self.write(move |tx| {
+            tx.execute("DELETE FROM named_calendars", [])?;
+            names.into_iter().try_for_each(|row| tx.execute("INSERT INTO named_calendars VALUES (?, ?)", row).map(drop))
         })
         .await
     }

@@ -55,6 +55,7 @@ impl<'a> CalendarCall<'a> {
     /// An event that this place may not see is answered like one that doesn't exist.
     async fn visible_record(&self, id: Id) -> Result<Record, ToolError> {
         let record = self.calendar.store.record(id.event).await?;
+        let record = self.calendar.without_unshared(Vec::from_iter(record)).await?.pop();
         let is_changeable = |record: &Record| matches!(record.event.owner, EventOwner::Audience(audience) if self.visible.includes(audience));
         record.filter(is_changeable).ok_or_else(|| {
             ToolError(format!("There is no event {} that can be changed from here. Show the day again.", id.event))
