@@ -21,6 +21,8 @@ const SAID_BYTES: usize = 12_000;
 const SAID_WIDTH: usize = 300;
 /// More than can fit in [`SAID_BYTES`].
 const SAID_MESSAGES: usize = 1200;
+/// Also beside hits, since an old conversation may tell of an event that has moved since.
+const KEPT_ELSEWHERE: &str = "Not searched: events (calendar show with title), reminders (schedule list) and lists.";
 
 pub struct SearchDoc {
     index: Arc<dyn Index>,
@@ -47,6 +49,7 @@ impl SearchDoc {
             parts.push("Nothing found.".into());
         }
         parts.extend(gaps(&findings));
+        parts.push(KEPT_ELSEWHERE.into());
         let outside = findings.hits.iter().any(|hit| findings.is_outside(&hit.source));
         Ok(Output { outside, ..parts.join("\n\n").into() })
     }

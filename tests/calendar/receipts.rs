@@ -62,10 +62,17 @@ fn place_note_and_who_reach_the_receipt_the_week_a_search_an_export_and_the_phon
         assert!(
             week(&house, DAD, GENERAL).contains("- 오후 3시–4시 치과 · 망원역 2번 출구 · 아빠\n  📝 보험증 챙기기")
         );
-        for wanted in ["망원역", "보험증", "아빠 치과"] {
-            let found = call(&house, DAD, GENERAL, "calendar", json!({"action": "show", "title": wanted}));
+        let pointer = call(&house, DAD, GENERAL, "search_doc", json!({"query": "망원역"}));
+        assert!(pointer.contains("events (calendar show with title)"), "{pointer}");
+        let search = |argument: &str, wanted: &str| {
+            call(&house, DAD, GENERAL, "calendar", json!({"action": "show", argument: wanted}))
+        };
+        let in_title = ["망원역", "보험증", "아빠 치과"].map(|wanted| ("title", wanted));
+        for (argument, wanted) in in_title.into_iter().chain([("place", "망원역"), ("note", "보험증")]) {
+            let found = search(argument, wanted);
             assert!(found.contains("at 망원역 2번 출구; who: 아빠; note: 보험증 챙기기"), "{found}");
         }
+        assert!(search("place", "합정역").contains("no events"));
         let exported = house.home.run(&["calendar", "export"]).success().replace("\r\n ", "");
         for ics in [account.radicale.phone.get("/family/home/"), exported] {
             assert!(

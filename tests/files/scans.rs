@@ -117,7 +117,7 @@ fn a_photo_from_a_dm_is_read_unasked_and_stays_private_until_it_is_shared() {
     assert!(house.home.read(page.path()).contains(&format!("- 📎 `{}`", saved.display())));
 
     fs::rename(saved, house.home.path(format!("private/{MOM}/소풍 안내.heic"))).unwrap();
-    assert_eq!(search_in(&house, DAD, GENERAL, "02-345-6789"), "Nothing found.");
+    assert!(search_in(&house, DAD, GENERAL, "02-345-6789").starts_with("Nothing found."));
     for _ in 0..2 {
         assert!(house.discord.press(MOM, &answer, "가족과 공유").answer().text.contains("`소풍 안내.heic`"));
     }

@@ -94,7 +94,8 @@ fn a_folder_swapped_for_a_link_shows_neither_text_nor_names() {
     home.write("doc/a/diary.md", "x");
     fs::remove_dir_all(home.path("doc/a")).unwrap();
     symlink(home.path(format!("private/{DAD}")), home.path("doc/a")).unwrap();
-    assert_eq!(told(&house, MOM, GENERAL, "secret diary"), "Nothing found.");
+    let found = told(&house, MOM, GENERAL, "secret diary");
+    assert!(found.starts_with("Nothing found.") && !found.contains("diary"), "{found}");
 }
 
 #[test]

@@ -70,8 +70,8 @@ impl Args {
     /// `start` and `end` stand in for a missing `from` and `to`, as models often write them.
     pub fn used(&self) -> &'static [&'static str] {
         match (self.action, self.from.is_some() || self.to.is_some()) {
-            (Action::Show, true) => &["action", "from", "to", "title", "lunar"],
-            (Action::Show, false) => &["action", "from", "to", "title", "lunar", "start", "end"],
+            (Action::Show, true) => &["action", "from", "to", "title", "place", "note", "lunar"],
+            (Action::Show, false) => &["action", "from", "to", "title", "place", "note", "lunar", "start", "end"],
             (Action::Add, _) => {
                 &["action", "title", "start", "end", "place", "note", "who", "repeat", "lunar", "alerts", "shared"]
             }
@@ -82,6 +82,12 @@ impl Args {
             (Action::Remove, true) => &["action", "id", "from", "lunar"],
             (Action::Remove, false) => &["action", "id", "start", "lunar"],
         }
+    }
+
+    /// What `show` looks for. Each word may be in any of an event's texts.
+    pub fn searched_words(&self) -> Vec<&str> {
+        let texts = [&self.title, &self.place, &self.note].into_iter().flatten();
+        texts.flat_map(|text| text.split_whitespace()).collect()
     }
 
     /// Whether it gives the event a new start or a new rule.

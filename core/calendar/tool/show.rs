@@ -13,28 +13,29 @@ const MOST_SHOWN: usize = 150;
 /// A lunar year can be this long.
 const SEARCHED_DAYS: i64 = 385;
 
-/// A week unless `to` is given; with `title`, a year of what matches it.
+/// A week unless `to` is given; with words to look for, a year of what matches them.
 pub async fn show(call: &CalendarCall<'_>) -> ToolResult {
     let CalendarCall { calendar, args, .. } = call;
+    let wanted = args.searched_words();
     let given = |text: Option<&String>| text.map(|text| args.when(text, calendar.zone)).transpose();
     let from = given(args.from.as_ref().or(args.start.as_ref()))?.map_or_else(|| calendar.today(), When::day);
     let last = match given(args.to.as_ref().or(args.end.as_ref()))? {
         Some(When::Time(to)) if to.time() == NaiveTime::MIN && to.date() > from => to.date() - TimeDelta::days(1),
         Some(to) => to.day(),
-        None => from + TimeDelta::days(if args.title.is_some() { SEARCHED_DAYS } else { 6 }),
+        None => from + TimeDelta::days(if wanted.is_empty() { 6 } else { SEARCHED_DAYS }),
     };
     if last < from {
         return Err(ToolError(format!("`to` ({last}) is before `from` ({from}).")));
     }
     let mut view = calendar.view(&call.visible, from..last + TimeDelta::days(1), calendar.settings.timeout()).await?;
     let mut heading = format!("{} through {}", dated(When::Day(from)), dated(When::Day(last)));
-    if let Some(wanted) = &args.title {
-        let terms: Vec<_> = wanted.split_whitespace().map(MatchKey::of).collect();
+    if !wanted.is_empty() {
+        let terms: Vec<_> = wanted.iter().copied().map(MatchKey::of).collect();
         view.items.retain(|item| {
             let text = searched_text(item, calendar.words);
             terms.iter().all(|term| text.0.contains(&term.0))
         });
-        heading += &format!(", matching \"{wanted}\"");
+        heading += &format!(", matching \"{}\"", wanted.join(" "));
     }
     let mut report = Report::new(calendar);
     report.warn(&view.warnings);
