@@ -1,4 +1,4 @@
-//! The line to agent-browser: a batch of commands goes in, and their results come out.
+//! The pipe to agent-browser: a batch of commands goes in, and their results come out.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -37,7 +37,7 @@ pub struct Driver {
 }
 
 #[derive(Deserialize)]
-struct Outcome {
+struct CommandResult {
     error: Option<String>,
     #[serde(default)]
     result: Value,
@@ -95,13 +95,13 @@ impl Driver {
         let exchange = exchange.inspect_err(|_| self.sandbox.kill());
         let line = exchange.map_err(|_| broken("it did not answer"))?.map_err(|_| broken("it has ended"))?;
         let Some(line) = line else { return Ok(None) };
-        let outcomes: Vec<Outcome> = serde_json::from_slice(&line).map_err(|_| broken("it gave no proper answer"))?;
+        let outcomes: Vec<CommandResult> = serde_json::from_slice(&line).map_err(|_| broken("it gave no proper answer"))?;
         let mut results = Vec::new();
-        for (index, Outcome { error, result }) in outcomes.into_iter().enumerate() {
+        for (index, CommandResult { error, result }) in outcomes.into_iter().enumerate() {
             match error {
                 Some(error) if self.identity.is_none() => return Err(broken(&error)),
                 Some(_) if index == 0 => return Err(broken("Chromium has ended")),
-                Some(error) if HANGS.iter().any(|sign| error.contains(sign)) => {
+                Some(error) if HANGS.iter().any(|phrase| error.contains(phrase)) => {
                     return Err(broken("the page is stuck"));
                 }
                 Some(error) => return Err(BrowserError::Failed(error)),

@@ -1,6 +1,8 @@
 //! Chromium, driven by agent-browser in a sandbox of its own.
 
 mod blocks;
+mod devtools;
+mod devtools_pipe;
 mod driver;
 mod interceptor;
 mod launch;

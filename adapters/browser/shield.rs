@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use u1z_core::errands::PressTarget;
+use u1z_core::errands::{BrowserError, BrowserResult, PressTarget};
 use url::Url;
 
 use crate::sandbox::SandboxMounts;
@@ -23,7 +23,7 @@ const FILES: [(&str, &str); 7] = [
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Answer {
+pub struct ShieldAnswer {
     pub target: Option<PressTarget>,
     pub refusal: Option<String>,
     /// The network is not at rest.
@@ -45,6 +45,14 @@ pub fn ask(request: &Value) -> Value {
 pub fn ask_origin_only(page: &Url, request: &Value) -> Value {
     let origin = json!(page.origin().ascii_serialization());
     json!(["eval", format!("location.origin !== {origin} ? null : {}", script(request))])
+}
+
+/// What the shield said to [`ask`]. `None` where there is no shield, as on an error page.
+pub fn answer_in(mut said: Value) -> BrowserResult<Option<ShieldAnswer>> {
+    match serde_json::from_value(said["result"].take()) {
+        Ok(Some(ShieldAnswer { refusal: Some(why), .. })) => Err(BrowserError::Failed(why)),
+        read => read.map_err(|_| BrowserError::Failed("The page could not be inspected.".into())),
+    }
 }
 
 /// The address of the page that opens `url` and stops its redirects to other sites.

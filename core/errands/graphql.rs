@@ -42,15 +42,15 @@ fn called_fields(names: &[(usize, String)]) -> Vec<String> {
 /// `mutation M { add(id: 1) { ok } }` gives `mutation` and `M` at 0, `add` at 1 and `ok` at 2.
 fn outer_names(document: &str) -> Vec<(usize, String)> {
     let (mut names, mut braces, mut brackets) = (Vec::new(), 0_usize, 0_usize);
-    let mut signs = document.chars().peekable();
-    let is_name = |sign: &char| sign.is_ascii_alphanumeric() || *sign == '_';
-    while let Some(sign) = signs.next() {
-        match sign {
-            '#' => while signs.next_if(|next| !matches!(next, '\n' | '\r')).is_some() {},
+    let mut characters = document.chars().peekable();
+    let is_name = |character: &char| character.is_ascii_alphanumeric() || *character == '_';
+    while let Some(character) = characters.next() {
+        match character {
+            '#' => while characters.next_if(|next| !matches!(next, '\n' | '\r')).is_some() {},
             '"' => {
-                while let Some(inner) = signs.next().filter(|inner| *inner != '"') {
+                while let Some(inner) = characters.next().filter(|inner| *inner != '"') {
                     if inner == '\\' {
-                        signs.next();
+                        characters.next();
                     }
                 }
             }
@@ -61,9 +61,9 @@ fn outer_names(document: &str) -> Vec<(usize, String)> {
             '}' => braces = braces.saturating_sub(1),
             // What stood before it was an alias, which the page chooses freely.
             ':' => drop(names.pop()),
-            _ if is_name(&sign) => {
-                let rest = std::iter::from_fn(|| signs.next_if(is_name));
-                names.push((braces, std::iter::once(sign).chain(rest).collect()));
+            _ if is_name(&character) => {
+                let rest = std::iter::from_fn(|| characters.next_if(is_name));
+                names.push((braces, std::iter::once(character).chain(rest).collect()));
             }
             _ => {}
         }

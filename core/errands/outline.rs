@@ -101,10 +101,17 @@ impl Outline {
 
     /// What is new since `before`, unless so much changed that the page reads better whole.
     pub fn changes_since(&self, before: &Self) -> Option<String> {
+        // How often each old line has not been met again.
         let mut left = HashMap::<&str, usize>::new();
-        before.0.iter().for_each(|line| *left.entry(line).or_default() += 1);
-        let mut is_new = |line: &str| left.get_mut(line).filter(|count| **count > 0).map(|count| *count -= 1).is_none();
-        let new: Vec<bool> = self.0.iter().map(|line| is_new(line)).collect();
+        for line in &before.0 {
+            *left.entry(line).or_default() += 1;
+        }
+        let mut new = Vec::new();
+        for line in &self.0 {
+            let count = left.entry(line).or_default();
+            new.push(*count == 0);
+            *count = count.saturating_sub(1);
+        }
         // The line before a change says what it belongs to.
         let shown = self.0.iter().enumerate().filter(|(at, _)| new[*at] || new.get(at + 1) == Some(&true));
         let text: String = shown.map(|(at, line)| format!("{} {line}\n", if new[at] { '+' } else { ' ' })).collect();

@@ -1,11 +1,18 @@
 //! What a request is for, as far as it says so itself.
 
+use std::collections::BTreeSet;
+
+use url::Url;
+
 use super::graphql::GraphQl;
 use super::request::{BrowserRequest, FormField, RequestKind};
 use super::route::{Route, Segment};
 use super::word_lists::{is_in, list};
+use crate::base::text::preview;
 
+/// Like every quoted name below, these name lists of words in `guard.txt`.
 const WRITING: [&str; 3] = ["changing", "finishing", "cancelling"];
+const LONGEST_SHAPE: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RequestPurpose {
@@ -67,8 +74,9 @@ impl<'a> ParsedRequest<'a> {
     /// What stays the same each time that a page repeats it.
     pub fn shape(&self) -> String {
         let words = self.route.0.iter().flat_map(|segment| &segment.words).map(String::as_str);
-        let names = self.fields.iter().map(|field| field.name.as_str()).collect::<std::collections::BTreeSet<_>>();
-        self.request.url.host_str().into_iter().chain(words).chain(names).collect::<Vec<_>>().join(" ")
+        let names = self.fields.iter().map(|field| field.name.as_str()).collect::<BTreeSet<_>>();
+        let parts: Vec<_> = self.request.url.host_str().into_iter().chain(words).chain(names).collect();
+        preview(&parts.join(" "), LONGEST_SHAPE).into_owned()
     }
 
     /// No field excuses such a path: a shop may ignore the `mode=view` of `/order/place?mode=view`.
@@ -217,6 +225,16 @@ impl<'a> ParsedRequest<'a> {
     fn chooses_a_password(&self) -> bool {
         self.fields.iter().filter(|field| field.name.to_lowercase().contains("passw")).count() > 1
     }
+}
+
+/// Whether opening this address would pay or order.
+pub fn is_order_address(url: &Url) -> bool {
+    // An app that routes by script has its path in the fragment.
+    let routed = url.fragment().filter(|route| route.starts_with('/')).and_then(|route| url.join(route).ok());
+    routed.into_iter().chain([url.clone()]).any(|url| {
+        let request = BrowserRequest { method: "GET".into(), url, kind: RequestKind::Page, body: String::new() };
+        ParsedRequest::of(&request).purpose() == RequestPurpose::Order
+    })
 }
 
 /// Some shops call a cart an order or a checkout, and are told apart by its lines: `addItemToOrder`.

@@ -1,8 +1,8 @@
 //! What a member reads before a request is sent.
 
 use super::PressTarget;
+use super::page_kind::total_line;
 use super::request::{BrowserRequest, FormField};
-use super::signs::total_line;
 use crate::base::text::{one_line, preview};
 use crate::secrets::Redactor;
 use crate::words::Words;

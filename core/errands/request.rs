@@ -61,6 +61,21 @@ impl BrowserRequest {
     }
 }
 
+/// `api.shop.co.kr` and `www.shop.co.kr` do. An IP address shares one only with itself.
+pub fn share_a_domain(one: &Url, other: &Url) -> bool {
+    match (one.domain(), other.domain()) {
+        (Some(one), Some(other)) => registered_labels(one) == registered_labels(other),
+        _ => one.host() == other.host(),
+    }
+}
+
+/// `www.shop.co.kr` gives `kr`, `co` and `shop`.
+fn registered_labels(domain: &str) -> Vec<&str> {
+    let labels: Vec<_> = domain.rsplit('.').collect();
+    let has_long_suffix = matches!(labels[..], [country, kind, _, ..] if country.len() == 2 && kind.len() <= 3);
+    labels.into_iter().take(if has_long_suffix { 3 } else { 2 }).collect()
+}
+
 fn add_form(form: &str, fields: &mut Vec<FormField>) {
     for (name, value) in form_urlencoded::parse(form.as_bytes()) {
         add_text(&name, &value, fields);

@@ -66,7 +66,9 @@ impl Segment {
         let mut words: Vec<_> = words_of(text).into_iter().flat_map(split_compound).collect();
         let is_version = text.strip_prefix(['v', 'V']).is_some_and(|number| number.parse::<u8>().is_ok());
         words.retain(|word| !is_in(&["filler"], word));
-        if text.contains(|sign: char| sign.is_ascii_digit()) && !words.iter().any(|word| is_address_word(word)) {
+        if text.contains(|character: char| character.is_ascii_digit())
+            && !words.iter().any(|word| is_address_word(word))
+        {
             return (!is_version).then_some(Self { words: Vec::new(), is_code: false });
         }
         (!words.is_empty()).then_some(Self { words, is_code: is_code(text) })
@@ -98,7 +100,7 @@ fn is_code(segment: &str) -> bool {
     let is_program = [".php", ".asp", ".aspx", ".jsp", ".do", ".cgi"].iter().any(|ending| segment.ends_with(ending));
     let is_camel_case = segment.starts_with(char::is_lowercase)
         && segment.contains(char::is_uppercase)
-        && segment.chars().all(|sign| sign.is_ascii_alphabetic());
+        && segment.chars().all(|character| character.is_ascii_alphabetic());
     is_program || is_camel_case
 }
 
@@ -133,14 +135,15 @@ fn is_flag(field: &FormField) -> bool {
     };
     // Any form may call its button so.
     let is_generic = matches!(field.name.as_str(), "submit" | "commit");
-    let is_switch = field.value == "1" || !field.value.contains(|sign: char| sign.is_ascii_digit());
+    let is_switch = field.value == "1" || !field.value.contains(|character: char| character.is_ascii_digit());
     let acts = name.has(&["paying", "finishing", "cancelling"]) || name.has(&["orders"]) && name.has(&["ordering"]);
     name.has(&["carts"]) && name.has(&["cart verbs"]) || acts && is_switch && !is_generic
 }
 
 /// A value such as `place_order`, under any name but a search's. `/checkout/` only says where to go next.
 fn names_an_operation(field: &FormField) -> bool {
-    let is_identifier = field.value.chars().all(|sign| sign.is_ascii_alphabetic() || "_-".contains(sign));
+    let is_identifier =
+        field.value.chars().all(|character| character.is_ascii_alphabetic() || "_-".contains(character));
     let finishes_something = |value: Segment| {
         value.is_known() && value.has(&["finishing", "ordering"]) && value.has(&["orders", "paying", "bookings"])
     };
@@ -151,12 +154,12 @@ fn names_an_operation(field: &FormField) -> bool {
 fn words_of(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
-    for sign in text.chars() {
-        if sign.is_uppercase() && previous.is_lowercase() {
+    for character in text.chars() {
+        if character.is_uppercase() && previous.is_lowercase() {
             spaced.push(' ');
         }
-        spaced.push(if sign.is_alphabetic() { sign } else { ' ' });
-        previous = sign;
+        spaced.push(if character.is_alphabetic() { character } else { ' ' });
+        previous = character;
     }
     spaced.to_lowercase().replace("check out", "checkout").split_whitespace().map(Into::into).collect()
 }

@@ -10,9 +10,10 @@ use url::Url;
 
 use super::browser_slot::Lease;
 use super::command::Command;
-use super::errand::{Errand, StepError, StepResult, opening};
+use super::errand::{Errand, opening};
 use super::links::Links;
 use super::report::ReportExtent;
+use super::step_error::{StepError, StepResult};
 use super::{Blocks, BrowserError, BrowserSlot, Browsers, Navigation, RequestGuard, blocks};
 use crate::base::{Caller, Clock, web_address};
 use crate::chat::Post;
@@ -23,7 +24,7 @@ use crate::tool::{Effect, Output, Permit, Plan, ProposedAction, Tool, ToolError,
 use crate::transcript::{MediaKind, MediaStore};
 use crate::words::Words;
 
-/// It is for waiting behind other errands. The browser has a shorter limit of its own.
+/// Long, since a call may wait behind other errands. The browser has a shorter limit of its own.
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
 /// Another process of the home gives no word when it has closed its browser.
 const RETRY: Duration = Duration::from_secs(2);
@@ -85,7 +86,7 @@ impl Tool for BrowserTool {
             self.say_waiting(caller, &mut must_say_waiting).await?;
         }
         let mut lease = self.browser_slot.claim(caller.place.channel).await;
-        // Out of the lease, it ends if this call is dropped halfway.
+        // The errand is taken out of the lease, so that the browser ends if this call is dropped halfway.
         let mut errand = match (lease.errand.take(), &command) {
             (Some(errand), _) => errand,
             (None, Command::Go(Navigation::Open(_)) | Command::Retry(_) | Command::Login(_)) => {

@@ -63,13 +63,33 @@ pub fn has_stem(name: &str, text: &str) -> bool {
     })
 }
 
+/// Whether a number above zero stands next to a currency.
+pub fn has_amount(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let is_number = |character: &char| character.is_ascii_digit() || ".,".contains(*character);
+    let is_above_zero = |digit: char| ('1'..='9').contains(&digit);
+    list("currencies").iter().flat_map(|currency| text.match_indices(currency)).any(|(at, currency)| {
+        // A number and its currency in two boxes are read as two lines.
+        let before = text[..at].trim_end().chars().rev().take_while(is_number);
+        let after = text[at + currency.len()..].trim_start().chars().take_while(is_number);
+        // 원 only follows its number: "인원 4" is no price.
+        before.chain(after.filter(|_| !currency.ends_with('원'))).any(is_above_zero)
+    })
+}
+
+/// [`folded`], without digits.
 pub fn letters(text: &str) -> String {
     folded(text).replace(char::is_numeric, "")
 }
 
 /// Letters and digits in one spelling. Hangul's fillers are letters to Unicode, but show as nothing.
 pub fn folded(text: &str) -> String {
-    let latin = |sign| LOOK_ALIKES[0].chars().zip(LOOK_ALIKES[1].chars()).find(|pair| pair.0 == sign);
-    let shown = text.nfkd().filter(|sign| sign.is_alphanumeric() && !matches!(sign, '\u{115f}' | '\u{1160}'));
-    shown.flat_map(char::to_lowercase).map(|sign| latin(sign).map_or(sign, |pair| pair.1)).nfc().collect()
+    let latin = |character| LOOK_ALIKES[0].chars().zip(LOOK_ALIKES[1].chars()).find(|pair| pair.0 == character);
+    let shown =
+        text.nfkd().filter(|character| character.is_alphanumeric() && !matches!(character, '\u{115f}' | '\u{1160}'));
+    shown
+        .flat_map(char::to_lowercase)
+        .map(|character| latin(character).map_or(character, |pair| pair.1))
+        .nfc()
+        .collect()
 }

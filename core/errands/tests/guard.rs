@@ -1,8 +1,9 @@
 //! Which requests leave, which wait for a member, and which never leave.
 
 use crate::errands::RequestVerdict::{self, Ask, Drop, Refuse, Send};
-use crate::errands::guard::is_order_address;
-use crate::errands::signs::{Label, PageKind};
+use crate::errands::label::Label;
+use crate::errands::page_kind::PageKind;
+use crate::errands::purpose::is_order_address;
 use crate::errands::{BrowserRequest, PressTarget, RequestGuard, RequestKind};
 
 pub const CHECKOUT: &str = "배송지 서울 시험로 1\n합계 32,000원";
@@ -200,7 +201,7 @@ fn a_harmless_name_does_not_excuse_an_order_form() {
     check(Send, "page POST /cart product=3&qty=1 | POST /cart/add id=3", beside_a_total("2,900원 담기"));
 
     let rested = pressing(&on_page(CHECKOUT, "Jatka"));
-    rested.rest();
+    rested.page_settled();
     check(Refuse, "POST /api/cart step=3 | POST /api/session n=3", |line| rested.judge(&request(line)));
 }
 
@@ -275,6 +276,15 @@ fn one_approval_covers_its_press_but_no_order_account_or_other_site() {
     check(Refuse, "POST /payments", verdict);
     guard.begin_press(&control("예약"), Label::Other, false);
     check(Ask, "POST /hold", verdict);
+}
+
+#[test]
+fn an_approval_for_one_ip_address_covers_no_other_that_ends_alike() {
+    let guard = pressing(&control("예약"));
+    guard.record_answer(&request("POST http://203.0.113.5/hold"), true);
+    let verdict = |line: &str| guard.judge(&request(line));
+    check(Send, "POST http://203.0.113.5/reservations", verdict);
+    check(Ask, "POST http://198.51.113.5/reservations", verdict);
 }
 
 #[test]

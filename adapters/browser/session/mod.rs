@@ -1,20 +1,20 @@
 //! A running browser: each typed action as agent-browser's commands.
 
+mod reading;
+
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use cap_std::fs::Dir;
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
 use u1z_core::attachments::safe_name;
 use u1z_core::base::Scope;
 use u1z_core::errands::{
-    Browser, BrowserError, BrowserPage, BrowserResult, HeldRequest, Interaction, KeyboardKey, Navigation, PageState,
+    Browser, BrowserError, BrowserResult, HeldRequest, Interaction, KeyboardKey, Navigation, PageState,
     PressTarget, Reference,
 };
 use u1z_core::secrets::Password;
@@ -22,17 +22,11 @@ use url::Url;
 
 use super::driver::Driver;
 use super::interceptor::Interceptor;
-use super::shield::{self, Answer};
+use super::shield;
 use crate::blocking;
 use crate::home::write_atomically;
 use crate::media::PartialFile;
 use crate::workspace::Workspace;
-
-const POLL_INTERVAL: Duration = Duration::from_millis(200);
-/// Some pages never come to rest.
-const LONGEST_SETTLING: Duration = Duration::from_secs(6);
-const DOCUMENT_FACTS: &str =
-    "[location.protocol, document.title, performance.getEntriesByType('navigation')[0]?.responseStatus]";
 
 pub struct Session {
     pub driver: Driver,
@@ -66,7 +60,7 @@ impl Browser for Session {
                 }
                 self.scrolled_within = Some(*element);
                 let [said] = self.driver.run([shield::ask(&json!({"do": "scroll", "down": down}))]).await?;
-                return answer(said).map(drop);
+                return shield::answer_in(said).map(drop);
             }
             Navigation::Hover(reference) => json!(["hover", reference.to_string()]),
             Navigation::Wait(time) => json!(["wait", time.as_millis().to_string()]),
@@ -116,7 +110,7 @@ impl Browser for Session {
     async fn sign_in(&mut self, page: &Url, password: &Password) -> BrowserResult<()> {
         let request = json!({"do": "sign in", "login": password.login, "secret": password.secret.expose_secret()});
         let [filled] = self.driver.run([shield::ask_origin_only(page, &request)]).await?;
-        answer(filled)?.ok_or_else(|| BrowserError::Failed("The page has moved on.".into()))?;
+        shield::answer_in(filled)?.ok_or_else(|| BrowserError::Failed("The page has moved on.".into()))?;
         self.act(&Interaction::Press(KeyboardKey::Enter)).await
     }
 
@@ -129,41 +123,7 @@ impl Browser for Session {
     }
 
     async fn look(&mut self) -> BrowserResult<PageState> {
-        let (began, mut alerts) = (Instant::now(), Vec::new());
-        while began.elapsed() < self.driver.timeout() {
-            sleep(POLL_INTERVAL).await;
-            let held = self.held();
-            if !held.is_empty() {
-                return Ok(PageState::Holding(held));
-            }
-            match self.read_page(began.elapsed() > LONGEST_SETTLING).await {
-                _ if !self.held().is_empty() => {}
-                Ok(Some(page)) => return Ok(PageState::Settled(Box::new(BrowserPage { alerts, ..page }))),
-                Ok(None) => {}
-                // A dialog is in the way, or the page went away under the script.
-                Err(BrowserError::Failed(_)) => {
-                    let Some([dialog]) = self.driver.run_until_held([json!(["dialog", "status"])]).await? else {
-                        continue;
-                    };
-                    match dialog["type"].as_str() {
-                        Some("alert") => alerts.push(text(&dialog["message"])),
-                        Some("beforeunload") => {}
-                        Some(_) => {
-                            let dialog = Some(text(&dialog["message"]));
-                            return Ok(PageState::Settled(Box::new(BrowserPage {
-                                dialog,
-                                alerts,
-                                ..BrowserPage::default()
-                            })));
-                        }
-                        None => continue,
-                    }
-                    self.answer_dialog(true).await?;
-                }
-                Err(broken) => return Err(broken),
-            }
-        }
-        Err(BrowserError::Broken("the page never became ready".into()))
+        self.settled_page().await
     }
 
     async fn send_held(&mut self, id: &str) -> BrowserResult<bool> {
@@ -228,35 +188,11 @@ impl Session {
     /// The tab's address comes from the browser, since a page can say what it likes.
     async fn target(&mut self, request: &Value) -> BrowserResult<Option<PressTarget>> {
         let [said, tab] = self.driver.run([shield::ask(request), json!(["get", "url"])]).await?;
-        let mut target = answer(said)?.and_then(|answer| answer.target);
+        let mut target = shield::answer_in(said)?.and_then(|answer| answer.target);
         if let Some(target) = &mut target {
             target.pages.splice(..0, text(&tab["url"]).parse());
         }
         Ok(target)
-    }
-
-    /// The page, if it is at rest or `anyway`.
-    async fn read_page(&mut self, anyway: bool) -> BrowserResult<Option<BrowserPage>> {
-        let [said] = self.driver.run([shield::ask(&json!({"do": "settle", "force": anyway}))]).await?;
-        let answer = answer(said)?;
-        if answer.as_ref().is_some_and(|answer| answer.busy) {
-            return Ok(None);
-        }
-        let commands = [json!(["snapshot"]), json!(["tab"]), json!(["eval", DOCUMENT_FACTS])];
-        let [snapshot, tabs, document] = self.driver.run(commands).await?;
-        let tabs = tabs["tabs"].as_array().map_or(&[][..], Vec::as_slice);
-        let active = tabs.iter().position(|tab| tab["active"] == true).unwrap_or_default();
-        let url: Option<Url> = tabs.get(active).and_then(|tab| text(&tab["url"]).parse().ok());
-        let failures = self.driver.take_failures().await;
-        let failure = (document["result"][0] == "chrome-error:").then(|| {
-            let host = url.as_ref().and_then(Url::host_str).unwrap_or_default();
-            let at_proxy = failures.into_iter().find(|failure| failure.starts_with(host));
-            at_proxy.unwrap_or_else(|| cause(&text(&snapshot["snapshot"])))
-        });
-        let (title, tree) = (text(&document["result"][1]), text(&snapshot["snapshot"]));
-        let status = document["result"][2].as_u64().and_then(|status| status.try_into().ok()).unwrap_or_default();
-        let (is_popup, scripted_press) = (active > 0, answer.and_then(|answer| answer.target));
-        Ok(Some(BrowserPage { url, title, status, tree, failure, is_popup, scripted_press, ..BrowserPage::default() }))
     }
 
     async fn with_scratch<T: Send + 'static>(
@@ -265,22 +201,6 @@ impl Session {
     ) -> BrowserResult<T> {
         let scratch = self.scratch.clone();
         blocking(move || work(&scratch)).await.map_err(|error| BrowserError::Failed(error.to_string()))
-    }
-}
-
-/// `None` where there is no shield, as on an error page.
-fn answer(mut said: Value) -> BrowserResult<Option<Answer>> {
-    match serde_json::from_value(said["result"].take()) {
-        Ok(Some(Answer { refusal: Some(why), .. })) => Err(BrowserError::Failed(why)),
-        read => read.map_err(|_| BrowserError::Failed("The page could not be inspected.".into())),
-    }
-}
-
-/// What Chromium's error page gives as the reason.
-fn cause(tree: &str) -> String {
-    match tree.split('"').find(|text| text.starts_with("ERR_") || text.starts_with("HTTP ERROR")) {
-        Some("ERR_BLOCKED_BY_CLIENT") => "u1z stopped it.".into(),
-        code => code.unwrap_or_default().into(),
     }
 }
 

@@ -1,21 +1,23 @@
-//! One conversation's steps in a running browser, and the questions that its requests raise.
+//! One conversation's steps in a running browser.
+
+mod held_requests;
+mod signing_in;
 
 use std::sync::Arc;
 
 use url::Url;
 
+use super::label::Label;
+use super::purpose::is_order_address;
 use super::report::{ReportExtent, Reporter};
-use super::signs::Label;
-use super::word_lists::has_phrase;
+use super::step_error::{StepError, StepResult, refuse};
 use super::{
-    Browser, BrowserError, BrowserPage, HeldRequest, Interaction, KeyboardKey, Navigation, PageState, PressTarget,
-    RequestGuard, RequestVerdict, blocks, guard, login, question,
+    Browser, BrowserPage, BrowserRequest, HeldRequest, Interaction, KeyboardKey, Navigation, PageState, PressTarget,
+    RequestGuard, blocks, question,
 };
-use crate::base::web_address;
 use crate::chat::File;
-use crate::gate::HostName;
-use crate::secrets::{Password, Redactor};
-use crate::tool::{Effect, Output, Permit, ProposedAction, Refusal};
+use crate::secrets::Redactor;
+use crate::tool::{Effect, Output, Permit, ProposedAction};
 use crate::words::Words;
 
 /// The redirects, scripted presses and held requests that one step deals with.
@@ -30,43 +32,23 @@ pub struct Errand {
     page: BrowserPage,
     /// The address that the model opened, until something is pressed there.
     opened: Option<Url>,
-    /// The last press, and the title of the page that it was on.
-    pressed: (PressTarget, String),
-    /// A press said that it pays, but sent nothing. Until the page is left, any other may be the yes to what it opened.
+    pressed: LastPress,
+    /// A press said that it pays, but sent nothing, so it may have opened a "confirm?" box.
+    /// Until the page is left, every other press is treated as near a payment.
     payment_begun: bool,
     /// A member was sent the page in this turn, and nothing was done on it since.
     pub handed_over: bool,
 }
 
-/// Why a step was not done.
-pub enum StepError {
-    Refused(String),
-    /// Refused, at an address that `back` must not lead to again.
-    Redirected(String),
-    Browser(BrowserError),
-}
-
-pub type StepResult<T = ()> = Result<T, StepError>;
-
-impl From<BrowserError> for StepError {
-    fn from(error: BrowserError) -> Self {
-        Self::Browser(error)
-    }
-}
-
-impl From<Refusal> for StepError {
-    fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal.0)
-    }
-}
-
-fn refuse<T>(why: &str) -> StepResult<T> {
-    Err(StepError::Refused(why.into()))
+#[derive(Default)]
+struct LastPress {
+    target: PressTarget,
+    page_title: String,
 }
 
 /// What opening an address would do. If it would commit something, the guard holds the request itself.
 pub fn opening(url: &Url) -> ProposedAction {
-    let pays = guard::is_order_address(url).then_some(Effect::Pay);
+    let pays = is_order_address(url).then_some(Effect::Pay);
     ProposedAction::new([Effect::Write, Effect::Open(url.clone())].into_iter().chain(pays), url.as_str())
 }
 
@@ -111,7 +93,7 @@ impl Errand {
         }
         if matches!(act, Interaction::Press(KeyboardKey::Tab | KeyboardKey::Escape)) {
             // Leaving a field can send what was typed into it.
-            self.guard.begin_press(&self.pressed.0, Label::Other, false);
+            self.guard.begin_press(&self.pressed.target, Label::Other, false);
         } else {
             self.end_press().await?;
             let target = self.browser.aim(act).await?;
@@ -135,8 +117,10 @@ impl Errand {
         // One that opened since the last look must be read before it is answered.
         let Some(question) = self.page.dialog.take() else { return self.look(permit).await };
         if accept {
-            let target = &mut self.pressed.0;
-            (target.labels, target.surroundings, target.is_link) = (vec![question.clone()], question, false);
+            let target = &mut self.pressed.target;
+            target.labels = vec![question.clone()];
+            target.surroundings = question;
+            target.is_link = false;
             match self.guard.is_pressing() {
                 true => self.guard.continue_press(target),
                 // A page may ask as it loads, when nothing on it has been seen that would rule out a payment.
@@ -145,44 +129,6 @@ impl Errand {
         }
         self.browser.answer_dialog(accept).await?;
         self.look(permit).await
-    }
-
-    /// Uses the form on this page if it is the entry's, as after a CAPTCHA or a shop's "sign in with Naver".
-    pub async fn sign_in(&mut self, password: &Password, lan: &[HostName], permit: &dyn Permit) -> StepResult {
-        let Some(site) = password.url.as_deref().and_then(web_address) else {
-            return refuse("That entry has no address. A member can add its login page with /password.");
-        };
-        let is_own = |url: &Url| login::is_own_site(&site, url, lan);
-        if !is_own(&site) {
-            return refuse("That entry's address is not https, so its password would be sent in the open.");
-        }
-        self.end_press().await?;
-        let mut form =
-            if self.page.url.as_ref().is_some_and(is_own) { self.browser.aim_at_login().await? } else { None };
-        if form.is_none() {
-            permit.ask(opening(&site)).await?;
-            self.go(&Navigation::Open(site.clone()), permit).await?;
-            form = self.browser.aim_at_login().await?;
-        }
-        let Some((form, page)) = form.and_then(|form| form.pages.first().cloned().map(|page| (form, page))) else {
-            self.reporter.note("No sign-in form is here. If not signed in already, go to it and use login again.");
-            return Ok(());
-        };
-        if !form.pages.iter().chain(&form.destinations).all(is_own) {
-            return refuse("This form is not on that entry's own site, so its password was not typed.");
-        }
-        if Label::of(&form) != Label::Other {
-            return refuse("This form pays or confirms something. A password is typed only to sign in.");
-        }
-        // Any other form may want the password for a change to the account, and is judged by what it sends.
-        let signs_in = page.path() == site.path() || form.labels.iter().any(|it| has_phrase("sign-in labels", it));
-        (self.opened, self.payment_begun) = (None, false);
-        self.begin_press(form, signs_in);
-        self.browser.sign_in(&page, password).await?;
-        self.look(permit).await?;
-        self.save().await;
-        self.reporter.note("The login form was filled in. The page shows whether it worked.");
-        Ok(())
     }
 
     /// Reads the page anew, dealing with whatever the browser held back meanwhile.
@@ -210,7 +156,7 @@ impl Errand {
                 break;
             }
         }
-        self.guard.rest();
+        self.guard.page_settled();
         self.note_unsent(permit).await;
         for path in self.browser.keep_downloads().await? {
             self.reporter.note(format!("Downloaded to {}", path.display()));
@@ -256,15 +202,15 @@ impl Errand {
 
     fn begin_press(&mut self, target: PressTarget, signs_in: bool) {
         let least = if self.payment_begun { Label::MentionsPayment } else { Label::Other };
-        self.payment_begun = Label::of(&target) == Label::Pays || self.payment_begun && !target.is_link;
+        self.payment_begun = Label::of(&target) == Label::Pays || (self.payment_begun && !target.is_link);
         self.guard.begin_press(&target, least, signs_in);
-        self.pressed = (target, self.page.title.clone());
+        self.pressed = LastPress { target, page_title: self.page.title.clone() };
     }
 
     /// From here on, what the page sends is its own doing.
     async fn end_press(&mut self) -> StepResult {
         self.guard.begin_idling();
-        self.pressed = Default::default();
+        self.pressed = LastPress::default();
         for HeldRequest { id, request } in self.browser.held() {
             self.browser.drop_held(&id).await?;
             self.reporter.note(format!("Not sent, as it came late: {}. Press again, then wait.", request.summary()));
@@ -272,59 +218,8 @@ impl Errand {
         Ok(())
     }
 
-    /// Puts one question about all the held requests that still need one.
-    async fn decide(&mut self, held: Vec<HeldRequest>, permit: &dyn Permit) -> StepResult {
-        let mut open = Vec::new();
-        // Some were held while a member was answering for an earlier one.
-        for held in held {
-            match self.guard.judge(&held.request) {
-                RequestVerdict::Ask => open.push(held),
-                RequestVerdict::Send => drop(self.browser.send_held(&held.id).await?),
-                RequestVerdict::Refuse | RequestVerdict::Drop => self.browser.drop_held(&held.id).await?,
-            }
-        }
-        let requests: Vec<_> = open.iter().map(|held| held.request.clone()).collect();
-        let Some(first) = requests.first() else { return Ok(()) };
-        self.guard.await_answer();
-        let action = self.describe(&self.pressed.0, &self.pressed.1, &requests);
-        let picture = self.picture_of_press().await;
-        let answer = permit.ask(ProposedAction { picture, ..ProposedAction::new([Effect::Commit], action) }).await;
-        self.guard.record_answer(first, answer.is_ok());
-        for HeldRequest { id, request } in open {
-            if let Err(refusal) = &answer {
-                self.browser.drop_held(&id).await?;
-                self.reporter.note(format!("Not sent: {}. {refusal}", request.summary()));
-            } else if self.browser.send_held(&id).await? {
-                self.reporter.note(format!("A member approved, and it was sent: {}", request.summary()));
-            } else {
-                self.guard.allow_once_more(request);
-                self.reporter.note("A member approved, but the page had stopped waiting. Press the same again.");
-            }
-        }
-        Ok(())
-    }
-
-    async fn note_unsent(&mut self, permit: &dyn Permit) {
-        let unsent = self.guard.take_unsent();
-        for request in unsent.refused {
-            self.payment_begun = false;
-            // The gate refuses this in its own words.
-            if let Err(refusal) = permit.ask(ProposedAction::new([Effect::Pay], request.as_str())).await {
-                self.reporter.note(format!("Not sent: {request}. {refusal}"));
-            }
-        }
-        for request in unsent.dropped {
-            self.reporter.note(format!("A background request was dropped: {request}"));
-        }
-    }
-
-    fn describe(&self, target: &PressTarget, title: &str, requests: &[super::BrowserRequest]) -> String {
+    fn describe(&self, target: &PressTarget, title: &str, requests: &[BrowserRequest]) -> String {
         question::describe(self.words, &self.redactor, title, target, requests)
-    }
-
-    async fn picture_of_press(&mut self) -> Option<File> {
-        let page = self.pressed.0.pages.first().filter(|_| !self.shows_secret(&self.page.tree))?;
-        self.browser.screenshot_while_held(page).await.map(screenshot_file)
     }
 
     /// Where the opened address was stopped on its way to another host.
