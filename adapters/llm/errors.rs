@@ -45,6 +45,8 @@ const STALE_REPLAY: &[&str] =
 pub struct Failure {
     /// `None` if no proper answer came.
     status: Option<StatusCode>,
+    /// The connection was made, and broke before the answer was whole.
+    is_cut_off: bool,
     retry_after: Option<Duration>,
     message: String,
     /// In lower case.
@@ -106,6 +108,7 @@ impl Failure {
         let mut delays = details.into_iter().flatten().filter_map(|detail| detail.retry_delay);
         Self {
             status: Some(status),
+            is_cut_off: false,
             retry_after: delays.find_map(|delay| seconds(delay.strip_suffix('s')?)),
             message: said
                 .map_or_else(|| status.to_string(), |said| format!("{} {}", status.as_u16(), head(&said, 400))),
@@ -135,6 +138,9 @@ impl Failure {
     }
 
     pub fn classify(self, has_media: bool) -> LlmError {
+        if self.is_cut_off {
+            return LlmError::ConnectionLost(self.message);
+        }
         let Some(status) = self.status else { return LlmError::Unavailable(self.message) };
         match status.as_u16() {
             401 => LlmError::BadKey,
@@ -163,6 +169,7 @@ impl Failure {
 
 impl From<OpenAIError> for Failure {
     fn from(error: OpenAIError) -> Self {
+        let is_cut_off = matches!(&error, OpenAIError::Reqwest(error) if !error.is_connect() && !error.is_builder());
         let message = match error {
             OpenAIError::Boxed(boxed) => match boxed.downcast() {
                 Ok(failure) => return *failure,
@@ -171,7 +178,7 @@ impl From<OpenAIError> for Failure {
             OpenAIError::JSONDeserialize(..) => "the answer is not JSON; check the server's address".into(),
             other => cause(&other),
         };
-        Self { status: None, retry_after: None, message, body: String::new() }
+        Self { status: None, is_cut_off, retry_after: None, message, body: String::new() }
     }
 }
 

@@ -170,3 +170,21 @@ fn errors_are_told_apart_whoever_sends_them() {
         assert_eq!(failure.classify(has_media), expected, "{body}");
     }
 }
+
+#[tokio::test]
+async fn a_connection_that_breaks_is_told_from_one_that_was_never_made() {
+    let api = CompatibleApi::new(Http::default(), Arc::new(NothingKept), "ko".into());
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let mut model = model(Role::Main);
+    model.service.url = format!("http://{}/v1", socket.local_addr().unwrap()).parse().unwrap();
+    let request = Request::default();
+
+    let refused = api.complete(&model, &request).await;
+    assert!(matches!(refused, Err(LlmError::Unavailable(_))), "{refused:?}");
+
+    let listener = socket.listen(1).unwrap();
+    let hang_up = async { listener.accept().await.unwrap().0.readable().await.unwrap() };
+    let (broken, ()) = tokio::join!(api.complete(&model, &request), hang_up);
+    assert!(matches!(broken, Err(LlmError::ConnectionLost(_))), "{broken:?}");
+}

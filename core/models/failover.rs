@@ -4,63 +4,57 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use async_trait::async_trait;
 use chrono::{DateTime, Days, NaiveTime, TimeDelta, Utc};
 use chrono_tz::Tz;
-use futures::FutureExt;
 use futures::future::BoxFuture;
 
-use super::{
-    Answer, BYTES_PER_TOKEN, Budget, LlmError, LlmPort, Model, ModelError, ModelGateway, ModelRoles, Purpose,
-    Recording, Request, Role, Service, Usage, reply_text,
-};
+use super::{Budget, LlmError, Model, ModelError, Purpose, Service, Usage};
 use crate::base::text::preview;
 use crate::base::{Clock, lock, within};
-use crate::transcript::Entry;
-use crate::words::Words;
 
 const TRIES: u32 = 3;
 /// All the waiting between tries, when another model could answer instead.
-const WAITING: Duration = Duration::from_secs(5);
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// The same when none could, and the provider names the wait. It outlasts a quota for the minute.
-const LAST_WAITING: Duration = Duration::from_secs(75);
+const LONGEST_WAIT_FOR_LAST: Duration = Duration::from_secs(75);
 /// How long a model that never answered is passed over, so that each step of a turn doesn't wait for it anew.
-const REST_AFTER_SILENCE: TimeDelta = TimeDelta::minutes(5);
+const SKIP_AFTER_TIMEOUT: TimeDelta = TimeDelta::minutes(5);
 /// Gemini's quotas begin anew at midnight there.
 const QUOTA_ZONE: Tz = chrono_tz::America::Los_Angeles;
 /// Summaries are long, and nobody waits for them.
-const BACKGROUND_SLACK: u32 = 3;
-const CALL_AS_TEXT: &str = "Your last answer wrote a tool call as text, or malformed, so it was neither run nor shown. \
-    Make a real call, or answer in plain words.";
+const BACKGROUND_TIMEOUT_FACTOR: u32 = 3;
 
-const SPEECH_TOKENS_PER_SECOND: u64 = 32;
-
-pub struct Models {
-    model_roles: ModelRoles,
-    port: Arc<dyn LlmPort>,
+pub struct Failover {
     budget: Arc<Budget>,
     clock: Arc<dyn Clock>,
-    words: Words,
+    retry_wait: Duration,
     /// The models that are passed over for now, by name.
-    resting: Mutex<BTreeMap<String, Rest>>,
+    skipped: Mutex<BTreeMap<String, Skip>>,
     /// The models whose successors have taken over, by name.
     retired: Mutex<BTreeSet<String>>,
 }
 
-struct Rest {
+struct Skip {
     until_uptime: Duration,
     /// For members.
     why: String,
 }
 
-type Attempt<'a, T> = BoxFuture<'a, Result<(T, Usage), LlmError>>;
+pub type Attempt<'a, T> = BoxFuture<'a, Result<(T, Usage), LlmError>>;
 
 /// One thing to get from whichever model will give it.
-struct ModelJob<'a, T> {
-    purpose: Purpose,
+pub struct ModelJob<'a, T> {
+    pub purpose: Purpose,
     /// Its size, less the answer's.
-    estimate: Usage,
-    attempt: &'a (dyn Fn(Model) -> Attempt<'a, T> + Sync),
+    pub estimate: Usage,
+    pub attempt: &'a (dyn Fn(Model) -> Attempt<'a, T> + Sync),
+}
+
+pub struct Served<T> {
+    pub value: T,
+    pub usage: Usage,
+    /// If it was not the first model's: a line that tells members which stood in, and why.
+    pub stand_in: Option<String>,
 }
 
 enum Failure {
@@ -68,35 +62,32 @@ enum Failure {
     Model(LlmError),
 }
 
-impl Models {
-    pub fn new(model_roles: ModelRoles, port: Arc<dyn LlmPort>, budget: Arc<Budget>, clock: Arc<dyn Clock>) -> Self {
-        let (resting, retired) = Default::default();
-        Self { model_roles, port, words: budget.words, budget, clock, resting, retired }
+impl Failover {
+    pub fn new(budget: Arc<Budget>, clock: Arc<dyn Clock>, retry_wait: Duration) -> Self {
+        Self { budget, clock, retry_wait, skipped: Mutex::default(), retired: Mutex::default() }
     }
 
-    /// What the first model that can gives, and the line to say if that was a stand-in.
-    async fn first_of<T>(
-        &self,
-        chain: &[&Model],
-        job: &ModelJob<'_, T>,
-    ) -> Result<(T, Usage, Option<String>), ModelError> {
+    /// Puts the job to each model of `chain` in turn, until one does it.
+    pub async fn first_of<T>(&self, chain: &[&Model], job: &ModelJob<'_, T>) -> Result<Served<T>, ModelError> {
         let mut troubles: Vec<String> = Vec::new();
         let mut is_over_budget = false;
+        // The accounts whose key or credit has failed.
         let mut closed: Vec<&Service> = Vec::new();
-        let mut line: VecDeque<&Model> = chain.iter().map(|model| self.in_service(model)).collect();
-        while let Some(model) = line.pop_front() {
+        let mut queue: VecDeque<&Model> = chain.iter().map(|model| self.in_service(model)).collect();
+        while let Some(model) = queue.pop_front() {
             let is_closed = |model: &Model| closed.iter().any(|other| other.is_same_account(&model.service));
             if is_closed(model) {
                 continue;
             }
-            if let Some(why) = self.why_resting(model) {
+            if let Some(why) = self.why_skipped(model) {
                 troubles.push(why);
                 continue;
             }
-            let is_last = line.iter().all(|later| is_closed(later) || self.why_resting(later).is_some());
-            let error = match self.tries(model, job, is_last).await {
-                Ok((done, usage)) => {
-                    return Ok((done, usage, troubles.first().map(|why| self.words.stood_in_for(why, &model.name))));
+            let is_last = queue.iter().all(|later| is_closed(later) || self.why_skipped(later).is_some());
+            let error = match self.try_with_retries(model, job, is_last).await {
+                Ok((value, usage)) => {
+                    let stand_in = troubles.first().map(|why| self.budget.words.stood_in_for(why, &model.name));
+                    return Ok(Served { value, usage, stand_in });
                 }
                 Err(Failure::NotAdmitted(why)) => {
                     is_over_budget |= matches!(why, ModelError::OverBudget(_));
@@ -111,7 +102,7 @@ impl Models {
                 (LlmError::BadMedia, _) => return Err(ModelError::BadMedia),
                 (LlmError::Retired(_), Some(successor)) => {
                     self.retire(model, successor).await;
-                    line.push_front(successor);
+                    queue.push_front(successor);
                     continue;
                 }
                 (LlmError::BadKey | LlmError::NoCredit, _) => {
@@ -119,40 +110,40 @@ impl Models {
                     let told = self.budget.report(job.purpose, &trouble).await;
                     told.unwrap_or_else(|error| tracing::error!("{error}"));
                 }
-                (LlmError::TimedOut, _) => self.rest(model, REST_AFTER_SILENCE, &trouble),
-                (LlmError::DailyQuota, _) => self.rest(model, self.next_quota_day() - self.clock.now(), &trouble),
+                (LlmError::TimedOut, _) => self.skip_for(model, SKIP_AFTER_TIMEOUT, &trouble),
+                (LlmError::DailyQuota, _) => self.skip_for(model, self.next_quota_day() - self.clock.now(), &trouble),
                 _ => {}
             }
             troubles.push(trouble);
         }
         // With no stand-in that works, the next request should try them all.
-        lock(&self.resting).clear();
+        lock(&self.skipped).clear();
         troubles.dedup();
         let why = troubles.join("\n");
         Err(if is_over_budget { ModelError::OverBudget(why) } else { ModelError::Failed(why) })
     }
 
     /// The model, or what has taken its place.
-    fn in_service<'a>(&self, model: &'a Model) -> &'a Model {
+    pub fn in_service<'a>(&self, model: &'a Model) -> &'a Model {
         let is_retired = lock(&self.retired).contains(&model.name);
         model.successor.as_deref().filter(|_| is_retired).unwrap_or(model)
     }
 
     async fn retire(&self, model: &Model, successor: &Model) {
         lock(&self.retired).insert(model.name.clone());
-        let text = self.words.model_replaced(&model.name, &successor.name);
+        let text = self.budget.words.model_replaced(&model.name, &successor.name);
         let told = self.budget.report_once(format!("retired {}", model.name), text).await;
         told.unwrap_or_else(|error| tracing::error!("{error}"));
     }
 
-    fn rest(&self, model: &Model, time: TimeDelta, why: &str) {
+    fn skip_for(&self, model: &Model, time: TimeDelta, why: &str) {
         let until_uptime = self.clock.uptime() + time.to_std().unwrap_or_default();
-        lock(&self.resting).insert(model.name.clone(), Rest { until_uptime, why: why.into() });
+        lock(&self.skipped).insert(model.name.clone(), Skip { until_uptime, why: why.into() });
     }
 
-    fn why_resting(&self, model: &Model) -> Option<String> {
-        let resting = lock(&self.resting);
-        resting.get(&model.name).filter(|rest| self.clock.uptime() < rest.until_uptime).map(|rest| rest.why.clone())
+    fn why_skipped(&self, model: &Model) -> Option<String> {
+        let skipped = lock(&self.skipped);
+        skipped.get(&model.name).filter(|skip| self.clock.uptime() < skip.until_uptime).map(|skip| skip.why.clone())
     }
 
     fn next_quota_day(&self) -> DateTime<Utc> {
@@ -162,8 +153,13 @@ impl Models {
         midnight.map_or(now, |midnight| midnight.to_utc())
     }
 
-    async fn tries<T>(&self, model: &Model, job: &ModelJob<'_, T>, is_last: bool) -> Result<(T, Usage), Failure> {
-        let mut waiting_left = if is_last { LAST_WAITING } else { WAITING.max(self.model_roles.retry_wait * TRIES) };
+    async fn try_with_retries<T>(
+        &self,
+        model: &Model,
+        job: &ModelJob<'_, T>,
+        is_last: bool,
+    ) -> Result<(T, Usage), Failure> {
+        let mut waiting_left = if is_last { LONGEST_WAIT_FOR_LAST } else { LONGEST_WAIT.max(self.retry_wait * TRIES) };
         let mut tried = 0;
         loop {
             let error = match self.try_once(model, job).await {
@@ -174,10 +170,10 @@ impl Models {
             tracing::warn!("{}, try {tried}: {error}", model.name);
             let wait = match &error {
                 LlmError::Throttled { retry_after } => retry_after.unwrap_or_default(),
-                LlmError::Unavailable(_) | LlmError::TimedOut => Duration::ZERO,
+                LlmError::Unavailable(_) | LlmError::ConnectionLost(_) | LlmError::TimedOut => Duration::ZERO,
                 _ => return Err(Failure::Model(error)),
             };
-            let wait = wait.max(self.model_roles.retry_wait * tried);
+            let wait = wait.max(self.retry_wait * tried);
             if tried == TRIES || wait > waiting_left {
                 return Err(Failure::Model(error));
             }
@@ -188,50 +184,20 @@ impl Models {
 
     async fn try_once<T>(&self, model: &Model, job: &ModelJob<'_, T>) -> Result<(T, Usage), Failure> {
         let permit = self.budget.admit(model, job.purpose, job.estimate).await.map_err(Failure::NotAdmitted)?;
-        let limit = model.timeout * if job.purpose == Purpose::Background { BACKGROUND_SLACK } else { 1 };
+        let limit = model.timeout * if job.purpose == Purpose::Background { BACKGROUND_TIMEOUT_FACTOR } else { 1 };
         let attempt = (job.attempt)(Model { max_output: permit.max_output, ..model.clone() });
         let ended = within(&*self.clock, limit, attempt).await.ok_or(Failure::Model(LlmError::TimedOut))?;
-        self.budget.settle(permit, ended.as_ref().ok().map(|(_, usage)| *usage)).await;
+        match &ended {
+            Ok((_, usage)) => self.budget.settle(permit, Some(*usage)).await,
+            // As after a timeout, the provider may have done the work, so the ledger keeps its estimate.
+            Err(LlmError::ConnectionLost(_)) => {}
+            Err(_) => self.budget.settle(permit, None).await,
+        }
         ended.map_err(Failure::Model)
     }
 
-    /// `None` if the model botched a call, so that nothing of its answer may be run or shown.
-    async fn ask_once(
-        &self,
-        role: Role,
-        purpose: Purpose,
-        request: &Request<'_>,
-    ) -> Result<Option<Answer>, ModelError> {
-        let chain = self.model_roles.chain(role);
-        if chain.is_empty() {
-            return Err(ModelError::Failed(self.words.no_model()));
-        }
-        let estimate = Usage { input: request.tokens() as u64, ..Usage::default() };
-        let attempt = |model| {
-            let completed = async move {
-                let completion = self.port.complete(&model, request).await?;
-                let guessed = || Usage { output: (completion.reply.size() / BYTES_PER_TOKEN) as u64, ..estimate };
-                let usage = completion.usage.unwrap_or_else(guessed);
-                Ok((completion, usage))
-            };
-            completed.boxed()
-        };
-        let (completion, usage, stand_in) =
-            self.first_of(&chain, &ModelJob { purpose, estimate, attempt: &attempt }).await?;
-        let mut reply = completion.reply;
-        reply.text = reply_text::without_thinking(&reply.text);
-        if completion.malformed_call || reply_text::holds_a_call(&reply.text, request.tools) {
-            if reply.calls.is_empty() {
-                tracing::warn!("the model wrote a call as text, or malformed");
-                return Ok(None);
-            }
-            reply.text.clear();
-        }
-        Ok(Some(Answer { reply, stop: completion.stop, tokens: usage.input + usage.output, stand_in }))
-    }
-
     fn explain(&self, model: &Model, error: &LlmError) -> String {
-        let (words, name, service) = (self.words, &model.name, model.service.label());
+        let (words, name, service) = (self.budget.words, &model.name, model.service.label());
         let brief = |cause: &str| words.cause(preview(&cause.replace('\n', " "), 200));
         match (error, model.service.key_variable()) {
             (LlmError::BadKey, Some(variable)) => words.model_bad_key(service, variable),
@@ -243,63 +209,12 @@ impl Models {
             }
             (LlmError::Retired(_), _) => words.model_is_gone(name),
             (LlmError::TimedOut, _) => words.model_timed_out(name),
-            (LlmError::Unavailable(cause), _) => words.model_unavailable(name, service, brief(cause)),
+            (LlmError::Unavailable(cause) | LlmError::ConnectionLost(cause), _) => {
+                words.model_unavailable(name, service, brief(cause))
+            }
             (LlmError::Rejected(_) | LlmError::TooLong | LlmError::BadMedia, _) => {
                 words.model_rejected(name, brief(&error.to_string()))
             }
         }
-    }
-}
-
-#[async_trait]
-impl ModelGateway for Models {
-    async fn ask<'a>(&self, role: Role, purpose: Purpose, request: &Request<'a>) -> Result<Answer, ModelError> {
-        if let Some(answer) = self.ask_once(role, purpose, request).await? {
-            return Ok(answer);
-        }
-        let correction = Entry::note(CALL_AS_TEXT);
-        let mut corrected = request.clone();
-        corrected.entries.push(&correction);
-        for _ in 1..TRIES {
-            if let Some(answer) = self.ask_once(role, purpose, &corrected).await? {
-                return Ok(answer);
-            }
-        }
-        Err(ModelError::Failed(self.words.model_cannot_call()))
-    }
-
-    async fn transcribe(&self, purpose: Purpose, recording: &Recording) -> Result<String, ModelError> {
-        let chain: Vec<_> = self.model_roles.listeners.iter().collect();
-        if chain.is_empty() {
-            return Err(ModelError::Failed(self.words.no_voice_model()));
-        }
-        let seconds = recording.seconds();
-        let estimate = Usage { seconds, input: seconds * SPEECH_TOKENS_PER_SECOND, ..Usage::default() };
-        let attempt = |model| {
-            let heard = async move {
-                let heard = self.port.transcribe(&model, recording).await?;
-                // The price may be by the minute where the count is in tokens.
-                let mut usage = heard.usage.unwrap_or(estimate);
-                if usage.seconds == 0 {
-                    usage.seconds = seconds;
-                }
-                Ok((reply_text::without_thinking(&heard.text), usage))
-            };
-            heard.boxed()
-        };
-        match self.first_of(&chain, &ModelJob { purpose, estimate, attempt: &attempt }).await {
-            Ok((text, ..)) => Ok(text),
-            Err(ModelError::TooLong | ModelError::BadMedia) => Err(ModelError::Failed(self.words.recording_rejected())),
-            Err(failed) => Err(failed),
-        }
-    }
-
-    fn model(&self, role: Role) -> Option<String> {
-        self.model_roles.chain(role).first().map(|model| self.in_service(model).name.clone())
-    }
-
-    fn window(&self, role: Role) -> u64 {
-        // With no model, nothing is too long: `ask` says what is missing.
-        self.model_roles.chain(role).first().map_or(u32::MAX.into(), |model| model.window)
     }
 }

@@ -13,6 +13,7 @@ pub const BYTES_PER_TOKEN: usize = 3;
 pub enum Role {
     Main,
     Light,
+    /// It only stands in for the others.
     Tiny,
 }
 

@@ -1,9 +1,10 @@
 //! Asking a model: every call passes here.
 
+mod asking;
 mod budget;
-mod catalogue;
 mod failover;
 mod gateway;
+mod known_models;
 mod ledger;
 mod model_roles;
 mod money;
@@ -15,8 +16,8 @@ mod settings;
 mod tests;
 mod usage;
 
+pub use asking::Models;
 pub use budget::{Budget, DEFAULT_DAILY_BUDGET};
-pub use failover::Models;
 #[cfg(test)]
 pub use gateway::MockModelGateway;
 pub use gateway::{Answer, BYTES_PER_TOKEN, FinishReason, ModelError, ModelGateway, Purpose, Recording, Request, Role};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use secrecy::SecretString;
 use url::{Host, Url};
 
-use super::catalogue::{self, FLASH, FLASH_LITE, GPT, LUNA, TRANSCRIBE};
+use super::known_models::{self, FLASH, FLASH_LITE, GPT, LUNA, TRANSCRIBE};
 use super::settings::{Effort, ModelEntry, base_url};
 use super::{Api, ModelSettings, Price, Role, Usd};
 
@@ -48,9 +48,9 @@ pub struct Model {
 
 #[derive(Debug)]
 pub struct ModelRoles {
-    /// Main, light and tiny, or nothing.
+    /// In the order of [`Role`], or empty if there is no model at all.
     roles: Vec<Model>,
-    pub(super) listeners: Vec<Model>,
+    transcribers: Vec<Model>,
     pub(super) retry_wait: Duration,
 }
 
@@ -72,19 +72,20 @@ impl ModelRoles {
         let main = candidates(&settings.main, &[GPT])?;
         let light = candidates(&settings.light, &[FLASH])?;
         let tiny = candidates(&settings.tiny, &[LUNA, FLASH_LITE])?;
+        // A role with no model of its own takes the nearest role's.
         let preferences = [[&main, &light, &tiny], [&light, &tiny, &main], [&tiny, &light, &main]];
-        let mut listeners = candidates(&settings.voice, &[TRANSCRIBE, FLASH])?;
-        listeners.iter_mut().for_each(|listener| listener.price_speech(settings.voice.as_ref()));
+        let mut transcribers = candidates(&settings.voice, &[TRANSCRIBE, FLASH])?;
+        transcribers.iter_mut().for_each(|model| model.price_speech(settings.voice.as_ref()));
         Ok(Self {
             roles: preferences.iter().filter_map(|order| order.iter().find_map(|role| role.first())).cloned().collect(),
-            listeners,
+            transcribers,
             retry_wait: Duration::from_millis(settings.retry_wait_ms.unwrap_or(RETRY_WAIT_MS).into()),
         })
     }
 
     /// Those that turn speech into text.
-    pub fn listeners(&self) -> &[Model] {
-        &self.listeners
+    pub fn transcribers(&self) -> &[Model] {
+        &self.transcribers
     }
 
     /// The role's own model, then those that stand in for it.
@@ -103,7 +104,7 @@ impl Model {
     fn new<'a>(named: &ModelEntry, settings: &ModelSettings, variables: Variables<'a>) -> Result<Self, String> {
         let service = Service::new(named, variables)?;
         let other = service.provider == Provider::Other;
-        let known = catalogue::find(&named.name).filter(|_| !other);
+        let known = known_models::find(&named.name).filter(|_| !other);
         let context = named.context.or(known.map(|known| known.context));
         let context = context.unwrap_or(if other { 32_768 } else { 128_000 });
         let max_output = match named.max_output {
@@ -129,7 +130,7 @@ impl Model {
 
     fn by_default<'a>(name: &str, settings: &ModelSettings, variables: Variables<'a>) -> Result<Self, String> {
         let model = Self::new(&ModelEntry { name: name.into(), ..ModelEntry::default() }, settings, variables)?;
-        let successor = catalogue::successor(name).map(|name| Self::by_default(name, settings, variables));
+        let successor = known_models::successor(name).map(|name| Self::by_default(name, settings, variables));
         Ok(Self { successor: successor.transpose()?.map(Box::new), ..model })
     }
 

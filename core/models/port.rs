@@ -44,6 +44,9 @@ pub enum LlmError {
     /// Try again. It was unreachable, or failed on its side.
     #[error("{0}")]
     Unavailable(String),
+    /// Try again. The request was sent and no whole answer came, so it may be billed.
+    #[error("{0}")]
+    ConnectionLost(String),
     /// Try again.
     #[error("no answer in time")]
     TimedOut,

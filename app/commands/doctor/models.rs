@@ -94,7 +94,7 @@ impl Checks {
 /// Every model once, in a group for each address and key.
 fn by_service(model_roles: &ModelRoles) -> Vec<Vec<&Model>> {
     let mut groups: Vec<Vec<&Model>> = Vec::new();
-    for model in model_roles.chain(Role::Main).into_iter().chain(model_roles.listeners()) {
+    for model in model_roles.chain(Role::Main).into_iter().chain(model_roles.transcribers()) {
         match groups.iter_mut().find(|group| group[0].service.is_same_account(&model.service)) {
             Some(group) if group.iter().any(|other| other.is(model)) => {}
             Some(group) => group.push(model),

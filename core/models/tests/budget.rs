@@ -97,6 +97,14 @@ fn a_call_that_times_out_is_counted_and_one_that_is_turned_down_is_not() {
 }
 
 #[test]
+fn a_call_whose_connection_breaks_is_counted_and_tried_again() {
+    let world = World::usual();
+    world.fail([LlmError::ConnectionLost("reset".into())]);
+    world.ask(DADS).unwrap();
+    assert_eq!(world.ledger.costs(), ["gpt-5.2 $0.0140", "gpt-5.2 $1.4000"]);
+}
+
+#[test]
 fn the_last_answer_may_be_only_as_long_as_the_money_that_is_left() {
     for (purpose, limits) in
         [(DADS, &[100_000, 100_000, 100_000, 57_142][..]), (Purpose::Background, &[100_000, 78_571])]

@@ -26,7 +26,7 @@ impl Trial {
         self.check("picture", &words.live_picture(), picture).await?;
         let pdf = async |trial: &Self| trial.reads(&*models, MediaKind::Pdf, PDF, "6135").await;
         self.check("pdf", &words.live_pdf(), pdf).await?;
-        if wiring::models::model_roles(&self.home.base.settings)?.listeners().is_empty() {
+        if wiring::models::model_roles(&self.home.base.settings)?.transcribers().is_empty() {
             self.skip("voice");
             return Ok(());
         }

@@ -1,28 +1,29 @@
 //! The daily budget, which every paid call must pass.
 
+mod notices;
+
 use std::sync::{Arc, Mutex};
 
 use chrono::NaiveDate;
 use chrono_tz::Tz;
 use tokio::sync::watch;
 
+pub(super) use notices::CONTROLS;
+
 use super::{Charge, LedgerStore, Model, ModelError, Price, Purpose, Spent, Usage, Usd};
-use crate::base::{Address, Clock, ClockReading, Scope, StoreError, StoreResult, UserId, lock};
-use crate::chat::{Button, Post, Tone};
+use crate::base::{Clock, ClockReading, StoreError, StoreResult, lock};
 use crate::members::Members;
 use crate::outbox::Outbox;
 use crate::words::Words;
 
 pub const DEFAULT_DAILY_BUDGET: Usd = Usd::dollars(5.0);
-pub(super) const CONTROLS: &str = "budget";
 
-const WARNING_PERCENT: i64 = 80;
 const BACKGROUND_PERCENT: i64 = 50;
 /// What a call whose answer never came is taken to have written.
-const UNSEEN_OUTPUT: u64 = 1000;
+const ASSUMED_OUTPUT: u64 = 1000;
 /// The least room that an answer is given, thinking included, however little money is left.
 const SHORT_OUTPUT: u64 = 4096;
-/// A clock this far behind the ledger is taken to be wrong. Further behind, it is the ledger's day that was.
+/// A clock up to this many days behind the ledger is taken to be wrong. If it is further behind, the ledger is.
 const SETBACK_DAYS: i64 = 7;
 
 pub struct Budget {
@@ -44,7 +45,7 @@ pub struct Budget {
 /// A ledger entry's id, with what its call used and cost, if anything.
 type Settlement = (i64, Option<(Usage, Usd)>);
 
-/// Leave to make one call. Unless it is settled, as when the call is cut off, the ledger keeps an estimate.
+/// Permission to make one call. Unless it is settled, as when the call is cut off, the ledger keeps an estimate.
 pub(super) struct BudgetPermit<'a> {
     /// As many tokens as the model may write, and the budget can pay for.
     pub max_output: u64,
@@ -151,8 +152,8 @@ impl Budget {
     ) -> StoreResult<BudgetPermit<'_>> {
         let price = model.price.unwrap_or(Price::ASSUMED);
         let max_output = price.output_for(left - price.of(request)).max(SHORT_OUTPUT).min(model.max_output);
-        let [cost, most] =
-            [UNSEEN_OUTPUT.min(max_output), max_output].map(|output| price.of(Usage { output, ..request }));
+        let cost = price.of(Usage { output: ASSUMED_OUTPUT.min(max_output), ..request });
+        let most = price.of(Usage { output: max_output, ..request });
         let background = if purpose == Purpose::Background { most } else { Usd(0) };
         let reservation = BudgetReservation::new(&self.reserved, Spent { all: most, background, extended_to: None });
         let (at, priced) = (self.clock.now(), model.price.is_some());
@@ -176,54 +177,10 @@ impl Budget {
         }
     }
 
-    /// Tells the owner, once a day, of trouble that they didn't see for themselves.
-    pub(super) async fn report(&self, purpose: Purpose, trouble: &str) -> StoreResult<()> {
-        if let Purpose::Conversation(id) = purpose
-            && self.store.scope_of(id).await? == Some(Scope::Member(self.owner()))
-        {
-            return Ok(());
-        }
-        self.tell_owner(self.day().await?, trouble.into(), Post::text(trouble)).await
-    }
-
-    /// Tells the owner of a change that lasts, once and for all.
-    pub(super) async fn report_once(&self, name: String, text: String) -> StoreResult<()> {
-        // Notices are unique by day and name, so these all share one day.
-        self.tell_owner(NaiveDate::default(), name, Post::text(text)).await
-    }
-
     pub(super) async fn today(&self) -> StoreResult<BudgetToday> {
         let day = self.day().await?;
         let spent = self.store.spent(day).await?;
         Ok(BudgetToday { day, limit: self.daily.max(spent.extended_to.unwrap_or_default()), spent })
-    }
-
-    /// The owner's button, once the limit is near. It names the new limit, so a second press adds nothing.
-    pub(super) fn extension(&self, today: &BudgetToday) -> Option<Button> {
-        let step = if self.daily > Usd(0) { self.daily } else { Usd::dollars(1.0) };
-        let action = format!("{} {}", today.day, (today.limit.max(today.spent.all) + step).0);
-        (today.spent.all >= today.limit.percent(WARNING_PERCENT))
-            .then(|| Button::new(CONTROLS, action, self.words.extend_budget(step.short()), Tone::Approve))
-    }
-
-    pub(super) fn owner(&self) -> UserId {
-        self.members.owner().id
-    }
-
-    async fn warn(&self, today: &BudgetToday) -> StoreResult<()> {
-        let Some(button) = self.extension(today) else { return Ok(()) };
-        let (spent, limit) = (today.spent.all, today.limit.short());
-        let (name, text) = match spent >= today.limit {
-            true => (format!("reached {limit}"), self.words.budget_reached(spent.to_cents(), limit)),
-            false => (format!("near {limit}"), self.words.budget_near(WARNING_PERCENT, spent.to_cents(), limit)),
-        };
-        self.tell_owner(today.day, name, Post { buttons: vec![button], ..Post::text(text) }).await
-    }
-
-    async fn tell_owner(&self, day: NaiveDate, name: String, post: Post) -> StoreResult<()> {
-        self.store.notify_once(day, name, self.outbox.prepare(Address::Member(self.owner()), post)).await?;
-        self.outbox.wake();
-        Ok(())
     }
 
     async fn flush(&self) -> StoreResult<()> {
@@ -237,8 +194,8 @@ impl Budget {
     async fn day(&self) -> StoreResult<NaiveDate> {
         let now = self.clock.now();
         let day = now.with_timezone(&self.zone).date_naive();
-        let ahead = |last: &NaiveDate| now < ClockReading::EARLIEST || (*last - day).num_days() <= SETBACK_DAYS;
-        Ok(self.store.last_day().await?.filter(ahead).map_or(day, |last| last.max(day)))
+        let is_trusted = |last: &NaiveDate| now < ClockReading::EARLIEST || (*last - day).num_days() <= SETBACK_DAYS;
+        Ok(self.store.last_day().await?.filter(is_trusted).map_or(day, |last| last.max(day)))
     }
 }
 
