@@ -20,9 +20,10 @@ pub async fn run(Args { action: Action::Compress }: Args) -> anyhow::Result<()> 
     let base = Base::open().await?;
     let models = wiring::models::wire(&base, &mut Features::default())?;
     let done = wiring::memory::compressor(&base, &models).compress_all().await?;
-    let mut failures = Vec::from_iter(wiring::memory::household_limit(&base).warning().await?);
+    let household = wiring::memory::household_limit(&base, &models);
+    let mut failures = Vec::from_iter(household.warning().await?);
     if done.is_empty() && failures.is_empty() {
-        println!("{}", base.words.nothing_to_compress(base.settings.config.memory.limit_kb));
+        println!("{}", base.words.nothing_to_compress(household.limit_kb));
     }
     for Compressed { scope, before, after } in done {
         match after {

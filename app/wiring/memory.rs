@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use u1z_adapters::home::memory::MemoryFiles;
 use u1z_core::memory::{Compressor, Facts, Forgetter, HouseholdLimit, Memoriser, MemoryCommand, MemoryTool};
-use u1z_core::models::ModelGateway;
+use u1z_core::models::{ModelGateway, Role};
 use u1z_core::prompt::{PromptBuilder, SystemPrompt};
 
 use super::{Base, Features};
@@ -31,7 +31,7 @@ pub async fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Fe
     forgetter.resume().await;
     features.listeners.push(forgetter.clone());
 
-    let limit = Arc::new(household_limit(base));
+    let limit = Arc::new(household_limit(base, models));
     let facts = Arc::new(Facts {
         files: files.clone(),
         limit: limit.clone(),
@@ -63,18 +63,22 @@ pub async fn wire(base: &Base, models: &Arc<dyn ModelGateway>, features: &mut Fe
 }
 
 pub fn compressor(base: &Base, models: &Arc<dyn ModelGateway>) -> Compressor {
-    Compressor::new(files(base), models.clone(), &base.settings.config.memory)
+    Compressor::new(files(base), models.clone(), limit_kb(base, models))
 }
 
-pub fn household_limit(base: &Base) -> HouseholdLimit {
+pub fn household_limit(base: &Base, models: &Arc<dyn ModelGateway>) -> HouseholdLimit {
     HouseholdLimit {
         files: files(base),
         log: base.database.clone(),
         outbox: base.outbox.clone(),
         members: base.members.clone(),
-        settings: base.settings.config.memory.clone(),
+        limit_kb: limit_kb(base, models),
         words: base.words,
     }
+}
+
+fn limit_kb(base: &Base, models: &Arc<dyn ModelGateway>) -> usize {
+    base.settings.config.memory.limit_kb(models.window(Role::Main))
 }
 
 pub fn files(base: &Base) -> Arc<MemoryFiles> {

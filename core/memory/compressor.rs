@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use chrono_tz::Tz;
 
 use super::summariser::{SummaryKind, summarise};
-use super::{DayRange, MemoryLock, MemoryPage, MemorySettings, MemoryStore, NightlyTime, Summary, SummaryError};
+use super::{DayRange, MemoryLock, MemoryPage, MemoryStore, NightlyTime, Summary, SummaryError};
 use crate::base::{Clock, Scope, StoreResult};
 use crate::models::ModelGateway;
 
@@ -34,12 +34,13 @@ pub struct Compressed {
 pub struct Compressor {
     files: Arc<dyn MemoryStore>,
     models: Arc<dyn ModelGateway>,
+    /// In bytes.
     limit: usize,
 }
 
 impl Compressor {
-    pub fn new(files: Arc<dyn MemoryStore>, models: Arc<dyn ModelGateway>, settings: &MemorySettings) -> Self {
-        Self { files, models, limit: settings.limit_bytes() }
+    pub fn new(files: Arc<dyn MemoryStore>, models: Arc<dyn ModelGateway>, limit_kb: usize) -> Self {
+        Self { files, models, limit: limit_kb * 1024 }
     }
 
     /// Compresses each night, and at once if last night was missed.

@@ -70,7 +70,7 @@ impl Keywords {
         let parts =
             words.flat_map(|word| word.split(['(', ')', ':', '='])).filter(|part| !part.starts_with(['<', '#']));
         let stems = parts.map(stem);
-        let bare = stems.map(|stem| stem.trim_end_matches(|sign| AFTER_A_CODE.contains(sign)).to_owned());
+        let bare = stems.map(|stem| stem.trim_end_matches(|character| AFTER_A_CODE.contains(character)).to_owned());
         bare.filter(|word| is_code(word)).map(|code| Self(vec![code]))
     }
 
@@ -102,7 +102,7 @@ fn holds(line: &str, word: &str, is_alone: bool) -> bool {
         return holds_number(line, &word.replace('-', ""));
     }
     let mut surroundings = line.match_indices(word).map(|(at, _)| (&line[..at], &line[at + word.len()..]));
-    if word.chars().all(|sign| is_spaced_letter(sign) || sign.is_ascii()) {
+    if word.chars().all(|character| is_spaced_letter(character) || character.is_ascii()) {
         return surroundings.any(|(before, after)| {
             let after = after.strip_prefix('s').unwrap_or(after);
             !before.ends_with(is_spaced_letter) && !after.starts_with(is_spaced_letter)
@@ -111,22 +111,24 @@ fn holds(line: &str, word: &str, is_alone: bool) -> bool {
     match word.chars().count() {
         syllables if syllables >= COMPOUND => line.replace(' ', "").contains(word),
         syllables if syllables >= DISTINCTIVE || !is_alone => line.contains(word),
-        _ => surroundings.any(|(_, after)| !after.starts_with(|sign| is_hangul(sign) && !AFTER_A_NOUN.contains(sign))),
+        _ => surroundings.any(|(_, after)| {
+            !after.starts_with(|character| is_hangul(character) && !AFTER_A_NOUN.contains(character))
+        }),
     }
 }
 
 /// Latin, Greek or Cyrillic, whose words stand apart.
-fn is_spaced_letter(sign: char) -> bool {
-    sign.is_alphabetic() && sign < '\u{530}'
+fn is_spaced_letter(character: char) -> bool {
+    character.is_alphabetic() && character < '\u{530}'
 }
 
-fn is_hangul(sign: char) -> bool {
-    ('가'..='힣').contains(&sign)
+fn is_hangul(character: char) -> bool {
+    ('가'..='힣').contains(&character)
 }
 
 /// With or without dashes, but not inside other digits, such as a member's id.
 fn holds_number(line: &str, digits: &str) -> bool {
-    line.split(|sign| !is_in_number(sign)).filter(|number| number.len() >= digits.len()).any(|number| {
+    line.split(|character| !is_in_number(character)).filter(|number| number.len() >= digits.len()).any(|number| {
         let groups: Vec<_> = number.split('-').filter(|group| !group.is_empty()).collect();
         (0..groups.len()).any(|first| {
             let mut rest = digits;
@@ -139,8 +141,8 @@ fn holds_number(line: &str, digits: &str) -> bool {
     })
 }
 
-fn is_in_number(sign: char) -> bool {
-    sign.is_ascii_digit() || sign == '-'
+fn is_in_number(character: char) -> bool {
+    character.is_ascii_digit() || character == '-'
 }
 
 /// Years, dates and round amounts belong to many facts.
@@ -157,7 +159,7 @@ fn fold(text: &str) -> String {
 }
 
 fn without_punctuation(word: &str) -> &str {
-    word.trim_matches(|sign: char| !sign.is_alphanumeric())
+    word.trim_matches(|character: char| !character.is_alphanumeric())
 }
 
 fn stem(word: &str) -> String {

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chrono_tz::Tz;
 
 use super::compressor::HOUR;
-use super::{MemoryFile, MemorySettings, MemoryStore, NightlyTime};
+use super::{MemoryFile, MemoryStore, NightlyTime};
 use crate::base::{Address, Clock, StoreResult};
 use crate::chat::Post;
 use crate::members::Members;
@@ -28,7 +28,7 @@ pub struct HouseholdLimit {
     pub log: Arc<dyn LimitLog>,
     pub outbox: Outbox,
     pub members: Arc<Members>,
-    pub settings: MemorySettings,
+    pub limit_kb: usize,
     pub words: Words,
 }
 
@@ -46,8 +46,8 @@ impl HouseholdLimit {
     /// What the owner should hear, if the file is over the limit.
     pub async fn warning(&self) -> StoreResult<Option<String>> {
         let size = self.files.read(&MemoryFile::Household).await?.len();
-        let warning = || self.words.household_memory_is_full(size.div_ceil(1024), self.settings.limit_kb);
-        Ok((size > self.settings.limit_bytes()).then(warning))
+        let warning = || self.words.household_memory_is_full(size.div_ceil(1024), self.limit_kb);
+        Ok((size > self.limit_kb * 1024).then(warning))
     }
 
     /// # Errors

@@ -38,21 +38,22 @@ pub use store::{MemoryFile, MemoryLock, MemoryLockGuard, MemoryStore, Summary};
 pub use summariser::SummaryError;
 pub use tool::MemoryTool;
 
-#[derive(Clone, Debug, Deserialize)]
+use crate::models::BYTES_PER_TOKEN;
+
+/// For a model whose context has room for it.
+const USUAL_LIMIT_KB: usize = 100;
+
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MemorySettings {
-    /// A scope's memory is compressed once it is larger than this, and MEMORY.txt stops growing.
-    pub limit_kb: NonZeroU32,
+    limit_kb: Option<NonZeroU32>,
 }
 
 impl MemorySettings {
-    fn limit_bytes(&self) -> usize {
-        self.limit_kb.get() as usize * 1024
-    }
-}
-
-impl Default for MemorySettings {
-    fn default() -> Self {
-        Self { limit_kb: const { NonZeroU32::new(100).expect("not zero") } }
+    /// A scope's memory is compressed once it is larger than this, and MEMORY.txt stops growing.
+    /// Both are in every request, so unless it is set, each gets at most a third of the main model's `window` of tokens.
+    pub fn limit_kb(&self, window: u64) -> usize {
+        let third_kb = (window * BYTES_PER_TOKEN as u64 / 3 / 1024) as usize;
+        self.limit_kb.map_or(third_kb.clamp(1, USUAL_LIMIT_KB), |set| set.get() as usize)
     }
 }

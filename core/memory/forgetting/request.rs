@@ -60,7 +60,8 @@ fn clauses(text: &str) -> Vec<&str> {
     while let Some(word) = words.next() {
         end += word.len();
         is_after_verb |= KOREAN_VERBS.iter().any(|verb| word.contains(verb));
-        let next = words.peek().map(|next| next.trim_matches(|sign: char| !sign.is_alphanumeric()).to_lowercase());
+        let next =
+            words.peek().map(|next| next.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase());
         let ends_here = next.is_none_or(|next| {
             let ends_sentence = word.ends_with('\n') || word.trim_end().ends_with(['.', '?', '!', '。']);
             let ends_verb = is_after_verb && !AUXILIARIES.iter().any(|auxiliary| next.starts_with(auxiliary));

@@ -26,7 +26,7 @@ fn pages_of(days: usize) -> Vec<MemoryPage> {
 }
 
 fn compressor(memory: &Arc<impl MemoryStore + 'static>, model: Arc<dyn ModelGateway>) -> Compressor {
-    Compressor::new(memory.clone(), model, &MemorySettings::default())
+    Compressor::new(memory.clone(), model, USUAL_LIMIT_KB)
 }
 
 fn compress(memory: &Arc<impl MemoryStore + 'static>, model: Arc<dyn ModelGateway>) -> Result<usize, SummaryError> {
@@ -111,4 +111,11 @@ fn a_night_with_nothing_to_do_asks_and_writes_nothing() {
     let compressor = compressor(&Arc::new(store), Arc::new(MockModelGateway::new()));
     clock.run_beside(compressor.run(&log, &*clock, Seoul), clock.sleep_until(seoul("2027-04-03T09:00")));
     assert_eq!(clock.run(log.last_night()), Ok(None));
+}
+
+#[test]
+fn the_limit_follows_a_small_context_unless_it_is_set() {
+    let set: MemorySettings = serde_json::from_str(r#"{"limit_kb": 200}"#).unwrap();
+    assert_eq!([1_792, 28_672, 239_232].map(|window| MemorySettings::default().limit_kb(window)), [1, 28, 100]);
+    assert_eq!(set.limit_kb(28_672), 200);
 }

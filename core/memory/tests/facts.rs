@@ -45,7 +45,7 @@ impl Home {
             log: Arc::new(log),
             outbox: FakeOutbox::open().0,
             members: members.clone(),
-            settings: MemorySettings::default(),
+            limit_kb: USUAL_LIMIT_KB,
             words,
         });
         let clock = FakeClock::at(seoul("2027-03-05T07:30"));
