@@ -11,7 +11,7 @@ use crate::settings::Settings;
 use crate::wiring;
 
 /// Needed whatever the settings say now, since a key may be added before the next refill.
-const SERVICE_HOSTS: [&str; 7] = [
+const SERVICE_HOSTS: [&str; 11] = [
     "discord.com",
     "gateway.discord.gg",
     "cdn.discordapp.com",
@@ -19,6 +19,11 @@ const SERVICE_HOSTS: [&str; 7] = [
     "api.openai.com",
     "generativelanguage.googleapis.com",
     "api.tavily.com",
+    "api.open-meteo.com",
+    "air-quality-api.open-meteo.com",
+    // Google Calendar, whose addresses pay.google.com may share.
+    "oauth2.googleapis.com",
+    "apidata.googleusercontent.com",
 ];
 const SERVICE_VARIABLES: [&str; 3] = ["DISCORD_API_BASE", "TAVILY_BASE_URL", "CALDAV_URL"];
 

@@ -160,8 +160,9 @@ fn broken_settings_and_databases_are_reported_and_no_secret_is() {
     house.home.config("\ntimezone = 'UTC'");
     house.home.write(".u1z/.env", "A_KEY=two secret words");
     house.home.write(".u1z/u1z.db", "이건 데이터베이스가 아니에요".repeat(99));
-    house.home.set("U1Z_MEMBERS", TOKEN);
+    house.home.set("U1Z_MEMBERS", TOKEN).set("OPEN_METEO_BASE_URL", "nowhere");
     let report = examine(&house.home);
+    report.has("settings", "failed", "OPEN_METEO_BASE_URL");
     report.has("settings", "failed", "did you mean `time_zone`").has("settings", "failed", ".env, line 1");
     report.has("settings", "failed", "U1Z_MEMBERS").has("database", "failed", "u1z restore").works(false);
     let said = house.home.run(&["doctor"]).failure();

@@ -53,6 +53,7 @@ fn mistaken_variables(settings: &Settings) -> impl Iterator<Item = anyhow::Error
         env.parse::<Usd>("U1Z_DAILY_BUDGET_USD").err(),
         env.parse::<Url>("DISCORD_API_BASE").err(),
         env.parse::<Url>("TAVILY_BASE_URL").err(),
+        env.parse::<Url>("OPEN_METEO_BASE_URL").err(),
         calendar::server(settings).err(),
         calendar::feeds(settings, &Http::default()).err(),
     ];

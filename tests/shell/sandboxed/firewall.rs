@@ -37,6 +37,16 @@ fn rules_are_printed_applied_refilled_and_removed() {
 }
 
 #[test]
+fn an_address_that_the_calendar_or_the_weather_shares_stays_open() {
+    let said = offline(
+        "printf '203.0.113.1 pay.google.com oauth2.googleapis.com\n203.0.113.2 paypal.com api.open-meteo.com\n' > hosts
+        echo '203.0.113.3 api.tosspayments.com' >> hosts
+        $U1Z firewall apply --user root; reach applied",
+    );
+    assert_says(&said, &["applied: 1 2\n"]);
+}
+
+#[test]
 fn a_mistake_names_its_fix() {
     let said = offline(
         "$U1Z firewall apply --user no-such-user 2>&1 || true
