@@ -21,7 +21,7 @@ pub use tables::tables_as_lists;
 
 use crate::base::{Address, ChannelId, Member, MessageId, Place, StoreResult, UserId};
 
-/// The way out. Only the outbox sends.
+/// The way out. Conversations and features post through the outbox, never through this.
 #[cfg_attr(test, mockall::automock)]
 #[async_trait]
 pub trait ChatPort: Send + Sync {

@@ -38,7 +38,6 @@ words! {
     event_clashes() { ko: "시간 겹침", en: "clashes" }
     public_holiday(name) { ko: "{name} (공휴일)", en: "{name} (public holiday)" }
     calendar_empty() { ko: "일정이 없어요.", en: "No events." }
-    calendar_alert(mention, event) { ko: "📅 {mention}일정 알림: {event}", en: "📅 {mention}Coming up: {event}" }
     calendar_server_down() {
         ko: "가족 캘린더 서버에 연결하지 못했어요. 가족 일정이 빠졌거나 바뀌었을 수 있어요.",
         en: "The family's calendar server is not available. Family events may be missing or out of date.",

@@ -87,5 +87,5 @@ words! {
     try_documents() { ko: "(사진이나 PDF와 함께) 이거 보관해 줘", en: "(with a photo or PDF) Keep this for me" }
     try_web() { ko: "이번 주말 날씨 어때?", en: "What is the weather this weekend?" }
     try_youtube() { ko: "(유튜브 링크와 함께) 이 영상 요약해 줘", en: "(with a YouTube link) Sum up this video" }
-    try_errand() { ko: "쿠팡 장바구니에 휴지 담아 줘", en: "Put tissues in the Coupang cart" }
+    try_errand() { ko: "마트 장바구니에 휴지 담아 줘", en: "Put tissues in the supermarket's cart" }
 }

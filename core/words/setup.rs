@@ -144,8 +144,8 @@ words! {
     }
 
     put_a_pin_on_payment() {
-        ko: "u1z는 결제 버튼을 글자로 알아보고 거절해요. 만일에 대비해 쿠팡 같은 곳의 원터치 결제에는 꼭 결제 비밀번호(PIN)를 걸어 두세요.",
-        en: "u1z knows a payment button by its label, and refuses it. To be safe, put a PIN on one-click payment at every shop.",
+        ko: "u1z는 주문이나 결제로 보이는 요청을 보내지 않아요. 그래도 만일에 대비해 쿠팡 같은 곳의 원터치 결제에는 꼭 결제 비밀번호(PIN)를 걸어 두세요.",
+        en: "u1z refuses any request that looks like an order or a payment. To be safe all the same, put a PIN on one-click payment at every shop.",
     }
     start_the_server() {
         ko: "이제 `u1z server`로 시작하면 돼요. 이미 켜져 있다면 다시 시작하세요. 점검은 `u1z doctor`예요.",
