@@ -85,3 +85,20 @@ fn public_part<'a>(module: &str, message: &'a str) -> Option<&'a str> {
     let (what, why) = message.split_once(": ").filter(|_| among(&SHOWN_TO_THE_COLON))?;
     Some(if PLAIN_CAUSES.iter().any(|cause| cause.to_string() == why) { message } else { what })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn every_listed_module_exists() {
+        for module in SHOWN_WHOLE.into_iter().chain(SHOWN_TO_THE_COLON) {
+            let (package, rest) = module.split_once("::").unwrap();
+            let folder = package.strip_prefix("u1z_").unwrap_or("app");
+            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(rest.replace("::", "/"));
+            assert!(path.is_dir() || path.with_extension("rs").is_file(), "{module}");
+        }
+    }
+}

@@ -42,7 +42,7 @@ pub fn enter(stay: Stay) -> anyhow::Result<()> {
 
     if caller.is_root() && (home == served || owner == Some(account.uid.as_raw())) {
         account.assume(stay).with_context(|| format!("cannot become the user {USER}"))?;
-        take_channel_context(&account, stay)?;
+        take_environment(&account, stay)?;
     } else if caller != account.uid {
         if !is_named {
             eprintln!("This is your own u1z, in {}. For the service, use `sudo u1z`.", settings::home()?.display());
@@ -61,7 +61,7 @@ fn home_in(defaults: &str) -> Option<PathBuf> {
     Some(value.trim().trim_matches(['"', '\''])).filter(|home| !home.is_empty()).map(PathBuf::from)
 }
 
-fn take_channel_context(account: &Account, stay: Stay) -> anyhow::Result<()> {
+fn take_environment(account: &Account, stay: Stay) -> anyhow::Result<()> {
     let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
     let stale: Vec<_> = names.filter(|name| CALLERS_OWN.iter().any(|start| name.starts_with(start))).collect();
     // SAFETY: there is no other thread yet.

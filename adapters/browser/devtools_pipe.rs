@@ -115,4 +115,3 @@ impl DevToolsPipe {
         self.output.write_all(format!("{message}\0").as_bytes()).await
     }
 }
-

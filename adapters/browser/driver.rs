@@ -95,7 +95,8 @@ impl Driver {
         let exchange = exchange.inspect_err(|_| self.sandbox.kill());
         let line = exchange.map_err(|_| broken("it did not answer"))?.map_err(|_| broken("it has ended"))?;
         let Some(line) = line else { return Ok(None) };
-        let outcomes: Vec<CommandResult> = serde_json::from_slice(&line).map_err(|_| broken("it gave no proper answer"))?;
+        let outcomes: Vec<CommandResult> =
+            serde_json::from_slice(&line).map_err(|_| broken("it gave no proper answer"))?;
         let mut results = Vec::new();
         for (index, CommandResult { error, result }) in outcomes.into_iter().enumerate() {
             match error {

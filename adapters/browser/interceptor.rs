@@ -111,4 +111,3 @@ impl Interceptor {
         answer.ok_or_else(|| BrowserError::Broken("Chromium did not answer".into()))
     }
 }
-

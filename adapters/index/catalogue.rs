@@ -11,15 +11,14 @@ use u1z_core::attachments::Unreadable;
 use u1z_core::base::{ConversationId, Scope};
 use u1z_core::search::{Collection, Source, sections};
 
-use super::scans::Scan;
 use super::terms;
 use crate::sqlite::columns::{Json, Time};
 
 /// As in the schema.
 pub const SECTIONS_PER_DOCUMENT: i64 = 1 << 16;
 
-/// An original as it is now.
-pub struct Listed {
+/// A file or conversation as it is now.
+pub struct Original {
     pub key: Vec<u8>,
     pub stamp: String,
     pub began: DateTime<Utc>,
@@ -30,6 +29,14 @@ pub struct Content {
     pub title: String,
     pub text: Result<String, Unreadable>,
     pub scan: Scan,
+}
+
+/// Whether a document has text in pictures. The numbers are those of the schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scan {
+    None = 0,
+    Pending = 1,
+    Read = 2,
 }
 
 pub fn collection_name(collection: &Collection) -> String {
@@ -62,16 +69,16 @@ pub fn source(collection: &Collection, key: &[u8]) -> Source {
 }
 
 /// Stale documents are never found, so nothing outdated shows while they wait.
-pub fn mark_stale(index: &Connection, collection: &Collection, listed: &Listed) -> Result<()> {
+pub fn mark_stale(index: &Connection, collection: &Collection, listed: &Original) -> Result<()> {
     let mut upsert = index.prepare_cached(
         "INSERT INTO documents (collection, key, stamp, began, time, stale) VALUES (?1, ?2, ?3, ?4, ?5, 1)
          ON CONFLICT DO UPDATE SET stamp = ?3, began = ?4, time = ?5, stale = 1, problem = NULL",
     )?;
-    let Listed { key, stamp, began, time } = listed;
+    let Original { key, stamp, began, time } = listed;
     upsert.execute((collection_name(collection), key, stamp, Time(*began), Time(*time))).map(drop)
 }
 
-/// The documents of one part of a collection, to be ticked off against the originals.
+/// The documents of one part of a collection, to be compared with the originals.
 pub struct IndexedDocuments(HashMap<Vec<u8>, (i64, String)>);
 
 impl IndexedDocuments {
@@ -94,17 +101,19 @@ impl IndexedDocuments {
         )?;
         let rows = query.query_map((collection_name(collection), from, to), |row| {
             let (key, id, stamp, problem): (_, _, _, Option<Json<Unreadable>>) = row.try_into()?;
-            Ok((key, (id, if problem.is_some_and(|why| why.0.may_pass()) { String::new() } else { stamp })))
+            // With no stamp it counts as changed, and is tried again.
+            let stamp = if problem.is_some_and(|why| why.0.may_pass()) { String::new() } else { stamp };
+            Ok((key, (id, stamp)))
         })?;
         rows.collect::<Result<_>>().map(Self)
     }
 
-    /// Ticks it off, and says whether the index has it as it is.
-    pub fn is_current(&mut self, listed: &Listed) -> bool {
+    /// Whether the index has it as it is. It also notes that the original still exists.
+    pub fn is_current(&mut self, listed: &Original) -> bool {
         self.0.remove(&listed.key).is_some_and(|(_, stamp)| stamp == listed.stamp)
     }
 
-    /// Removes those that were not ticked off.
+    /// Removes those that [`Self::is_current`] was not asked about, whose originals are gone.
     pub fn remove_rest(self, index: &Connection) -> Result<()> {
         let mut ids: Vec<_> = self.0.into_values().map(|(id, _)| id).collect();
         // FTS5 writes a segment each time that ids go down.

@@ -9,9 +9,8 @@ use u1z_core::base::{ConversationId, Scope, StoreError, StoreResult};
 use u1z_core::search::{Collection, Period, Said, spoken};
 use u1z_core::transcript::Entry;
 
-use super::Indexed;
-use super::catalogue::{self, Content, IndexedDocuments, Listed};
-use super::scans::Scan;
+use super::IndexResult;
+use super::catalogue::{self, Content, IndexedDocuments, Original, Scan};
 use crate::sqlite::columns::{Json, Text, Time};
 
 const LISTING: &str = "SELECT id, scope, last_message_at,
@@ -21,20 +20,20 @@ const LISTING: &str = "SELECT id, scope, last_message_at,
     FROM conversations";
 
 /// It reads through a connection of its own, so that no reply waits for it.
-pub struct Conversations {
+pub struct StoredConversations {
     database: Connection,
     /// The id and time of the newest entry that the index has been told of.
     seen: Option<(i64, i64)>,
 }
 
-impl Conversations {
+impl StoredConversations {
     pub fn open(path: &Path) -> StoreResult<Self> {
         let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(failed)?;
         database.execute_batch("PRAGMA cache_size = -128").map_err(failed)?;
         Ok(Self { database, seen: None })
     }
 
-    pub fn note_changes(&mut self, index: &Connection) -> Indexed<()> {
+    pub fn note_changes(&mut self, index: &Connection) -> IndexResult<()> {
         let newest = self.newest_up_to(i64::MAX)?;
         match self.seen {
             // An id is used again once its entry is removed, so the last one seen must still be there.
@@ -88,7 +87,7 @@ impl Conversations {
         Ok(rows.into_iter().flatten().collect())
     }
 
-    fn compare_all(&self, index: &Connection) -> Indexed<()> {
+    fn compare_all(&self, index: &Connection) -> IndexResult<()> {
         let mut collections = HashMap::new();
         for scope in catalogue::conversation_scopes(index)? {
             collections.insert(scope, IndexedDocuments::all(index, &Collection::Conversations(scope))?);
@@ -124,10 +123,10 @@ pub fn key(id: ConversationId) -> Vec<u8> {
     id.0.to_be_bytes().into()
 }
 
-fn listed(row: &Row) -> rusqlite::Result<(Scope, Listed)> {
+fn listed(row: &Row) -> rusqlite::Result<(Scope, Original)> {
     let (id, Text(scope), Time(time), stamp, first_entry): (_, _, _, _, Option<Time>) = row.try_into()?;
     let began = first_entry.map_or(time, |first| first.0);
-    Ok((scope, Listed { key: key(ConversationId(id)), stamp, began, time }))
+    Ok((scope, Original { key: key(ConversationId(id)), stamp, began, time }))
 }
 
 fn failed(error: rusqlite::Error) -> StoreError {

@@ -11,7 +11,7 @@ use u1z_core::base::{StoreError, StoreResult};
 use u1z_core::files::Folders;
 use u1z_core::search::TERMS_VERSION;
 
-use super::{Failure, Indexed};
+use super::{IndexError, IndexResult};
 
 const SCHEMA: &str = include_str!("schema.sql");
 /// A power cut may cost the last changes, which are then found again.
@@ -35,12 +35,12 @@ impl IndexFile {
     /// Runs `work` while nobody else uses the index. If the index proves damaged, it is removed and `work` runs again.
     ///
     /// Originals are read under this lock too, so no text that was read before a purge is stored after it.
-    pub fn locked<T>(&self, mut work: impl FnMut() -> Indexed<T>) -> StoreResult<T> {
+    pub fn locked<T>(&self, mut work: impl FnMut() -> IndexResult<T>) -> StoreResult<T> {
         let mut attempt = || {
             let lock = File::create(self.beside("-lock"))?;
             lock.lock()?;
             match work() {
-                Err(Failure::Index(error)) if is_damage(&error) => {
+                Err(IndexError::Index(error)) if is_damage(&error) => {
                     tracing::warn!("rebuilding {}: {error}", self.path.display());
                     self.remove()?;
                     work()
@@ -49,7 +49,7 @@ impl IndexFile {
             }
         };
         attempt().map_err(|failure| match failure {
-            Failure::Original(error) => error,
+            IndexError::Source(error) => error,
             _ => StoreError(format!(
                 "cannot use the search index {}: {failure}; check that the disk is writable and not full",
                 self.path.display()
@@ -62,7 +62,7 @@ impl IndexFile {
         fs::metadata(&self.path).ok().map(|metadata| metadata.ino())
     }
 
-    pub fn open(&self) -> Indexed<Connection> {
+    pub fn open(&self) -> IndexResult<Connection> {
         if self.path.exists() {
             let index = self.connect()?;
             if index.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == self.edition {
@@ -77,7 +77,7 @@ impl IndexFile {
     }
 
     /// `None` if nothing is indexed. What a deleted index left behind goes then.
-    pub fn open_existing(&self) -> Indexed<Option<Connection>> {
+    pub fn open_existing(&self) -> IndexResult<Option<Connection>> {
         if self.path.exists() {
             return self.open().map(Some);
         }

@@ -14,8 +14,8 @@ use u1z_core::search::Collection;
 use walkdir::{DirEntry, WalkDir};
 
 use super::IndexSources;
-use super::catalogue::{self, Content, IndexedDocuments, Listed};
-use super::scans::{self, Scan};
+use super::catalogue::{self, Content, IndexedDocuments, Original, Scan};
+use super::scans;
 use super::watcher::Watcher;
 use crate::extract::{Format, plain_text, without_struck_text};
 use crate::workspace::View;
@@ -61,10 +61,10 @@ pub fn note_changes(
 }
 
 /// `None` for a link or a device.
-fn listed(entry: &DirEntry) -> Option<Listed> {
+fn listed(entry: &DirEntry) -> Option<Original> {
     let file = entry.metadata().ok().filter(Metadata::is_file)?;
     let time = DateTime::from_timestamp(file.mtime(), 0).unwrap_or_default();
-    Some(Listed {
+    Some(Original {
         key: entry.path().as_os_str().as_bytes().into(),
         stamp: format!("{} {} {}.{}", file.len(), file.mtime(), file.ctime(), file.ctime_nsec()),
         began: time,

@@ -7,10 +7,10 @@ use tokio::runtime::Runtime;
 use u1z_core::base::StoreError;
 use u1z_core::search::{Collection, Findings, Query, SearchScope, Source};
 
-use super::conversations::{self, Conversations};
+use super::conversations::{self, StoredConversations};
 use super::file::IndexFile;
 use super::watcher::Watcher;
-use super::{IndexSources, Indexed, catalogue, folders, matching, scans};
+use super::{IndexResult, IndexSources, catalogue, folders, matching, scans};
 use crate::workspace::{View, downloads};
 
 /// What it knows of changes holds only while every step succeeds, so it is dropped after a failure.
@@ -19,7 +19,7 @@ pub struct Indexer {
     index: Connection,
     sources: IndexSources,
     watcher: Watcher,
-    conversations: Conversations,
+    conversations: StoredConversations,
     /// For the parsers' processes.
     runtime: Runtime,
 }
@@ -33,19 +33,19 @@ pub struct SearchCoverage {
 }
 
 impl Indexer {
-    pub fn open(file: &IndexFile, sources: &IndexSources) -> Indexed<Self> {
+    pub fn open(file: &IndexFile, sources: &IndexSources) -> IndexResult<Self> {
         Ok(Self {
             index: file.open()?,
             identity: file.identity(),
             sources: sources.clone(),
             watcher: Watcher::new(),
-            conversations: Conversations::open(&sources.database)?,
+            conversations: StoredConversations::open(&sources.database)?,
             runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
         })
     }
 
     /// Notes what has changed within the scope.
-    pub fn survey(&mut self, scope: SearchScope) -> Indexed<SearchCoverage> {
+    pub fn note_changes(&mut self, scope: SearchScope) -> IndexResult<SearchCoverage> {
         let view = self.sources.workspace.view(scope.folder_scope()).map_err(|error| StoreError(error.to_string()))?;
         let tx = self.index.transaction()?;
         if scope.scope.is_some() {
@@ -68,14 +68,14 @@ impl Indexer {
     }
 
     /// Reads stale documents until the time is up, and says whether that was all of them.
-    pub fn read_some(&mut self, survey: &SearchCoverage, until: Instant) -> Indexed<bool> {
+    pub fn read_some(&mut self, coverage: &SearchCoverage, until: Instant) -> IndexResult<bool> {
         let tx = self.index.unchecked_transaction()?;
         // Memory and conversations are last in the list, and should not wait for a disk full of files.
-        for collection in survey.collections.iter().rev() {
-            while let Some((id, source)) = catalogue::next_stale(&tx, collection, &survey.except)? {
+        for collection in coverage.collections.iter().rev() {
+            while let Some((id, source)) = catalogue::next_stale(&tx, collection, &coverage.except)? {
                 let content = match (source, collection) {
                     (Source::File(path), Collection::Folder(root)) => {
-                        self.runtime.block_on(folders::read_file(&survey.view, &self.sources, root, &path))
+                        self.runtime.block_on(folders::read_file(&coverage.view, &self.sources, root, &path))
                     }
                     (Source::File(_), _) => None,
                     (Source::Memory(path), _) => folders::read_memory(&path),
@@ -90,15 +90,15 @@ impl Indexer {
         Ok(tx.commit().map(|()| true)?)
     }
 
-    pub fn find(&mut self, survey: &SearchCoverage, query: &Query, limit: usize) -> Indexed<Findings> {
+    pub fn find(&mut self, coverage: &SearchCoverage, query: &Query, limit: usize) -> IndexResult<Findings> {
         let tx = self.index.transaction()?;
-        let hits = matching::hits(&tx, &survey.collections, &survey.except, query, limit)?;
-        let layout = survey.view.layout();
+        let hits = matching::hits(&tx, &coverage.collections, &coverage.except, query, limit)?;
+        let layout = coverage.view.layout();
         let (missing, downloads) = (layout.missing.clone(), downloads::seen_in(layout)?);
         let mut findings = Findings { hits, missing, downloads, ..Findings::default() };
-        for collection in &survey.collections {
+        for collection in &coverage.collections {
             findings.unreadable.extend(catalogue::unreadable(&tx, collection)?);
-            findings.unread += catalogue::count_stale(&tx, collection, &survey.except)?;
+            findings.unread += catalogue::count_stale(&tx, collection, &coverage.except)?;
             scans::report(&tx, &self.sources.scanner, collection, &mut findings)?;
         }
         for hit in &findings.hits {

@@ -31,9 +31,9 @@ use crate::blocking;
 use crate::extract::Extractor;
 use crate::media::Scanner;
 use crate::workspace::Workspace;
-use conversations::Conversations;
+use conversations::StoredConversations;
 use file::IndexFile;
-use worker::Request;
+use worker::SearchRequest;
 
 /// How long a conversation's search that found nothing waits for pictures to be read: about one page's time.
 const SCAN_WAIT: Duration = Duration::from_secs(10);
@@ -63,7 +63,7 @@ pub struct SearchIndex {
     file: IndexFile,
     sources: IndexSources,
     timeout: Option<Duration>,
-    worker: OnceLock<StoreResult<mpsc::Sender<Request>>>,
+    worker: OnceLock<StoreResult<mpsc::Sender<SearchRequest>>>,
 }
 
 impl SearchIndex {
@@ -77,7 +77,7 @@ impl SearchIndex {
         let (reply, answer) = oneshot::channel();
         let deadline = self.timeout.map(|timeout| Instant::now() + timeout);
         // If the thread is gone, so is `reply`, which is reported below.
-        let _ = worker.send(Request { scope, query, limit, deadline, reply });
+        let _ = worker.send(SearchRequest { scope, query, limit, deadline, reply });
         answer.await.map_err(|_| StoreError("the search thread has stopped".into()))?
     }
 }
@@ -108,7 +108,7 @@ impl Index for SearchIndex {
         let collections = scope.collections(&[], &self.sources.channels_viewed_in(scope));
         let scopes: Vec<_> = collections.into_iter().filter_map(with_conversations).collect();
         let database = self.sources.database.clone();
-        blocking(move || Conversations::open(&database)?.said_during(&scopes, scope.except, period, limit)).await
+        blocking(move || StoredConversations::open(&database)?.said_during(&scopes, scope.except, period, limit)).await
     }
 
     async fn purge(&self, scope: Scope) -> StoreResult<()> {
@@ -118,14 +118,14 @@ impl Index for SearchIndex {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+enum IndexError {
     /// Of the index itself, which rebuilding may cure.
     #[error(transparent)]
     Index(#[from] rusqlite::Error),
     #[error(transparent)]
     Disk(#[from] std::io::Error),
     #[error(transparent)]
-    Original(#[from] StoreError),
+    Source(#[from] StoreError),
 }
 
-type Indexed<T> = Result<T, Failure>;
+type IndexResult<T> = Result<T, IndexError>;

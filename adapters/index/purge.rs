@@ -3,14 +3,14 @@
 use u1z_core::base::Scope;
 use u1z_core::search::{Collection, Source};
 
-use super::conversations::Conversations;
+use super::conversations::StoredConversations;
 use super::file::IndexFile;
-use super::{IndexSources, Indexed, catalogue, folders};
+use super::{IndexResult, IndexSources, catalogue, folders};
 
 /// Removes the text of each document that no longer reads as its original does. The rest is not written to.
-pub fn purge(file: &IndexFile, sources: &IndexSources, scope: Scope) -> Indexed<()> {
+pub fn purge(file: &IndexFile, sources: &IndexSources, scope: Scope) -> IndexResult<()> {
     let Some(mut index) = file.open_existing()? else { return Ok(()) };
-    let conversations = Conversations::open(&sources.database)?;
+    let conversations = StoredConversations::open(&sources.database)?;
     let tx = index.transaction()?;
     for collection in Collection::remembered_in(scope) {
         for (document, source) in catalogue::documents(&tx, &collection)? {

@@ -7,16 +7,8 @@ use rusqlite::{Connection, Result};
 use u1z_core::attachments::is_sent_in;
 use u1z_core::search::{Collection, Findings, Source};
 
-use super::catalogue::{self, collection_name};
+use super::catalogue::{self, Scan, collection_name};
 use crate::media::Scanner;
-
-/// Whether a document has text in pictures. The numbers are those of the schema.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scan {
-    None = 0,
-    Pending = 1,
-    Read = 2,
-}
 
 /// A photo library is left alone. What was sent in is read, and stays so wherever it is filed.
 pub fn of_picture(scanner: &Scanner, path: &Path, file: &File) -> (String, Scan) {

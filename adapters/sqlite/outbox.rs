@@ -13,6 +13,8 @@ use super::columns::{Json, Text};
 
 /// This many of the newest messages with a key can be edited.
 const EDITABLE_MESSAGES: i64 = 10_000;
+/// A channel keeps its newest few asides. One where nobody ever answers would otherwise keep all for good.
+const KEPT_ASIDES: i64 = 5;
 
 /// Queues posts as part of another store's transaction.
 pub fn enqueue(tx: &Transaction, posts: &[Outgoing]) -> rusqlite::Result<()> {
@@ -95,11 +97,10 @@ impl OutboxStore for Database {
             if let Some(text) = aside {
                 let row = (Text(sent.channel), Text(sent.id), text);
                 tx.execute("REPLACE INTO asides (channel_id, message_id, text) VALUES (?, ?, ?)", row)?;
-                // A channel where nobody ever answers would keep them for good.
                 tx.execute(
                     "DELETE FROM asides WHERE channel_id = ?1 AND message_id <
-                     (SELECT message_id FROM asides WHERE channel_id = ?1 ORDER BY message_id DESC LIMIT 1 OFFSET 4)",
-                    [Text(sent.channel)],
+                     (SELECT message_id FROM asides WHERE channel_id = ?1 ORDER BY message_id DESC LIMIT 1 OFFSET ?2)",
+                    (Text(sent.channel), KEPT_ASIDES - 1),
                 )?;
             }
             Ok(())

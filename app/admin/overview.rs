@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use askama::Template;
+use u1z_core::base::text::join_present;
 use u1z_core::base::{StoreResult, Visible, within};
 use u1z_core::schedule::{Job, JobViewer, Status};
 use u1z_core::words::Words;
@@ -79,7 +80,7 @@ impl<T> FirstFew<T> {
 
 async fn reminders(admin: &Admin) -> StoreResult<FirstFew<Line>> {
     let words = admin.words;
-    let today = admin.local(admin.clock.now()).date();
+    let today = admin.today();
     let line = |job: Job| {
         let when =
             if job.status == Status::Paused { words.job_is_paused() } else { words.date_time(admin.local(job.due)) };
@@ -87,7 +88,7 @@ async fn reminders(admin: &Admin) -> StoreResult<FirstFew<Line>> {
         let people = job.setup.recipients.iter().filter_map(|recipient| recipient.person);
         let names: Vec<_> = people.map(|person| admin.members.named(person).name).collect();
         let people = (!names.is_empty()).then(|| words.job_for(names.join(", ")));
-        Line { text: job.name(words), details: joined([Some(when), repeat, people]) }
+        Line { text: job.name(words), details: join_present([Some(when), repeat, people], " · ") }
     };
     let coming = admin.schedule.coming(JobViewer::household(), None, MOST_REMINDERS).await?;
     Ok(FirstFew::of(coming.total, coming.jobs.into_iter().map(line)))
@@ -109,13 +110,10 @@ fn error(admin: &Admin, LoggedWarning { at, times, part, text, is_whole }: Logge
     let words = admin.words;
     let details =
         [Some(part.into()), Some(words.date_time(admin.local(at))), (times > 1).then(|| words.admin_times(times))];
+    let details = join_present(details, " · ");
     if words == Words::English {
-        return Line { text: if is_whole { text } else { words.admin_see_log(text) }, details: joined(details) };
+        return Line { text: if is_whole { text } else { words.admin_see_log(text) }, details };
     }
     // The log is in English, so its line follows as a detail.
-    Line { text: words.cause(&text), details: format!("{}\n{text}", joined(details)) }
-}
-
-fn joined(details: [Option<String>; 3]) -> String {
-    details.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    Line { text: words.cause(&text), details: format!("{details}\n{text}") }
 }

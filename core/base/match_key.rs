@@ -19,6 +19,16 @@ impl MatchKey {
         Self::of("장보기")
     }
 
+    /// Whether it stands for the speaker, where a member's name is expected.
+    pub fn means_me(&self) -> bool {
+        matches!(self.0.as_str(), "me" | "나")
+    }
+
+    /// Likewise for every member.
+    pub fn means_everyone(&self) -> bool {
+        matches!(self.0.as_str(), "family" | "everyone" | "가족" | "모두")
+    }
+
     /// Whether this is `thing` with an amount after it, as `우유 2개` is of `우유`.
     pub(crate) fn is_amount_of(&self, thing: &Self) -> bool {
         let is_number = |c: char| c.is_ascii_digit();

@@ -15,7 +15,17 @@ pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
-/// At most `units` UTF-16 units, the strictest way to count, with an ellipsis if it was cut.
+/// In UTF-16 units, the strictest way to count against a message's limit.
+pub fn width(text: &str) -> usize {
+    text.encode_utf16().count()
+}
+
+/// The parts that are there, with `separator` between them.
+pub fn join_present(parts: impl IntoIterator<Item = Option<String>>, separator: &str) -> String {
+    parts.into_iter().flatten().collect::<Vec<_>>().join(separator)
+}
+
+/// At most `units` UTF-16 units, with an ellipsis if it was cut.
 pub fn preview(text: &str, units: usize) -> Cow<'_, str> {
     if fitting(text, units).len() == text.len() {
         return text.into();
@@ -27,7 +37,7 @@ pub fn preview(text: &str, units: usize) -> Cow<'_, str> {
 pub fn fitting(text: &str, units: usize) -> &str {
     let mut used = 0;
     let over = text.grapheme_indices(true).find(|(_, grapheme)| {
-        used += grapheme.encode_utf16().count();
+        used += width(grapheme);
         used > units
     });
     over.map_or(text, |(at, _)| &text[..at])

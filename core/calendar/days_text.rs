@@ -8,7 +8,7 @@ use super::ics::{Details, EventOccurrence};
 use super::store::EventOwner;
 use super::view::{ShownEvent, View};
 use crate::base::Audience;
-use crate::base::text::{one_line, preview};
+use crate::base::text::{self, join_present, one_line, preview};
 use crate::chat::{Post, literal};
 use crate::words::Words;
 
@@ -57,7 +57,7 @@ impl DaysText<'_> {
                 lines.extend(self.day(day, brevity));
             }
             text = lines.join("\n");
-            if text.encode_utf16().count() <= width {
+            if text::width(&text) <= width {
                 break;
             }
         }
@@ -74,7 +74,7 @@ impl DaysText<'_> {
         } else if holiday.is_some() || !events.is_empty() {
             let name = format!("**{}**", words.brief_date(day, self.today));
             let today = (day == self.today).then(|| words.spoken_day(day, self.today));
-            lines.push([Some(name), today, holiday].into_iter().flatten().collect::<Vec<_>>().join(" "));
+            lines.push(join_present([Some(name), today, holiday], " "));
         }
         for event in events.iter().take(brevity.most_events) {
             let ShownEvent { occurrence, .. } = event;

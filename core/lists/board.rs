@@ -6,13 +6,13 @@ use super::Lists;
 use super::item::Item;
 use super::store::{List, ListUpdate, Title};
 use super::views::label;
-use crate::base::text::preview;
+use crate::base::text::{preview, width};
 use crate::base::{MatchKey, Member, StoreResult, Swap};
 use crate::chat::{
     Arguments, Button, CommandSpec, Controls, Field, Input, Invoker, Pages, Post, Press, Pressed, Tone, literal,
 };
 use crate::notes::Note;
-use crate::undo::{TRIES, Updated, kept_changing};
+use crate::undo::{Updated, retry_while_stale};
 
 const CONTROLS: &str = "list";
 /// A post holds 25 buttons, and up to five are not items.
@@ -78,31 +78,29 @@ impl Controls for Lists {
 
 impl Lists {
     async fn tap(&self, title: &Title, tap: Tap, by: &Member) -> StoreResult<()> {
-        for _ in 0..TRIES {
-            let (read, now) = (self.store.items(title).await?, self.now());
-            let swap = |item: &Item| match tap {
-                Tap::Tick(id) if item.id == id && item.is_open() => {
-                    Some(Swap::replace(item.clone(), item.ticked(by.id, now)))
-                }
-                Tap::Untick(id) if item.id == id && !item.is_open() => {
-                    Some(Swap::replace(item.clone(), Item { done_at: None, done_by: None, ..item.clone() }))
-                }
-                Tap::ClearTicked if !item.is_open() => Some(Swap::remove(item.clone())),
-                _ => None,
-            };
-            let swaps: Vec<_> = read.iter().filter_map(swap).collect();
-            let Some(first) = swaps.first() else { return Ok(()) };
-            let note = first.after.as_ref().map(|item| {
-                let verb = if item.is_open() { "unticked" } else { "ticked" };
-                Note::for_running(title.audience, format!("{} {verb} {} on {}", by.name, item.text, label(title)), now)
-            });
-            if self.store.update_list(ListUpdate { note, ..self.update_of(title.clone(), read, swaps) }).await?
-                != Updated::Stale
-            {
-                return Ok(());
+        retry_while_stale(|| self.try_tap(title, tap, by)).await
+    }
+
+    async fn try_tap(&self, title: &Title, tap: Tap, by: &Member) -> StoreResult<Option<()>> {
+        let (read, now) = (self.store.items(title).await?, self.now());
+        let swap = |item: &Item| match tap {
+            Tap::Tick(id) if item.id == id && item.is_open() => {
+                Some(Swap::replace(item.clone(), item.ticked(by.id, now)))
             }
-        }
-        Err(kept_changing())
+            Tap::Untick(id) if item.id == id && !item.is_open() => {
+                Some(Swap::replace(item.clone(), Item { done_at: None, done_by: None, ..item.clone() }))
+            }
+            Tap::ClearTicked if !item.is_open() => Some(Swap::remove(item.clone())),
+            _ => None,
+        };
+        let swaps: Vec<_> = read.iter().filter_map(swap).collect();
+        let Some(first) = swaps.first() else { return Ok(Some(())) };
+        let note = first.after.as_ref().map(|item| {
+            let verb = if item.is_open() { "unticked" } else { "ticked" };
+            Note::for_running(title.audience, format!("{} {verb} {} on {}", by.name, item.text, label(title)), now)
+        });
+        let updated = self.store.update_list(ListUpdate { note, ..self.update_of(title.clone(), read, swaps) }).await?;
+        Ok((updated != Updated::Stale).then_some(()))
     }
 
     /// Ticked items keep their place, so that no button moves under the thumb.
@@ -144,7 +142,8 @@ impl Lists {
             let added_by = literal(&self.members.named(item.added_by).name, MEMBER_WIDTH);
             return format!("{} · {added_by}", literal(&item.text, ITEM_WIDTH));
         }
-        let details = self.spoken_item(item, 1).encode_utf16().count();
+        // The item gets the room that who and when leave, as measured with its text cut to nothing.
+        let details = width(&self.spoken_item(item, 1));
         let row = self.spoken_item(item, LINE_WIDTH.saturating_sub(details).max(SHORTEST_ITEM_WIDTH));
         preview(&row, LINE_WIDTH).into_owned()
     }

@@ -10,7 +10,7 @@ use super::item::Item;
 use super::store::{ListUpdate, Title};
 use crate::base::{MatchKey, StoreResult, Swap};
 use crate::tool::Receipt;
-use crate::undo::{Author, Change, NewChange, TRIES, UndoOutcome, Undoer, Updated, kept_changing};
+use crate::undo::{Author, Change, NewChange, UndoOutcome, Undoer, Updated, retry_while_stale};
 
 const KIND: &str = "list";
 
@@ -68,19 +68,18 @@ impl Undoer for Lists {
 
     async fn undo(&self, change: &Change, _by: &Author) -> StoreResult<UndoOutcome> {
         let done: ListChange = change.state()?;
-        for _ in 0..TRIES {
+        retry_while_stale(|| async {
             let read = self.store.items(&done.title).await?;
-            let Some(items) = reversal(&done.items, &read) else { return Ok(UndoOutcome::ChangedSince) };
+            let Some(items) = reversal(&done.items, &read) else { return Ok(Some(UndoOutcome::ChangedSince)) };
             let update = ListUpdate {
                 undoes: Some(change.id),
                 remove_if_empty: done.list == ListFate::Made,
                 ..self.update_of(done.title.clone(), read, items)
             };
-            if self.store.update_list(update).await? != Updated::Stale {
-                return Ok(UndoOutcome::Restored);
-            }
-        }
-        Err(kept_changing())
+            let updated = self.store.update_list(update).await?;
+            Ok((updated != Updated::Stale).then_some(UndoOutcome::Restored))
+        })
+        .await
     }
 }
 

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use super::Lists;
 use super::item::{Deadline, Item};
 use super::store::Title;
-use crate::base::text::preview;
+use crate::base::text::{join_present, preview};
 use crate::base::{Audience, Place, StoreResult, Visible};
 use crate::chat::literal;
 use crate::glance::{GlanceSource, MOST_LINES, Section};
@@ -49,7 +49,7 @@ impl Lists {
     pub(super) fn spoken_item(&self, item: &Item, width: usize) -> String {
         let who = item.who.map(|who| self.words.item_for(literal(&self.members.named(who).name, MEMBER_WIDTH)));
         let due = item.due.filter(|_| item.is_open()).map(|due| self.spoken_deadline(due));
-        [Some(literal(&item.text, width)), who, due].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        join_present([Some(literal(&item.text, width)), who, due], " · ")
     }
 
     /// `**장보기**(가족 공용)`

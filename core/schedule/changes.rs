@@ -11,7 +11,7 @@ use crate::base::{Audience, StoreResult, Swap};
 use crate::notes::Note;
 use crate::outbox::Outgoing;
 use crate::tool::Receipt;
-use crate::undo::{Author, Change, NewChange, TRIES, UndoOutcome, Undoer, Updated, kept_changing};
+use crate::undo::{Author, Change, NewChange, UndoOutcome, Undoer, Updated, retry_while_stale};
 
 const KIND: &str = "schedule";
 
@@ -90,7 +90,8 @@ impl Schedule {
         Ok(Some(JobChange { job: Swap::replace(current, restored), occurrences, summary: done.summary.clone() }))
     }
 
-    /// The job as it was set `before` a change `left` it otherwise, without repeating what has fired since.
+    /// The job as it was set `before` a change, without repeating what has fired since.
+    /// `left` is the job just after that change.
     fn restored(&self, before: &Job, left: &Job, current: &Job) -> Job {
         let mut job = before.clone();
         if current != left {
@@ -113,20 +114,19 @@ impl Undoer for Schedule {
 
     async fn undo(&self, change: &Change, by: &Author) -> StoreResult<UndoOutcome> {
         let changes: Vec<JobChange> = change.state()?;
-        for _ in 0..TRIES {
+        retry_while_stale(|| async {
             let mut update = Update { undoes: Some(change.id), ..Update::default() };
             for done in &changes {
-                let Some(reversal) = self.reversal(done).await? else { return Ok(UndoOutcome::ChangedSince) };
+                let Some(reversal) = self.reversal(done).await? else { return Ok(Some(UndoOutcome::ChangedSince)) };
                 update.posts.extend(self.edited_copies(&reversal));
                 update.notes.extend(notes_beyond(change.audience, &reversal, by, "undid"));
                 update.jobs.push(reversal.job);
                 update.occurrences.extend(reversal.occurrences);
             }
-            if self.store_update(update).await? != Updated::Stale {
-                return Ok(UndoOutcome::Restored);
-            }
-        }
-        Err(kept_changing())
+            let updated = self.store_update(update).await?;
+            Ok((updated != Updated::Stale).then_some(UndoOutcome::Restored))
+        })
+        .await
     }
 }
 

@@ -3,15 +3,12 @@
 use chrono::{DateTime, Utc};
 
 use super::Schedule;
-use super::job::{Job, JobKind, Setup, Status, TASK_GAP};
+use super::job::{Job, JobKind, Status, TASK_GAP};
 use super::occurrence::{NAGS_FOR, Occurrence, OccurrenceState, out_of_the_night};
 use super::recipients::{Recipient, addresses, one_by_one};
 use super::store::{Due, Update};
-use crate::base::{Address, Audience, ChannelId, LATE, MessageId, Place, Scope, Swap, UserId};
-use crate::calendar::alerts::Alert;
-use crate::chat::{Incoming, literal};
-
-const ALERT_WIDTH: usize = 1000;
+use crate::base::{Address, Audience, ChannelId, LATE, MessageId, Place, Scope, Swap};
+use crate::chat::Incoming;
 
 /// A job's step from one due time to the next.
 pub(super) struct Firing {
@@ -32,10 +29,10 @@ impl Schedule {
         let Some(at) = at.filter(|at| !was_before_restore(*at, due, now) && !due.running.contains(&job.id)) else {
             return Firing { job: job.clone().planned(now, &self.time), comes: None };
         };
-        // A task's late run must not have the next on its heels.
-        let rested = if job.setup.kind.is_task() { now + TASK_GAP - LATE } else { now };
+        // After a late run of a task, the next must not come at once.
+        let plan_from = if job.setup.kind.is_task() { now + TASK_GAP - LATE } else { now };
         let fired = Job { last: at, runs: job.runs + 1, ..self.revealed(job) };
-        Firing { job: fired.planned(rested, &self.time), comes: Some((at, recipients)) }
+        Firing { job: fired.planned(plan_from, &self.time), comes: Some((at, recipients)) }
     }
 
     /// A task reads its channel's things, and may pass them on to its creator or to the DM where it answers.
@@ -55,34 +52,9 @@ impl Schedule {
                 let place = Place { channel: ChannelId::Job(job.id), scope, parent, address: recipients[0].address };
                 Update { run: Some(self.task_message(&job, place, at, now)), ..Update::default() }
             }
-            (Some((at, recipients)), _) => self.take_over(&job, at, recipients, &due.pending, now),
+            (Some((at, recipients)), _) => self.open_next(&job, at, recipients, &due.pending, now),
         };
         update.jobs.push(Swap::replace(before.clone(), job));
-        update
-    }
-
-    /// An event's alert becomes a job that has just come, so it is answered like any reminder.
-    pub(super) fn fire_alert(&self, id: i64, alert: &Alert, now: DateTime<Utc>) -> Update {
-        let recipients = self.alert_recipients(alert);
-        if recipients.is_empty() {
-            return Update::default();
-        }
-        let setup = Setup {
-            kind: JobKind::Alert,
-            creator: alert.set_by,
-            text: self.words.alert_of(literal(&alert.description, ALERT_WIDTH)),
-            // The model reads titles in the glance and in notes, where a stranger's words must not be.
-            title: Some(if alert.is_invitation { self.words.alert_of_invitation() } else { alert.description.clone() }),
-            repeat: None,
-            recipients: recipients.clone(),
-            rotate: false,
-            nag_minutes: None,
-            outside: alert.is_invitation,
-        };
-        let job = Job { status: Status::Finished, runs: 1, ..Job::new(id, setup, alert.audience, alert.at, alert.at) };
-        let remarks = alert.outage.iter().map(|outage| format!("-# {outage}")).collect();
-        let mut update = self.open(&job, alert.at, recipients, remarks, now);
-        update.jobs.push(Swap::add(job));
         update
     }
 
@@ -131,7 +103,7 @@ impl Schedule {
     }
 
     /// Opens a new occurrence, which ends the nagging about the job's earlier ones.
-    fn take_over(
+    fn open_next(
         &self,
         job: &Job,
         at: DateTime<Utc>,
@@ -144,7 +116,7 @@ impl Schedule {
         };
         let nagging: Vec<_> = pending.iter().filter(is_nagging).collect();
         let remarks = nagging.iter().map(|earlier| self.words.earlier_left_open(self.spoken(earlier.at))).collect();
-        let mut update = self.open(job, at, recipients, remarks, now);
+        let mut update = self.open_occurrence(job, at, recipients, remarks, now);
         for before in nagging {
             let after = before.with(OccurrenceState::Unanswered);
             update.posts.extend(self.edits(job, before, &after));
@@ -153,7 +125,7 @@ impl Schedule {
         update
     }
 
-    fn open(
+    pub(super) fn open_occurrence(
         &self,
         job: &Job,
         at: DateTime<Utc>,
@@ -192,29 +164,6 @@ impl Schedule {
             }
         }
         job
-    }
-
-    /// Those who go, or else every adult: in the channel where it was asked for, or else each by DM.
-    fn alert_recipients(&self, alert: &Alert) -> Vec<Recipient> {
-        let viewers: Vec<_> = self.members.who_sees(alert.audience).iter().map(|member| member.id).collect();
-        let among_viewers = |wanted: &dyn Fn(_) -> bool| {
-            Some(viewers.iter().copied().filter(|id| wanted(*id)).collect::<Vec<_>>()).filter(|ids| !ids.is_empty())
-        };
-        let people = among_viewers(&|id| alert.who.contains(&id))
-            .or_else(|| among_viewers(&|id| self.members.is_adult(id)))
-            .unwrap_or(viewers.clone());
-        let recipient = |person| match alert.to {
-            Address::Channel(channel) if self.may_be_told_in(channel, person, alert.audience) => {
-                Recipient { person: Some(person), address: alert.to }
-            }
-            _ => Recipient::dm(person),
-        };
-        people.into_iter().map(recipient).collect()
-    }
-
-    fn may_be_told_in(&self, channel: ChannelId, person: UserId, audience: Audience) -> bool {
-        let reads_it = self.members.visible_to(person).includes(self.members.audience_of(Scope::Channel(channel)));
-        reads_it && self.members.visible_at(Address::Channel(channel)).includes(audience)
     }
 
     /// Whether the job's own rule has brought it again, which makes a snooze until then needless.

@@ -8,7 +8,7 @@ use super::job::{Job, JobKind, Status};
 use super::listing::Row;
 use super::occurrence::{Occurrence, OccurrenceState};
 use super::recipients::Recipient;
-use crate::base::text::{one_line, preview};
+use crate::base::text::{join_present, one_line, preview};
 use crate::base::{Address, Audience, Place, StoreResult};
 use crate::glance::{GlanceSource, Section};
 
@@ -96,7 +96,7 @@ impl Schedule {
             turn.map(|person| format!("in turns, {} next", self.name(person))),
             setup.nag_minutes.map(|minutes| format!("nag {minutes}m")),
         ];
-        let details = details.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        let details = join_present(details, "; ");
         let text = match (setup.kind, &setup.title) {
             (JobKind::Task { .. } | JobKind::Reminder, Some(title)) => format!("{title}: {}", setup.text),
             (JobKind::Task { .. }, None) => setup.text.clone(),

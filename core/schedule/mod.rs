@@ -8,6 +8,7 @@ mod as_text;
 mod buttons;
 mod changes;
 mod cron;
+mod event_alerts;
 mod firing;
 mod glance;
 mod job;

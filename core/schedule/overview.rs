@@ -9,6 +9,7 @@ use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
 use super::Schedule;
 use super::job::{BriefingPeriod, Job, JobKind};
 use super::store::JobViewer;
+use crate::base::text::width;
 use crate::base::{Address, MatchKey, StoreResult};
 use crate::calendar::Agendas;
 use crate::chat::{Arguments, CommandSpec, Controls, Input, Invoker, MESSAGE_LIMIT, Post, literal};
@@ -197,8 +198,4 @@ impl Overview {
         }
         format!("{}\n{}", part.heading, lines.join("\n"))
     }
-}
-
-fn width(text: &str) -> usize {
-    text.encode_utf16().count()
 }

@@ -10,7 +10,7 @@ use super::job::{Job, Status};
 use super::occurrence::Occurrence;
 use crate::base::{Address, Place, StoreResult};
 use crate::chat::{Arguments, CommandSpec, Controls, Input, Invoker, Post, Press, Pressed};
-use crate::undo::{Author, TRIES, kept_changing, receipt_post};
+use crate::undo::{Author, receipt_post, retry_while_stale};
 
 const SOON: TimeDelta = TimeDelta::minutes(10);
 
@@ -31,12 +31,7 @@ impl Controls for Schedule {
 
     async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         let Some(action) = ButtonAction::parse(&press.action) else { return Ok(Pressed::Stale) };
-        for _ in 0..TRIES {
-            if let Some(pressed) = self.try_press(invoker, action).await? {
-                return Ok(pressed);
-            }
-        }
-        Err(kept_changing())
+        retry_while_stale(|| self.try_press(invoker, action)).await
     }
 }
 
@@ -53,7 +48,7 @@ impl Schedule {
             ButtonAction::Answer { answer, job, at } => return self.answer(invoker, answer, job, at).await,
             ButtonAction::DoneInList { job, at, page } => match self.seen_occurrence(job, at, place).await? {
                 Some((job, occurrence)) if !occurrence.progress.is_done() => {
-                    if let Some(refusal) = self.is_for_others(&job, &occurrence, invoker) {
+                    if let Some(refusal) = self.refusal_for(&job, &occurrence, invoker) {
                         return Ok(Some(refusal));
                     }
                     (Some(self.completion(&job, &occurrence, invoker.member.id)), page)
@@ -103,7 +98,7 @@ impl Schedule {
         if occurrence.progress.is_done() {
             return Ok(Some(self.pressed_copy(&job, &occurrence, &invoker.place)));
         }
-        if let Some(refusal) = self.is_for_others(&job, &occurrence, invoker) {
+        if let Some(refusal) = self.refusal_for(&job, &occurrence, invoker) {
             return Ok(Some(refusal));
         }
         let change = match answer {
@@ -129,7 +124,7 @@ impl Schedule {
     }
 
     /// A refusal, unless it was sent to the presser or by them, or they are one of those who take turns at it.
-    fn is_for_others(&self, job: &Job, occurrence: &Occurrence, invoker: &Invoker) -> Option<Pressed> {
+    fn refusal_for(&self, job: &Job, occurrence: &Occurrence, invoker: &Invoker) -> Option<Pressed> {
         let presser = invoker.member.id;
         let mut recipients = occurrence.recipients.iter().chain(&job.setup.recipients);
         if presser == job.setup.creator || recipients.any(|it| it.person.is_none_or(|person| person == presser)) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::as_text;
-use crate::base::{Address, Caller, ChannelId, Scope, UserId};
+use crate::base::{Address, Caller, ChannelId, MatchKey, Scope, UserId};
 use crate::members::Members;
 use crate::tool::ToolError;
 
@@ -48,10 +48,10 @@ pub(super) fn named(
     }
     let mut recipients = Vec::new();
     for name in to {
-        let found = match name.trim().to_lowercase().as_str() {
-            "family" | "everyone" | "가족" | "모두" => family(caller, members, family_channel),
-            "here" | "여기" => vec![Recipient::here(caller)],
-            "me" | "나" => vec![Recipient::dm(caller.member.id)],
+        let found = match MatchKey::of(name) {
+            key if key.means_everyone() => family(caller, members, family_channel),
+            key if key.0 == "here" || key.0 == "여기" => vec![Recipient::here(caller)],
+            key if key.means_me() => vec![Recipient::dm(caller.member.id)],
             _ => vec![Recipient::dm(members.called(name)?.id)],
         };
         for recipient in found {

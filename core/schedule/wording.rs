@@ -6,6 +6,7 @@ use super::Schedule;
 use super::job::{BriefingPeriod, Job, JobKind, Status};
 use super::recipients::{Recipient, one_by_one};
 use super::repeat::{OnHolidays, Repeat, StoredRule};
+use crate::base::text::join_present;
 use crate::base::{Audience, UserId};
 use crate::chat::literal;
 use crate::words::Words;
@@ -49,7 +50,7 @@ impl Repeat {
             OnHolidays::After => words.holidays_later(),
         });
         let until = self.until.map(|until| words.until_day(words.brief_date(until.date(), today)));
-        [Some(rule), holidays, until].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        join_present([Some(rule), holidays, until], " · ")
     }
 
     fn times_in_words(&self, words: Words) -> Option<String> {
@@ -79,8 +80,7 @@ impl Schedule {
             Audience::Member(member) if job.setup.recipients != [Recipient::dm(member)] => words.private_until_posted(),
             audience => words.whose(audience),
         };
-        let details = [Some(self.timing(job)), task, self.for_whom(job), nag, Some(whose)];
-        details.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        join_present([Some(self.timing(job)), task, self.for_whom(job), nag, Some(whose)], " · ")
     }
 
     /// Its rule, if it has one, and when it next comes.
@@ -93,7 +93,7 @@ impl Schedule {
             Status::Finished | Status::Cancelled if rule.is_some() => None,
             Status::Active | Status::Finished | Status::Cancelled => Some(self.spoken(job.due)),
         };
-        [rule, next].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        join_present([rule, next], " · ")
     }
 
     pub(super) fn rule(&self, job: &Job) -> Option<String> {

@@ -2,10 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Tool, ToolError, schema};
-
-/// With it, the model says that nothing remains to do once this call has succeeded.
-pub const LAST: &str = "last";
+use super::schema::{self, LAST};
+use super::{Tool, ToolError};
 
 pub struct DecodedArguments<T> {
     pub args: T,

@@ -6,7 +6,9 @@ use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
 use super::Tool;
-use super::arguments::LAST;
+
+/// With it, the model says that nothing remains to do once this call has succeeded.
+pub const LAST: &str = "last";
 
 /// The schema in the fewest tokens, and in the subset that every provider accepts.
 pub fn of_type<A: schemars::JsonSchema>() -> Value {

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use super::{Author, ChangeId, Undo, UndoAttempt, lines};
 use crate::base::StoreResult;
-use crate::base::text::preview;
+use crate::base::text::{preview, width};
 use crate::chat::{Button, Controls, Invoker, MESSAGE_LIMIT, Post, Press, Pressed, Tone};
 use crate::transcript::Receipt;
 use crate::words::Words;
@@ -20,7 +20,7 @@ pub fn receipt_post(receipts: &[Receipt], words: Words) -> Post {
     let mut used = 0;
     for (shown, receipt) in receipts.iter().enumerate() {
         let line = preview(&receipt.text, LONGEST_RECEIPT).into_owned();
-        used += line.encode_utf16().count() + 1;
+        used += width(&line) + 1;
         if used > LONGEST_RECEIPTS {
             lines.push(words.more_changes(receipts.len() - shown));
             break;
@@ -57,7 +57,7 @@ impl Controls for Undo {
             outcome = format!("{outcome}\n{}", preview(&lines(&left, self.words), MESSAGE_LIMIT / 2));
             buttons.insert(0, pressed);
         }
-        let room = MESSAGE_LIMIT - outcome.encode_utf16().count() - 1;
+        let room = MESSAGE_LIMIT - width(&outcome) - 1;
         let text = format!("{}\n{outcome}", preview(&press.text, room));
         Ok(Pressed::Replace(Post { buttons, ..Post::text(text) }))
     }

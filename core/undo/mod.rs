@@ -14,7 +14,7 @@ pub use button::receipt_post;
 #[cfg(test)]
 pub use store::MockChangeStore;
 pub use store::{Author, Change, ChangeStore, NewChange, UNDO_PERIOD};
-pub use updated::{TRIES, Updated, kept_changing};
+pub use updated::{Updated, retry_while_stale};
 
 pub use crate::transcript::ChangeId;
 

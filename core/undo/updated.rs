@@ -4,7 +4,7 @@ use super::ChangeId;
 use crate::base::StoreError;
 
 /// How often a change is worked out anew when someone else keeps getting in between.
-pub const TRIES: usize = 10;
+const TRIES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Updated {
@@ -14,6 +14,19 @@ pub enum Updated {
     Stale,
 }
 
-pub fn kept_changing() -> StoreError {
-    StoreError("it kept changing meanwhile; try again".into())
+/// Repeats `attempt`, which reads, works out a change and stores it, for as long as it gives `None` for "stale".
+///
+/// # Errors
+/// Its own, or that it was stale every time.
+pub async fn retry_while_stale<T, E, F>(attempt: impl Fn() -> F) -> Result<T, E>
+where
+    E: From<StoreError>,
+    F: Future<Output = Result<Option<T>, E>>,
+{
+    for _ in 0..TRIES {
+        if let Some(done) = attempt().await? {
+            return Ok(done);
+        }
+    }
+    Err(StoreError("it kept changing meanwhile; try again".into()).into())
 }

@@ -7,6 +7,7 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime};
 use super::day::Day;
 use super::dust::{Dust, Grade};
 use super::port::{DustHour, Forecast};
+use crate::base::text::join_present;
 use crate::words::Words;
 
 /// A lower chance of rain is not worth a word, in percent.
@@ -49,7 +50,7 @@ pub fn summary(
 fn headline(day: &Day, words: Words) -> String {
     let sky = day.sky.map(|sky| format!("{} {}", sky.symbol(), sky.in_words(words)));
     let chance = day.chance.map(|chance| words.chance_of_rain(chance));
-    joined([sky, Some(words.low_and_high(day.low, day.high)), chance])
+    join_present([sky, Some(words.low_and_high(day.low, day.high)), chance], " · ")
 }
 
 /// `☔ 오후 2시–6시 · 약 6mm`
@@ -66,7 +67,7 @@ fn wet_line(day: &Day, words: Words) -> Option<String> {
     };
     let times = format!("☔ {}", spells.iter().map(said).collect::<Vec<_>>().join(", "));
     let amount = (day.millimetres >= 1.0).then(|| words.about_millimetres(day.millimetres.round()));
-    Some(joined([Some(times), amount]))
+    Some(join_present([Some(times), amount], " · "))
 }
 
 /// `😷 미세먼지 보통 · 초미세먼지 나쁨`
@@ -74,7 +75,7 @@ fn dust_line(dust: Dust, words: Words) -> Option<String> {
     let symbol = if dust.grade()? >= Grade::Bad { "😷" } else { "🍃" };
     let pm10 = dust.pm10.map(|level| words.fine_dust(level.in_words(words)));
     let pm2_5 = dust.pm2_5.map(|level| words.ultrafine_dust(level.in_words(words)));
-    Some(format!("{symbol} {}", joined([pm10, pm2_5])))
+    Some(format!("{symbol} {}", join_present([pm10, pm2_5], " · ")))
 }
 
 /// `금 🌧️ 3°/11° · 강수 확률 80% · 미세먼지 나쁨`
@@ -82,9 +83,5 @@ fn brief_line(date: NaiveDate, day: &Day, dust: Dust, words: Words) -> String {
     let symbol = day.sky.map(|sky| format!(" {}", sky.symbol())).unwrap_or_default();
     let start = format!("{}{symbol} {}°/{}°", words.weekday_letters(date.weekday()), day.low, day.high);
     let chance = day.chance.filter(|chance| *chance >= NOTABLE_CHANCE).map(|chance| words.chance_of_rain(chance));
-    joined([Some(start), chance, dust.grade().map(|grade| words.fine_dust(grade.in_words(words)))])
-}
-
-fn joined<const N: usize>(parts: [Option<String>; N]) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    join_present([Some(start), chance, dust.grade().map(|grade| words.fine_dust(grade.in_words(words)))], " · ")
 }

@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use u1z_core::attachments::safe_name;
 use u1z_core::base::Scope;
 use u1z_core::errands::{
-    Browser, BrowserError, BrowserResult, HeldRequest, Interaction, KeyboardKey, Navigation, PageState,
-    PressTarget, Reference,
+    Browser, BrowserError, BrowserResult, HeldRequest, Interaction, KeyboardKey, Navigation, PageState, PressTarget,
+    Reference,
 };
 use u1z_core::secrets::Password;
 use url::Url;

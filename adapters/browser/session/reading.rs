@@ -97,4 +97,3 @@ fn cause(tree: &str) -> String {
         code => code.unwrap_or_default().into(),
     }
 }
-

@@ -8,6 +8,7 @@ mod machine;
 mod models;
 mod services;
 mod settings;
+mod storage;
 mod unit;
 
 use std::cell::Cell;

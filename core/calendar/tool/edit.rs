@@ -2,18 +2,13 @@
 
 use chrono::TimeDelta;
 
-use super::args::{cleared, is_none};
 use super::call::{CalendarCall, Target};
+use super::details::details;
 use super::schedule::Scheduling;
-use crate::base::{Address, Audience, MatchKey, Member};
-use crate::calendar::ics::{DetailsEdit, Draft, Series, UnreadableEvent};
+use crate::base::{Address, Audience};
+use crate::calendar::ics::{Draft, Series, UnreadableEvent};
 use crate::calendar::{Alerting, Event, EventOccurrence, EventOwner, Record};
 use crate::tool::ToolError;
-
-const LONGEST_TITLE: usize = 500;
-const LONGEST_NOTE: usize = 1000;
-const LONGEST_NAME: usize = 30;
-const MOST_OTHERS: usize = 20;
 
 pub struct EventEdit {
     pub kind: EditKind,
@@ -102,24 +97,22 @@ pub async fn change(call: &CalendarCall<'_>) -> Result<EventEdit, ToolError> {
     let (mut details, mut leads, mut remarks) = (details(call)?, args.leads()?, Vec::new());
 
     // Some models fill in every argument. Beside a real change, `false` and `[]` must take nothing away.
-    let fillers = [
-        args.shared == Some(false),
-        args.alerts.as_ref().is_some_and(Vec::is_empty),
-        args.who.as_ref().is_some_and(Vec::is_empty),
-    ];
-    let ignores_fillers = args.changes_something() || fillers.iter().filter(|given| **given).count() > 1;
-    let [unshares, empties_alerts, empties_who] = fillers.map(|given| given && ignores_fillers);
-    if empties_alerts {
+    let says_private = args.shared == Some(false);
+    let says_no_alerts = args.alerts.as_ref().is_some_and(Vec::is_empty);
+    let says_nobody = args.who.as_ref().is_some_and(Vec::is_empty);
+    let blanks = [says_private, says_no_alerts, says_nobody].into_iter().filter(|said| *said).count();
+    let ignores_blanks = args.changes_something() || blanks > 1;
+    if says_no_alerts && ignores_blanks {
         leads = None;
         let kept = "Its alerts were kept. To remove them, give alerts: [\"none\"].";
         remarks.extend(target.record.event.alerting.map(|_| kept.into()));
     }
-    if empties_who {
+    if says_nobody && ignores_blanks {
         details.who = None;
     }
     let audience = match args.shared {
         Some(true) => Audience::Household,
-        Some(false) if was == Audience::Household && unshares => {
+        Some(false) if was == Audience::Household && ignores_blanks => {
             remarks
                 .push("It is still the family's. To take it from them, call change with only `shared`: false.".into());
             was
@@ -219,52 +212,6 @@ fn set_alerts(
     let done_until = if args.moves() { now } else { alerting.done_until };
     let may_stay = members.visible_at(alerting.to).includes(audience);
     Ok(Some(Alerting { done_until, ..if may_stay { alerting } else { afresh } }))
-}
-
-fn details(call: &CalendarCall<'_>) -> Result<DetailsEdit, ToolError> {
-    let args = call.args;
-    for (name, text, most) in [
-        ("title", &args.title, LONGEST_TITLE),
-        ("place", &args.place, LONGEST_TITLE),
-        ("note", &args.note, LONGEST_NOTE),
-    ] {
-        if text.as_ref().is_some_and(|text| text.chars().count() > most) {
-            return Err(ToolError(format!("`{name}` can have at most {most} characters.")));
-        }
-    }
-    let (members, others) = who(call, args.who.as_deref().unwrap_or_default())?;
-    Ok(DetailsEdit {
-        title: args.title.clone(),
-        place: args.place.as_deref().map(cleared),
-        note: args.note.as_deref().map(cleared),
-        who: args.who.is_some().then_some(members),
-        others,
-    })
-}
-
-/// The members in their own order, and the names of anyone else.
-fn who(call: &CalendarCall<'_>, names: &[String]) -> Result<(Vec<Member>, Vec<String>), ToolError> {
-    let (mut members, mut going, mut others) = (call.members.all(), Vec::new(), Vec::<String>::new());
-    for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty() && !is_none(name)) {
-        let key = MatchKey::of(name).0;
-        // A wrong id or a name that two members share must not pass for somebody else's name.
-        let is_id = key.trim_matches(['<', '@', '!', '>']).chars().all(|letter| letter.is_ascii_digit());
-        let means_a_member = is_id || members.iter().any(|member| MatchKey::of(&member.name).0 == key);
-        match (key.as_str(), call.members.called(name)) {
-            ("me" | "나", _) => going.push(call.caller.member.id),
-            ("family" | "everyone" | "가족" | "모두", _) => going.extend(members.iter().map(|member| member.id)),
-            (_, Ok(member)) => going.push(member.id),
-            (_, Err(error)) if means_a_member => return Err(ToolError(format!("Not done: {error}"))),
-            _ if name.contains(',') || name.chars().count() > LONGEST_NAME || others.len() == MOST_OTHERS => {
-                let limits = format!("at most {MOST_OTHERS} names of {LONGEST_NAME} characters");
-                return Err(ToolError(format!("`who` takes one name in each item, and {limits}.")));
-            }
-            _ if others.iter().any(|other| other == name) => {}
-            _ => others.push(name.into()),
-        }
-    }
-    members.retain(|member| going.contains(&member.id));
-    Ok((members, others))
 }
 
 fn who_sees(audience: Audience) -> &'static str {

@@ -4,6 +4,7 @@ mod alerts;
 mod args;
 mod call;
 mod confirm;
+mod details;
 mod edit;
 mod glance;
 mod receipt;

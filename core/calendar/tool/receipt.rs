@@ -5,6 +5,7 @@ use chrono::{NaiveDate, TimeDelta};
 use super::call::CalendarCall;
 use super::edit::{EditExtent, EditKind, EventEdit};
 use super::report::next_occurrences;
+use crate::base::text::join_present;
 use crate::calendar::agenda::spoken_times;
 use crate::calendar::days_text::{subject, whose};
 use crate::calendar::ics::Series;
@@ -57,12 +58,13 @@ fn description(call: &CalendarCall<'_>, edit: &EventEdit) -> String {
     } else {
         parts.push(times(shown, today, words));
     }
+    let had_alerts = edit.before.as_ref().is_some_and(|old| old.event.alerting.is_some());
     if edit.event().alerting.is_some() && !matches!(edit.kind, EditKind::Remove(_)) {
         let anchor = calendar.settings.alert_anchor(series.is_all_day());
         let leads: Vec<_> = series.alarms.iter().map(|offset| lead(anchor - *offset, shown.all_day, words)).collect();
         parts.push(words.event_alerts(leads.join(", ")));
-    } else if edit.before.as_ref().is_some_and(|old| old.event.alerting.is_some()) && edit.kind != EditKind::Add {
-        parts.extend(matches!(edit.kind, EditKind::Change(_)).then(|| words.event_has_no_alerts()));
+    } else if had_alerts && matches!(edit.kind, EditKind::Change(_)) {
+        parts.push(words.event_has_no_alerts());
     }
     let audience = edit.event().owner.audience();
     let is_unusual = audience != call.members.audience_of(call.caller.place.scope);
@@ -79,7 +81,7 @@ fn repetition(series: &Series, first: When, today: NaiveDate, zone: chrono_tz::T
     };
     let until = rule.last_start(zone, first).map(|last| words.until_day(words.brief_date(last.date(), today)));
     let end = until.or_else(|| rule.is_counted().then(|| words.so_many_occurrences(rule.count())));
-    Some([Some(days), end].into_iter().flatten().collect::<Vec<_>>().join(", "))
+    Some(join_present([Some(days), end], ", "))
 }
 
 /// `내일 오후 3시–4시`

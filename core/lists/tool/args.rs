@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::text::one_line;
+use crate::base::text::{one_line, width};
 use crate::base::{Caller, MatchKey, UserId};
 use crate::lists::item::{Deadline, Item};
 use crate::members::Members;
@@ -62,17 +62,16 @@ impl Action {
 
 impl Args {
     pub(super) fn checked(&self, caller: &Caller, members: &Members) -> Result<ItemRequest, ToolError> {
-        let longer = |text: &str, most| text.encode_utf16().nth(most).is_some();
         if self.items.len() > MOST_ITEMS {
             return Err(ToolError(format!("Give at most {MOST_ITEMS} items.")));
         }
-        if self.name.as_ref().is_some_and(|name| longer(&one_line(name), LONGEST_NAME)) {
+        if self.name.as_ref().is_some_and(|name| width(&one_line(name)) > LONGEST_NAME) {
             return Err(ToolError(format!("A list's name has at most {LONGEST_NAME} characters.")));
         }
         let tidy = |text: &String| Some(one_line(text)).filter(|text| !MatchKey::of(text).0.is_empty());
         let (items, text): (Vec<_>, _) =
             (self.items.iter().filter_map(tidy).collect(), self.text.as_ref().and_then(tidy));
-        if items.iter().chain(&text).any(|text| longer(text, LONGEST_ITEM)) {
+        if items.iter().chain(&text).any(|text| width(text) > LONGEST_ITEM) {
             return Err(ToolError(format!("Nothing changed: an item has at most {LONGEST_ITEM} characters.")));
         }
         let needs_items = matches!(self.action, Action::Add | Action::Change | Action::Done);
@@ -85,9 +84,9 @@ impl Args {
         if text.is_some() && items.len() > 1 {
             return Err(ToolError::new("`text` rewords one item. Make a call for each."));
         }
-        let who = self.who.as_deref().map(|who| match who.trim().to_lowercase().as_str() {
-            "none" => Ok(None),
-            "me" | "나" => Ok(Some(caller.member.id)),
+        let who = self.who.as_deref().map(|who| match MatchKey::of(who) {
+            key if key.0 == "none" => Ok(None),
+            key if key.means_me() => Ok(Some(caller.member.id)),
             _ => members.called(who).map(|member| Some(member.id)),
         });
         let due = self.due.as_deref().map(|due| match due.trim().to_lowercase().as_str() {

@@ -2,6 +2,7 @@
 
 mod args;
 mod edits;
+mod wording;
 
 use async_trait::async_trait;
 
@@ -13,13 +14,12 @@ use super::store::{List, Title};
 use super::views::label;
 use crate::base::{Audience, Caller, MatchKey, Swap, Visible};
 use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
-use crate::undo::{Author, TRIES, kept_changing};
+use crate::undo::{Author, retry_while_stale};
 use args::{Action, Args, ItemRequest, LONGEST_ITEM};
 use edits::Edits;
+use wording::{others, past_tense};
 
 const MOST_LISTS: usize = 100;
-const RECEIPT_ITEMS: usize = 10;
-const RECEIPT_ITEM_WIDTH: usize = 40;
 
 #[async_trait]
 impl Tool for Lists {
@@ -38,12 +38,7 @@ impl Tool for Lists {
 
     async fn call(&self, caller: &Caller, _permit: &dyn Permit, args: Args) -> ToolResult {
         let request = args.checked(caller, &self.members)?;
-        for _ in 0..TRIES {
-            if let Some(output) = self.try_call(caller, &args, &request).await? {
-                return Ok(output);
-            }
-        }
-        Err(kept_changing().into())
+        retry_while_stale(|| self.try_call(caller, &args, &request)).await
     }
 }
 
@@ -111,8 +106,8 @@ impl Lists {
         if args.shared.is_some() {
             title.audience = self.members.audience_of_new(&caller.place, caller.member.id, args.shared);
         }
-        let is_open_question = args.name.is_none() && args.shared.is_none() && args.action != Action::Add;
-        if !is_open_question || request.items.is_empty() || self.has_any(&title, request).await? {
+        let may_be_another = args.name.is_none() && args.shared.is_none() && args.action != Action::Add;
+        if !may_be_another || request.items.is_empty() || self.has_any(&title, request).await? {
             return Ok(title.among(seen).map_or(title.clone(), |list| list.title.clone()));
         }
         let mut holders = Vec::new();
@@ -148,38 +143,6 @@ impl Lists {
         }
         Ok(ListFate::Made)
     }
-
-    fn shown(&self, title: &Title, items: &[Item]) -> String {
-        let (open, done): (Vec<_>, Vec<_>) =
-            items.iter().filter(|item| self.is_shown(item)).partition(|item| item.is_open());
-        let row = |item: &&Item| {
-            format!("\n- {} (added by {})", self.model_line(item, LONGEST_ITEM), self.members.named(item.added_by).name)
-        };
-        let rows: String = open.iter().map(row).collect();
-        let done = line("Done in the last day", done.into_iter().map(|item| self.done_line(item)));
-        format!("{}: {} open{rows}{done}", label(title), open.len())
-    }
-
-    fn receipt(&self, action: Action, title: &Title, edits: &Edits, list: ListFate) -> String {
-        let (words, title) = (self.words, self.spoken_title(title));
-        let items = self.some_of(edits.named.iter().map(|item| self.spoken_item(item, RECEIPT_ITEM_WIDTH)).collect());
-        match action {
-            _ if list == ListFate::Removed => words.list_removed(title),
-            Action::Add => words.items_added(title, items),
-            Action::Done => words.items_ticked(title, items),
-            Action::Remove => words.items_removed(title, items),
-            Action::Change | Action::Show => words.items_changed(title, items),
-        }
-    }
-
-    /// The first few, and a count of the rest.
-    fn some_of(&self, items: Vec<String>) -> String {
-        let (named, rest) = items.split_at(items.len().min(RECEIPT_ITEMS));
-        match rest.len() {
-            0 => named.join(", "),
-            rest => format!("{} {}", named.join(", "), self.words.and_so_many_more(rest)),
-        }
-    }
 }
 
 /// A call that merely forgot its `items` must not wipe a list.
@@ -188,24 +151,4 @@ fn emptied(items: &[Item]) -> Result<Edits, ToolError> {
         return Err(ToolError::new("Give the `items` to remove. Without them, only a finished list is removed."));
     }
     Ok(Edits { swaps: items.iter().cloned().map(Swap::remove).collect(), ..Edits::default() })
-}
-
-fn past_tense(action: Action) -> &'static str {
-    match action {
-        Action::Add => "Added",
-        Action::Done => "Done",
-        Action::Remove => "Removed",
-        Action::Change | Action::Show => "Changed to",
-    }
-}
-
-fn others(shown: &Title, seen: &[List]) -> String {
-    let others = seen.iter().filter(|list| Some(*list) != shown.among(seen));
-    line("Other lists", others.map(|list| format!("{} {} open", label(&list.title), list.open)))
-}
-
-/// A further line, unless there is nothing to put on it.
-fn line(heading: &str, texts: impl Iterator<Item = String>) -> String {
-    let texts: Vec<_> = texts.collect();
-    if texts.is_empty() { String::new() } else { format!("\n{heading}: {}", texts.join("; ")) }
 }

@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::text::{clean, one_line};
+use crate::base::text::{clean, one_line, width};
 use crate::calendar::{When, parse_duration};
 use crate::schedule::job::BriefingPeriod;
 use crate::schedule::repeat::OnHolidays;
@@ -156,7 +156,7 @@ pub(super) fn clears(value: &str) -> bool {
 
 fn at_most(argument: &str, longest: usize, text: Option<String>) -> Result<Option<String>, ToolError> {
     match text {
-        Some(text) if text.encode_utf16().count() > longest => {
+        Some(text) if width(&text) > longest => {
             Err(ToolError(format!("`{argument}` can have at most {longest} characters.")))
         }
         text => Ok(text),

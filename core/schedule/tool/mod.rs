@@ -1,5 +1,6 @@
 //! The `schedule` tool.
 
+mod approval;
 mod args;
 mod closing;
 mod retiming;
@@ -16,7 +17,7 @@ use super::listing::Row;
 use super::occurrence::LISTED_FOR;
 use crate::base::{Caller, MatchKey};
 use crate::tool::{Output, Permit, Plan, Tool, ToolError, ToolResult};
-use crate::undo::{Author, TRIES, kept_changing};
+use crate::undo::{Author, retry_while_stale};
 use args::{Action, Args};
 
 const MOST_LISTED: usize = 50;
@@ -51,27 +52,26 @@ impl Tool for Schedule {
     }
 
     async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
-        for _ in 0..TRIES {
-            let proposal = match args.action {
-                Action::List => return Ok(self.list(caller, &args).await?.into()),
-                _ if caller.place.is_job() => {
-                    return Err(ToolError::new("A scheduled task cannot change the schedule."));
-                }
-                Action::Add => self.add(caller, permit, &args).await?,
-                Action::Change => self.change(caller, permit, &args).await?,
-                Action::Done => self.done(caller, &args).await?,
-                Action::Cancel => self.cancel(caller, &args).await?,
-            };
-            if let Some(receipt) = self.store_changes(Author::of_call(caller, self.now()), &proposal.changes).await? {
-                let output = Output::changed(proposal.lines.join("\n"), receipt);
-                return Ok(proposal.remarks.iter().fold(output, Output::with_remark));
-            }
-        }
-        Err(kept_changing().into())
+        retry_while_stale(|| self.try_call(caller, permit, &args)).await
     }
 }
 
 impl Schedule {
+    /// `None` if someone changed a job meanwhile, and it must be tried again.
+    async fn try_call(&self, caller: &Caller, permit: &dyn Permit, args: &Args) -> Result<Option<Output>, ToolError> {
+        let proposal = match args.action {
+            Action::List => return Ok(Some(self.list(caller, args).await?.into())),
+            _ if caller.place.is_job() => return Err(ToolError::new("A scheduled task cannot change the schedule.")),
+            Action::Add => self.add(caller, permit, args).await?,
+            Action::Change => self.change(caller, permit, args).await?,
+            Action::Done => self.done(caller, args).await?,
+            Action::Cancel => self.cancel(caller, args).await?,
+        };
+        let receipt = self.store_changes(Author::of_call(caller, self.now()), &proposal.changes).await?;
+        let output = receipt.map(|receipt| Output::changed(proposal.lines.join("\n"), receipt));
+        Ok(output.map(|output| proposal.remarks.iter().fold(output, Output::with_remark)))
+    }
+
     async fn list(&self, caller: &Caller, args: &Args) -> Result<String, ToolError> {
         if !args.ids()?.is_empty() {
             return self.histories(caller, args).await;

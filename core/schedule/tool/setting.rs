@@ -3,13 +3,13 @@
 use super::Proposal;
 use super::args::{Args, clears};
 use super::timing::Existing;
-use crate::base::{Audience, Caller, Swap};
+use crate::base::{Caller, Swap};
 use crate::schedule::Schedule;
 use crate::schedule::changes::JobChange;
 use crate::schedule::job::{Job, JobKind, Setup, Status};
 use crate::schedule::occurrence::{LISTED_FOR, Occurrence, OccurrenceState};
 use crate::schedule::recipients::{self, Recipient, one_by_one};
-use crate::tool::{Effect, Instructions, Permit, ProposedAction, ToolError};
+use crate::tool::{Permit, ToolError};
 
 impl Schedule {
     pub(super) async fn add(&self, caller: &Caller, permit: &dyn Permit, args: &Args) -> Result<Proposal, ToolError> {
@@ -74,7 +74,7 @@ impl Schedule {
             // A single reminder that is moved to a new time is no longer owed for its old one.
             _ if before.status == Status::Finished && job.status == Status::Active => self.silenced(&before).await?,
             Some(latest) if job.setup.nag_minutes != before.setup.nag_minutes => {
-                Vec::from_iter(self.renagged(&job, latest))
+                Vec::from_iter(self.with_new_nag(&job, latest))
             }
             _ => Vec::new(),
         };
@@ -179,7 +179,7 @@ impl Schedule {
     }
 
     /// A new `nag` applies at once to the occurrence that is open.
-    fn renagged(&self, job: &Job, latest: Occurrence) -> Option<Swap<Occurrence>> {
+    fn with_new_nag(&self, job: &Job, latest: Occurrence) -> Option<Swap<Occurrence>> {
         let now = self.now();
         let since = match latest.progress {
             OccurrenceState::Nagging { since, .. } => since,
@@ -201,56 +201,6 @@ impl Schedule {
             return Err(ToolError(format!("A member can have {most} {kind}. Cancel one first.")));
         }
         Ok(())
-    }
-
-    /// The gate judges a task's instructions, and words that go to people who could not read them here.
-    async fn ask_if_needed(
-        &self,
-        caller: &Caller,
-        permit: &dyn Permit,
-        before: Option<&Job>,
-        job: &Job,
-    ) -> Result<(), ToolError> {
-        let setup = &job.setup;
-        let has_new_words = before.is_none_or(|old| (&old.setup.text, &old.setup.title) != (&setup.text, &setup.title));
-        let has_new_readers = before.is_none_or(|old| old.setup.recipients != setup.recipients);
-        let has_words = !setup.text.is_empty() || setup.title.is_some();
-        let strangers = self.outside_this_place(caller, &setup.recipients);
-        let mut effects = Vec::new();
-        if setup.kind.is_task() && before.is_none_or(|old| old.setup.text != setup.text) {
-            effects.push(Effect::WriteInstructions(Instructions::Task));
-        }
-        if has_words && (has_new_words || has_new_readers) && !strangers.is_empty() {
-            effects.push(Effect::Disclose(strangers));
-        }
-        if effects.is_empty() {
-            return Ok(());
-        }
-        let when = self.rule(job).unwrap_or_else(|| self.spoken(job.due));
-        let summary = format!("{when}: {}", job.name(self.words));
-        let target = match before {
-            Some(before) => format!("{:?}", before.setup),
-            None => format!("{:?}", self.twins(caller, job).await?),
-        };
-        let exact = [Some(when), setup.title.clone(), Some(setup.text.clone())];
-        let exact = exact.into_iter().flatten().collect::<Vec<_>>().join("\n");
-        Ok(permit.ask(ProposedAction::new(effects, exact.trim()).summarised(summary).may_wait(target)).await?)
-    }
-
-    /// The names of the recipients who cannot see what is said where the caller is.
-    fn outside_this_place(&self, caller: &Caller, recipients: &[Recipient]) -> Vec<String> {
-        let here: Audience = self.members.audience_of(caller.place.scope);
-        let mut beyond = recipients.to_vec();
-        beyond.retain(|recipient| !self.members.visible_at(recipient.address).includes(here));
-        let people = one_by_one(&beyond, &self.members).into_iter().filter_map(|recipient| recipient.person);
-        people.map(|person| self.members.named(person).name).collect()
-    }
-
-    /// The ids of the jobs that say the same at the same times.
-    async fn twins(&self, caller: &Caller, job: &Job) -> Result<Vec<i64>, ToolError> {
-        let coming = self.store.coming(self.viewer(&caller.place), None, usize::MAX).await?.jobs;
-        let is_twin = |other: &&Job| other.setup.text == job.setup.text && self.summary(other) == self.summary(job);
-        Ok(coming.iter().filter(is_twin).map(|twin| twin.id).collect())
     }
 
     fn lines_of(&self, verb: &str, job: &Job) -> Vec<String> {
