@@ -63,8 +63,9 @@ impl Assistant {
         let (listening, words) = (discord::listening(&base.settings), base.words);
         let strangers = StrangerReply { members: members.clone(), chat: chat.clone(), outbox: outbox.clone(), words };
         let commands = controls.iter().flat_map(|controls| controls.commands()).collect();
-        controls
-            .push(Arc::new(Roster { strangers: strangers.clone(), guide: Guide { tools: offered, commands, words } }));
+        let guide = Guide { tools: offered, commands, words };
+        let roster = Roster { members: members.clone(), chat: chat.clone(), outbox: outbox.clone(), guide, words };
+        controls.push(Arc::new(roster));
         let outbox_sender = Arc::new(OutboxSender::new(
             outbox.clone(),
             database.clone(),

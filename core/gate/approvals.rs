@@ -31,7 +31,7 @@ struct OpenQuestion {
     asked: AskedQuestion,
     /// Closed once the call has stopped waiting.
     answer: oneshot::Sender<bool>,
-    /// Those who know why their messages wait.
+    /// The members who have been told that their messages wait for this answer.
     told: BTreeSet<UserId>,
 }
 

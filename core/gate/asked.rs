@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Approver {
-    /// Whoever wants it, or any adult in that conversation.
+    /// The requester, or any adult in that conversation.
     Present,
     /// Adults are asked by DM on a child's behalf, and the first answer counts.
     Adult,
@@ -100,7 +100,7 @@ impl AskedQuestion {
     }
 }
 
-/// What it takes to address a question.
+/// What it takes to post a question or a notice to members.
 #[derive(Clone)]
 pub struct Recipients {
     pub members: Arc<Members>,

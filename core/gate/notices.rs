@@ -32,12 +32,7 @@ impl Gate {
         if lines.is_empty() {
             return Ok(());
         }
-        let aware = if members.is_adult(caller.member.id) {
-            members.adults_who_see(caller.place.scope)
-        } else {
-            members.adults_deciding_for(caller.place.scope)
-        };
-        for adult in members.adults().iter().filter(|adult| !aware.contains(adult) && adult.id != caller.member.id) {
+        for adult in members.adults_unaware_of(caller.member.id, caller.place.scope) {
             outbox.post(Address::Member(adult.id), Post { aside: true, ..Post::text(lines.join("\n")) }).await?;
         }
         lines.into_iter().for_each(|line| self.turns.note(caller, Settled::Notice(line)));

@@ -74,6 +74,12 @@ impl Members {
         if present.is_empty() { self.adults() } else { present }
     }
 
+    /// The adults who neither see what `member` does in `scope`, nor are asked about it.
+    pub fn adults_unaware_of(&self, member: UserId, scope: Scope) -> Vec<Member> {
+        let aware = if self.is_adult(member) { self.adults_who_see(scope) } else { self.adults_deciding_for(scope) };
+        self.adults().into_iter().filter(|adult| adult.id != member && !aware.contains(adult)).collect()
+    }
+
     fn visible_in(&self, channel: ChannelId, parent: Option<ChannelId>) -> Visible {
         let governing = lock(&self.channels).governing(channel);
         Visible::household_and([channel, governing].into_iter().chain(parent).map(Audience::Channel))

@@ -3,7 +3,9 @@
 mod access;
 mod channels;
 mod guide;
+mod labels;
 mod names;
+mod person;
 mod roster;
 mod servers;
 mod stranger;
@@ -12,44 +14,16 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
 
 pub use channels::{Channels, KnownChannel, Viewers};
 pub use guide::Guide;
+pub use person::{Age, MembershipStatus, Person};
 pub use roster::Roster;
 pub use servers::{JoinedServer, ListeningChannels};
 pub use stranger::StrangerReply;
 
 use crate::base::{Member, StoreResult, UserId, Wakeup, lock};
 use crate::outbox::Outgoing;
-
-/// A person whom u1z has heard of.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Person {
-    pub member: Member,
-    pub status: MembershipStatus,
-    /// As the owner has set it in the chat.
-    pub age: Age,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Age {
-    Adult,
-    Child,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum MembershipStatus {
-    /// Only the name is known. The settings decide whether they are a member.
-    Known,
-    /// Owns the bot's application, and so the household if the settings name nobody.
-    ApplicationOwner,
-    /// Made a member by the owner.
-    Added,
-    /// Told that u1z is for the household, or removed from it, and not answered again.
-    Outside,
-}
 
 #[async_trait]
 pub trait MemberStore: Send + Sync {
@@ -95,7 +69,7 @@ impl Members {
         Self { children, ..self }
     }
 
-    /// The owner always is.
+    /// The owner is an adult, whatever the settings say.
     pub fn is_adult(&self, id: UserId) -> bool {
         let is_child = self.children.contains(&id) || self.person(id).is_some_and(|person| person.age == Age::Child);
         !is_child || id == self.owner().id
@@ -106,7 +80,7 @@ impl Members {
         self.all().into_iter().filter(|member| self.is_adult(member.id)).collect()
     }
 
-    /// For ever takes up what other processes change, which `wakeup` tells of.
+    /// Reads the store again whenever `wakeup` says that another process has written to it. Never returns.
     pub async fn follow(&self, wakeup: Wakeup) {
         loop {
             wakeup.woken().await;

@@ -1,17 +1,25 @@
 //! `/members` and `/help`, and the owner's buttons for adding and removing people and marking children.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 
-use super::stranger::{ROSTER, add_button, introduction, label};
-use super::{Age, Guide, MembershipStatus, StrangerReply};
-use crate::base::{Address, Member, StoreResult};
-use crate::chat::{Arguments, Button, CommandSpec, Controls, Field, Input, Invoker, Post, Press, Pressed, Tone};
+use super::labels::{introduction, label};
+use super::{Age, Guide, Members, MembershipStatus};
+use crate::base::{Address, Member, StoreResult, UserId};
+use crate::chat::{Arguments, Button, ChatPort, CommandSpec, Controls, Field, Input, Invoker, Post, Press, Pressed, Tone};
+use crate::outbox::Outbox;
+use crate::words::Words;
 
+const ROSTER: &str = "members";
 const MOST_BUTTONS: usize = 25;
 
 pub struct Roster {
-    pub strangers: StrangerReply,
+    pub members: Arc<Members>,
+    pub chat: Arc<dyn ChatPort>,
+    pub outbox: Outbox,
     pub guide: Guide,
+    pub words: Words,
 }
 
 #[async_trait]
@@ -21,7 +29,7 @@ impl Controls for Roster {
     }
 
     fn commands(&self) -> Vec<CommandSpec> {
-        let words = self.strangers.words;
+        let words = self.words;
         let adult = Field { name: "add", label: words.member_to_add_field(), required: false, secret: false };
         let child = Field { name: "child", label: words.child_to_add_field(), ..adult };
         let input = Input::Options(vec![adult, child]);
@@ -34,8 +42,8 @@ impl Controls for Roster {
         match (name, self.is_owner(invoker), named("child", Age::Child).or(named("add", Age::Adult))) {
             ("help", true, _) => Ok(Post::text(self.guide.text(&self.commands(), true))),
             ("help", false, _) => Ok(self.welcome()),
-            (_, false, _) => Ok(Post::text(self.strangers.words.only_owner_changes_members())),
-            (_, true, Some(_)) if arguments.len() > 1 => Ok(Post::text(self.strangers.words.add_one_at_a_time())),
+            (_, false, _) => Ok(Post::text(self.words.only_owner_changes_members())),
+            (_, true, Some(_)) if arguments.len() > 1 => Ok(Post::text(self.words.add_one_at_a_time())),
             (_, true, Some((typed, age))) => self.add_typed(invoker, typed, age).await,
             (_, true, None) => Ok(self.listing()),
         }
@@ -43,12 +51,12 @@ impl Controls for Roster {
 
     async fn press(&self, invoker: &Invoker, press: &Press) -> StoreResult<Pressed> {
         if !self.is_owner(invoker) {
-            return Ok(Pressed::Private(self.strangers.words.only_owner_changes_members()));
+            return Ok(Pressed::Private(self.words.only_owner_changes_members()));
         }
         let Some((action, Ok(id))) = press.action.split_once(':').map(|(action, id)| (action, id.parse())) else {
             return Ok(Pressed::Stale);
         };
-        let person = self.strangers.members.named(id);
+        let person = self.members.named(id);
         Ok(match action {
             "add" => Pressed::Replace(self.add(&person, Age::Adult, label(&person)).await?),
             "add_child" => Pressed::Replace(self.add(&person, Age::Child, label(&person)).await?),
@@ -64,7 +72,7 @@ impl Roster {
     fn help_command(&self) -> CommandSpec {
         CommandSpec {
             name: "help",
-            description: self.strangers.words.help_command(),
+            description: self.words.help_command(),
             private: true,
             input: Input::None,
         }
@@ -75,12 +83,12 @@ impl Roster {
     }
 
     fn is_owner(&self, invoker: &Invoker) -> bool {
-        invoker.member.id == self.strangers.members.owner().id
+        invoker.member.id == self.members.owner().id
     }
 
     /// A mistyped id must not let an unknown person in, so only someone in the family's server is taken.
     async fn add_typed(&self, invoker: &Invoker, typed: &str, age: Age) -> StoreResult<Post> {
-        let StrangerReply { chat, words, .. } = &self.strangers;
+        let Self { chat, words, .. } = self;
         let Ok(id) = typed.trim().trim_start_matches(['<', '@', '!']).trim_end_matches('>').parse() else {
             return Ok(Post::text(words.not_a_person()));
         };
@@ -92,7 +100,7 @@ impl Roster {
     }
 
     async fn add(&self, person: &Member, age: Age, shown_as: String) -> StoreResult<Post> {
-        let StrangerReply { members, outbox, words, .. } = &self.strangers;
+        let Self { members, outbox, words, .. } = self;
         match (members.get(person.id), age) {
             (Some(_), Age::Adult) => return Ok(Post::text(words.already_a_member(shown_as))),
             (Some(_), Age::Child) => return self.set_age(person, age).await,
@@ -106,7 +114,7 @@ impl Roster {
     }
 
     async fn set_age(&self, person: &Member, age: Age) -> StoreResult<Post> {
-        let StrangerReply { members, words, .. } = &self.strangers;
+        let Self { members, words, .. } = self;
         let name = label(person);
         if person.id == members.owner().id {
             return Ok(Post::text(words.owner_is_an_adult()));
@@ -122,7 +130,7 @@ impl Roster {
     }
 
     async fn remove(&self, person: &Member) -> StoreResult<Post> {
-        let StrangerReply { members, words, .. } = &self.strangers;
+        let Self { members, words, .. } = self;
         if members.is_fixed(person.id) {
             return Ok(Post::text(words.member_by_settings(label(person))));
         }
@@ -132,7 +140,7 @@ impl Roster {
 
     /// Buttons bear a line's number and not a name, which anyone can copy.
     fn listing(&self) -> Post {
-        let StrangerReply { members, words, .. } = &self.strangers;
+        let Self { members, words, .. } = self;
         let (mut lines, mut buttons) = (vec![words.members_title()], Vec::new());
         let inside = members.all();
         for (number, member) in (1..).zip(&inside) {
@@ -169,4 +177,12 @@ impl Roster {
         buttons.truncate(MOST_BUTTONS);
         Post { buttons, ..Post::text(lines.join("\n")) }
     }
+}
+
+pub fn add_button(person: UserId, age: Age, label: String, tone: Tone) -> Button {
+    let action = match age {
+        Age::Adult => "add",
+        Age::Child => "add_child",
+    };
+    Button::new(ROSTER, format!("{action}:{person}"), label, tone)
 }

@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
+use super::labels::introduction;
+use super::roster::add_button;
 use super::{Age, Members, MembershipStatus, Person};
-use crate::base::text::preview;
-use crate::base::{Address, Member, Place, StoreResult, UserId};
-use crate::chat::{Button, ChatPort, Post, ServerUser, Tone};
+use crate::base::{Address, Place, StoreResult, UserId};
+use crate::chat::{ChatPort, Post, Tone};
 use crate::outbox::Outbox;
 use crate::words::Words;
 
-pub const ROSTER: &str = "members";
-const LONGEST_NAME: usize = 32;
-
-#[derive(Clone)]
 pub struct StrangerReply {
     pub members: Arc<Members>,
     pub chat: Arc<dyn ChatPort>,
@@ -48,28 +45,4 @@ impl StrangerReply {
         outbox.wake();
         Ok(())
     }
-}
-
-pub fn add_button(person: UserId, age: Age, label: String, tone: Tone) -> Button {
-    let action = match age {
-        Age::Adult => "add",
-        Age::Child => "add_child",
-    };
-    Button::new(ROSTER, format!("{action}:{person}"), label, tone)
-}
-
-/// What cannot be copied from someone else comes first.
-pub fn introduction(ServerUser { person, account }: &ServerUser, words: Words) -> String {
-    words.account_and_name(plain(account), person.id, plain(&person.name))
-}
-
-pub fn label(person: &Member) -> String {
-    format!("`{}` ({})", plain(&person.name), person.id)
-}
-
-/// People choose their own names, so nothing in one may end a code span, break a line or turn the text around.
-fn plain(name: &str) -> String {
-    let kept =
-        name.chars().map(|letter| if letter.is_alphanumeric() || " ._-".contains(letter) { letter } else { '?' });
-    preview(&kept.collect::<String>(), LONGEST_NAME).into()
 }

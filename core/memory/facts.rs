@@ -153,8 +153,7 @@ impl Facts {
     /// Undoing a fact takes it from the household as surely as replacing it does.
     async fn tell_absent_adults(&self, by: &Author) -> StoreResult<()> {
         let line = self.words.changed_household_memory(literal(&by.member.name, LONGEST_NAME));
-        let present = self.members.adults_who_see(by.place.scope);
-        for adult in self.members.adults().iter().filter(|adult| !present.contains(adult)) {
+        for adult in self.members.adults_unaware_of(by.member.id, by.place.scope) {
             self.outbox.post(Address::Member(adult.id), Post { aside: true, ..Post::text(line.clone()) }).await?;
         }
         Ok(())
