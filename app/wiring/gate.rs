@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use u1z_core::files::LongOutputStore;
 use u1z_core::gate::{
-    Approvals, CutLinks, Decisions, Gate, KnownHosts, OutputLimit, Recipients, TurnLocks, TurnMemory, WaitingChanges,
+    Approvals, CutLinks, Decisions, Gate, KnownHosts, OutputLimit, Recipients, SitesCommand, TurnLocks, TurnMemory, WaitingChanges,
 };
 use u1z_core::secrets::{GetPassword, PasswordForm};
 
@@ -32,6 +32,8 @@ pub fn wire(base: &Base, long_outputs: Arc<dyn LongOutputStore>, features: &mut 
         members: members.clone(),
         words: base.words,
     }));
+    let sites = SitesCommand { approved: base.database.clone(), members: members.clone(), words: base.words };
+    features.controls.push(Arc::new(sites));
     features.tools.push(Arc::new(GetPassword { vault: vault.clone(), members: members.clone() }));
     let gate = Arc::new(Gate {
         tools: std::mem::take(&mut features.tools),

@@ -17,9 +17,12 @@ const SHOPS: &str = include_str!("shops.txt");
 /// where they have been.
 #[async_trait]
 pub trait ApprovedHosts: Send + Sync {
-    async fn is_approved(&self, visible: Visible, host: &HostName) -> StoreResult<bool>;
+    /// In alphabetical order.
+    async fn approved_hosts(&self, visible: Visible) -> StoreResult<Vec<HostName>>;
 
     async fn approve(&self, audience: Audience, hosts: &[HostName]) -> StoreResult<()>;
+
+    async fn revoke(&self, visible: Visible, host: &HostName) -> StoreResult<()>;
 }
 
 pub struct KnownHosts {
@@ -35,7 +38,7 @@ impl KnownHosts {
         let same_site = |site: &Url| HostName::of(site).is_some_and(|site| site.is_same_site(host));
         Ok(self.lan.contains(host)
             || names_in(SHOPS).any(|shop| host.is_within(shop))
-            || self.approved.is_approved(visible, host).await?
+            || self.approved.approved_hosts(visible).await?.contains(host)
             || self.vault.sites(scope).await.iter().any(same_site))
     }
 

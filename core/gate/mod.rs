@@ -12,6 +12,7 @@ mod output;
 mod payment;
 mod policy;
 mod running;
+mod sites;
 mod stopwatch;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,7 @@ pub use host::{BadHost, HostName};
 pub use known::{ApprovedHosts, KnownHosts};
 pub use output::OutputLimit;
 pub use payment::PaymentDomains;
+pub use sites::SitesCommand;
 pub use turn_memory::TurnMemory;
 pub use waiting::{Decisions, Ending, RequestStore, TurnLocks, WaitingChanges, WaitingRequest};
 

@@ -4,7 +4,7 @@ use crate::chat::CommandSpec;
 use crate::words::Words;
 
 /// Anyone can give these, but they mean little to a parent.
-const TECHNICAL_COMMANDS: [&str; 1] = ["sysprompt"];
+const TECHNICAL_COMMANDS: [&str; 2] = ["sites", "sysprompt"];
 
 pub struct Guide {
     /// The names of those that are set up.

@@ -110,6 +110,19 @@ words! {
         en: "✏️ {name} changed a fact in the household's memory in a private conversation. `/memory` shows it.",
     }
 
+    sites_command() { ko: "접속을 허용해 둔 사이트를 보거나 취소해요", en: "See the sites that were allowed, or take one back" }
+    site_to_remove_field() { ko: "허용을 취소할 사이트 (예: example.com)", en: "The site to take back (such as example.com)" }
+    approved_sites(list) {
+        ko: "묻지 않고 접속하도록 허용한 사이트예요. `/sites remove:`로 취소할 수 있어요.\n{list}",
+        en: "These sites were allowed, so I connect without asking. `/sites remove:` takes one back.\n{list}",
+    }
+    no_approved_sites() { ko: "여기서 허용해 둔 사이트는 없어요.", en: "No site has been allowed here." }
+    not_an_approved_site() {
+        ko: "여기서 허용해 둔 사이트가 아니에요. `/sites`에 나오는 이름을 적어 주세요.",
+        en: "That is not a site that was allowed here. Give a name that `/sites` shows.",
+    }
+    site_removed(host) { ko: "`{host}` 접속 허용을 취소했어요.", en: "`{host}` is no longer allowed." }
+
     password_command() {
         ko: "비밀번호를 저장하거나 바꿔요 (DM에서는 나만, 채널에서는 그 채널을 보는 가족이 함께 써요)",
         en: "Save or change a password (in a DM it is yours alone, in a channel for those who can view it)",

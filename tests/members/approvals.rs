@@ -177,3 +177,24 @@ fn so_is_someone_who_wrote_just_before_the_question() {
     house.discord.wait_post(GENERAL, "🔐 처음");
     assert!(house.discord.next_post(GENERAL).text.contains("질문에 버튼으로 답해"));
 }
+
+#[test]
+fn an_approved_site_is_listed_and_taken_back_only_where_its_approval_holds() {
+    let house = Household::running();
+    let (discord, dm) = (&house.discord, house.discord.dm(MOM));
+    house.home.tavily.page("https://blog.test/post", "레시피", "김치");
+    let answer_about = |url: &str, style| {
+        let search = Say::call("web_search", json!({"query": "레시피"}));
+        house.home.model.script([search, Say::call("web_fetch", json!({"urls": [url]})), Say::text("끝났어요")]);
+        discord.say(MOM, dm, "찾아줘");
+        discord.press_style(MOM, &discord.wait_post(dm, "🔐"), style).answer();
+        discord.wait_post(dm, "끝났어요");
+    };
+    let sites = |channel, options: &[(&str, &str)]| discord.command(MOM, channel, "sites", options).answer().text;
+    answer_about("https://gift.test/a", Button::SUCCESS);
+    assert!(!sites(GENERAL, &[]).contains("gift.test"));
+    assert!(sites(GENERAL, &[("remove", "gift.test")]).contains("아니에요"));
+    assert!(sites(dm, &[]).ends_with("\n- `gift.test`"));
+    assert!(sites(dm, &[("remove", "https://Gift.test/a")]).contains("취소했어요"));
+    answer_about("https://gift.test/b", Button::DANGER);
+}

@@ -10,12 +10,19 @@ use u1z_core::secrets::UsedPasswords;
 use super::Database;
 use super::columns::{Json, Text};
 
+const VISIBLE: &str = "audience IN (SELECT value FROM json_each(?1))";
+
 #[async_trait]
 impl ApprovedHosts for Database {
-    async fn is_approved(&self, visible: Visible, host: &HostName) -> StoreResult<bool> {
-        let row = (Text(host.clone()), Json(visible));
-        let query = "SELECT 1 FROM approved_hosts WHERE host = ? AND audience IN (SELECT value FROM json_each(?))";
-        self.read(|tx| tx.prepare(query)?.exists(row)).await
+    async fn approved_hosts(&self, visible: Visible) -> StoreResult<Vec<HostName>> {
+        let query = format!("SELECT DISTINCT host FROM approved_hosts WHERE {VISIBLE} ORDER BY host");
+        self.read(move |tx| tx.prepare(&query)?.query_map([Json(visible)], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect())
+            .await
+    }
+
+    async fn revoke(&self, visible: Visible, host: &HostName) -> StoreResult<()> {
+        let (delete, host) = (format!("DELETE FROM approved_hosts WHERE {VISIBLE} AND host = ?2"), host.clone());
+        self.write(move |tx| tx.execute(&delete, (Json(visible), Text(host))).map(drop)).await
     }
 
     async fn approve(&self, audience: Audience, hosts: &[HostName]) -> StoreResult<()> {

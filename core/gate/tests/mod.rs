@@ -79,8 +79,13 @@ struct FakeApproved(Mutex<BTreeSet<(Audience, HostName)>>);
 
 #[async_trait]
 impl ApprovedHosts for FakeApproved {
-    async fn is_approved(&self, visible: Visible, host: &HostName) -> StoreResult<bool> {
-        Ok(visible.iter().any(|whose| lock(&self.0).contains(&(whose, host.clone()))))
+    async fn approved_hosts(&self, visible: Visible) -> StoreResult<Vec<HostName>> {
+        Ok(lock(&self.0).iter().filter(|(whose, _)| visible.includes(*whose)).map(|(_, host)| host.clone()).collect())
+    }
+
+    async fn revoke(&self, visible: Visible, host: &HostName) -> StoreResult<()> {
+        lock(&self.0).retain(|(whose, approved)| !visible.includes(*whose) || approved != host);
+        Ok(())
     }
 
     async fn approve(&self, audience: Audience, hosts: &[HostName]) -> StoreResult<()> {
