@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use u1z_core::files::LongOutputStore;
 use u1z_core::gate::{
-    Approvals, CutLinks, Decisions, Gate, KnownHosts, OutputLimit, Recipients, SitesCommand, TurnLocks, TurnMemory, WaitingChanges,
+    Approvals, CutLinks, Decisions, Gate, KnownHosts, OutputLimit, Recipients, SitesCommand, TurnLocks, TurnMemory,
+    WaitingChanges,
 };
 use u1z_core::secrets::{GetPassword, PasswordForm};
 

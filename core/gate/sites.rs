@@ -37,7 +37,11 @@ impl Controls for SitesCommand {
         let hosts = self.approved.approved_hosts(visible.clone()).await?;
         let Some(typed) = arguments.get(REMOVE) else {
             let lines: Vec<_> = hosts.iter().map(|host| format!("- `{host}`")).collect();
-            return Ok(Post::text(if hosts.is_empty() { words.no_approved_sites() } else { words.approved_sites(lines.join("\n")) }));
+            return Ok(Post::text(if hosts.is_empty() {
+                words.no_approved_sites()
+            } else {
+                words.approved_sites(lines.join("\n"))
+            }));
         };
         let host = web_address(typed.trim()).as_ref().and_then(HostName::of);
         let Some(host) = host.filter(|host| hosts.contains(host)) else {

@@ -7,7 +7,9 @@ use async_trait::async_trait;
 use super::labels::{introduction, label};
 use super::{Age, Guide, Members, MembershipStatus};
 use crate::base::{Address, Member, StoreResult, UserId};
-use crate::chat::{Arguments, Button, ChatPort, CommandSpec, Controls, Field, Input, Invoker, Post, Press, Pressed, Tone};
+use crate::chat::{
+    Arguments, Button, ChatPort, CommandSpec, Controls, Field, Input, Invoker, Post, Press, Pressed, Tone,
+};
 use crate::outbox::Outbox;
 use crate::words::Words;
 
@@ -70,12 +72,7 @@ impl Controls for Roster {
 
 impl Roster {
     fn help_command(&self) -> CommandSpec {
-        CommandSpec {
-            name: "help",
-            description: self.words.help_command(),
-            private: true,
-            input: Input::None,
-        }
+        CommandSpec { name: "help", description: self.words.help_command(), private: true, input: Input::None }
     }
 
     fn welcome(&self) -> Post {

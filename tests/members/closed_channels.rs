@@ -133,14 +133,23 @@ fn bring_due(house: &Household) {
 
 #[test]
 fn a_task_stops_reading_a_channel_for_someone_who_can_no_longer_view_it() {
-    let house = running_family();
-    let task = json!({"action": "add", "text": "여기 일정 요약", "run": true, "cron": "0 9 1 1 *", "to": ["me"]});
-    call(&house, DAD, KITCHEN, "schedule", task);
-    house.discord.take_role(DAD, PARENTS_ROLE);
-    bring_due(&house);
-    let is_paused = || house.discord.command(MOM, KITCHEN, "reminders", &[]).answer().text.contains("멈춤");
-    wait_for("the task to pause", || is_paused().then_some(()));
-    assert!(house.discord.posts(house.discord.dm(DAD)).is_empty());
+    for is_off_meanwhile in [false, true] {
+        let mut house = running_family();
+        let task = json!({"action": "add", "text": "여기 일정 요약", "run": true, "cron": "0 9 1 1 *", "to": ["me"]});
+        call(&house, DAD, KITCHEN, "schedule", task);
+        if is_off_meanwhile {
+            house.stop();
+        }
+        house.discord.take_role(DAD, PARENTS_ROLE);
+        bring_due(&house);
+        if is_off_meanwhile {
+            house.start();
+        }
+        // A command would make u1z ask Discord, so only the database is watched.
+        let status = || house.home.database().query_row("SELECT status FROM jobs", [], |row| row.get::<_, String>(0));
+        wait_for("the task to pause", || status().is_ok_and(|status| status == "paused").then_some(()));
+        assert!(house.discord.posts(house.discord.dm(DAD)).is_empty());
+    }
 }
 
 #[test]

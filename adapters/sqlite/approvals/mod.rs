@@ -16,8 +16,10 @@ const VISIBLE: &str = "audience IN (SELECT value FROM json_each(?1))";
 impl ApprovedHosts for Database {
     async fn approved_hosts(&self, visible: Visible) -> StoreResult<Vec<HostName>> {
         let query = format!("SELECT DISTINCT host FROM approved_hosts WHERE {VISIBLE} ORDER BY host");
-        self.read(move |tx| tx.prepare(&query)?.query_map([Json(visible)], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect())
-            .await
+        self.read(move |tx| {
+            tx.prepare(&query)?.query_map([Json(visible)], |row| Ok(row.get::<_, Text<_>>(0)?.0))?.collect()
+        })
+        .await
     }
 
     async fn revoke(&self, visible: Visible, host: &HostName) -> StoreResult<()> {
