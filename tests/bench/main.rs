@@ -29,7 +29,7 @@ type Measure = fn() -> Vec<Row>;
 /// It does nothing for ten minutes, so it runs beside the others.
 const IDLE: &str = "idle";
 
-const ROWS: [(&str, Measure); 23] = [
+const ROWS: [(&str, Measure); 25] = [
     ("size", rows::footprint::size),
     ("memory", rows::footprint::memory),
     ("start", rows::waiting::start),
@@ -44,6 +44,8 @@ const ROWS: [(&str, Measure); 23] = [
     ("search", rows::search::measure),
     ("calendar", rows::calendar::measure),
     ("glance", rows::household::glances),
+    ("changes", rows::changes::measure),
+    ("documents", rows::documents::measure),
     ("files", rows::files::measure),
     ("scans", rows::files::scans),
     ("shell", rows::shell::measure),

@@ -25,7 +25,11 @@ const TABLES: [(Table, &str, &str); 7] = [
         "The family's day",
         " | Input tokens | Cached | Output tokens | Calls | Unasked | Input a month | All a month",
     ),
-    (Table::Shares, "Where u1z's input goes", " | Input tokens | Cached | A month | Over half of the cheapest peer's"),
+    (
+        Table::Shares,
+        "Where u1z's input goes, with its memory filed",
+        " | Input tokens | Cached | A month | Over half of the cheapest peer's",
+    ),
     (Table::Growth, "As the home grows", " | Small | Large | Target | Ratio"),
     (Table::Shell, "What the sandbox and the proxy add", " | Bare | As a step | Added"),
     (Table::Errand, "Errands", " | Model calls | Input tokens | Cached | Input cost | Own time | Target | Ratio"),

@@ -3,6 +3,7 @@
 mod adoption;
 mod briefings;
 mod lists;
+mod picture;
 mod reminders;
 mod sentences;
 mod tasks;

@@ -57,6 +57,11 @@ pub trait Assistant {
     /// The call with which its model would take `step`.
     fn call(&self, step: &Step) -> Say;
 
+    /// What its model says, call by call, in a turn that takes `steps` and ends with `answer`.
+    fn script(&self, steps: &[Step], answer: &str) -> Vec<Say> {
+        steps.iter().map(|step| self.call(step)).chain([Say::text(answer)]).collect()
+    }
+
     /// Answers once, from the command line.
     fn once(&self, text: &str) -> Command;
 

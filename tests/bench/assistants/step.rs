@@ -25,6 +25,12 @@ pub enum Step {
     Search(String),
 }
 
+impl Step {
+    pub fn is_household_change(&self) -> bool {
+        matches!(self, Self::Add(_) | Self::Done(_) | Self::Remind { .. })
+    }
+}
+
 /// A time of day, as in 07:30.
 #[derive(Deserialize)]
 pub struct Time(String);

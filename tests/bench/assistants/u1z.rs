@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Assistant, Parent, Room, SUMMARY, Step, program};
 use crate::director::{Director, THINKING, own_times};
@@ -101,21 +101,25 @@ impl Assistant for U1z {
     }
 
     fn call(&self, step: &Step) -> Say {
-        let list =
-            |action, items: &[&String]| Say::call("list", json!({"action": action, "items": items, "shared": true}));
-        match step {
-            Step::Shell(command) => Say::call("bash", json!({"command": command})),
-            Step::Read(path) => Say::call("text_editor", json!({"command": "view", "path": path})),
-            Step::Write { path, text } => {
-                Say::call("text_editor", json!({"command": "create", "path": path, "file_text": text}))
+        let (tool, arguments) = tool_call(step);
+        Say::call(tool, arguments)
+    }
+
+    /// The shortcuts that a model can know of: the glance holds the list, and `last` ends a turn that only makes
+    /// changes. A turn that has anything to find out gets neither.
+    fn script(&self, steps: &[Step], answer: &str) -> Vec<Say> {
+        let calls = |steps: &[Step]| Vec::from_iter(steps.iter().map(|step| self.call(step)));
+        let (mut script, ending) = match steps {
+            [Step::ShowList] => (Vec::new(), Say::text(answer)),
+            [earlier @ .., last] if steps.iter().all(Step::is_household_change) => {
+                let (tool, mut arguments) = tool_call(last);
+                arguments["last"] = true.into();
+                (calls(earlier), Say::call(tool, arguments).saying(answer))
             }
-            Step::Add(item) => list("add", &[item]),
-            Step::Done(item) => list("done", &[item]),
-            Step::ShowList => list("show", &[]),
-            Step::Remind { at, text } => Say::call("schedule", json!({"action": "add", "text": text, "at": at.soon()})),
-            Step::Find(word) => Say::call("search_doc", json!({"query": word})),
-            Step::Search(query) => Say::call("web_search", json!({"query": query})),
-        }
+            _ => (calls(steps), Say::text(answer)),
+        };
+        script.push(ending);
+        script
     }
 
     fn once(&self, text: &str) -> Command {
@@ -141,5 +145,19 @@ impl Assistant for U1z {
         wait_for("the conversation to be memorised", || {
             (database.query_row(open, [], |row| row.get(0)) == Ok(0)).then_some(())
         });
+    }
+}
+
+fn tool_call(step: &Step) -> (&'static str, Value) {
+    match step {
+        Step::Shell(command) => ("bash", json!({"command": command})),
+        Step::Read(path) => ("text_editor", json!({"command": "view", "path": path})),
+        Step::Write { path, text } => ("text_editor", json!({"command": "create", "path": path, "file_text": text})),
+        Step::Add(item) => ("list", json!({"action": "add", "items": [item]})),
+        Step::Done(item) => ("list", json!({"action": "done", "items": [item]})),
+        Step::ShowList => ("list", json!({"action": "show"})),
+        Step::Remind { at, text } => ("schedule", json!({"action": "add", "text": text, "at": at.soon()})),
+        Step::Find(word) => ("search_doc", json!({"query": word})),
+        Step::Search(query) => ("web_search", json!({"query": query})),
     }
 }

@@ -1,6 +1,7 @@
 //! PDFs and photos that are large because of their pixels, as real ones are.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use fastrand::Rng;
@@ -32,6 +33,12 @@ pub fn pdf(seed: u64, width: usize, height: usize) -> Vec<u8> {
     }
     table += &format!("trailer << /Size 6 /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n", file.len());
     [file, table.into()].concat()
+}
+
+/// Leaves a school's notice in `folder`, as a phone would photograph it: notice.jpg and notice.pdf.
+pub fn draw_notice(folder: &Path) {
+    let draw = include_str!("../../../fixtures/papers/notice.py");
+    time_of(Command::new("/usr/bin/python3").args(["-c", draw]).current_dir(folder));
 }
 
 /// A JPEG of about two bytes a pixel.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{SLACK, WORKING_RSS, settled_rss};
 use crate::assistants::{Assistant, U1z};
-use crate::inputs::scan::{pdf, photo};
+use crate::inputs::scan::{draw_notice, pdf, photo};
 use crate::report::{MIB, Row, Table, mib, time};
 use crate::support::discord::{self, DAD, MOM};
 use crate::support::model::Say;
@@ -57,8 +57,7 @@ pub fn scans() -> Vec<Row> {
     u1z.serve();
     let (house, folder) = (&u1z.house, u1z.house.home.outside(""));
     house.home.model.respond(|_| None);
-    let draw = include_str!("../../../fixtures/papers/notice.py");
-    time_of(Command::new("/usr/bin/python3").args(["-c", draw]).current_dir(&folder));
+    draw_notice(&folder);
     let reply = || {
         std::thread::sleep(Duration::from_millis(100));
         timed(|| house.ask(DAD, "안녕"))

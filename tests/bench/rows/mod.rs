@@ -3,8 +3,10 @@
 pub mod backup;
 pub mod burst;
 pub mod calendar;
+pub mod changes;
 pub mod database;
 pub mod day;
+pub mod documents;
 pub mod errand;
 pub mod files;
 pub mod footprint;

@@ -52,6 +52,8 @@ pub fn measure() -> Vec<Row> {
         let row = Table::Growth.row(&format!("A `search_doc` step for {name}, likewise"), [small, large].map(time));
         rows.push(row.within(&format!("< `rg -l`'s {}", time(rg)), large.div_duration_f64(rg)));
     }
+    let typed = medians(RUNS, || homes.map(|u1z| time_of(&mut u1z.house.home.command(&["search", &question]))));
+    rows.push(Table::Growth.row("`u1z search` for those five, likewise", typed.map(time)).within("", None));
     rows
 }
 

@@ -1,47 +1,93 @@
-//! Ten thousand turns, with tools, attachments and reconnects.
+//! Ten thousand turns, with tools, undo, scans, nags, briefings and reconnects.
 
+use std::fs;
 use std::time::Duration;
 
+use chrono::{TimeDelta, Utc};
 use fastrand::Rng;
 use serde_json::json;
 
 use super::WORKING_RSS;
 use crate::assistants::{Assistant, Step, U1z};
 use crate::inputs::notes::{notes, sentence};
-use crate::inputs::scan::{pdf, photo};
-use crate::report::{Row, Table, mib};
-use crate::support::discord::{self, MOM};
+use crate::inputs::scan::{draw_notice, pdf};
+use crate::process::Process;
+use crate::report::{Row, Table, count, mib};
+use crate::support::discord::{self, DAD, MOM};
 use crate::support::model::Say;
+use crate::support::open_meteo::OpenMeteo;
 
 const SAMPLED_AT: [usize; 5] = [1000, 2500, 5000, 7500, 10_000];
 const TURNS_A_CONVERSATION: usize = 10;
 const TURNS_AN_ATTACHMENT: usize = 50;
+const TURNS_A_REMINDER: usize = 100;
 const TURNS_A_RECONNECT: usize = 500;
 /// Longer than a thread that has no work lives.
 const SETTLING: Duration = Duration::from_secs(11);
+const DOSE: &str = "감기약 먹이기";
+/// Only a briefing with its weather has this.
+const WEATHER_CREDIT: &str = "Open-Meteo";
+
+struct Sample {
+    rss: u64,
+    private_rss: u64,
+    open_files: usize,
+    children: usize,
+    /// Reminders with their nags, briefings, and scans read.
+    work: [usize; 3],
+}
 
 pub fn measure() -> Vec<Row> {
     let (mut u1z, mut random) = (U1z::new(), Rng::with_seed(10_000));
     u1z.publish(&[("살림 정보".into(), notes(&mut random, 1000))]);
     u1z.house.home.write("doc/메모.md", notes(&mut random, 2000));
+    draw_notice(&u1z.house.home.outside(""));
+    let _weather = OpenMeteo::serving(&mut u1z.house.home);
     let server = u1z.serve();
-    let mut turns = 1..;
+    u1z.turn([Say::call("weather", json!({"latitude": 37.56, "longitude": 126.9, "home": true}))]);
     let mut done = 0;
     let samples = SAMPLED_AT.map(|until| {
-        turns.by_ref().take(until - done).for_each(|turn| live(&u1z, turn, &mut random));
+        (done + 1..=until).for_each(|turn| live(&u1z, turn, &mut random));
         done = until;
-        std::thread::sleep(SETTLING);
-        (server.rss(), server.open_files(), server.descendants().len(), server.private_rss())
+        sample(&u1z, server)
     });
 
-    let (rss, files, children) = (samples.map(|it| it.0), samples.map(|it| it.1), samples.map(|it| it.2));
-    let flat = |counts: [usize; 5]| counts[4] <= counts[0];
+    let figures = |show: fn(&Sample) -> String| samples.each_ref().map(show);
+    let flat = |name, number: fn(&Sample) -> usize| {
+        let numbers = samples.each_ref().map(number);
+        Table::Soak.row(name, numbers.map(count)).holds("flat", numbers[4] <= numbers[0])
+    };
+    let most = samples.iter().map(|it| it.rss).max().unwrap();
     vec![
-        Table::Soak.row("RSS", rss.map(mib)).within("≤ 26 MiB", rss.into_iter().max().unwrap() as f64 / WORKING_RSS),
-        Table::Soak.row("Of that, heap, stacks and tables", samples.map(|it| mib(it.3))).within("", None),
-        Table::Soak.row("Open files", files.map(|count| count.to_string())).holds("flat", flat(files)),
-        Table::Soak.row("Child processes", children.map(|count| count.to_string())).holds("flat", flat(children)),
+        Table::Soak.row("RSS", figures(|it| mib(it.rss))).within("≤ 26 MiB", most as f64 / WORKING_RSS),
+        Table::Soak.row("Of that, heap, stacks and tables", figures(|it| mib(it.private_rss))).within("", None),
+        flat("Open files", |it| it.open_files),
+        flat("Child processes", |it| it.children),
+        Table::Soak
+            .row("Reminders and nags/briefings/scans so far", figures(|it| it.work.map(count).join("/")))
+            .within("", None),
     ]
+}
+
+fn sample(u1z: &U1z, server: Process) -> Sample {
+    let scans_read = || fs::read_dir(u1z.house.home.path(".u1z/scans")).map_or(0, Iterator::count);
+    // Scans wait their turn at low priority, and may still be catching up.
+    loop {
+        let before = scans_read();
+        std::thread::sleep(SETTLING);
+        if scans_read() == before {
+            break;
+        }
+    }
+    let posts = u1z.house.discord.texts(u1z.house.discord.dm(DAD));
+    let posted = |words: &str| posts.iter().filter(|post| post.contains(words) && !post.contains("번째 답")).count();
+    Sample {
+        rss: server.rss(),
+        private_rss: server.private_rss(),
+        open_files: server.open_files(),
+        children: server.descendants().len(),
+        work: [posted(DOSE), posted(WEATHER_CREDIT), scans_read()],
+    }
 }
 
 fn live(u1z: &U1z, turn: usize, random: &mut Rng) {
@@ -59,18 +105,44 @@ fn live(u1z: &U1z, turn: usize, random: &mut Rng) {
     let mut message = discord::Say::new(MOM, dm, &sentence(random));
     if turn.is_multiple_of(TURNS_AN_ATTACHMENT) {
         message = match random.bool() {
-            true => message.attach("사진.jpg", &photo(random.u64(..), 256, 192)),
+            true => message.attach("안내문.jpg", &new_notice(u1z, turn)),
             false => message.attach("안내문.pdf", &pdf(random.u64(..), 160, 208)),
         };
     }
-    let answer = format!("{turn}번째 답이에요.");
-    u1z.director.plan([call(u1z, turn, random), Say::text(&answer)]);
-    discord.send(message);
-    discord.wait_post(dm, &answer);
-    u1z.director.take();
-    u1z.house.home.model.take();
+    exchange(u1z, dm, message, call(u1z, turn, random), turn);
     if turn.is_multiple_of(TURNS_A_CONVERSATION) {
         u1z.begin_anew();
+    }
+    if turn.is_multiple_of(TURNS_A_REMINDER) {
+        look_after_the_child(u1z, turn);
+    }
+}
+
+fn exchange(u1z: &U1z, dm: u64, message: discord::Say, call: Say, turn: usize) {
+    let answer = format!("{turn}번째 답이에요.");
+    u1z.director.plan([call, Say::text(&answer)]);
+    u1z.house.discord.send(message);
+    u1z.house.discord.wait_post(dm, &answer);
+    u1z.director.take();
+    u1z.house.home.model.take();
+}
+
+/// Bytes after its end make it a file that has not been read before.
+fn new_notice(u1z: &U1z, turn: usize) -> Vec<u8> {
+    [fs::read(u1z.house.home.outside("notice.jpg")).unwrap(), vec![0; turn]].concat()
+}
+
+/// The other parent sets a reminder that nags every minute, and a briefing. Every other time he marks one done.
+fn look_after_the_child(u1z: &U1z, turn: usize) {
+    let (discord, soon) = (&u1z.house.discord, (Utc::now() + TimeDelta::seconds(2)).to_rfc3339());
+    let dm = discord.dm(DAD);
+    let calls =
+        Say::call("schedule", json!({"action": "add", "text": format!("{DOSE} {turn}"), "at": soon, "nag": "1m"}))
+            .and_call("schedule", json!({"action": "add", "view": "today", "at": soon}));
+    exchange(u1z, dm, discord::Say::new(DAD, dm, "약 먹일 때까지 알려 줘"), calls, turn);
+    let open = discord.posts(dm).into_iter().rfind(|post| post.buttons.iter().any(|it| it.label.contains("완료")));
+    if let Some(reminder) = open.filter(|_| turn.is_multiple_of(2 * TURNS_A_REMINDER)) {
+        discord.press(DAD, &reminder, "완료").answer();
     }
 }
 
@@ -84,9 +156,9 @@ fn call(u1z: &U1z, turn: usize, random: &mut Rng) -> Say {
         5 => Step::Write { path: format!("기록/{turn}.md"), text: sentence(random) },
         6 => Step::Search("주말 나들이".into()),
         7 => return Say::call("calendar", json!({"action": "show"})),
-        8 => return Say::call("list", json!({"action": "remove", "items": [item], "shared": true})),
-        9 => return Say::call("schedule", json!({"action": "list"})),
-        _ => Step::ShowList,
+        8 => return Say::call("list", json!({"action": "remove", "items": [item]})),
+        9 => return Say::call("calendar", json!({"action": "add", "title": item, "start": "2099-01-01T09:00"})),
+        _ => return Say::call("undo", json!({})),
     };
     u1z.call(&step)
 }

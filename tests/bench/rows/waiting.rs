@@ -4,11 +4,11 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::assistants::{Assistant, Parent, Room, Step, each};
+use crate::assistants::{Assistant, Figures, Parent, Room, Step, each};
 use crate::director::{THINKING, own_times};
 use crate::report::{Row, Table, time};
 use crate::support::model::Say;
-use crate::timing::median;
+use crate::timing::{median, printed};
 
 const RUNS: usize = 21;
 
@@ -38,14 +38,25 @@ fn first_answer(assistant: &dyn Assistant) -> Duration {
 }
 
 pub fn step() -> Vec<Row> {
-    let times = each(|assistant| {
+    let in_server = each(|assistant| {
         assistant.serve();
-        let calls = (0..RUNS).map(|step| assistant.call(&Step::Shell(format!("echo {step}"))).after(THINKING));
-        assistant.director().plan(calls.chain([Say::text("끝")]));
+        plan_commands(assistant);
         assistant.tell(Room::Mom, Parent::Mom, "세어 봐");
         median(own_times(&assistant.director().steps()))
     });
-    let ratio = times.zeroclaw.map(|theirs| times.u1z.div_duration_f64(theirs));
-    let name = "Own time per shell step; only u1z's is sandboxed";
-    vec![Table::Peers.row(name, times.cells(|it| time(*it))).within("≤ ZeroClaw's", ratio)]
+    let one_shot = each(|assistant| {
+        plan_commands(assistant);
+        printed(&mut assistant.once("세어 봐"));
+        median(own_times(&assistant.director().steps()))
+    });
+    let row = |name, times: Figures<Duration>| {
+        let ratio = times.zeroclaw.map(|theirs| times.u1z.div_duration_f64(theirs));
+        Table::Peers.row(name, times.cells(|it| time(*it))).within("≤ ZeroClaw's", ratio)
+    };
+    vec![row("Own time per shell step; only u1z's is sandboxed", in_server), row("The same, one-shot", one_shot)]
+}
+
+fn plan_commands(assistant: &dyn Assistant) {
+    let calls = (0..RUNS).map(|step| assistant.call(&Step::Shell(format!("echo {step}"))).after(THINKING));
+    assistant.director().plan(calls.chain([Say::text("끝")]));
 }
