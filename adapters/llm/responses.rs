@@ -12,6 +12,10 @@ use super::dialogue::{AssistantMessage, Content, Dialogue, File, Item, fresh_id}
 use super::errors::Failure;
 use super::token_counts::TokenCounts;
 
+/// One for all conversations, which begin with the same tools, instructions and household memory. A key for each
+/// room would pay for that beginning in each, and pays off only above about 15 requests a minute.
+const CACHE_KEY: &str = "u1z";
+
 /// `input` comes last, so that a request's bytes begin with those of the one before.
 #[derive(Serialize)]
 pub struct Body<'a> {
@@ -52,7 +56,7 @@ pub fn body<'a>(model: &'a Model, request: &Request<'a>, dialogue: &Dialogue) ->
         max_output_tokens: model.max_output,
         reasoning: model.reasoning.map(|effort| json!({"effort": effort})),
         include: model.reasoning.filter(|_| openai).map(|_| ["reasoning.encrypted_content"]),
-        prompt_cache_key: if openai { request.cache_key } else { "" },
+        prompt_cache_key: if openai { CACHE_KEY } else { "" },
         tools: request.tools.iter().map(tool).collect(),
         instructions: request.system,
         input,

@@ -57,7 +57,7 @@ impl ChannelHistory {
         }
         for (index, said) in heard.iter().enumerate() {
             let characters = if index + WHOLE_MESSAGES < heard.len() { HISTORY_CHARACTERS } else { usize::MAX };
-            let Some(line) = self.line(said, characters) else { continue };
+            let Some(line) = self.line(said, &place, characters) else { continue };
             match outside_mark(said, &place, context) {
                 Some(&sender) => outside.push(Entry::passed_on(format!("Posted here earlier:\n{line}"), sender)),
                 None => lines.push(line),
@@ -70,7 +70,7 @@ impl ChannelHistory {
 
     pub(super) fn quoted(&self, message: &Incoming, context: &ChannelContext) -> Option<Entry> {
         let quoted = message.quoted.as_ref()?;
-        let line = self.line(quoted, usize::MAX);
+        let line = self.line(quoted, &message.place, usize::MAX);
         let line = line.unwrap_or_else(|| "(a message from outside the household, which is not shown)".into());
         let text = format!("The next message replies to:\n{line}");
         Some(match outside_mark(quoted, &message.place, context) {
@@ -81,7 +81,11 @@ impl ChannelHistory {
 
     /// Nobody but members and u1z itself enters a prompt.
     pub(super) fn is_of_household(&self, who: &Speaker) -> bool {
-        self.name_of(who).is_some()
+        match who {
+            Speaker::Assistant => true,
+            Speaker::Person(person) => self.members.get(person.id).is_some(),
+            Speaker::Bot => false,
+        }
     }
 
     async fn unseen_history(
@@ -112,16 +116,14 @@ impl ChannelHistory {
         })
     }
 
-    fn name_of(&self, who: &Speaker) -> Option<String> {
-        match who {
-            Speaker::Assistant => Some("[u1z]".into()),
-            Speaker::Person(person) => self.members.get(person.id).map(|_| speaker(person)),
-            Speaker::Bot => None,
-        }
-    }
-
-    fn line(&self, heard: &PastMessage, characters: usize) -> Option<String> {
-        let speaker = self.name_of(&heard.speaker)?;
+    fn line(&self, heard: &PastMessage, place: &Place, characters: usize) -> Option<String> {
+        let speaker = match &heard.speaker {
+            who if !self.is_of_household(who) => return None,
+            // A DM has only one person, whose id the prompt gives.
+            Speaker::Person(person) if place.scope.member() == Some(person.id) => format!("[{}]", person.name),
+            Speaker::Person(person) => speaker(person),
+            Speaker::Assistant | Speaker::Bot => "[u1z]".into(),
+        };
         let files: String = heard.attachments.iter().map(|file| format!(" (file {})", file.name)).collect();
         Some(format!("{speaker} {}{files}", preview(&heard.text, characters)))
     }

@@ -41,7 +41,7 @@ pub(super) async fn summarise(
         let piece = first_piece(text, room);
         // Not a note, which would lend the text the authority of u1z itself.
         let entry = Entry::Context { text: format!("{}\n\n{piece}", kind.preface(piece)) };
-        let request = Request { system: instructions, tools: &[], entries: vec![&entry], cache_key: "memory" };
+        let request = Request { system: instructions, tools: &[], entries: vec![&entry] };
         let answer = match models.ask(Role::Light, Purpose::Background, &request).await {
             Err(ModelError::TooLong) if piece.len() > SMALLEST_PIECE => {
                 room = piece.len() / 2;

@@ -39,8 +39,6 @@ pub struct Request<'a> {
     pub tools: &'a [ToolSpec],
     /// With cuts applied: no `Started` or `Cut`, and each reply's calls are followed by their results.
     pub entries: Vec<&'a Entry>,
-    /// The same for requests that share a prefix.
-    pub cache_key: &'a str,
 }
 
 impl Request<'_> {

@@ -168,7 +168,6 @@ impl<'a> StepRequester<'a> {
             system: &input.system_prompt,
             tools: &input.tools,
             entries: view.iter().map(AsRef::as_ref).collect(),
-            cache_key: &caller.place.scope.to_string(),
         };
         self.models.ask(Role::Main, Purpose::of(caller), &request).await
     }

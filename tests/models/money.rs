@@ -4,7 +4,7 @@ use super::use_local;
 use crate::support::discord::{Button, DAD, MOM};
 use crate::support::home::Home;
 use crate::support::household::Household;
-use crate::support::model::{Kind, Provider, Say};
+use crate::support::model::{Asked, Kind, Provider, Say};
 
 fn usage(house: &Household, member: u64) -> String {
     let answer = house.discord.command(member, house.discord.dm(member), "usage", &[]).answer();
@@ -76,4 +76,18 @@ fn a_budget_that_is_no_amount_stops_the_start() {
         let said = Home::new().set("U1Z_DAILY_BUDGET_USD", amount).run(&["chat", "안녕"]).failure();
         assert!(said.contains("U1Z_DAILY_BUDGET_USD") && said.contains("such as 5"), "{said}");
     }
+}
+
+#[test]
+fn every_room_is_cached_from_the_beginning_that_they_share() {
+    let house = Household::running();
+    let [hers, his] = [MOM, DAD].map(|member| {
+        house.ask(member, "안녕");
+        house.home.model.last()
+    });
+    let beginning = |asked: &Asked| {
+        let shared = asked.system().split_once("This is a private DM").unwrap().0.to_owned();
+        (asked.body["prompt_cache_key"].as_str().unwrap().to_owned(), asked.body["tools"].clone(), shared)
+    };
+    assert_eq!(beginning(&hers), beginning(&his));
 }

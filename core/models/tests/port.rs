@@ -9,7 +9,7 @@ use crate::transcript::Entry;
 fn a_request_is_tried_again_just_as_it_was() {
     let World { clock, controls, .. } = World::usual();
     let entry = Entry::note("Now");
-    let request = Request { system: "prompt", entries: vec![&entry], cache_key: "user/1", ..Request::default() };
+    let request = Request { system: "prompt", entries: vec![&entry], ..Request::default() };
     let (mut provider, mut order) = (MockLlmPort::new(), mockall::Sequence::new());
     for outcome in [Err(LlmError::Throttled { retry_after: None }), Ok(Completion::default())] {
         let sent = format!("{request:?}");

@@ -105,13 +105,13 @@ impl Assistant for U1z {
         Say::call(tool, arguments)
     }
 
-    /// The shortcuts that a model can know of: the glance holds the list, and `last` ends a turn that only makes
-    /// changes. A turn that has anything to find out gets neither.
+    /// The shortcuts that a model can know of: the glance holds the list, and `last` ends a turn whose final step
+    /// is a change, since its answer doesn't depend on that step's result.
     fn script(&self, steps: &[Step], answer: &str) -> Vec<Say> {
         let calls = |steps: &[Step]| Vec::from_iter(steps.iter().map(|step| self.call(step)));
         let (mut script, ending) = match steps {
             [Step::ShowList] => (Vec::new(), Say::text(answer)),
-            [earlier @ .., last] if steps.iter().all(Step::is_household_change) => {
+            [earlier @ .., last] if last.is_household_change() => {
                 let (tool, mut arguments) = tool_call(last);
                 arguments["last"] = true.into();
                 (calls(earlier), Say::call(tool, arguments).saying(answer))
