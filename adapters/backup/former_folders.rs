@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use u1z_core::base::StoreResult;
 
 use super::contents::{Contents, STATE};
-use super::source::holds_backups;
 use crate::home::write_atomically;
 
 /// In the home. Each path ends in a NUL.
@@ -26,9 +25,8 @@ pub fn remember_folder(Contents { home, backups }: &Contents) -> StoreResult<()>
     write_atomically(&home.join(LIST), &[&list, backups.as_os_str().as_bytes(), b"\0"].concat())
 }
 
-/// Those that still hold backups.
 pub(crate) fn remembered_folders(home: &Path) -> Vec<PathBuf> {
-    paths_in(&read(home)).filter(|folder| holds_backups(folder)).map(Path::to_owned).collect()
+    paths_in(&read(home)).map(Path::to_owned).collect()
 }
 
 fn read(home: &Path) -> Vec<u8> {

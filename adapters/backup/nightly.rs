@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, DirBuilder};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use chrono::NaiveDate;
@@ -18,8 +18,9 @@ use u1z_core::retention::{KeptBackup, needs_backup, rotated_out, spare_for_size}
 use u1z_core::words::Words;
 use walkdir::WalkDir;
 
-use super::contents::{Contents, DATABASE, STATE, Survey, UNFINISHED};
+use super::contents::{Contents, DATABASE, Survey, UNFINISHED};
 use super::free_space::{MEGABYTE, lasting_free_space_in};
+use super::leftovers;
 use super::restic::{REPOSITORY, Repository, Selection, Snapshot};
 use super::settings::BackupSettings;
 use super::source::nightly_archives;
@@ -31,8 +32,6 @@ use crate::{blocking, sqlite};
 const HOUR: u8 = 4;
 /// Where u1z 0.1 named the newest archive that lacks nothing.
 const LAST_COMPLETE_ARCHIVE: &str = ".u1z/run/last-complete-backup";
-/// An unfinished file that is older is not one that `u1z backup` is writing.
-const ABANDONED: Duration = Duration::from_hours(6);
 
 #[derive(Clone)]
 pub struct NightlyBackup {
@@ -117,7 +116,7 @@ impl NightlyBackup {
             warnings.push(Warning::Damaged);
         } else {
             warnings.extend(self.rotate(&repository, &snapshot.home)?);
-            self.remove_old_upgrade_copies()?;
+            leftovers::remove_upgrade_copies(&self.contents.home, self.settings.keep)?;
         }
         Ok(Some(warnings))
     }
@@ -203,20 +202,6 @@ impl NightlyBackup {
         files.map(|file| file.len()).sum()
     }
 
-    /// They rotate out like backups, or they would hold for good what members have had forgotten.
-    fn remove_old_upgrade_copies(&self) -> io::Result<()> {
-        let kept = Duration::from_hours(24).saturating_mul(self.settings.keep.try_into().unwrap_or(u32::MAX));
-        for entry in fs::read_dir(self.contents.home.join(STATE))? {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let version = name.strip_prefix("u1z.db.v").and_then(|rest| rest.strip_suffix(".bak"));
-            if version.is_some_and(|version| version.parse::<u32>().is_ok()) && is_older(&entry.path(), kept) {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        Ok(())
-    }
-
     fn open_repository(&self) -> io::Result<Repository> {
         let folder = &self.contents.backups;
         // Never on the SD card in the place of a disk that is not there.
@@ -225,27 +210,11 @@ impl NightlyBackup {
             return Err(io::Error::other("its disk is not plugged in, or the folder above it is missing"));
         }
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-        remove_abandoned(folder)?;
+        leftovers::remove_unfinished(folder)?;
         let repository = Repository::at(folder.join(REPOSITORY), &self.programs)?;
         if !repository.folder.exists() {
             repository.create(tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(folder)?.path())?;
         }
         Ok(repository)
     }
-}
-
-/// What a power cut has left unfinished.
-fn remove_abandoned(folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_name().to_string_lossy().starts_with(UNFINISHED) && is_older(&entry.path(), ABANDONED) {
-            if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }?;
-        }
-    }
-    Ok(())
-}
-
-fn is_older(path: &Path, limit: Duration) -> bool {
-    let written = fs::metadata(path).and_then(|found| found.modified());
-    written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > limit))
 }

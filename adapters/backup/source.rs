@@ -76,7 +76,7 @@ impl BackupFolder {
     }
 }
 
-pub(super) fn holds_backups(folder: &Path) -> bool {
+pub(crate) fn holds_backups(folder: &Path) -> bool {
     has_repository(folder) || !nightly_archives(folder).is_empty()
 }
 

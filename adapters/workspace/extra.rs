@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use u1z_core::files::{BACKUPS_ON_A_DISK, Folders};
 
 use super::paths::{MOST_LINKS, entry_of, is_below, links_to, real};
-use crate::backup::remembered_folders;
+use crate::backup::{holds_backups, remembered_folders};
 use crate::mounts::DISK_FOLDERS;
 
 /// Whether an extra folder is gone, or is only the empty place where its disk would be mounted.
@@ -34,7 +34,7 @@ pub(super) fn never_shown(folders: &Folders) -> impl Iterator<Item = PathBuf> {
     // A shared disk may hold backups from another machine, or from before the setting was changed.
     let usual = folders.extra.iter().map(|disk| disk.join(BACKUPS_ON_A_DISK));
     let usual = usual.filter(|folder| folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()));
-    let earlier = usual.chain(remembered_folders(&folders.home));
+    let earlier = usual.chain(remembered_folders(&folders.home).into_iter().filter(|folder| holds_backups(folder)));
     homes(folders).chain(private_places(folders)).chain(folders.hidden.iter().cloned()).chain(earlier)
 }
 

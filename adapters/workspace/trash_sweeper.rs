@@ -1,5 +1,6 @@
 //! Erasing what has waited long enough in every trash of the home.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io;
@@ -17,6 +18,7 @@ use u1z_core::retention::TrashAges;
 
 use super::view::{enter, named};
 use super::{Workspace, trash};
+use crate::backup::remembered_folders;
 use crate::home::write_atomically;
 use crate::{blocking, mounts};
 
@@ -63,13 +65,14 @@ pub(super) fn sweep(workspace: &Workspace, today: NaiveDate) -> io::Result<()> {
 }
 
 /// Every folder that may have a trash, once.
-fn tops(folders: &Folders) -> std::collections::BTreeSet<PathBuf> {
+fn tops(folders: &Folders) -> BTreeSet<PathBuf> {
     let members = fs::read_dir(folders.private()).into_iter().flatten().flatten();
     let mut tops = folders.extra.clone();
     tops.extend(members.map(|member| member.path()).chain([folders.documents(), folders.skills()]));
     // In the shell these are mounts of their own, and so have a trash of their own.
-    let on_the_way =
-        folders.extra.iter().chain(&folders.hidden).chain([&folders.home]).flat_map(|path| path.ancestors());
+    let backups = remembered_folders(&folders.home);
+    let pinned = folders.extra.iter().chain(&folders.hidden).chain(&backups).chain([&folders.home]);
+    let on_the_way = pinned.flat_map(|path| path.ancestors());
     let inner = on_the_way.map(Path::to_owned).chain(mounts::points());
     inner.filter(|path| tops.iter().any(|top| path.starts_with(top))).chain(tops.clone()).collect()
 }
