@@ -16,6 +16,7 @@ use crate::report::{Row, Table, time};
 use crate::timing::{medians, time_of};
 
 const RUNS: usize = 5;
+const PHOTOS: [usize; 2] = [1, 10_000];
 /// Small, or copying would hide what the supervisor adds.
 const PHOTO: usize = 20_000;
 const TARGET: f64 = 1.5;
@@ -33,40 +34,78 @@ const COPY: &str = "cp a/* b/";
 pub fn measure() -> Vec<Row> {
     let mut u1z = U1z::new();
     u1z.serve();
-    let cases = [
-        ("`mv`: 1 file, 10,000 photos", MOVE_BY_MV, None),
-        ("A script that moves them", MOVE_BY_SCRIPT, None),
-        ("A script that rewrites them", REWRITE, Some(COPY)),
-    ];
-    let row = |(name, command, copy): (&str, &str, Option<&str>)| {
-        let [small, large] = [1, 10_000].map(|photos| inside_outside_and_floor(&u1z, photos, command, copy));
-        // One file takes no more than the start.
-        let [inside, outside, floor] = [0, 1, 2].map(|column| large[column].saturating_sub(small[column]));
-        let [ratio, floor] = [inside, floor].map(|time| time.div_duration_f64(outside));
-        let [small, large] = [small, large].map(|times| format!("{}; outside {}", time(times[0]), time(times[1])));
-        let large = format!("{large}: {ratio:.2} ×, where the stops alone make it {floor:.2} ×");
-        Table::Growth.row(name, [small, large]).within("≤ 1.5 × outside, beyond the start and one copy", ratio / TARGET)
-    };
-    cases.into_iter().map(row).collect()
+    // A name with a dot keeps the search index from reading them meanwhile.
+    let folder = u1z.folder().join(".photos");
+    let mut rows = Vec::new();
+    for (name, command) in [("`mv`: 1 file, 10,000 photos", MOVE_BY_MV), ("A script that moves them", MOVE_BY_SCRIPT)] {
+        let [small, large] = PHOTOS.map(|photos| moving(&u1z, &folder, photos, command));
+        let floor = ratio([small[2], small[1]], [large[2], large[1]]);
+        let remark = format!("; merely stopping each call makes it {floor:.2} ×");
+        rows.push(row(name, [small[0], small[1]], [large[0], large[1]], &remark));
+    }
+    let [small, large] = PHOTOS.map(|photos| rewriting(&u1z, &folder, photos));
+    rows.push(row("A script that rewrites them", small, large, ""));
+    rows
+}
+
+/// A time in the sandbox, and the one outside that it is compared with.
+type Times = [Duration; 2];
+
+fn row(name: &str, small: Times, large: Times, remark: &str) -> Row {
+    let cell = |[inside, outside]: Times| format!("{}; outside {}", time(inside), time(outside));
+    let ratio = ratio(small, large);
+    Table::Growth
+        .row(name, [cell(small), format!("{}: {ratio:.2} ×{remark}", cell(large))])
+        .within("≤ 1.5 × outside, beyond the start and one copy", ratio / TARGET)
+}
+
+/// One file takes no more than the start, which is left out.
+fn ratio(small: Times, large: Times) -> f64 {
+    large[0].saturating_sub(small[0]).div_duration_f64(large[1].saturating_sub(small[1]))
 }
 
 /// The whole step with its undo record, the bare command, and the command under a supervisor that does nothing.
-fn inside_outside_and_floor(u1z: &U1z, photos: usize, command: &str, copy: Option<&str>) -> [Duration; 3] {
-    // A name with a dot keeps the search index from reading them meanwhile.
-    let folder = u1z.folder().join(".photos");
-    let runs = if copy.is_some() && photos > 1 { 1 } else { RUNS };
-    medians(runs, || {
-        fill(&folder, photos);
-        let (inside, result) = u1z.step(u1z.call(&Step::Shell(format!("cd {} && {command}", folder.display()))));
-        assert!(result.contains("[exit code 0]"), "{result}");
-        assert_eq!(result.contains("in the trash"), copy.is_some(), "a move copies nothing");
-        let bare = |command| time_of(Command::new("bash").args(["-c", command]).current_dir(&folder));
-        fill(&folder, photos);
-        let copying = copy.map(bare).unwrap_or_default();
-        let outside = bare(command);
-        fill(&folder, photos);
-        [inside, copying + outside, copying + only_stopped(|| bare(command))]
+fn moving(u1z: &U1z, folder: &Path, photos: usize, command: &str) -> [Duration; 3] {
+    fill(folder, photos);
+    let inside = || {
+        let (time, result) = step(u1z, folder, command);
+        assert!(!result.contains("in the trash"), "a move copies nothing");
+        time
+    };
+    let ways: [&dyn Fn() -> Duration; 3] =
+        [&inside, &|| bare(folder, command), &|| only_stopped(|| bare(folder, command))];
+    medians(RUNS, || {
+        ways.map(|way| {
+            let time = way();
+            // The photos are in `a` again, and `b` is new.
+            fs::rename(folder.join("b"), folder.join("a")).unwrap();
+            fs::create_dir(folder.join("b")).unwrap();
+            sync(folder);
+            time
+        })
     })
+}
+
+fn rewriting(u1z: &U1z, folder: &Path, photos: usize) -> Times {
+    medians(if photos > 1 { 1 } else { RUNS }, || {
+        fill(folder, photos);
+        let (inside, result) = step(u1z, folder, REWRITE);
+        assert!(result.contains("in the trash"), "{result}");
+        fill(folder, photos);
+        [inside, bare(folder, COPY) + bare(folder, REWRITE)]
+    })
+}
+
+fn step(u1z: &U1z, folder: &Path, command: &str) -> (Duration, String) {
+    let (time, result) = u1z.step(u1z.call(&Step::Shell(format!("cd {} && {command}", folder.display()))));
+    assert!(result.contains("[exit code 0]"), "{result}");
+    (time, result)
+}
+
+fn bare(folder: &Path, command: &str) -> Duration {
+    // The same programs as in the sandbox.
+    let environment = [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")];
+    time_of(Command::new("bash").args(["-c", command]).env_clear().envs(environment).current_dir(folder))
 }
 
 /// Runs `work` under the sandbox's filter, and lets each stopped call go on at once.
@@ -89,5 +128,9 @@ fn fill(folder: &Path, photos: usize) {
     ["a", "b"].iter().for_each(|name| fs::create_dir_all(folder.join(name)).unwrap());
     let photo = noise(&mut Rng::with_seed(4), PHOTO);
     (0..photos).for_each(|number| fs::write(folder.join(format!("a/IMG_{number:05}.JPG")), &photo).unwrap());
+    sync(folder);
+}
+
+fn sync(folder: &Path) {
     rustix::fs::syncfs(fs::File::open(folder).unwrap()).unwrap();
 }
