@@ -181,7 +181,8 @@ impl Bash {
             usual.into_iter().chain(wary).map(|(name, value)| (name.into(), value.into())).collect();
         environment.extend(secrets);
         Program {
-            name: "bash".into(),
+            // With a whole path, it is started without copying the supervisor's memory.
+            name: "/bin/bash".into(),
             arguments: ["-c", "--", command].map(Into::into).into(),
             environment,
             trash: TrashRules { today: self.history.today(), ..TrashRules::default() },

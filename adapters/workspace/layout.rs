@@ -32,10 +32,11 @@ impl Layout {
         // Finding where a path leads takes a system call for each of its names, so it is done once.
         let hidden: Vec<_> = never_shown(folders).map(|path| real(&path)).collect();
         let open: Vec<_> = [folders.documents()].iter().chain(&folders.extra).map(|path| real(path)).collect();
+        let secret: Vec<_> = folders.hidden.iter().map(|path| real(path)).collect();
         for folder in folders.seen_from(scope) {
             if folder.kind != FolderKind::Extra {
                 make_folder(&folder.path)?;
-                if folders.hidden.iter().any(|hidden| real(hidden) == real(&folder.path)) {
+                if secret.contains(&real(&folder.path)) {
                     let fix = "also holds backups or keys. The owner must give those a folder of their own.";
                     return Err(io::Error::other(format!("{} {fix}", folder.path.display())));
                 }

@@ -40,7 +40,14 @@ pub fn start(control: UnixStream) -> io::Result<()> {
     let (program, _) = receive_program(&control)?;
     let mut command = program.into_command()?;
     drop(control);
+    lower_priority()?;
     Err(command.exec())
+}
+
+/// Of the calling thread alone, and the processes that it starts.
+pub(super) fn lower_priority() -> io::Result<()> {
+    rustix::process::nice(NICENESS)?;
+    Ok(())
 }
 
 /// Hands u1z the [`SandboxHandles`](crate::sandbox::SandboxHandles), and waits for its answer, which is one line.
@@ -80,8 +87,6 @@ impl Program {
             .map(|name| (name, format!("http://{PROXY_ADDRESS}")));
         let mut command = Command::new(self.name);
         command.args(self.arguments).env_clear().envs(self.environment).envs(proxy);
-        // SAFETY: it makes only system calls.
-        unsafe { command.pre_exec(|| Ok(rustix::process::nice(NICENESS).map(drop)?)) };
         Ok(command)
     }
 }

@@ -16,7 +16,8 @@ use super::guard::Guard;
 use super::keeper::{Keeper, Refused};
 use super::mover::Mover;
 use super::notifications::Notifications;
-use super::program::receive_program;
+use super::program::{lower_priority, receive_program};
+use super::tops::read_mounts;
 use crate::workspace::changes::FileChanges;
 
 /// Sent when the command's last process has ended.
@@ -36,11 +37,14 @@ pub fn supervise(mut control: UnixStream) -> io::Result<()> {
     set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     let (send_notifications, notifications) = mpsc::channel();
     let (send_command, command) = mpsc::channel::<Command>();
-    // A filter binds one thread and its children, so the command gets a thread of its own to start from.
+    // A filter and a priority pass from one thread to its children, so the command starts from a thread of its own.
     let filtered = thread::spawn(move || {
         let _ = send_notifications.send(Notifications::install());
-        command.recv().map_err(io::Error::other)?.spawn().map(|child| Pid::from_child(&child))
+        let mut command = command.recv().map_err(io::Error::other)?;
+        lower_priority()?;
+        command.spawn().map(|child| Pid::from_child(&child))
     });
+    read_mounts();
     let notifications = notifications.recv().map_err(io::Error::other)?;
     let notifications = notifications.map_err(|error| io::Error::other(format!("seccomp notification: {error}")))?;
 

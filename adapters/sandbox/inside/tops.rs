@@ -16,6 +16,11 @@ static MOUNTS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     points
 });
 
+/// Does it now, while the sandbox waits for its command, and not at the command's first file call.
+pub fn read_mounts() {
+    LazyLock::force(&MOUNTS);
+}
+
 /// The top of the mount that `path` lies in, unless that ends with the sandbox. Each top has a trash of its own.
 pub fn top_of(path: &Path) -> Option<&'static Path> {
     // Comparing bytes is many times quicker than `Path::starts_with`, and this runs for every file call.

@@ -57,6 +57,13 @@ fn it_sees_its_folders_at_their_own_paths_and_the_households_time() {
 }
 
 #[test]
+fn a_command_has_a_lower_priority_than_its_supervisor() {
+    let result = bash(&Home::new(), "echo $(nice) $(cut -d ' ' -f 19 /proc/1/stat)");
+    let own = rustix::process::getpriority_process(None).unwrap();
+    assert_eq!(result, format!("{} {own}\n[exit code 0]", (own + 15).min(19)));
+}
+
+#[test]
 fn a_key_in_the_users_environment_is_not_in_the_shell() {
     let mut home = Home::new();
     home.set("MY_BANK", "exported-in-profile");
