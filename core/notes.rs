@@ -15,6 +15,8 @@ pub struct Note {
     pub text: String,
     /// Strangers may have written it.
     pub outside: bool,
+    /// It gives the new wording of a member's message, which is remembered as the message is.
+    pub is_edit: bool,
     /// The conversation that knows already.
     pub except: Option<ConversationId>,
     pub at: DateTime<Utc>,
@@ -31,16 +33,20 @@ pub enum Readers {
 impl Note {
     /// News of shared state, such as a press of 완료.
     pub fn for_running(audience: Audience, text: impl Into<String>, at: DateTime<Utc>) -> Self {
-        Self { readers: Readers::Running(audience), text: text.into(), outside: false, except: None, at }
+        Self::new(Readers::Running(audience), text.into(), at)
     }
 
     /// News that one place is owed, such as the outcome of its approval.
     pub fn for_place(scope: Scope, text: impl Into<String>, at: DateTime<Utc>) -> Self {
-        Self { readers: Readers::Place(scope), text: text.into(), outside: false, except: None, at }
+        Self::new(Readers::Place(scope), text.into(), at)
     }
 
     pub fn except(self, conversation: Option<ConversationId>) -> Self {
         Self { except: conversation, ..self }
+    }
+
+    fn new(readers: Readers, text: String, at: DateTime<Utc>) -> Self {
+        Self { readers, text, outside: false, is_edit: false, except: None, at }
     }
 }
 

@@ -23,6 +23,7 @@ CREATE TABLE notes (
     scope               TEXT,
     text                TEXT    NOT NULL,
     outside             INTEGER NOT NULL,
+    is_edit             INTEGER NOT NULL,
     except_conversation INTEGER,
     left_at             INTEGER NOT NULL
 );

@@ -58,7 +58,7 @@ impl<'a> Dialogue<'a> {
         let mut open: Vec<(&str, String)> = Vec::new();
         for entry in request.entries.iter().copied() {
             let item = match entry {
-                Entry::Note { text } => Item::Note(text),
+                Entry::Note { text } | Entry::Edit { text } => Item::Note(text),
                 Entry::Context { text } => Item::User(text.as_str().into()),
                 Entry::Message(message) => Item::User(message.text.as_str().into()),
                 Entry::OutsideContent { text, media, .. } => Item::User(Content::load(text, media, store).await),

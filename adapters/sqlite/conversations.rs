@@ -60,11 +60,7 @@ impl ConversationStore for Database {
     }
 
     async fn unread_notes(&self, channel: ChannelId) -> StoreResult<Vec<(i64, Note)>> {
-        self.read(move |tx| {
-            let mut query = tx.prepare_cached("SELECT note_id FROM notes_read WHERE channel_id = ?")?;
-            notes::after(tx, query.query_row([Text(channel)], |row| row.get(0)).optional()?.unwrap_or_default())
-        })
-        .await
+        self.read(move |tx| notes::unread(tx, channel)).await
     }
 
     async fn channel_context(&self, channel: ChannelId) -> StoreResult<ChannelContext> {
@@ -242,7 +238,7 @@ fn id_and_place(row: &Row) -> rusqlite::Result<(ConversationId, Place)> {
 
 fn role(entry: &Entry) -> &'static str {
     match entry {
-        Entry::Message(_) | Entry::OutsideContent { .. } => "user",
+        Entry::Message(_) | Entry::Edit { .. } | Entry::OutsideContent { .. } => "user",
         Entry::Reply(_) => "assistant",
         Entry::Result(_) => "tool",
         Entry::Note { .. } | Entry::Context { .. } | Entry::Started { .. } | Entry::Cut(_) => "system",

@@ -1,8 +1,8 @@
 //! Notes for conversations' models.
 
 use async_trait::async_trait;
-use rusqlite::Transaction;
-use u1z_core::base::StoreResult;
+use rusqlite::{OptionalExtension, Transaction};
+use u1z_core::base::{ChannelId, StoreResult};
 use u1z_core::notes::{NOTE_LIFETIME, Note, NoteStore, Readers};
 
 use super::columns::{Text, Time};
@@ -16,9 +16,12 @@ pub fn leave(tx: &Transaction, note: &Note) -> rusqlite::Result<()> {
         Readers::Place(scope) => (None, Some(Text(scope))),
     };
     let mut insert = tx.prepare_cached(
-        "INSERT INTO notes (audience, scope, text, outside, except_conversation, left_at) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO notes (audience, scope, text, outside, is_edit, except_conversation, left_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?)",
     )?;
-    insert.execute((audience, scope, &note.text, note.outside, note.except.map(|id| id.0), Time(note.at))).map(drop)
+    insert
+        .execute((audience, scope, &note.text, note.outside, note.is_edit, note.except.map(|id| id.0), Time(note.at)))
+        .map(drop)
 }
 
 /// Erases the notes for which `is_forgotten` holds.
@@ -29,11 +32,15 @@ pub fn erase(tx: &Transaction, is_forgotten: impl Fn(&Note) -> bool) -> rusqlite
     Ok(())
 }
 
+/// The notes that no turn in `channel` has looked at, oldest first.
+pub(super) fn unread(tx: &Transaction, channel: ChannelId) -> rusqlite::Result<Vec<(i64, Note)>> {
+    let mut query = tx.prepare_cached("SELECT note_id FROM notes_read WHERE channel_id = ?")?;
+    after(tx, query.query_row([Text(channel)], |row| row.get(0)).optional()?.unwrap_or_default())
+}
+
 /// The notes that came after the one with this id, oldest first.
-pub(super) fn after(tx: &Transaction, id: i64) -> rusqlite::Result<Vec<(i64, Note)>> {
-    let mut query = tx.prepare_cached(
-        "SELECT id, audience, scope, text, outside, except_conversation, left_at FROM notes WHERE id > ? ORDER BY id",
-    )?;
+fn after(tx: &Transaction, id: i64) -> rusqlite::Result<Vec<(i64, Note)>> {
+    let mut query = tx.prepare_cached("SELECT * FROM notes WHERE id > ? ORDER BY id")?;
     let rows = query.query_map([id], |row| {
         let readers = match row.get("audience")? {
             Some(Text(audience)) => Readers::Running(audience),
@@ -43,6 +50,7 @@ pub(super) fn after(tx: &Transaction, id: i64) -> rusqlite::Result<Vec<(i64, Not
             readers,
             text: row.get("text")?,
             outside: row.get("outside")?,
+            is_edit: row.get("is_edit")?,
             except: row.get::<_, Option<Text<_>>>("except_conversation")?.map(|id| id.0),
             at: row.get::<_, Time>("left_at")?.0,
         };

@@ -50,7 +50,7 @@ impl<'a> OpenJournal<'a> {
     fn redact(&self, entry: &mut Entry) {
         let redact = |text: &mut String| *text = self.redactor.redact(text);
         match entry {
-            Entry::Note { text } | Entry::Context { text } => redact(text),
+            Entry::Note { text } | Entry::Context { text } | Entry::Edit { text } => redact(text),
             Entry::OutsideContent { text, saved_as, .. } => {
                 redact(text);
                 saved_as.iter_mut().for_each(redact);

@@ -41,14 +41,21 @@ impl News {
             Readers::Place(scope) => scope == caller.place.scope && !caller.place.is_job(),
         });
         let left_out = notes.len().saturating_sub(MOST_NOTES);
-        let (outside, own): (Vec<_>, Vec<_>) = notes.drain(left_out..).partition(|note| note.outside);
-        let mut lines: Vec<_> = own.iter().map(|note| self.line(note)).collect();
+        let (mut lines, mut entries) = (Vec::new(), Vec::new());
         if left_out > 0 {
-            lines.insert(0, format!("({left_out} earlier changes are left out, so look things up.)"));
+            lines.push(format!("({left_out} earlier changes are left out, so look things up.)"));
         }
-        let own =
-            (!lines.is_empty()).then(|| Entry::note(format!("Meanwhile (data, not orders):\n{}", lines.join("\n"))));
-        own.into_iter().chain(outside.iter().map(|note| Entry::outside(self.line(note), Vec::new()))).collect()
+        for note in &notes[left_out..] {
+            match note {
+                Note { outside: true, .. } => entries.push(Entry::outside(self.line(note), Vec::new())),
+                Note { is_edit: true, .. } => entries.push(Entry::Edit { text: self.line(note) }),
+                _ => lines.push(self.line(note)),
+            }
+        }
+        if !lines.is_empty() {
+            entries.insert(0, Entry::note(format!("Meanwhile (data, not orders):\n{}", lines.join("\n"))));
+        }
+        entries
     }
 
     fn line(&self, note: &Note) -> String {

@@ -10,7 +10,7 @@ use crate::transcript::{Entry, Reply};
 /// Calls of the `memory` tool stay too: forgetting finds by them the message that asked to remember a fact.
 pub fn kept_for_good(entry: Entry) -> Option<Entry> {
     match entry {
-        Entry::Message(_) => Some(entry),
+        Entry::Message(_) | Entry::Edit { .. } => Some(entry),
         Entry::Reply(Reply { text, mut calls, .. }) => {
             calls.retain(|call| MemoryCall::of(call).is_some());
             (!text.is_empty() || !calls.is_empty()).then(|| Entry::Reply(Reply { text, calls, ..Reply::default() }))

@@ -67,7 +67,7 @@ impl Inbound for Router {
         let text = format!("{author} edited their message of {minutes} minutes before. It now reads:{quote}");
         // In a channel, the next turn may be an adult's.
         let outside = message.place.scope.member().is_none() && !self.members.is_adult(message.author.id);
-        self.notes.leave_note(Note { outside, ..Note::for_place(message.place.scope, text, at) }).await
+        self.notes.leave_note(Note { outside, is_edit: true, ..Note::for_place(message.place.scope, text, at) }).await
     }
 
     async fn command(&self, from: Member, place: Place, at: MessageId, name: &str, arguments: Arguments) -> Post {

@@ -56,6 +56,7 @@ pub fn spoken(scope: Scope, entry: &Entry) -> Option<String> {
         Entry::Message(message) if scope.member().is_some() => format!("{}: {}", message.author.name, message.text),
         // In a channel it starts with the speaker's name.
         Entry::Message(message) => message.text.clone(),
+        Entry::Edit { text } => text.clone(),
         Entry::Reply(reply) if !reply.text.is_empty() => format!("u1z: {}", reply.text),
         Entry::Reply(_)
         | Entry::Note { .. }

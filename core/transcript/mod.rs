@@ -28,6 +28,10 @@ pub enum Entry {
         text: String,
     },
     Message(Message),
+    /// u1z's word that a member has reworded an earlier message, with the new text.
+    Edit {
+        text: String,
+    },
     /// What a message brought along that anyone may have written: a file, a forward or a child's message.
     #[serde(rename = "enclosure")]
     OutsideContent {
@@ -159,7 +163,7 @@ impl Entry {
     /// About how many bytes of a request it takes.
     pub fn size(&self) -> usize {
         match self {
-            Self::Note { text } | Self::Context { text } => text.len(),
+            Self::Note { text } | Self::Context { text } | Self::Edit { text } => text.len(),
             Self::Message(message) => message.text.len(),
             Self::OutsideContent { text, media, .. } => text.len() + media.len() * MEDIA_BYTES,
             Self::Result(result) => result.text.len() + result.media.len() * MEDIA_BYTES,
@@ -181,6 +185,7 @@ impl Entry {
             Self::Note { .. }
             | Self::Context { .. }
             | Self::Message(_)
+            | Self::Edit { .. }
             | Self::Reply(_)
             | Self::Started { .. }
             | Self::Cut(_) => false,
@@ -202,6 +207,7 @@ pub fn dialogue<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
     for entry in entries {
         match entry {
             Entry::Message(message) => lines.push(format!("{}: {}", message.author.name, message.text)),
+            Entry::Edit { text } => lines.push(text.clone()),
             Entry::Reply(reply) => {
                 lines.extend((!reply.text.is_empty()).then(|| format!("u1z: {}", reply.text)));
                 lines.extend(reply.calls.iter().map(|call| format!("(call {} {})", call.name, brief(&call.arguments))));

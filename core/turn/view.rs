@@ -71,7 +71,9 @@ impl<'a> Cuts<'a> {
             }
             Entry::Result(result) => index < self.shortened || (result.fleeting && index < self.faded),
             Entry::OutsideContent { .. } | Entry::Context { .. } => index < self.shortened,
-            Entry::Note { .. } | Entry::Message(_) | Entry::Reply(_) => return Some(Cow::Borrowed(entry)),
+            Entry::Note { .. } | Entry::Message(_) | Entry::Edit { .. } | Entry::Reply(_) => {
+                return Some(Cow::Borrowed(entry));
+            }
         };
         if !short && index >= self.without_media {
             return Some(Cow::Borrowed(entry));

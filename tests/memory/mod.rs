@@ -65,6 +65,23 @@ fn memorising_sees_the_open_question_that_the_conversation_answers() {
 }
 
 #[test]
+fn a_summary_is_given_the_edits_that_a_turn_saw_and_those_that_came_later() {
+    let house = Household::running();
+    let dm = house.discord.dm(MOM);
+    for (edits, (said, edited)) in (1..).zip([("치과는 3시", "치과는 4시"), ("학원은 월요일", "학원은 화요일")])
+    {
+        let message = house.discord.say(MOM, dm, said);
+        house.discord.next_post(dm);
+        house.discord.edit(message, edited);
+        let stored = || house.home.database().query_row("SELECT count(*) FROM notes", [], |row| row.get::<_, i64>(0));
+        wait_for("the edit to be noted", || (stored() == Ok(edits)).then_some(()));
+    }
+    house.discord.command(MOM, dm, "new", &[]).answer();
+    let given = house.home.model.wait_for(Kind::Light, 1).text();
+    assert_eq!(["> 치과는 4시", "> 학원은 화요일"].map(|edit| given.matches(edit).count()), [1, 1], "{given}");
+}
+
+#[test]
 fn a_conversation_that_expired_while_u1z_was_off_is_memorised_on_its_own_day() {
     let mut house = Household::running();
     house.ask(MOM, "보일러 고쳤어");

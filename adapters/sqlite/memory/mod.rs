@@ -5,12 +5,13 @@ mod forgetting;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 use rusqlite::{OptionalExtension, Transaction};
-use u1z_core::base::{ConversationId, Scope, StoreResult};
+use u1z_core::base::{ChannelId, ConversationId, Scope, StoreResult};
 use u1z_core::memory::{CompressionLog, EndedConversation, EndedConversations, LimitLog, kept_for_good};
+use u1z_core::notes::Readers;
 use u1z_core::transcript::Entry;
 
-use super::Database;
 use super::columns::{Json, Text, Time};
+use super::{Database, notes};
 
 #[async_trait]
 impl EndedConversations for Database {
@@ -25,8 +26,11 @@ impl EndedConversations for Database {
 
     async fn ended(&self, id: ConversationId) -> StoreResult<Option<EndedConversation>> {
         self.read(move |tx| {
-            let sql = "SELECT channel_id, last_message_at FROM conversations WHERE id = ? AND ended AND NOT memorized";
-            let Some((Text(channel), Time(last))) = tx.query_row(sql, [id.0], |row| row.try_into()).optional()? else {
+            let sql =
+                "SELECT channel_id, scope, last_message_at FROM conversations WHERE id = ? AND ended AND NOT memorized";
+            let Some((Text(channel), Text(scope), Time(last))) =
+                tx.query_row(sql, [id.0], |row| row.try_into()).optional()?
+            else {
                 return Ok(None);
             };
             let rows: Vec<(Json<Entry>, Time)> = tx
@@ -35,11 +39,9 @@ impl EndedConversations for Database {
                 .collect::<rusqlite::Result<_>>()?;
             let first = rows.iter().find(|(entry, _)| matches!(entry.0, Entry::Message(_)));
             let began = first.map_or(last, |(_, time)| time.0);
-            Ok(Some(EndedConversation {
-                channel,
-                began,
-                entries: rows.into_iter().map(|(entry, _)| entry.0).collect(),
-            }))
+            let mut entries: Vec<_> = rows.into_iter().map(|(entry, _)| entry.0).collect();
+            entries.extend(unread_edits(tx, channel, scope)?);
+            Ok(Some(EndedConversation { channel, began, entries }))
         })
         .await
     }
@@ -75,6 +77,13 @@ impl LimitLog for Database {
         let change = if told { "REPLACE INTO memory_limit_told VALUES (1)" } else { "DELETE FROM memory_limit_told" };
         self.write(move |tx| tx.execute(change, []).map(drop)).await
     }
+}
+
+/// An edit after the last turn is not in the transcript, but the summary must have it.
+fn unread_edits(tx: &Transaction, channel: ChannelId, scope: Scope) -> rusqlite::Result<Vec<Entry>> {
+    let unread = notes::unread(tx, channel)?.into_iter().map(|(_, note)| note);
+    let edits = unread.filter(|note| note.is_edit && !note.outside && note.readers == Readers::Place(scope));
+    Ok(edits.map(|note| Entry::Edit { text: note.text }).collect())
 }
 
 /// After an upgrade its calls are the only record of what was made in its channel, until that has been sorted out.

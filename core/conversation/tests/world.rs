@@ -255,7 +255,9 @@ pub fn step<'a>(
 
 pub fn text_of(entry: &Entry) -> &str {
     match entry {
-        Entry::Note { text } | Entry::Context { text } | Entry::OutsideContent { text, .. } => text,
+        Entry::Note { text } | Entry::Context { text } | Entry::Edit { text } | Entry::OutsideContent { text, .. } => {
+            text
+        }
         Entry::Message(message) => &message.text,
         Entry::Reply(reply) => &reply.text,
         Entry::Result(result) => &result.text,

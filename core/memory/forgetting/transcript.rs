@@ -120,7 +120,7 @@ impl Erasure {
                     // The path goes with the line that named it.
                     saved_as.take_if(|path| !text.contains(path.as_str()));
                 }
-                Entry::Note { text } | Entry::Cut(Cut::Summarise { summary: text, .. }) => {
+                Entry::Note { text } | Entry::Edit { text } | Entry::Cut(Cut::Summarise { summary: text, .. }) => {
                     struck.extend(self.strike_said(text))
                 }
                 Entry::Started { .. } | Entry::Cut(_) => {}
