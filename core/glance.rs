@@ -115,17 +115,20 @@ fn tokens(text: &str) -> usize {
     let characters: Vec<_> = text.chars().collect();
     let kind = |character: &char| match character {
         '0'..='9' => Characters::Digits,
-        'a'..='z' => Characters::Letters,
+        'a'..='z' | 'A'..='Z' => Characters::Letters,
         '가'..='힣' => Characters::Hangul,
         _ => Characters::Other,
     };
     let cost = |run: &[char]| match kind(&run[0]) {
-        Characters::Digits | Characters::Letters => run.len().div_ceil(3),
+        Characters::Digits => run.len().div_ceil(3),
+        Characters::Letters => run.len().div_ceil(4),
         Characters::Hangul => run.len() + 1,
-        Characters::Other => run.iter().map(|character| character.len_utf8().min(3)).sum(),
+        Characters::Other => {
+            run.iter().map(|character| if *character == '·' { 1 } else { character.len_utf8().min(3) }).sum()
+        }
     };
-    // A space is part of the next word's first token.
-    let free_spaces = characters.windows(2).filter(|pair| pair[0] == ' ' && pair[1].is_alphabetic()).count();
+    // A space is part of the next token, unless that is a number.
+    let free_spaces = characters.windows(2).filter(|pair| pair[0] == ' ' && !pair[1].is_ascii_digit()).count();
     characters.chunk_by(|one, next| kind(one) == kind(next)).map(cost).sum::<usize>() - free_spaces
 }
 
