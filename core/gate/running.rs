@@ -1,5 +1,7 @@
 //! The gate's watch over one running call.
 
+mod stored_hosts;
+
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -97,9 +99,22 @@ impl<'a> RunningCall<'a> {
             audience: gate.recipients.members.audience_of(place.scope),
             in_task: place.is_job(),
             caller: if gate.recipients.members.is_adult(member.id) { Age::Adult } else { Age::Child },
-            outside: self.has_read_outside(),
+            outside: self.has_read_outside() || self.goes_where_stored_text_says(effect).await,
             shared_password,
         }
+    }
+
+    /// A skill is stored text too, but no stranger can change one unasked.
+    async fn goes_where_stored_text_says(&self, effect: &Effect) -> bool {
+        let host = match effect {
+            Effect::Open(url) => HostName::of(url),
+            Effect::Connect(host) => host.parse().ok(),
+            _ => None,
+        };
+        let Some(host) = host.filter(|host| stored_hosts::is_only_in_stored_text(host, self.entries)) else {
+            return false;
+        };
+        !self.gate.known.skills.skill_pages().await.iter().any(|skill| stored_hosts::names(skill, &host))
     }
 
     async fn knows(&self, host: &HostName, url: Option<&Url>) -> StoreResult<bool> {
