@@ -76,7 +76,7 @@ impl StoredConversations {
                      WHERE last_message_at >= ?1 AND created_at >= ?1 AND created_at < ?2
                        AND scope IN (SELECT value FROM json_each(?3)) AND conversation_id IS NOT ?4
                        AND channel_id NOT LIKE 'job-%'
-                       AND content ->> 'kind' IN ('message', 'reply') AND content ->> 'text' != ''
+                       AND content ->> 'kind' IN ('message', 'edit', 'reply') AND content ->> 'text' != ''
                      ORDER BY created_at, conversation_messages.id LIMIT ?5";
         let scopes: Vec<_> = scopes.iter().map(Scope::to_string).collect();
         let values = (Time(period.start()), Time(period.end()), Json(scopes), except.map(|id| id.0), limit as i64);
