@@ -14,6 +14,7 @@ mod policy;
 mod running;
 mod sites;
 mod stopwatch;
+mod stored_hosts;
 #[cfg(test)]
 mod tests;
 mod turn_memory;

@@ -1,7 +1,5 @@
 //! The gate's watch over one running call.
 
-mod stored_hosts;
-
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -15,7 +13,7 @@ use super::policy::{Question, Situation, Verdict, judge};
 use super::stopwatch::Stopwatch;
 use super::turn_memory::Settled;
 use super::waiting::WaitingChange;
-use super::{Gate, HostName, links};
+use super::{Gate, HostName, links, stored_hosts};
 use crate::base::{Audience, Caller, ChannelId, StoreResult, lock};
 use crate::members::Age;
 use crate::tool::{Effect, Permit, ProposedAction, Refusal};

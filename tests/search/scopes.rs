@@ -117,5 +117,5 @@ fn what_is_forgotten_leaves_the_index_file_at_once() {
     let question = house.discord.next_post(dm);
     house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
     assert!(!holds());
-    assert!(told(&house, MOM, dm, "milk").ends_with("\n- milk"));
+    assert!(told(&house, MOM, dm, "milk").contains("\n- milk\n"));
 }

@@ -3,7 +3,7 @@
 //! Storing asks nothing, so an earlier conversation may have put a stranger's orders there. Counting all stored text
 //! as outside content would bring questions to every day. But orders to send something out must say where to.
 
-use crate::gate::HostName;
+use super::HostName;
 use crate::transcript::Entry;
 
 /// Whether stored text names the host, and no member does in this conversation.
