@@ -1,4 +1,5 @@
 //! Makes docs/exchange.png from what u1z posts to an invented family: `tests/run --ignored picture::`.
+//! Its emoji need the package fonts-noto-color-emoji.
 
 use std::process::Command;
 
@@ -90,7 +91,7 @@ fn photograph(page: &str) {
     std::fs::write(folder.path().join("exchange.html"), page).unwrap();
     let mut chromium = Command::new("chromium");
     chromium.args(["--headless", "--disable-background-networking", "--disable-component-update", "--hide-scrollbars"]);
-    chromium.args(["--user-data-dir=profile", "--window-size=900,760", "--force-device-scale-factor=1.5"]);
+    chromium.args(["--user-data-dir=profile", "--window-size=900,690", "--force-device-scale-factor=1.5"]);
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     chromium.args([concat!("--screenshot=", env!("CARGO_MANIFEST_DIR"), "/docs/exchange.png"), "exchange.html"]);
     assert!(chromium.current_dir(&folder).status().unwrap().success());

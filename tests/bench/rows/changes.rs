@@ -1,6 +1,6 @@
 //! From a member's request to its receipt, in a home with few events and reminders and in one with many.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chrono::{Days, Utc};
 use serde_json::{Value, json};
@@ -34,7 +34,7 @@ pub fn measure() -> Vec<Row> {
         row("Adding a reminder, likewise", &|u1z| add_and_undo(u1z, "schedule", &reminder).0),
         row("Pressing 되돌리기, likewise", &|u1z| add_and_undo(u1z, "calendar", &event).1),
         row("Telling another member, likewise", &|u1z| {
-            change(u1z, "message", json!({"to": MOM.to_string(), "text": "올 때 두부 사 와"})).0
+            change(u1z, "message", json!({"to": [MOM.to_string()], "text": "올 때 두부 사 와"})).0
         }),
         row("`u1z chat` adding to a list, likewise", &|u1z| {
             let item = format!("건전지 {}", fastrand::u32(..));
@@ -51,9 +51,9 @@ pub fn measure() -> Vec<Row> {
 fn change(u1z: &U1z, tool: &str, mut arguments: Value) -> (Duration, Message) {
     arguments["last"] = true.into();
     u1z.director.plan([Say::call(tool, arguments)]);
-    let sent = std::time::Instant::now();
+    let sent = Instant::now();
     let receipt = u1z.house.ask(DAD, "부탁해");
     let took = sent.elapsed();
-    assert_eq!(u1z.director.take().len(), 1, "`{tool}` went back to the model");
+    assert!(!u1z.director.take().iter().any(|it| it.asked.follows_call()), "`{tool}` went back to the model");
     (took, receipt)
 }
