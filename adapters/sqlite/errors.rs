@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use rusqlite::{ErrorCode, ffi};
-use u1z_core::base::{StoreError, StoreResult};
-
-use super::migrate;
+use u1z_core::base::StoreError;
 
 pub(super) fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
     let path = path.display();
@@ -22,17 +20,6 @@ pub(super) fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
         }
         _ => format!("cannot use {path}: {error}"),
     })
-}
-
-pub(super) fn refuse_newer(path: &Path, version: u32) -> StoreResult<()> {
-    if version > migrate::FORMAT_VERSION {
-        return Err(StoreError(format!(
-            "{} is from a newer u1z (format {version}; this one reads up to {}); upgrade u1z",
-            path.display(),
-            migrate::FORMAT_VERSION
-        )));
-    }
-    Ok(())
 }
 
 pub(super) fn is_damage(error: &rusqlite::Error) -> bool {

@@ -8,7 +8,8 @@ use rustix::fs::{Access, StatVfsMountFlags, access, statvfs};
 use u1z_core::base::StoreResult;
 use url::Url;
 
-use super::errors::{explain, failure, is_damage, refuse_newer};
+use super::errors::{explain, failure, is_damage};
+use super::migrate::refuse_newer;
 use crate::home::write_atomically;
 
 /// A file beside the database. It shows that the home has had one, and tells its backups from another home's.

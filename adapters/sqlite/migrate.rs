@@ -5,6 +5,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
+use u1z_core::base::{StoreError, StoreResult};
 
 use super::errors::is_disk_fault;
 use super::free_pages;
@@ -21,6 +22,17 @@ const PROMPTS_AT_ONCE: i64 = 16;
 
 pub fn version(connection: &Connection) -> rusqlite::Result<u32> {
     connection.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+pub fn refuse_newer(path: &Path, version: u32) -> StoreResult<()> {
+    if version > FORMAT_VERSION {
+        return Err(StoreError(format!(
+            "{} is from a newer u1z (format {version}; this one reads up to {}); upgrade u1z",
+            path.display(),
+            FORMAT_VERSION
+        )));
+    }
+    Ok(())
 }
 
 /// Copies the database to `<path>.v<version>.bak` if there is room, then runs the missing migrations, all or none.

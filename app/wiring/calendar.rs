@@ -62,7 +62,7 @@ pub fn server(settings: &Settings) -> anyhow::Result<Option<Arc<dyn CalendarServ
         return Ok(Some(Arc::new(CalDav::new(url, Some(login)))));
     }
     let Some(url) = env.get("CALDAV_URL") else { return Ok(None) };
-    let url = web_address(url).context("CALDAV_URL must be an address like https://caldav.icloud.com")?;
+    let url = whole_address(url).context("CALDAV_URL must be an address like https://caldav.icloud.com")?;
     ensure!(
         url.username().is_empty() && url.password().is_none(),
         "CALDAV_URL must hold no login; put that in CALDAV_USERNAME and CALDAV_PASSWORD"
@@ -78,7 +78,7 @@ pub fn server(settings: &Settings) -> anyhow::Result<Option<Arc<dyn CalendarServ
 }
 
 pub fn google_app(settings: &Settings, id: &str, secret: &SecretString) -> anyhow::Result<GoogleApp> {
-    let base = settings.env.get("GOOGLE_CALENDAR_BASE_URL").map(web_address);
+    let base = settings.env.get("GOOGLE_CALENDAR_BASE_URL").map(whole_address);
     let base = base.map(|base| base.context("GOOGLE_CALENDAR_BASE_URL must be a web address")).transpose()?;
     Ok(GoogleApp::new(id, secret, base.as_ref(), Http::default()))
 }
@@ -89,7 +89,7 @@ pub fn feeds(settings: &Settings, http: &Http) -> anyhow::Result<Vec<(String, Ic
     for (number, entry) in (1..).zip(settings.env.list::<String>(SUBSCRIPTIONS)?) {
         let named = entry.split_once('=').map(|(name, address)| (name.trim(), address.trim()));
         let parsed = named.filter(|(name, _)| !name.is_empty() && !name.contains('/')).and_then(|(name, address)| {
-            Some((name.to_owned(), address, web_address(&address.replacen("webcal://", "https://", 1))?))
+            Some((name.to_owned(), address, whole_address(&address.replacen("webcal://", "https://", 1))?))
         });
         let Some((name, address, url)) = parsed else {
             bail!("entry {number} of {SUBSCRIPTIONS} must be like school=https://…, with commas only between entries");
@@ -105,7 +105,8 @@ pub fn feeds(settings: &Settings, http: &Http) -> anyhow::Result<Vec<(String, Ic
     Ok(feeds)
 }
 
-fn web_address(text: &str) -> Option<Url> {
+/// With its scheme, which is not guessed for an address that a login goes to.
+fn whole_address(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(is_web)
 }
 

@@ -31,7 +31,7 @@ pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<()> {
             programs,
             bubblewrap,
             rules,
-            workspace: shell::workspace(base),
+            workspace: files::workspace(base),
             members: base.members.clone(),
             state: base.settings.state(""),
             timeout: settings.timeout(),

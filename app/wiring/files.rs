@@ -1,16 +1,25 @@
 //! Files in and out, and the messages that can carry one.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use u1z_adapters::media::{Downloader, FileViewer, MediaFiles, Receiver, Scanner, SendFile, ShareButton};
+use u1z_adapters::workspace::Workspace;
 use u1z_core::attachments::{Attachments, INBOX, Viewer};
 use u1z_core::chat::ChatPort;
 use u1z_core::conversation::Messenger;
 use u1z_core::models::ModelGateway;
 use u1z_core::transcript::MediaStore;
 
-use super::shell::workspace;
 use super::{Base, Features};
+
+/// Where a user's keys are, should an extra folder hold that user's own home.
+const KEY_FOLDERS: [&str; 3] = ["~/.password-store", "~/.gnupg", "~/.ssh"];
+
+pub fn workspace(base: &Base) -> Workspace {
+    let moved = ["PASSWORD_STORE_DIR", "GNUPGHOME"].into_iter().filter_map(|name| base.settings.env.get(name));
+    Workspace::new(base.folders.clone(), moved.chain(KEY_FOLDERS).map(|path| base.settings.resolve(Path::new(path))))
+}
 
 pub fn media(base: &Base) -> Arc<dyn MediaStore> {
     media_files(base)

@@ -14,7 +14,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 /// Without `timeout`, a search waits until everything is indexed.
 pub fn index(base: &Base, timeout: Option<Duration>) -> SearchIndex {
     let sources = IndexSources {
-        workspace: super::shell::workspace(base),
+        workspace: super::files::workspace(base),
         memory: base.settings.state("memory"),
         database: base.settings.state("u1z.db"),
         extractor: base.settings.config.files.extractor(),

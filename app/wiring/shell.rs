@@ -1,24 +1,15 @@
 //! The shell and the editor.
 
 use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 use u1z_adapters::sandbox::{Bash, Bubblewrap, Limits};
-use u1z_adapters::workspace::{Editor, FileHistory, KeptOutput, Workspace, sweep_trash_daily};
+use u1z_adapters::workspace::{Editor, FileHistory, KeptOutput, sweep_trash_daily};
 use u1z_core::files::LongOutputStore;
 use u1z_core::shell::NetworkRules;
 
 use super::{Base, Features, files};
 use crate::admin;
-
-/// Where a user's keys are, should an extra folder hold that user's own home.
-const KEY_FOLDERS: [&str; 3] = ["~/.password-store", "~/.gnupg", "~/.ssh"];
-
-pub fn workspace(base: &Base) -> Workspace {
-    let moved = ["PASSWORD_STORE_DIR", "GNUPGHOME"].into_iter().filter_map(|name| base.settings.env.get(name));
-    Workspace::new(base.folders.clone(), moved.chain(KEY_FOLDERS).map(|path| base.settings.resolve(Path::new(path))))
-}
 
 pub fn network_rules(base: &Base) -> anyhow::Result<Arc<NetworkRules>> {
     Ok(Arc::new(NetworkRules {
@@ -33,7 +24,7 @@ pub async fn bubblewrap(base: &Base) -> io::Result<Bubblewrap> {
 }
 
 pub async fn wire(base: &Base, features: &mut Features) -> anyhow::Result<Arc<dyn LongOutputStore>> {
-    let (workspace, rules) = (workspace(base), network_rules(base)?);
+    let (workspace, rules) = (files::workspace(base), network_rules(base)?);
     let history = Arc::new(FileHistory {
         workspace: workspace.clone(),
         store: base.database.clone(),

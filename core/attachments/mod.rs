@@ -6,9 +6,8 @@ mod pages;
 mod sent;
 mod unreadable;
 
-use std::path::Path;
-
 use std::os::fd::OwnedFd;
+use std::path::Path;
 
 use async_trait::async_trait;
 

@@ -12,6 +12,7 @@ mod place;
 mod swap;
 pub mod text;
 mod wakeup;
+mod wall_clock;
 mod web;
 
 pub use audience::{Audience, Visible};
@@ -27,6 +28,7 @@ pub use match_key::MatchKey;
 pub use place::{Address, Caller, Member, Place, QueueShare, Scope};
 pub use swap::Swap;
 pub use wakeup::Wakeup;
+pub use wall_clock::{CLOCK_CHANGE, instant};
 pub use web::{is_web, web_address};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -5,9 +5,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::agenda::announcement;
 use super::ics::{EventOccurrence, Series, edited_at};
-use super::when::{TimeRange, instant};
+use super::when::TimeRange;
 use super::{Alerting, Calendar, MOST_OCCURRENCES, Record};
-use crate::base::{Address, Audience, StoreResult, UserId, Visible};
+use crate::base::{Address, Audience, CLOCK_CHANGE, StoreResult, UserId, Visible, instant};
 use crate::members::Members;
 
 /// A clock that goes back further than this was wrong before. One that goes back less may be wrong now, after a boot.
@@ -165,7 +165,7 @@ impl Calendar {
     /// The alarms after the start of `span`, up to and including its end.
     fn alarms(&self, series: &Series, span: TimeRange) -> Vec<Alarm> {
         // The search is widened for a change of the clocks, and for a timed occurrence of an all-day series.
-        let slack = TimeDelta::hours(3) + self.settings.alert_anchor(true);
+        let slack = CLOCK_CHANGE + self.settings.alert_anchor(true);
         let mut alarms = Vec::new();
         for &offset in &series.alarms {
             let starts = span.start - offset - slack..span.end - offset + slack;

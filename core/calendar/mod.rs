@@ -42,7 +42,7 @@ pub use store::{Alerting, CalendarStore, ETags, Event, EventOwner, EventToStore,
 pub use tool::{CalendarTool, parse_duration};
 pub use transfer::Imported;
 pub use view::{AgendaItem, ShownEvent, View, Warning};
-pub use when::{TimeRange, When, instant, parse_time};
+pub use when::{TimeRange, When, parse_time};
 
 use crate::base::{Clock, StoreError, Wakeup};
 use crate::words::Words;

@@ -29,7 +29,7 @@ impl Calendar {
     /// Brings every copy up to date, and says which couldn't be within `timeout`.
     pub(super) async fn refresh(&self, timeout: Duration) -> Vec<Warning> {
         let subscriptions = self.sources.subscriptions.iter().map(|subscription| async move {
-            let cause = self.failure(timeout, self.download(subscription, self.settings.refresh())).await?;
+            let cause = self.why_failed(timeout, self.download(subscription, self.settings.refresh())).await?;
             Some(Warning::SubscriptionDown { name: subscription.name.clone(), cause })
         });
         let (server, subscriptions) = join(self.refresh_server(timeout), join_all(subscriptions)).await;
@@ -37,16 +37,17 @@ impl Calendar {
     }
 
     pub(super) async fn refresh_server(&self, timeout: Duration) -> Option<Warning> {
-        self.failure(timeout, self.pull()).await.map(Warning::ServerDown)
+        self.why_failed(timeout, self.pull()).await.map(Warning::ServerDown)
     }
 
     /// Before a change to a family event, which must start from the server's version.
     pub(super) async fn catch_up(&self) -> Result<(), CalendarError> {
-        let failure = self.failure(self.settings.timeout(), self.pull()).await;
+        let failure = self.why_failed(self.settings.timeout(), self.pull()).await;
         failure.map_or(Ok(()), |cause| Err(ServerError::Down(cause).into()))
     }
 
-    async fn failure(
+    /// Does `work`, and gives the cause if it failed or took longer than `timeout`.
+    async fn why_failed(
         &self,
         timeout: Duration,
         work: impl Future<Output = Result<(), CalendarError>>,
@@ -82,13 +83,13 @@ impl Calendar {
             let _write_lock = self.write_lock.lock().await;
             let record = self.store.record(id).await?;
             let Some(record) = record.filter(|record| record.event.remote.is_none()) else { continue };
-            refused += usize::from(!self.is_taken(&record, record.event.clone()).await?);
+            refused += usize::from(!self.write_unless_refused(&record, record.event.clone()).await?);
         }
         Ok(refused)
     }
 
-    /// Writes one of many events, which the server may refuse without holding up the rest.
-    pub(super) async fn is_taken(&self, old: &Record, event: Event) -> Result<bool, CalendarError> {
+    /// Writes one of many events, which the server may refuse without holding up the rest. False if it did.
+    pub(super) async fn write_unless_refused(&self, old: &Record, event: Event) -> Result<bool, CalendarError> {
         match self.write(Some(old), event).await {
             Err(CalendarError::Server(error @ (ServerError::Conflict | ServerError::Refused(_)))) => {
                 tracing::debug!("the server did not take event {}: {error}", old.id);

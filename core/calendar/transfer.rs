@@ -53,7 +53,7 @@ impl Calendar {
                     } else {
                         event.ics
                     };
-                    match self.is_taken(old, Event { ics, alerting: old.event.alerting, ..event }).await? {
+                    match self.write_unless_refused(old, Event { ics, alerting: old.event.alerting, ..event }).await? {
                         true => imported.updated += 1,
                         false => imported.outdated.push(title),
                     }

@@ -103,7 +103,7 @@ impl Calendar {
             if let Some(later) =
                 Draft::open(&record.event.ics, self.zone).ok().filter(|_| is_lunar).and_then(|draft| draft.finish(now))
             {
-                self.is_taken(&record, Event { ics: later.ics, ..record.event.clone() }).await?;
+                self.write_unless_refused(&record, Event { ics: later.ics, ..record.event.clone() }).await?;
             }
             resent_at.insert(id, uptime);
         }

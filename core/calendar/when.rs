@@ -4,8 +4,10 @@ use std::fmt;
 use std::ops::{Add, Range};
 use std::str::FromStr;
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Offset, TimeDelta, TimeZone, Timelike, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc};
 use chrono_tz::Tz;
+
+use crate::base::instant;
 
 /// A stretch of time, without its end.
 pub type TimeRange = Range<DateTime<Utc>>;
@@ -87,14 +89,6 @@ impl fmt::Display for When {
             Self::Time(local) if local.second() == 0 => local.format("%Y-%m-%dT%H:%M").fmt(f),
             Self::Time(local) => local.format("%Y-%m-%dT%H:%M:%S").fmt(f),
         }
-    }
-}
-
-/// As RFC 5545 has it: a time that comes twice is the first, and a skipped one keeps the offset from before the gap.
-pub fn instant(zone: Tz, local: NaiveDateTime) -> DateTime<Utc> {
-    match zone.from_local_datetime(&local).earliest() {
-        Some(time) => time.to_utc(),
-        None => (local - zone.offset_from_utc_datetime(&(local - TimeDelta::days(1))).fix()).and_utc(),
     }
 }
 

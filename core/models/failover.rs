@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use chrono::{DateTime, Days, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, Days, TimeDelta, Utc};
 use chrono_tz::Tz;
 use futures::future::BoxFuture;
 
 use super::{Budget, LlmError, Model, ModelError, Purpose, Service, Usage};
 use crate::base::text::preview;
-use crate::base::{Clock, lock, within};
+use crate::base::{Clock, instant, lock, within};
 
 const TRIES: u32 = 3;
 /// All the waiting between tries, when another model could answer instead.
@@ -147,10 +147,8 @@ impl Failover {
     }
 
     fn next_quota_day(&self) -> DateTime<Utc> {
-        let now = self.clock.now();
-        let tomorrow = now.with_timezone(&QUOTA_ZONE).date_naive() + Days::new(1);
-        let midnight = tomorrow.and_time(NaiveTime::MIN).and_local_timezone(QUOTA_ZONE).earliest();
-        midnight.map_or(now, |midnight| midnight.to_utc())
+        let tomorrow = self.clock.now().with_timezone(&QUOTA_ZONE).date_naive() + Days::new(1);
+        instant(QUOTA_ZONE, tomorrow.into())
     }
 
     async fn try_with_retries<T>(

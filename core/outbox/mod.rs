@@ -48,14 +48,10 @@ pub trait OutboxStore: Send + Sync {
     async fn replace(&self, id: i64, posts: Vec<Outgoing>) -> StoreResult<()>;
 
     /// Keeps in mind that strangers may have written a message that did not go through the outbox.
-    async fn mark_outside(&self, _sent: Sent) -> StoreResult<()> {
-        Ok(())
-    }
+    async fn mark_outside(&self, sent: Sent) -> StoreResult<()>;
 
     /// The messages that were posted under a [`Post::key`], newest first.
-    async fn sent_under(&self, _key: &str) -> StoreResult<Vec<Sent>> {
-        Ok(Vec::new())
-    }
+    async fn sent_under(&self, key: &str) -> StoreResult<Vec<Sent>>;
 }
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
 use chrono_tz::Tz;
 
-use crate::calendar::instant;
+use crate::base::instant;
 
 type HolidayDates = Box<dyn Fn(Range<NaiveDate>) -> BTreeSet<NaiveDate> + Send + Sync>;
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::as_text;
 use super::local_time::LocalTime;
+use crate::base::CLOCK_CHANGE;
 use crate::calendar::Rule;
 
 /// Ever longer stretches to search, in days, so that a frequent rule is never expanded far.
@@ -19,8 +20,6 @@ const SEARCHES: [i64; 4] = [2, 40, 800, 11_000];
 const MOST_STARTS: usize = 100_000;
 /// Longer than any run of days off, and so than any move to a working day.
 const FARTHEST_MOVE: TimeDelta = TimeDelta::days(21);
-/// More than any change of the clocks.
-const CLOCK_CHANGE: TimeDelta = TimeDelta::hours(3);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Repeat {

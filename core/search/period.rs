@@ -4,6 +4,7 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::Source;
+use crate::base::instant;
 
 /// In the household's local time, from `start` up to but not including `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +29,11 @@ impl Period {
     }
 
     pub fn start(&self) -> DateTime<Utc> {
-        self.instant(self.start)
+        instant(self.zone, self.start)
     }
 
     pub fn end(&self) -> DateTime<Utc> {
-        self.instant(self.end)
+        instant(self.zone, self.end)
     }
 
     /// Whether a document that was written from `began` to `changed` tells of this period.
@@ -41,12 +42,6 @@ impl Period {
             Some((first, last)) => first.and_time(NaiveTime::MIN) < self.end && self.start.date() <= last,
             None => began < self.end() && self.start() <= changed,
         }
-    }
-
-    fn instant(&self, local: NaiveDateTime) -> DateTime<Utc> {
-        // Daylight saving may skip the hour.
-        let later_by = |hours| (local + TimeDelta::hours(hours)).and_local_timezone(self.zone).earliest();
-        (0..=24).find_map(later_by).map_or(local.and_utc(), |time| time.to_utc())
     }
 }
 

@@ -61,7 +61,7 @@ impl Query {
     fn may_match(&self, word: &Word) -> bool {
         match word.writing_system {
             WritingSystem::Syllables => {
-                word.text.chars().any(|sign| self.terms.iter().any(|term| term.starts_with(sign)))
+                word.text.chars().any(|character| self.terms.iter().any(|term| term.starts_with(character)))
             }
             WritingSystem::Letters => {
                 let initials = english::initials(&word.text);

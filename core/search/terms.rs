@@ -46,7 +46,7 @@ pub fn pairs(word: &str) -> impl Iterator<Item = &str> {
 /// Each group and the whole, so that a phone number is found however it was written, and by its last four digits.
 fn number_terms(number: &str, take: &mut dyn FnMut(&str)) {
     const PHONE_DIGITS: std::ops::RangeInclusive<usize> = 9..=13;
-    let groups = || number.split(|sign: char| !sign.is_ascii_digit()).filter(|group| !group.is_empty());
+    let groups = || number.split(|character: char| !character.is_ascii_digit()).filter(|group| !group.is_empty());
     let whole: String = groups().collect();
     let is_phone = PHONE_DIGITS.contains(&whole.len());
     let mut take = |digits: &str| {

@@ -27,25 +27,25 @@ pub struct Word<'a> {
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut end = 0;
     std::iter::from_fn(move || {
-        let (at, kind) = text[end..].char_indices().find_map(|(at, sign)| Some((end + at, writing_system(sign)?)))?;
+        let (at, kind) = text[end..].char_indices().find_map(|(at, character)| Some((end + at, writing_system(character)?)))?;
         let rest = &text[at..];
         end = at + if kind == WritingSystem::Digits { number_length(rest) } else { run_length(rest, kind) };
         Some(Word { at, writing_system: kind, text: plain(&text[at..end], kind) })
     })
 }
 
-fn writing_system(sign: char) -> Option<WritingSystem> {
-    match sign {
+fn writing_system(character: char) -> Option<WritingSystem> {
+    match character {
         'a'..='z' | 'A'..='Z' => Some(WritingSystem::Letters),
         '0'..='9' | '０'..='９' => Some(WritingSystem::Digits),
         '\0'..='\x7f' => None,
         '가'..='힣' | 'ぁ'..='ヺ' | 'ー' | '一'..='鿿' => Some(WritingSystem::Syllables),
-        _ => sign.is_alphabetic().then_some(WritingSystem::Letters),
+        _ => character.is_alphabetic().then_some(WritingSystem::Letters),
     }
 }
 
 fn run_length(text: &str, kind: WritingSystem) -> usize {
-    text.find(|sign| writing_system(sign) != Some(kind)).unwrap_or(text.len())
+    text.find(|character| writing_system(character) != Some(kind)).unwrap_or(text.len())
 }
 
 /// Only a phone number goes on after a space or a bracket, and only an amount after a comma.
@@ -56,11 +56,11 @@ fn number_length(text: &str) -> usize {
     let may_be_amount = digits <= 3 && !text.starts_with('0');
     loop {
         let is_phone = digits < PHONE_DIGITS && (text.starts_with('0') || text.starts_with("82"));
-        let signs = ["-", "–", ".", ",", " ", ") ", ")"];
-        let Some(sign) = signs.into_iter().find(|sign| text[end..].starts_with(sign)) else { return end };
-        let rest = &text[end + sign.len()..];
+        let separators = ["-", "–", ".", ",", " ", ") ", ")"];
+        let Some(separator) = separators.into_iter().find(|separator| text[end..].starts_with(separator)) else { return end };
+        let rest = &text[end + separator.len()..];
         let group = run_length(rest, WritingSystem::Digits);
-        let goes_on = match sign {
+        let goes_on = match separator {
             // In a CSV file it parts two numbers.
             "," => may_be_amount && group == 3 && !rest[group..].starts_with('-'),
             " " | ") " | ")" => is_phone,
@@ -69,7 +69,7 @@ fn number_length(text: &str) -> usize {
         if group == 0 || !goes_on {
             return end;
         }
-        (end, digits) = (end + sign.len() + group, digits + group);
+        (end, digits) = (end + separator.len() + group, digits + group);
     }
 }
 
@@ -77,5 +77,5 @@ fn plain(word: &str, kind: WritingSystem) -> Cow<'_, str> {
     if kind == WritingSystem::Syllables || word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         return word.into();
     }
-    word.nfkd().filter(|sign| !is_combining_mark(*sign)).flat_map(char::to_lowercase).collect()
+    word.nfkd().filter(|character| !is_combining_mark(*character)).flat_map(char::to_lowercase).collect()
 }

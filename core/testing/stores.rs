@@ -97,4 +97,12 @@ impl OutboxStore for FakeOutbox {
         lock(&self.queue).retain(|queued| queued.id != id);
         self.enqueue(posts).await
     }
+
+    async fn mark_outside(&self, _sent: Sent) -> StoreResult<()> {
+        Ok(())
+    }
+
+    async fn sent_under(&self, _key: &str) -> StoreResult<Vec<Sent>> {
+        Ok(Vec::new())
+    }
 }

@@ -10,12 +10,12 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use u1z_adapters::sqlite::Database;
-use u1z_core::base::{
+use u1z_core::base::{instant, 
     Address, Audience, Caller, ChannelId, Clock, ConversationId, Member, Place, StoreResult, UserId, Visible,
 };
 use u1z_core::calendar::{
     Agenda, Agendas, Calendar, CalendarServer, CalendarSettings, CalendarStore, CalendarTool, Sources, Subscription,
-    When, instant,
+    When,
 };
 use u1z_core::chat::Post;
 use u1z_core::members::{Members, Viewers};

@@ -12,7 +12,8 @@ use super::read::UnreadableEvent;
 use super::rule::Rule;
 use super::series::{EventOccurrence, Series};
 use crate::calendar::lunar::LunarDate;
-use crate::calendar::when::{When, instant};
+use crate::base::instant;
+use crate::calendar::when::When;
 
 pub(super) const REPEATS: [&str; 6] = ["RRULE", "RDATE", "EXDATE", LUNAR_DATE, LUNAR_RULE, LUNAR_SENT];
 const DAY: &str = "%Y%m%d";

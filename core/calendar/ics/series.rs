@@ -12,10 +12,9 @@ use super::details::Details;
 use super::rule::{Rule, TooMany};
 use super::zone::Moment;
 use crate::calendar::lunar::LunarDate;
-use crate::calendar::when::{TimeRange, When, instant};
+use crate::calendar::when::{TimeRange, When};
+use crate::base::{CLOCK_CHANGE, instant};
 
-/// More than any change of the clocks.
-const CLOCK_CHANGE: TimeDelta = TimeDelta::hours(3);
 
 pub struct Series {
     pub(super) zone: Tz,

@@ -10,7 +10,7 @@ use chrono_tz::{Tz, UTC};
 
 use super::properties::{text, value, values};
 use super::rule::Rule;
-use crate::calendar::when::instant;
+use crate::base::instant;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Zone {

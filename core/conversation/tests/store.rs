@@ -284,6 +284,14 @@ impl OutboxStore for FakeStore {
     async fn replace(&self, id: i64, posts: Vec<Outgoing>) -> StoreResult<()> {
         self.around(self.outbox.replace(id, posts)).await
     }
+
+    async fn mark_outside(&self, sent: Sent) -> StoreResult<()> {
+        self.outbox.mark_outside(sent).await
+    }
+
+    async fn sent_under(&self, key: &str) -> StoreResult<Vec<Sent>> {
+        self.outbox.sent_under(key).await
+    }
 }
 
 #[async_trait]

@@ -1,27 +1,23 @@
 //! The one loop that fires whatever is due, once.
 
+mod slow_work;
+mod task_failures;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Duration;
 
-use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 
-use super::firing::Firing;
+use self::slow_work::SlowWork;
+use super::Schedule;
 use super::job::{Job, JobKind, Status};
 use super::overview::Briefings;
-use super::recipients::addresses;
-use super::store::{Due, Update};
+use super::store::Update;
 use super::unstored::Unstored;
-use super::{Schedule, buttons};
-use crate::base::{Address, Backoff, ChannelId, ClockReading, Lifecycle, Place, StoreResult, Swap, TurnOutcome};
-use crate::chat::{ChatPort, Post};
-use crate::undo::Updated;
-
-const FAILURES_TO_PAUSE: u32 = 3;
-const SLOW_WORK_RETRY: Duration = Duration::from_secs(10);
+use crate::base::{Backoff, ClockReading, StoreResult, Swap};
+use crate::chat::ChatPort;
 
 pub struct Scheduler {
     schedule: Arc<Schedule>,
@@ -29,14 +25,6 @@ pub struct Scheduler {
     wake_inbox: Box<dyn Fn() + Send + Sync>,
     chat: Option<Arc<dyn ChatPort>>,
     unstored: Unstored,
-}
-
-/// What has to ask a server before it can fire. It runs beside the loop, so that no reminder waits for it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum SlowWork {
-    Briefing(i64),
-    Task(i64),
-    Alerts,
 }
 
 /// What one look at the store came to.
@@ -78,7 +66,8 @@ impl Scheduler {
             // The jump may have come at any time since the last check.
             let from = if planned.is_some() { reading.wall - ClockReading::CHECK } else { reading.wall };
             let still_right = planned.is_some_and(|planned| !reading.is_behind(planned));
-            planned = (still_right || logged(self.replan(from).await).is_some()).then_some(reading);
+            let is_planned = still_right || logged(self.replan(from).await).is_some();
+            planned = is_planned.then_some(reading);
 
             let round = logged(self.round().await).unwrap_or(Round { failed: true, ..Round::default() });
             for work in round.slow.into_iter().filter(|work| started.insert(*work)) {
@@ -154,64 +143,6 @@ impl Scheduler {
         Ok(round)
     }
 
-    async fn do_slow(&self, work: SlowWork) -> SlowWork {
-        if let Some(chat) = &self.chat {
-            chat.refresh_viewers().await;
-        }
-        let updates = match work {
-            SlowWork::Briefing(id) => self.briefing(id).await,
-            SlowWork::Task(id) => self.task(id).await,
-            SlowWork::Alerts => self.alerts().await,
-        };
-        if self.deliver(logged(updates).unwrap_or_default()).await == 0 {
-            self.schedule.clock.sleep(SLOW_WORK_RETRY).await;
-        }
-        work
-    }
-
-    async fn briefing(&self, id: i64) -> StoreResult<Vec<Update>> {
-        let schedule = &*self.schedule;
-        let now = schedule.now();
-        let due = schedule.store.due(now).await?;
-        let Some(before) = self.due_job(id, &due) else { return Ok(Vec::new()) };
-        let Firing { job, comes } = schedule.firing(&before, &due, now);
-        let mut posts = Vec::new();
-        if let (Some((_, recipients)), JobKind::Briefing(period)) = (comes, job.setup.kind) {
-            for address in addresses(&recipients) {
-                // What one member's DM sees must never be rerouted to another's.
-                let fallback = if matches!(address, Address::Member(_)) { None } else { schedule.fallback(&job) };
-                let post = Post { fallback, ..self.briefings.briefing(period, address).await? };
-                posts.extend(schedule.outbox.prepare(address, post));
-            }
-        }
-        Ok(vec![Update { jobs: vec![Swap::replace(before, job)], posts, ..Update::default() }])
-    }
-
-    async fn task(&self, id: i64) -> StoreResult<Vec<Update>> {
-        let now = self.schedule.now();
-        let due = self.schedule.store.due(now).await?;
-        Ok(Vec::from_iter(self.due_job(id, &due).map(|job| self.schedule.fire(&job, &due, now))))
-    }
-
-    /// `None` if it was cancelled or moved while its slow work waited.
-    fn due_job(&self, id: i64, due: &Due) -> Option<Job> {
-        self.unstored.job(id).or_else(|| due.jobs.iter().find(|job| job.id == id).cloned())
-    }
-
-    async fn alerts(&self) -> StoreResult<Vec<Update>> {
-        let schedule = &*self.schedule;
-        let restored_at = schedule.store.due(schedule.now()).await?.restored_at;
-        let checks = schedule.alerts.check(&schedule.members, restored_at).await?;
-        let mut id = schedule.store.next_job_id().await?.max(self.unstored.last_job_id().unwrap_or(0) + 1);
-        let mut updates = Vec::new();
-        for (checked, alert) in checks.into_iter().filter(|(checked, _)| !self.unstored.has_event(checked.record.id)) {
-            let update = alert.map(|alert| schedule.fire_alert(id, &alert, schedule.now())).unwrap_or_default();
-            id += update.jobs.len() as i64;
-            updates.push(Update { alerts: Some(checked), ..update });
-        }
-        Ok(updates)
-    }
-
     /// Stores the updates, and says how many are dealt with. Posts go out even if the store fails.
     async fn deliver(&self, updates: Vec<Update>) -> usize {
         let Schedule { store, outbox, .. } = &*self.schedule;
@@ -240,37 +171,6 @@ impl Scheduler {
             }
         }
         count - waiting
-    }
-
-    /// Counts a task's failure, or starts the count again.
-    async fn count_run(&self, id: i64, failed: bool) -> StoreResult<()> {
-        let schedule = &*self.schedule;
-        let words = schedule.words;
-        while let Some(before) = schedule.store.job(id).await?.filter(|job| failed || job.failures > 0) {
-            let mut job = Job { failures: if failed { before.failures + 1 } else { 0 }, ..before.clone() };
-            let mut posts = Vec::new();
-            if job.status == Status::Active && job.failures >= FAILURES_TO_PAUSE {
-                job.status = Status::Paused;
-                let buttons = vec![buttons::resume(&job, 0, words), buttons::cancel(&job, 0, words)];
-                let text = words.task_paused(job.failures, job.shown_name(words));
-                let post = Post { buttons, aside: true, ..Post::text(text) };
-                posts = schedule.outbox.prepare(Address::Member(job.setup.creator), post);
-            }
-            let update = Update { jobs: vec![Swap::replace(before, job)], posts, ..Update::default() };
-            if schedule.store_update(update).await? != Updated::Stale {
-                break;
-            }
-        }
-        Ok(())
-    }
-}
-
-#[async_trait]
-impl Lifecycle for Scheduler {
-    async fn turn_ended(&self, place: &Place, outcome: TurnOutcome) {
-        if let (ChannelId::Job(id), TurnOutcome::Answered | TurnOutcome::Failed) = (place.channel, outcome) {
-            logged(self.count_run(id, outcome == TurnOutcome::Failed).await);
-        }
     }
 }
 
