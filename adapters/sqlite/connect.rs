@@ -46,4 +46,3 @@ fn connect_to_write(path: &Path) -> rusqlite::Result<Connection> {
     }
     Ok(connection)
 }
-

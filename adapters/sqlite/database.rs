@@ -13,8 +13,8 @@ use u1z_core::base::{StoreError, StoreResult, Wakeup, lock};
 use u1z_core::storage_alarm::StoreHealth;
 
 use super::columns::Time;
-use super::errors::{explain, is_damage, is_disk_fault};
 use super::connect::connect;
+use super::errors::{explain, is_damage, is_disk_fault};
 use super::{health, migrate};
 
 /// How soon another process's write is noticed.

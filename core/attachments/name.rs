@@ -8,7 +8,8 @@ const EXTENSION_BYTES: usize = 12;
 
 /// The name with nothing that a path, a shell or a reader would take for more than text. Hangul stays.
 pub fn safe_name(sent: &str) -> String {
-    let safe = |character: char| if character.is_alphanumeric() || " .,-+()".contains(character) { character } else { '_' };
+    let safe =
+        |character: char| if character.is_alphanumeric() || " .,-+()".contains(character) { character } else { '_' };
     let name: String = text::clean(sent.rsplit(['/', '\\']).next().unwrap_or(sent)).chars().map(safe).collect();
     let (stem, extension) = split(name.trim_end_matches([' ', '.']));
     let stem = text::head(stem.trim_start_matches([' ', '.', '-']), STEM_BYTES);

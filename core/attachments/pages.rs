@@ -15,8 +15,9 @@ impl PdfText<'_> {
 
     /// Their numbers, from 1.
     pub fn scanned_pages(&self, file_bytes: u64) -> Vec<usize> {
-        let is_bare =
-            |page: &str| page.chars().filter(|character| character.is_alphanumeric()).nth(MOST_STAMPED_LETTERS).is_none();
+        let is_bare = |page: &str| {
+            page.chars().filter(|character| character.is_alphanumeric()).nth(MOST_STAMPED_LETTERS).is_none()
+        };
         let pages = (1..).zip(self.0.split_terminator('\x0c'));
         let bare: Vec<_> = pages.filter(|(_, page)| is_bare(page)).map(|(number, _)| number).collect();
         if file_bytes < bare.len() as u64 * LEAST_PICTURE_BYTES { Vec::new() } else { bare }

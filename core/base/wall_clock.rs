@@ -13,4 +13,3 @@ pub fn instant(zone: Tz, local: NaiveDateTime) -> DateTime<Utc> {
         None => (local - zone.offset_from_utc_datetime(&(local - TimeDelta::days(1))).fix()).and_utc(),
     }
 }
-

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::ConversationStore;
-use crate::base::{Backoff, Clock, Ending, Lifecycle, StoreResult, Wakeup};
+use crate::base::{Clock, Ending, Lifecycle, StoreResult, Wakeup, retry_forever};
 
 pub struct Expiry {
     pub store: Arc<dyn ConversationStore>,
@@ -18,12 +18,9 @@ pub struct Expiry {
 
 impl Expiry {
     pub async fn run(&self) {
-        let mut backoff = Backoff::default();
         loop {
-            if let Err(error) = self.sweep_and_sleep().await {
-                tracing::error!("{error}");
-                backoff.wait(&*self.clock).await;
-            }
+            let failed = |error, _| tracing::error!("{error}");
+            retry_forever(&*self.clock, || self.sweep_and_sleep(), failed).await;
         }
     }
 

@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ConversationStore;
-use crate::base::text::preview;
-use crate::base::{Address, Caller, Member, StoreResult, UserId};
+use crate::base::text::{preview, width};
+use crate::base::{Address, Caller, MatchKey, Member, StoreResult, UserId};
 use crate::chat::{File, Post, literal};
 use crate::members::Members;
 use crate::outbox::{Outbox, PostOutcome};
@@ -66,7 +66,7 @@ impl Tool for Messenger {
     async fn call(&self, caller: &Caller, permit: &dyn Permit, args: Args) -> ToolResult {
         let recipients = self.recipients(caller, &args.to)?;
         let text = args.text.as_deref().unwrap_or_default().trim();
-        if text.encode_utf16().count() > LONGEST_TEXT {
+        if width(text) > LONGEST_TEXT {
             return Err(ToolError(format!("Not sent: `text` has at most {LONGEST_TEXT} characters. Send a file.")));
         }
         let file = match &args.path {
@@ -97,9 +97,11 @@ impl Messenger {
     fn recipients(&self, caller: &Caller, names: &[String]) -> Result<Vec<Member>, ToolError> {
         let mut recipients = Vec::new();
         for name in names {
-            match name.trim().to_lowercase().as_str() {
-                "me" => recipients.push(caller.member.clone()),
-                "family" => recipients.extend(self.members.all().into_iter().filter(|it| it.id != caller.member.id)),
+            match MatchKey::of(name) {
+                key if key.means_me() => recipients.push(caller.member.clone()),
+                key if key.means_everyone() => {
+                    recipients.extend(self.members.all().into_iter().filter(|it| it.id != caller.member.id))
+                }
                 _ => recipients.push(self.members.called(name)?),
             }
         }

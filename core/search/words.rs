@@ -27,7 +27,8 @@ pub struct Word<'a> {
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut end = 0;
     std::iter::from_fn(move || {
-        let (at, kind) = text[end..].char_indices().find_map(|(at, character)| Some((end + at, writing_system(character)?)))?;
+        let (at, kind) =
+            text[end..].char_indices().find_map(|(at, character)| Some((end + at, writing_system(character)?)))?;
         let rest = &text[at..];
         end = at + if kind == WritingSystem::Digits { number_length(rest) } else { run_length(rest, kind) };
         Some(Word { at, writing_system: kind, text: plain(&text[at..end], kind) })
@@ -57,7 +58,9 @@ fn number_length(text: &str) -> usize {
     loop {
         let is_phone = digits < PHONE_DIGITS && (text.starts_with('0') || text.starts_with("82"));
         let separators = ["-", "–", ".", ",", " ", ") ", ")"];
-        let Some(separator) = separators.into_iter().find(|separator| text[end..].starts_with(separator)) else { return end };
+        let Some(separator) = separators.into_iter().find(|separator| text[end..].starts_with(separator)) else {
+            return end;
+        };
         let rest = &text[end + separator.len()..];
         let group = run_length(rest, WritingSystem::Digits);
         let goes_on = match separator {

@@ -41,6 +41,16 @@ fn a_message_arrives_at_once_from_its_sender_in_one_call() {
 }
 
 #[test]
+fn the_family_is_named_as_in_the_other_tools() {
+    let house = Household::running();
+    house.ask(DAD, "안녕");
+    for everyone in ["family", "가족", "모두"] {
+        house.home.model.script([message(everyone, "저녁 7시")]);
+        assert_eq!(house.ask(MOM, "다들 알려줘").text, "💬 아빠 님에게 보냈어요: 저녁 7시");
+    }
+}
+
+#[test]
 fn a_file_goes_along_and_the_model_there_can_answer_back() {
     let house = Household::running();
     house.home.write(format!("private/{MOM}/두부.png"), [137, 0, 255]);

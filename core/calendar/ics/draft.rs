@@ -11,8 +11,8 @@ use super::properties::{LUNAR_DATE, LUNAR_RULE, LUNAR_SENT};
 use super::read::UnreadableEvent;
 use super::rule::Rule;
 use super::series::{EventOccurrence, Series};
-use crate::calendar::lunar::LunarDate;
 use crate::base::instant;
+use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::When;
 
 pub(super) const REPEATS: [&str; 6] = ["RRULE", "RDATE", "EXDATE", LUNAR_DATE, LUNAR_RULE, LUNAR_SENT];

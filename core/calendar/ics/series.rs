@@ -11,10 +11,9 @@ use chrono_tz::Tz;
 use super::details::Details;
 use super::rule::{Rule, TooMany};
 use super::zone::Moment;
+use crate::base::{CLOCK_CHANGE, instant};
 use crate::calendar::lunar::LunarDate;
 use crate::calendar::when::{TimeRange, When};
-use crate::base::{CLOCK_CHANGE, instant};
-
 
 pub struct Series {
     pub(super) zone: Tz,

@@ -6,8 +6,8 @@ use chrono_tz::Tz;
 
 use super::rule::{Rule, stamp};
 use super::zone::Zone;
-use crate::calendar::when::{When, all_time};
 use crate::base::instant;
+use crate::calendar::when::{When, all_time};
 
 impl Rule {
     /// The last start that UNTIL allows a series that begins like `start`.

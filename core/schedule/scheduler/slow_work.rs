@@ -77,5 +77,4 @@ impl Scheduler {
         }
         Ok(updates)
     }
-
 }
