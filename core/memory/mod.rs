@@ -9,6 +9,7 @@ pub(crate) mod fakes;
 mod forgetting;
 mod keywords;
 mod limit;
+mod lines;
 mod memoriser;
 mod night;
 mod page;

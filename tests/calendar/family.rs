@@ -10,8 +10,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use u1z_adapters::sqlite::Database;
-use u1z_core::base::{instant, 
-    Address, Audience, Caller, ChannelId, Clock, ConversationId, Member, Place, StoreResult, UserId, Visible,
+use u1z_core::base::{
+    Address, Audience, Caller, ChannelId, Clock, ConversationId, Member, Place, StoreResult, UserId, Visible, instant,
 };
 use u1z_core::calendar::{
     Agenda, Agendas, Calendar, CalendarServer, CalendarSettings, CalendarStore, CalendarTool, Sources, Subscription,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::request::without_speaker;
 use crate::base::text::preview;
-use crate::memory::facts::bare;
 use crate::memory::keywords::Keywords;
+use crate::memory::lines::bare;
 use crate::words::Words;
 
 /// Enough to know a line by.

@@ -1,21 +1,21 @@
-//! Remembering a fact, replacing one, and undoing either.
+//! Remembering a fact, or replacing one.
+
+mod undo;
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use chrono::NaiveDate;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use super::keywords::Keywords;
+use super::lines::{archived, bare, holds, lines_with, replace_line};
 use super::store::{append_once, has_line};
 use super::{DayRange, HouseholdLimit, MemoryFile, MemoryLock, MemorySource, MemoryStore};
-use crate::base::{Address, Audience, Caller, Clock, Scope, StoreResult, text};
-use crate::chat::{Post, literal};
+use crate::base::{Audience, Caller, Clock, Scope, StoreResult, text};
 use crate::members::Members;
 use crate::outbox::Outbox;
 use crate::tool::{Effect, Instructions, Output, Permit, ProposedAction, Receipt, ToolError, ToolResult};
-use crate::undo::{Author, Change, ChangeStore, NewChange, UndoOutcome, Undoer};
+use crate::undo::{Author, ChangeStore, NewChange};
 use crate::words::Words;
 
 const KIND: &str = "memory";
@@ -25,7 +25,6 @@ const LONGEST_FACT: usize = 1000;
 const OLD_WIDTH: usize = 200;
 /// How many of the lines that `old` could mean are shown to the model.
 const CANDIDATES: usize = 8;
-const LONGEST_NAME: usize = 32;
 const WRITES_HOUSEHOLD_MEMORY: Effect = Effect::WriteInstructions(Instructions::HouseholdMemory);
 
 pub struct Facts {
@@ -92,7 +91,8 @@ impl Facts {
         household: bool,
     ) -> ToolResult {
         let (fact, own) = (one_fact(fact)?, MemorySource::Scope(caller.place.scope));
-        let (here, shared) = (self.lines_with(own, old).await?, self.lines_with(MemorySource::Household, old).await?);
+        let here = lines_with(&*self.files, own, old).await?;
+        let shared = lines_with(&*self.files, MemorySource::Household, old).await?;
         let (source, candidates, untouched) =
             if household || here.is_empty() { (MemorySource::Household, shared, here) } else { (own, here, shared) };
         let old = only_one(candidates)?;
@@ -113,12 +113,12 @@ impl Facts {
         }
 
         let _writing = self.files.take_lock(MemoryLock::Writing).await?;
-        if !self.holds(source, &old).await? {
+        if !holds(&*self.files, source, &old).await? {
             return Err(ToolError::new("That line has just been changed by someone else. Nothing was replaced."));
         }
         let receipt = self.record(caller, &edit, summary).await?;
         append_once(&*self.files, &source.replaced_facts(), &archived(&old)).await?;
-        self.swap(source, &old, Some(&edit.new)).await?;
+        replace_line(&*self.files, source, &old, Some(&edit.new)).await?;
         let output = Output::changed(format!("Replaced {}. It was: {}", for_whom(source), bare(&old)), receipt);
         Ok(match (untouched.first(), source) {
             (None, _) => output,
@@ -149,86 +149,6 @@ impl Facts {
         let id = self.changes.record_change(NewChange { adults_only, ..change.with_state(edit) }).await?;
         Ok(Receipt::new(summary, id))
     }
-
-    /// Undoing a fact takes it from the household as surely as replacing it does.
-    async fn tell_absent_adults(&self, by: &Author) -> StoreResult<()> {
-        let line = self.words.changed_household_memory(literal(&by.member.name, LONGEST_NAME));
-        for adult in self.members.adults_unaware_of(by.member.id, by.place.scope) {
-            self.outbox.post(Address::Member(adult.id), Post { aside: true, ..Post::text(line.clone()) }).await?;
-        }
-        Ok(())
-    }
-
-    /// The different lines that hold all of `words`. A line that is exactly those words is the only one.
-    async fn lines_with(&self, source: MemorySource, words: &str) -> Result<Vec<String>, ToolError> {
-        let keywords = Keywords::of(words).ok_or_else(|| ToolError::new("`old` needs at least one word."))?;
-        let mut lines = Vec::new();
-        for (_, notes) in source.files(&*self.files).await? {
-            lines
-                .extend(notes.lines().filter(|line| !line.starts_with('#') && keywords.are_in(line)).map(String::from));
-        }
-        lines.sort();
-        lines.dedup();
-        let exact = lines.iter().find(|line| bare(line) == bare(&text::one_line(words))).cloned();
-        Ok(exact.map_or(lines, |line| vec![line]))
-    }
-
-    async fn holds(&self, source: MemorySource, line: &str) -> StoreResult<bool> {
-        Ok(source.files(&*self.files).await?.iter().any(|(_, notes)| has_line(notes, line)))
-    }
-
-    /// Puts `new`, or nothing, wherever the line `old` stands. The caller has [`MemoryLock::Writing`].
-    async fn swap(&self, source: MemorySource, old: &str, new: Option<&str>) -> StoreResult<()> {
-        for (file, notes) in source.files(&*self.files).await? {
-            self.swap_in(&file, &notes, old, new).await?;
-        }
-        Ok(())
-    }
-
-    async fn swap_in(&self, file: &MemoryFile, notes: &str, old: &str, new: Option<&str>) -> StoreResult<()> {
-        if !has_line(notes, old) {
-            return Ok(());
-        }
-        let lines = notes.lines().filter_map(|line| if line == old { new } else { Some(line) });
-        let swapped: String = lines.flat_map(|line| [line, "\n"]).collect();
-        self.files.write(file, &swapped).await
-    }
-}
-
-#[async_trait]
-impl Undoer for Facts {
-    fn kind(&self) -> &'static str {
-        KIND
-    }
-
-    async fn undo(&self, change: &Change, by: &Author) -> StoreResult<UndoOutcome> {
-        let FactEdit { source, old, new } = change.state()?;
-        let _writing = self.files.take_lock(MemoryLock::Writing).await?;
-        // Forgetting holds the same lock, and may have erased the change while this waited.
-        if self.changes.change(change.id).await?.is_none() {
-            return Ok(UndoOutcome::ChangedSince);
-        }
-        if self.holds(source, &new).await? {
-            if source == MemorySource::Household {
-                self.tell_absent_adults(by).await?;
-            }
-            self.swap(source, &new, old.as_deref()).await?;
-        } else {
-            let is_as_before = match &old {
-                Some(old) => self.holds(source, old).await?,
-                // A line that was replaced or compressed since is in the archive, and lives on in another.
-                None => !source.everything(&*self.files).await?.iter().any(|(_, notes)| notes.contains(&new)),
-            };
-            if !is_as_before {
-                return Ok(UndoOutcome::ChangedSince);
-            }
-        }
-        if let Some(old) = old {
-            let archive = source.replaced_facts();
-            self.swap_in(&archive, &self.files.read(&archive).await?, &archived(&old), None).await?;
-        }
-        Ok(UndoOutcome::Restored)
-    }
 }
 
 /// One line, because that is what replacing and forgetting work on.
@@ -251,16 +171,6 @@ fn only_one(mut lines: Vec<String>) -> Result<String, ToolError> {
             lines[..count.min(CANDIDATES)].join("\n")
         ))),
     }
-}
-
-/// A line without its bullet.
-pub(super) fn bare(line: &str) -> &str {
-    line.trim().trim_start_matches("- ")
-}
-
-/// Search finds the archive, so the line itself says that it is out of date.
-fn archived(line: &str) -> String {
-    format!("- {} (no longer true)", bare(line))
 }
 
 fn for_whom(source: MemorySource) -> &'static str {
