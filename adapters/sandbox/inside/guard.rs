@@ -45,7 +45,7 @@ impl Guard {
         (take(&mut self.log).finish(), take(&mut self.keeper.refused))
     }
 
-    /// An error is the call's own.
+    /// An error is what the stopped call fails with.
     pub fn judge(&mut self, process: &Process, call: FileCall) -> io::Result<Verdict> {
         let (FileCall::Open { path, .. }
         | FileCall::Rename { from: path, .. }
@@ -183,7 +183,8 @@ impl Guard {
             (false, _) => self.mover.rename(&from, &to),
         };
         if let Some(kept) = kept {
-            let is_put_back = renamed.is_err() && fs::rename(&kept, &to).is_ok();
+            // If u1z ended before it could answer, the move may have been made after all.
+            let is_put_back = renamed.is_err() && to.symlink_metadata().is_err() && fs::rename(&kept, &to).is_ok();
             if !is_put_back {
                 self.log.trashed(&to, kept);
             }
