@@ -165,6 +165,8 @@ fn the_model_is_told_where_and_when_and_what_was_not_searched() {
 
     Files searched by name only: 2
     - /u1z/doc/a.pdf: It is damaged, or sealed by security software. Download it again or, if it opens, take a screenshot.
+
+    Not searched: events (calendar show with title), reminders (schedule list) and lists.
     ");
 }
 
