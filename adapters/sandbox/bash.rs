@@ -24,6 +24,7 @@ use super::limits::Allowance;
 use super::outcome::Outcome;
 use super::running::{EndOnDrop, Running};
 use super::sandbox_mounts::SHELL_PATH;
+use super::spare::SpareSandbox;
 use super::{Bubblewrap, Limits, Proxy, Sandbox, SandboxHandles, SandboxMounts};
 use crate::blocking;
 use crate::workspace::{FileHistory, Layout, Names, TaintWatcher, Workspace, serve_renames};
@@ -46,8 +47,7 @@ pub struct Bash {
     rules: Arc<NetworkRules>,
     vault: Arc<Vault>,
     history: Arc<FileHistory>,
-    /// Set up while a command runs and the model thinks, for a next command with the same mounts. Nothing has run in it.
-    spare: Mutex<Option<(SandboxMounts, Sandbox)>>,
+    spare: Mutex<Option<SpareSandbox>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -225,14 +225,13 @@ impl Bash {
 
     /// Starts `program` in the spare sandbox, if that has these mounts, and begins to set up the next.
     async fn start(&self, mounts: SandboxMounts, program: &Program) -> io::Result<(Sandbox, SandboxHandles)> {
-        let spare = lock(&self.spare).take().filter(|(built, _)| *built == mounts);
+        let spare = lock(&self.spare).take().and_then(|spare| spare.take_for(&mounts));
         let mut sandbox = match spare {
-            Some((_, spare)) => spare,
+            Some(spare) => spare,
             None => self.bubblewrap.start(&mounts, Stdio::null())?,
         };
         let handles = sandbox.run(program).await.inspect_err(|_| self.bubblewrap.doubt())?;
-        let next = self.bubblewrap.start(&mounts, Stdio::null());
-        *lock(&self.spare) = next.ok().map(|next| (mounts, next));
+        *lock(&self.spare) = Some(SpareSandbox::prepare(self.bubblewrap.clone(), mounts));
         Ok((sandbox, handles))
     }
 }

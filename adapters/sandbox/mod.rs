@@ -10,6 +10,7 @@ mod outcome;
 mod proxy;
 mod running;
 mod sandbox_mounts;
+mod spare;
 
 pub use bash::Bash;
 pub use bubblewrap::{Bubblewrap, Sandbox, SandboxHandles};
