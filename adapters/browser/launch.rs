@@ -53,6 +53,10 @@ pub struct Chromium {
 
 #[async_trait]
 impl Browsers for Chromium {
+    fn profile_of(&self, scope: Scope) -> Audience {
+        self.members.audience_of(scope)
+    }
+
     async fn start(&self, scope: Scope, guard: Arc<RequestGuard>) -> BrowserResult<Option<Box<dyn Browser>>> {
         let launched = self.launch(scope, guard).await.map_err(|error| BrowserError::Broken(error.to_string()))?;
         let Some(mut session) = launched else { return Ok(None) };
@@ -67,7 +71,7 @@ impl Browsers for Chromium {
 
 impl Chromium {
     async fn launch(&self, scope: Scope, guard: Arc<RequestGuard>) -> io::Result<Option<Session>> {
-        let profile = profile_folder(&self.state, self.members.audience_of(scope));
+        let profile = profile_folder(&self.state, self.profile_of(scope));
         let cookies = profile.with_extension("cookies.json");
         let (this, saved) = (self.clone(), cookies.clone());
         let Some((lock, sandbox_mounts)) = blocking(move || this.prepare(&profile, &saved)).await? else {

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use url::Url;
 
 use super::{BrowserRequest, Interaction, Navigation, PressTarget, RequestGuard};
-use crate::base::Scope;
+use crate::base::{Audience, Scope};
 use crate::secrets::Password;
 
 pub type BrowserResult<T> = Result<T, BrowserError>;
@@ -24,7 +24,10 @@ pub enum BrowserError {
 
 #[async_trait]
 pub trait Browsers: Send + Sync {
-    /// Starts one with the profile of the scope's audience. `None` while another is running.
+    /// Whose profile `scope` has now. It changes when a channel is closed or opened.
+    fn profile_of(&self, scope: Scope) -> Audience;
+
+    /// Starts one with the scope's profile. `None` while another is running.
     /// No request leaves it without `guard`'s verdict.
     async fn start(&self, scope: Scope, guard: Arc<RequestGuard>) -> BrowserResult<Option<Box<dyn Browser>>>;
 }

@@ -86,6 +86,10 @@ impl Tool for BrowserTool {
             self.say_waiting(caller, &mut must_say_waiting).await?;
         }
         let mut lease = self.browser_slot.claim(caller.place.channel).await;
+        // Its channel was closed or opened meanwhile, and what is done from now on is for other eyes.
+        if lease.errand.as_ref().is_some_and(|errand| errand.profile != self.browsers.profile_of(scope)) {
+            lease.close().await;
+        }
         // The errand is taken out of the lease, so that the browser ends if this call is dropped halfway.
         let mut errand = match (lease.errand.take(), &command) {
             (Some(errand), _) => errand,
@@ -129,9 +133,10 @@ impl BrowserTool {
         self.vault.teach_redactor(caller.place.scope).await;
         let guard = Arc::<RequestGuard>::default();
         loop {
+            let profile = self.browsers.profile_of(caller.place.scope);
             let started = self.browsers.start(caller.place.scope, guard.clone()).await;
             match started.map_err(|error| ToolError(format!("The browser did not start: {error}")))? {
-                Some(browser) => return Ok(Errand::new(browser, guard, self.redactor.clone(), self.words)),
+                Some(browser) => return Ok(Errand::new(browser, profile, guard, self.redactor.clone(), self.words)),
                 None => self.say_waiting(caller, must_say_waiting).await?,
             }
             self.clock.sleep(RETRY).await;

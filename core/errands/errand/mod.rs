@@ -15,6 +15,7 @@ use super::{
     Browser, BrowserPage, BrowserRequest, HeldRequest, Interaction, KeyboardKey, Navigation, PageState, PressTarget,
     RequestGuard, blocks, question,
 };
+use crate::base::Audience;
 use crate::chat::File;
 use crate::secrets::Redactor;
 use crate::tool::{Effect, Output, Permit, ProposedAction};
@@ -25,6 +26,8 @@ const MOST_ROUNDS: usize = 8;
 
 pub struct Errand {
     browser: Box<dyn Browser>,
+    /// Whose sign-ins and history the browser has.
+    pub profile: Audience,
     guard: Arc<RequestGuard>,
     redactor: Arc<Redactor>,
     words: Words,
@@ -53,9 +56,9 @@ pub fn opening(url: &Url) -> ProposedAction {
 }
 
 impl Errand {
-    pub fn new(browser: Box<dyn Browser>, guard: Arc<RequestGuard>, redactor: Arc<Redactor>, words: Words) -> Self {
+    pub fn new(browser: Box<dyn Browser>, profile: Audience, guard: Arc<RequestGuard>, redactor: Arc<Redactor>, words: Words) -> Self {
         let (reporter, page, opened, pressed, payment_begun, handed_over) = Default::default();
-        Self { browser, guard, redactor, words, reporter, page, opened, pressed, payment_begun, handed_over }
+        Self { browser, profile, guard, redactor, words, reporter, page, opened, pressed, payment_begun, handed_over }
     }
 
     pub fn host(&self) -> &str {

@@ -6,14 +6,15 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::json;
 
-use crate::base::{Clock, ConversationId, Lifecycle, Member, Scope, StoreResult, TurnOutcome, lock};
+use crate::base::{Audience, Clock, ConversationId, Lifecycle, Member, Place, Scope, StoreResult, TurnOutcome, lock};
 use crate::errands::port::MockBrowser;
 use crate::errands::{
     BlockStore, BlockTimes, Blocks, Browser, BrowserPage, BrowserResult, BrowserSlot, BrowserTool, Browsers,
     Navigation, PageState, RequestGuard,
 };
+use crate::members::{Members, Viewers};
 use crate::secrets::{MockPasswordStore, Redactor, Vault};
-use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, family, mum, seoul};
+use crate::testing::{FakeClock, FakeOutbox, caller, dad, dm, family, family_channel, mum, seoul};
 use crate::tool::{MockPermit, ToolPort, ToolResult};
 use crate::transcript::{Media, MediaKind, MediaStore};
 use crate::words::Words;
@@ -26,6 +27,7 @@ struct Machine {
     clock: Arc<FakeClock>,
     events: Arc<Mutex<Vec<String>>>,
     blocks: Arc<Mutex<BlockTimes>>,
+    members: Arc<Members>,
 }
 
 impl Machine {
@@ -36,8 +38,12 @@ impl Machine {
 
 #[async_trait]
 impl Browsers for Machine {
+    fn profile_of(&self, scope: Scope) -> Audience {
+        self.members.audience_of(scope)
+    }
+
     async fn start(&self, scope: Scope, _: Arc<RequestGuard>) -> BrowserResult<Option<Box<dyn Browser>>> {
-        self.note(&scope.to_string());
+        self.note(&self.profile_of(scope).to_string());
         let (mut browser, machine, page) = (MockBrowser::new(), self.clone(), Arc::<Mutex<BrowserPage>>::default());
         let shown = page.clone();
         browser.expect_go().returning(move |to| {
@@ -86,19 +92,20 @@ impl MediaStore for Machine {
 struct World {
     tool: BrowserTool,
     posted: Arc<FakeOutbox>,
+    members: Arc<Members>,
 }
 
 impl World {
-    async fn call(&self, member: Member, command: &str) -> ToolResult {
+    async fn call(&self, member: Member, place: Place, command: &str) -> ToolResult {
         let mut permit = MockPermit::new();
         permit.expect_ask().returning(|_| Ok(()));
-        let caller = caller(member.clone(), dm(&member));
+        let caller = caller(member, place);
         ToolPort::call(&self.tool, &caller, &permit, &json!({"command": command}).to_string()).await
     }
 
     async fn errand(&self, member: Member, commands: &[&str], outcome: TurnOutcome) {
         for command in commands {
-            self.call(member.clone(), command).await.unwrap();
+            self.call(member.clone(), dm(&member), command).await.unwrap();
             self.tool.clock.sleep(MINUTE).await;
         }
         self.tool.browser_slot.turn_ended(&dm(&member), outcome).await;
@@ -108,7 +115,8 @@ impl World {
 /// What became of the browsers during the script and the hour after it.
 fn events(script: impl AsyncFnOnce(&World)) -> String {
     let clock = FakeClock::at(seoul("2027-03-05T07:30"));
-    let machine = Arc::new(Machine { clock: clock.clone(), events: Arc::default(), blocks: Arc::default() });
+    let members = family();
+    let machine = Arc::new(Machine { clock: clock.clone(), events: Arc::default(), blocks: Arc::default(), members: members.clone() });
     let (mut store, redactor, (outbox, posted)) =
         (MockPasswordStore::new(), Arc::<Redactor>::default(), FakeOutbox::open());
     store.expect_names().returning(|| Ok(Vec::new()));
@@ -116,7 +124,7 @@ fn events(script: impl AsyncFnOnce(&World)) -> String {
         browsers: machine.clone(),
         browser_slot: Arc::new(BrowserSlot::new(clock.clone(), 5 * MINUTE)),
         blocks: Blocks { store: machine.clone(), clock: clock.clone() },
-        vault: Arc::new(Vault::new(Arc::new(store), redactor.clone(), family())),
+        vault: Arc::new(Vault::new(Arc::new(store), redactor.clone(), members.clone())),
         redactor,
         lan: Vec::new(),
         media: machine.clone(),
@@ -124,7 +132,7 @@ fn events(script: impl AsyncFnOnce(&World)) -> String {
         clock: clock.clone(),
         words: Words::Korean,
     };
-    let world = World { tool, posted };
+    let world = World { tool, posted, members };
     clock.run_beside(world.tool.browser_slot.run(), async {
         script(&world).await;
         clock.sleep(60 * MINUTE).await;
@@ -156,6 +164,19 @@ fn a_second_errand_waits_says_so_once_and_gets_its_own_profile() {
         assert_eq!(posted, [(dm(&dad()).address, Words::Korean.waiting_for_browser())]);
     });
     assert_eq!(events, "user/1 at 0, closed at 3, user/2 at 3, closed at 10");
+}
+
+#[test]
+fn a_channel_that_is_closed_or_opened_during_an_errand_changes_its_profile() {
+    let events = events(async |world| {
+        let (place, open) = (family_channel(), Viewers::Open([mum().id, dad().id].into()));
+        for viewers in [open.clone(), open.clone(), Viewers::Closed([mum().id].into()), open] {
+            world.members.learn_viewers(vec![(place.channel, viewers)]).await.unwrap();
+            world.call(mum(), place, "open shop.test").await.unwrap();
+            world.tool.clock.sleep(MINUTE).await;
+        }
+    });
+    assert_eq!(events, "household at 0, closed at 2, channel/200 at 2, closed at 3, household at 3, closed at 18");
 }
 
 #[test]
