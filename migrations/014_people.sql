@@ -14,6 +14,11 @@ INSERT INTO channels (id) SELECT DISTINCT substr(scope, 9) FROM conversations WH
 CREATE TABLE unsorted_channels (id TEXT PRIMARY KEY) WITHOUT ROWID;
 INSERT INTO unsorted_channels SELECT id FROM channels;
 
+-- Memorising would drop the calls by which that is told, so these keep theirs until every channel is sorted.
+CREATE TABLE unsorted_conversations (id INTEGER PRIMARY KEY REFERENCES conversations (id) ON DELETE CASCADE);
+INSERT INTO unsorted_conversations
+SELECT id FROM conversations WHERE NOT memorized AND EXISTS (SELECT 1 FROM unsorted_channels);
+
 ALTER TABLE approved_hosts RENAME COLUMN whose TO audience;
 UPDATE approved_hosts SET audience = 'user/' || audience WHERE audience != 'household';
 

@@ -9,10 +9,17 @@ use super::closed_channels::{call, family};
 use crate::calendar::radicale::Radicale;
 use crate::support::discord::{CHILD, DAD, GENERAL, KITCHEN, MOM};
 use crate::support::household::Household;
+use crate::support::server::wait_for;
 
 const DELETED: u64 = 400_000_000_000_000_099;
 
 fn upgraded() -> Household {
+    let mut house = of_format_9();
+    house.start();
+    house
+}
+
+fn of_format_9() -> Household {
     let (mut house, mut radicale) = (family(), Radicale::start());
     // While the account is out of reach, events stay on the side where they are.
     radicale.configure(&mut house.home);
@@ -71,7 +78,6 @@ fn upgraded() -> Household {
     store_commands(&house, &database);
     let on_caldav = "INSERT INTO calendar_events (id, shelf, uid, ics, href) SELECT 12, shelf, 'b', ics, '/b.ics' FROM calendar_events WHERE id = 1";
     database.execute_batch(on_caldav).unwrap();
-    house.start();
     house
 }
 
@@ -102,6 +108,27 @@ fn a_file_that_a_closed_channels_command_made_becomes_its_own_and_stays_outside_
     assert_eq!(stay, [false, true, true, true]);
     let task = json!({"action": "add", "text": "보내", "run": true, "cron": "0 9 1 1 *"});
     assert!(call(&house, DAD, KITCHEN, "schedule", task).starts_with("Waiting for approval"));
+}
+
+fn count(house: &Household, rows: &str) -> i64 {
+    house.home.database().query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn memorising_keeps_old_calls_until_every_channel_is_sorted_and_no_longer() {
+    let mut house = of_format_9();
+    house.home.database().execute_batch("UPDATE conversations SET memorized = 0").unwrap();
+    let results = "conversation_messages WHERE content ->> 'kind' = 'result'";
+    let stored = count(&house, results);
+    // The terminal memorises, and never learns who can view a channel.
+    house.home.chat("안녕");
+    assert_eq!(count(&house, "conversations WHERE ended AND NOT memorized"), 0);
+    assert_eq!(count(&house, results), stored);
+
+    house.start();
+    wait_for("the calls to go", || (count(&house, results) == 0).then_some(()));
+    let places = [format!("private/channel-{KITCHEN}/gift.csv"), "doc/shared.csv".into()];
+    assert_eq!(places.map(|path| house.home.path(path).exists()), [true, true]);
 }
 
 #[test]

@@ -60,8 +60,7 @@ impl OldThings {
             }
         }
         for channel in learnt {
-            let delete = "DELETE FROM unsorted_channels WHERE id = ?";
-            self.database.write(move |tx| tx.execute(delete, [Text(channel)])).await?;
+            self.database.mark_sorted(channel).await?;
             unsorted.retain(|other| *other != channel);
         }
         Ok(())

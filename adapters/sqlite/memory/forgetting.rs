@@ -54,10 +54,11 @@ impl ForgetStore for Database {
             notes::erase(tx, |note| first.covers_note(note))?;
             requests::erase(tx, |request| first.covers_request(request))?;
             close_history(tx, &first)?;
-            // Other scopes have it only in a prompt or a note, and a memorised conversation keeps neither.
+            // Other scopes have it only in a prompt or a note, and a trimmed conversation keeps neither.
             ids(
                 tx,
-                "SELECT id FROM conversations WHERE scope = ? OR NOT memorized ORDER BY id DESC",
+                "SELECT id FROM conversations
+                 WHERE scope = ? OR NOT memorized OR id IN unsorted_conversations ORDER BY id DESC",
                 [Text(first.scope)],
             )
         });

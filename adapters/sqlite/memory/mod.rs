@@ -1,12 +1,13 @@
 //! What memory needs of the stored conversations.
 
 mod forgetting;
+mod trimming;
 
 use async_trait::async_trait;
 use chrono::NaiveDate;
 use rusqlite::{OptionalExtension, Transaction};
 use u1z_core::base::{ChannelId, ConversationId, Scope, StoreResult};
-use u1z_core::memory::{CompressionLog, EndedConversation, EndedConversations, LimitLog, kept_for_good};
+use u1z_core::memory::{CompressionLog, EndedConversation, EndedConversations, LimitLog};
 use u1z_core::notes::Readers;
 use u1z_core::transcript::Entry;
 
@@ -49,7 +50,7 @@ impl EndedConversations for Database {
     async fn mark_memorised(&self, id: ConversationId) -> StoreResult<()> {
         self.write(move |tx| {
             tx.execute("UPDATE conversations SET memorized = 1 WHERE id = ?", [id.0])?;
-            if waits_to_be_sorted(tx, id)? { Ok(()) } else { keep_only_what_was_said(tx, id) }
+            trimming::trim_unless_unsorted(tx, id)
         })
         .await
     }
@@ -84,29 +85,4 @@ fn unread_edits(tx: &Transaction, channel: ChannelId, scope: Scope) -> rusqlite:
     let unread = notes::unread(tx, channel)?.into_iter().map(|(_, note)| note);
     let edits = unread.filter(|note| note.is_edit && !note.outside && note.readers == Readers::Place(scope));
     Ok(edits.map(|note| Entry::Edit { text: note.text }).collect())
-}
-
-/// After an upgrade its calls are the only record of what was made in its channel, until that has been sorted out.
-fn waits_to_be_sorted(tx: &Transaction, id: ConversationId) -> rusqlite::Result<bool> {
-    let query = "SELECT 1 FROM conversations JOIN unsorted_channels ON scope = 'channel/' || unsorted_channels.id
-                 WHERE conversations.id = ?";
-    tx.prepare_cached(query)?.exists([id.0])
-}
-
-/// The rows are deleted and put back, because SQLite never closes the gap that a row leaves by shrinking in place.
-fn keep_only_what_was_said(tx: &Transaction, id: ConversationId) -> rusqlite::Result<()> {
-    let mut take = tx.prepare_cached(
-        "DELETE FROM conversation_messages WHERE conversation_id = ? RETURNING id, role, content, created_at",
-    )?;
-    let rows: Vec<(i64, String, Json<Entry>, Time)> =
-        take.query_map([id.0], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?;
-    let mut put_back = tx.prepare_cached(
-        "INSERT INTO conversation_messages (id, conversation_id, role, content, created_at) VALUES (?, ?, ?, ?, ?)",
-    )?;
-    for (row, role, Json(entry), created_at) in rows {
-        if let Some(kept) = kept_for_good(entry) {
-            put_back.execute((row, id.0, role, Json(kept), created_at))?;
-        }
-    }
-    Ok(())
 }
