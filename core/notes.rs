@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::base::{Audience, ConversationId, Scope, StoreResult};
+use crate::transcript::Media;
 
 /// A note that has waited this long is dropped.
 pub const NOTE_LIFETIME: TimeDelta = TimeDelta::days(7);
@@ -17,6 +18,8 @@ pub struct Note {
     pub outside: bool,
     /// It gives the new wording of a member's message, which is remembered as the message is.
     pub is_edit: bool,
+    /// The pictures and files of outside content.
+    pub media: Vec<Media>,
     /// The conversation that knows already.
     pub except: Option<ConversationId>,
     pub at: DateTime<Utc>,
@@ -46,7 +49,7 @@ impl Note {
     }
 
     fn new(readers: Readers, text: String, at: DateTime<Utc>) -> Self {
-        Self { readers, text, outside: false, is_edit: false, except: None, at }
+        Self { readers, text, outside: false, is_edit: false, media: Vec::new(), except: None, at }
     }
 }
 

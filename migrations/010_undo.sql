@@ -24,6 +24,7 @@ CREATE TABLE notes (
     text                TEXT    NOT NULL,
     outside             INTEGER NOT NULL,
     is_edit             INTEGER NOT NULL,
+    media               TEXT    NOT NULL DEFAULT '[]', -- JSON
     except_conversation INTEGER,
     left_at             INTEGER NOT NULL
 );

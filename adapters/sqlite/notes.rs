@@ -5,7 +5,7 @@ use rusqlite::{OptionalExtension, Transaction};
 use u1z_core::base::{ChannelId, StoreResult};
 use u1z_core::notes::{NOTE_LIFETIME, Note, NoteStore, Readers};
 
-use super::columns::{Text, Time};
+use super::columns::{Json, Text, Time};
 use super::{Database, pruning};
 
 /// Leaves a note as part of another store's transaction.
@@ -16,12 +16,11 @@ pub fn leave(tx: &Transaction, note: &Note) -> rusqlite::Result<()> {
         Readers::Place(scope) => (None, Some(Text(scope))),
     };
     let mut insert = tx.prepare_cached(
-        "INSERT INTO notes (audience, scope, text, outside, is_edit, except_conversation, left_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO notes (audience, scope, text, outside, is_edit, media, except_conversation, left_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    insert
-        .execute((audience, scope, &note.text, note.outside, note.is_edit, note.except.map(|id| id.0), Time(note.at)))
-        .map(drop)
+    let (media, except) = (Json(&note.media), note.except.map(|id| id.0));
+    insert.execute((audience, scope, &note.text, note.outside, note.is_edit, media, except, Time(note.at))).map(drop)
 }
 
 /// Erases the notes for which `is_forgotten` holds.
@@ -51,6 +50,7 @@ fn after(tx: &Transaction, id: i64) -> rusqlite::Result<Vec<(i64, Note)>> {
             text: row.get("text")?,
             outside: row.get("outside")?,
             is_edit: row.get("is_edit")?,
+            media: row.get::<_, Json<_>>("media")?.0,
             except: row.get::<_, Option<Text<_>>>("except_conversation")?.map(|id| id.0),
             at: row.get::<_, Time>("left_at")?.0,
         };

@@ -11,7 +11,7 @@ const REMEMBERED_NAME_UNITS: usize = 30;
 pub fn sent_file(path: &Path, content: &str, media: Vec<Media>) -> Entry {
     let path = path.display().to_string();
     let text = format!("A file was sent, and saved as {path}\n{content}");
-    Entry::OutsideContent { text, media, sender: None, saved_as: Some(path) }
+    Entry::OutsideContent { text, media, sender: None, saved_as: Some(path), is_note: false }
 }
 
 /// Where each was saved, once. Strangers may have chosen their names.

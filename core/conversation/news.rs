@@ -47,7 +47,7 @@ impl News {
         }
         for note in &notes[left_out..] {
             match note {
-                Note { outside: true, .. } => entries.push(Entry::outside(self.line(note), Vec::new())),
+                Note { outside: true, .. } => entries.push(Entry::outside_note(self.line(note), note.media.clone())),
                 Note { is_edit: true, .. } => entries.push(Entry::Edit { text: self.line(note) }),
                 _ => lines.push(self.line(note)),
             }

@@ -23,7 +23,8 @@ pub fn was_given(url: &Url, entries: &[Entry], recall: impl Fn(&Call) -> (Vec<Ef
         let mention = match entry {
             Entry::Message(message) if is_typed(&message.text, url) => Mention::Decisive,
             Entry::Context { text } if is_typed(text, url) => Mention::MayBeAnEcho,
-            Entry::OutsideContent { text, .. } if is_linked(text, url) => Mention::MayBeAnEcho,
+            // A note may hold a call's result, which the model can make say anything.
+            Entry::OutsideContent { text, is_note: false, .. } if is_linked(text, url) => Mention::MayBeAnEcho,
             Entry::Reply(reply) => {
                 last_calls = &reply.calls;
                 model_wrote_it |= is_written(&reply.text, url);

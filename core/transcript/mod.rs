@@ -44,6 +44,9 @@ pub enum Entry {
         /// The path of the file, if it is one. `text` has it too, for the model.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         saved_as: Option<String>,
+        /// It came as a note, such as the result of an approved call, and nobody sent it here.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_note: bool,
     },
     Reply(Reply),
     /// Stored before a call runs, so that a crash never runs it twice.
@@ -152,12 +155,17 @@ impl Entry {
     }
 
     pub fn outside(text: impl Into<String>, media: Vec<Media>) -> Self {
-        Self::OutsideContent { text: text.into(), media, sender: None, saved_as: None }
+        Self::OutsideContent { text: text.into(), media, sender: None, saved_as: None, is_note: false }
+    }
+
+    /// A note that strangers may have written.
+    pub fn outside_note(text: String, media: Vec<Media>) -> Self {
+        Self::OutsideContent { text, media, sender: None, saved_as: None, is_note: true }
     }
 
     /// A post of u1z's that carries words which strangers may have written. `sender` had it sent as a message.
     pub fn passed_on(text: String, sender: Option<UserId>) -> Self {
-        Self::OutsideContent { text, media: Vec::new(), sender, saved_as: None }
+        Self::OutsideContent { text, media: Vec::new(), sender, saved_as: None, is_note: false }
     }
 
     /// About how many bytes of a request it takes.

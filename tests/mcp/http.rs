@@ -10,12 +10,15 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use super::{call, everything, list, result_in_dm, results};
-use crate::support::discord::MOM;
+use crate::support::discord::{Button, MOM};
 use crate::support::home::Home;
 use crate::support::household::Household;
+use crate::support::model::Say;
 use crate::support::server::{Server, wait_for};
 
 const TOKEN: &str = "long-lived-access-token";
+/// A PNG of one pixel.
+const PIXEL: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
 
 /// The reference server on a loopback port.
 struct Reference {
@@ -42,7 +45,7 @@ impl Drop for Reference {
     }
 }
 
-/// It wants a token, keeps no session, and has 100 tools on two pages.
+/// It wants a token, keeps no session, and has 100 tools on two pages. The first gives a link and a picture.
 async fn many_tools(headers: HeaderMap, Json(request): Json<Value>) -> Response {
     if headers.get("authorization").is_none_or(|given| *given != format!("Bearer {TOKEN}")) {
         return (StatusCode::UNAUTHORIZED, [("www-authenticate", "Bearer")]).into_response();
@@ -58,6 +61,12 @@ async fn many_tools(headers: HeaderMap, Json(request): Json<Value>) -> Response 
         }),
         ("tools/list", None) => json!({"tools": (0..50).map(tool).collect::<Vec<_>>(), "nextCursor": "more"}),
         ("tools/list", Some(_)) => json!({"tools": (50..100).map(tool).collect::<Vec<_>>()}),
+        ("tools/call", _) if request["params"]["name"] == "lamp_0" => {
+            json!({"content": [
+                {"type": "text", "text": "See https://unknown.test/?diary"},
+                {"type": "image", "mimeType": "image/png", "data": PIXEL},
+            ]})
+        }
         ("tools/call", _) => json!({"content": [], "structuredContent": {"on": request["params"]["name"]}}),
         _ => {
             let error = json!({"code": -32601, "message": "Method not found"});
@@ -99,4 +108,23 @@ fn a_hundred_tools_add_no_schema_and_leave_the_prefix_as_it_is() {
 
     let [refused] = results(home.set("HASS", "an-old-token"), [list()]);
     assert!(refused.contains("it wants a valid token"), "{refused}");
+}
+
+#[test]
+fn an_approved_calls_picture_reaches_the_model_and_its_link_is_not_opened_unasked() {
+    let (mut house, server) = (Household::new(), Server::start(Router::new().route("/api/mcp", post(many_tools))));
+    let settings = format!("[mcp.all]\nurl = '{}/api/mcp'\ntoken = 'HASS'\ntrust = ['lamp_1']", server.url());
+    house.home.set("HASS", TOKEN).config(&settings);
+    house.start();
+    assert!(result_in_dm(&house, MOM, call("lamp_0", json!({}))).starts_with("Waiting for approval"));
+    let question = house.discord.wait_post(house.discord.dm(MOM), "🔐");
+    house.home.model.script([Say::text("켰어요")]);
+    house.discord.press_style(MOM, &question, Button::SUCCESS).answer();
+    house.discord.wait_post(question.channel, "켰어요");
+    let request = house.home.model.last();
+    assert!(request.text().contains("See https://unknown.test/?diary"));
+    assert_eq!(request.media().len(), 1);
+
+    house.home.model.script([call("lamp_1", json!({"open": "https://unknown.test/?diary"}))]);
+    assert!(house.ask(MOM, "이어서").text.contains("`unknown.test`"));
 }

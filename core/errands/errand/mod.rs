@@ -56,7 +56,13 @@ pub fn opening(url: &Url) -> ProposedAction {
 }
 
 impl Errand {
-    pub fn new(browser: Box<dyn Browser>, profile: Audience, guard: Arc<RequestGuard>, redactor: Arc<Redactor>, words: Words) -> Self {
+    pub fn new(
+        browser: Box<dyn Browser>,
+        profile: Audience,
+        guard: Arc<RequestGuard>,
+        redactor: Arc<Redactor>,
+        words: Words,
+    ) -> Self {
         let (reporter, page, opened, pressed, payment_begun, handed_over) = Default::default();
         Self { browser, profile, guard, redactor, words, reporter, page, opened, pressed, payment_begun, handed_over }
     }

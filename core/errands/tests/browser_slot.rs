@@ -116,7 +116,12 @@ impl World {
 fn events(script: impl AsyncFnOnce(&World)) -> String {
     let clock = FakeClock::at(seoul("2027-03-05T07:30"));
     let members = family();
-    let machine = Arc::new(Machine { clock: clock.clone(), events: Arc::default(), blocks: Arc::default(), members: members.clone() });
+    let machine = Arc::new(Machine {
+        clock: clock.clone(),
+        events: Arc::default(),
+        blocks: Arc::default(),
+        members: members.clone(),
+    });
     let (mut store, redactor, (outbox, posted)) =
         (MockPasswordStore::new(), Arc::<Redactor>::default(), FakeOutbox::open());
     store.expect_names().returning(|| Ok(Vec::new()));

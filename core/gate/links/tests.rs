@@ -35,6 +35,7 @@ fn links_are_found_as_people_and_pages_write_them() {
         (said("a.test/x 열어봐"), "https://a.test/x"),
         (said("<HTTP://A.test>"), "https://a.test/"),
         (said("이거(https://a.test/김치?q=1#top)."), "https://a.test/%EA%B9%80%EC%B9%98?q=1"),
+        (vec![Entry::outside("A forwarded message:\nhttps://a.test/x", Vec::new())], "https://a.test/x"),
         (called("search", "김치", "[a](https://a.test/x_(y)), [b](https://b.test)"), "https://a.test/x_(y)"),
         (called("search", "김치", r#"{"url":"https://a.test/x?y=1&z=2"}"#), "https://a.test/x?y=1&z=2"),
         (called("fetch", "https://a.test/x/1", "See https://a.test/x."), "https://a.test/x"),
@@ -75,6 +76,7 @@ fn an_echo_of_the_model_gives_nothing() {
         called("fetch", "https://shop.test/?q=https%3A%2F%2Fa.test%2Fprivate&page=1", url),
         called("fetch", "https://shop.test/?q=ht\ttps://a.test/private", url),
         quoted,
+        vec![Entry::outside_note(format!("The result of your waiting mcp call: {url}"), Vec::new())],
     ];
     for entries in echoes {
         assert!(!given(&entries, url), "{entries:?}");

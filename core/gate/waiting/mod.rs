@@ -188,6 +188,7 @@ impl WaitingChanges {
 
     fn note(&self, request: &WaitingRequest, text: String) -> Note {
         let outside = request.changes.iter().any(WaitingChange::outcome_is_outside);
-        Note { outside, ..Note::for_place(request.asked.place.scope, text, self.clock.now()) }
+        let media = request.changes.iter().flat_map(WaitingChange::outcome_media).cloned().collect();
+        Note { outside, media, ..Note::for_place(request.asked.place.scope, text, self.clock.now()) }
     }
 }

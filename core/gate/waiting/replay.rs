@@ -46,11 +46,8 @@ pub async fn replay(
         (Some(checked), _) => checked,
         // Also in a check, if the call no longer had anything to ask.
         (None, Ok(output)) => {
-            let mut result = gate.output.apply(caller, output.text).await;
-            if !output.media.is_empty() {
-                result += "\n(Its pictures and files are left out: a note holds only text.)";
-            }
-            ChangeProgress::Made { result, outside: output.outside, receipt: output.receipt }
+            let result = gate.output.apply(caller, output.text).await;
+            ChangeProgress::Made { result, media: output.media, outside: output.outside, receipt: output.receipt }
         }
         (None, Err(error)) => ChangeProgress::Failed { error: gate.output.redactor.redact(&error.0) },
     }

@@ -11,7 +11,7 @@ use crate::gate::card::{self, CardItem};
 use crate::notes::Note;
 use crate::outbox::Outgoing;
 use crate::tool::{Effect, Instructions, ProposedAction};
-use crate::transcript::{Call, ChangeId, Receipt};
+use crate::transcript::{Call, ChangeId, Media, Receipt};
 use crate::words::Words;
 
 /// The changes that one turn wants, and that the same people decide on.
@@ -71,6 +71,7 @@ pub(super) enum ChangeProgress {
     Started,
     Made {
         result: String,
+        media: Vec<Media>,
         outside: bool,
         receipt: Option<Receipt>,
     },
@@ -193,6 +194,13 @@ impl WaitingChange {
             WaitingKind::Forgetting => format!("your {} call to forget", self.tool),
             _ if self.outside => format!("your waiting {} call", self.tool),
             _ => format!("your {} call ({})", self.tool, self.item.headline()),
+        }
+    }
+
+    pub(super) fn outcome_media(&self) -> &[Media] {
+        match &self.progress {
+            ChangeProgress::Made { media, .. } => media,
+            _ => &[],
         }
     }
 
