@@ -5,6 +5,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
+use rustix::fs::statvfs;
 use u1z_core::base::{StoreError, StoreResult};
 
 use super::errors::is_disk_fault;
@@ -41,11 +42,11 @@ pub fn upgrade(connection: &mut Connection, path: &Path) -> rusqlite::Result<()>
     let mut has_room = true;
     if WITH_ENDED_PROMPTS.contains(&old) {
         drop_ended_prompts(connection)?;
-        has_room = vacuum(connection)?;
+        has_room = vacuum(connection, path)?;
     }
     if !has_room {
         free_pages::give_back(connection, path)?;
-        has_room = vacuum(connection)?;
+        has_room = vacuum(connection, path)?;
     }
     if !has_room {
         tracing::warn!("{} is upgraded with no copy of it, since its disk is nearly full", path.display());
@@ -85,7 +86,15 @@ fn drop_ended_prompts(connection: &mut Connection) -> rusqlite::Result<()> {
 }
 
 /// Shrinks the file, and says whether there was room for that: twice what it keeps.
-fn vacuum(connection: &Connection) -> rusqlite::Result<bool> {
+fn vacuum(connection: &Connection, path: &Path) -> rusqlite::Result<bool> {
+    let kept = "SELECT (page_count - freelist_count) * page_size
+        FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+    let kept: i64 = connection.query_row(kept, [], |row| row.get(0))?;
+    // Trying is not enough: the log could fit, and then leave no room to write it into the file's holes.
+    let free = statvfs(path).ok().filter(|disk| disk.f_blocks > 0).map(|disk| disk.f_bavail * disk.f_frsize);
+    if free.is_some_and(|free| free < 2 * kept.unsigned_abs()) {
+        return Ok(false);
+    }
     let has_room = match connection.execute_batch("VACUUM") {
         Ok(()) => true,
         Err(error) if is_disk_fault(&error) => false,

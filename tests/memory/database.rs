@@ -58,13 +58,14 @@ fn an_old_home_gives_its_space_back_and_goes_on_where_it_was() {
 }
 
 mod sandboxed {
+    use std::path::Path;
     use std::process::Command;
 
     use super::*;
 
-    /// Upgrades a database with 15 MB of prompts and `said_mb` of talk, with 1 MB free for temporary files too.
+    /// Upgrades a database with 15 MB of prompts and `said_mb` of talk, with 1 MB free.
     /// Gives the KB that the home then takes. The card's files are left in `after`.
-    fn upgrade_on_a_full_card(home: &Home, said_mb: i64) -> u64 {
+    fn upgrade_on_a_full_card(home: &Home, said_mb: i64, temporary_files: &Path) -> u64 {
         write_format_9(home);
         let talk = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < ?1 * 10)
             INSERT INTO conversation_messages (conversation_id, role, content, created_at)
@@ -75,13 +76,13 @@ mod sandboxed {
         let card_kb = fs::metadata(&old).unwrap().len() / 1024 + 1024;
         let script = format!(
             r#"mount -t tmpfs -o size={card_kb}k tmpfs "$U1Z_HOME" && cd "$U1Z_HOME" && mkdir .u1z && cp "$0" {DATABASE} &&
-               SQLITE_TMPDIR="$U1Z_HOME" "$@" && cp -r .u1z "${{0%/*}}/after" && du -sk ."#
+               "$@" && cp -r .u1z "${{0%/*}}/after" && du -sk ."#
         );
         let search = home.command(&["search", "보일러", "--member", "0"]);
         let mut on_card = Command::new("unshare");
         on_card.args(["-Urm", "sh", "-c", &script]).arg(old).arg(search.get_program()).args(search.get_args());
         on_card.env_clear().envs(search.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        let ran = on_card.output().unwrap();
+        let ran = on_card.env("SQLITE_TMPDIR", temporary_files).output().unwrap();
         let said = String::from_utf8_lossy(&ran.stdout);
         assert!(ran.status.success() && said.contains("보일러 고쳤어"), "{ran:?}");
         said.lines().last().unwrap().trim_end_matches(['.', '\t']).parse().unwrap()
@@ -89,9 +90,10 @@ mod sandboxed {
 
     #[test]
     fn an_old_home_is_upgraded_whole_on_a_full_card_and_gives_its_space_back() {
-        for (said_mb, is_copied) in [(3, true), (12, false)] {
+        for (said_mb, is_copied, has_second_disk) in [(3, true, false), (12, false, false), (12, false, true)] {
             let home = Home::new();
-            let used_kb = upgrade_on_a_full_card(&home, said_mb);
+            let temporary_files = if has_second_disk { home.outside("") } else { home.path("") };
+            let used_kb = upgrade_on_a_full_card(&home, said_mb, &temporary_files);
             let copies = if is_copied { 2 } else { 1 };
             assert!(used_kb.cast_signed() < (copies * said_mb + 2) * 1024, "{used_kb} KB for {said_mb} MB");
             assert_eq!(home.outside("after/u1z.db.v9.bak").exists(), is_copied);
