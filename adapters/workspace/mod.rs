@@ -16,6 +16,7 @@ mod taint_watcher;
 mod tests;
 pub mod trash;
 mod trash_sweeper;
+mod unfinished;
 mod view;
 mod write;
 

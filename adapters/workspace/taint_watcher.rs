@@ -12,6 +12,7 @@ use u1z_core::files::FolderKind;
 use walkdir::{DirEntry, WalkDir};
 
 use super::changes::FileChanges;
+use super::unfinished::{CommandNote, has_changed_since};
 use super::{Layout, downloads};
 
 /// A folder's disk and number, which it keeps when it is moved.
@@ -28,6 +29,8 @@ pub struct TaintWatcher {
     folders: HashMap<Identity, PathBuf>,
     /// `None` while there are none, and an error if the kernel has no watches to spare.
     watches: Option<io::Result<Watches>>,
+    /// `None` once the command is accounted for, or if the disk is full.
+    note: Option<CommandNote>,
 }
 
 struct Watches {
@@ -52,7 +55,8 @@ impl TaintWatcher {
         let watches = (!folders.is_empty()).then(|| Watches::on(folders.values()));
         // The clock by which the kernel stamps files.
         let began = clock_gettime(ClockId::RealtimeCoarse);
-        Ok(Self { layout: layout.clone(), began, downloads, inboxes, folders, watches })
+        let note = CommandNote::write(layout).ok();
+        Ok(Self { layout: layout.clone(), began, downloads, inboxes, folders, watches, note })
     }
 
     /// Whether the command, now over, has read outside content. If so, what it wrote is noted as such. It blocks.
@@ -67,9 +71,13 @@ impl TaintWatcher {
         }
         self.folders.retain(|was, path| identity(path) != Some(*was));
         if outside || !self.folders.is_empty() {
-            let left = self.files(changes).filter(|file| outside && self.is_new(file) || self.was_carried(file));
+            let is_new = |file: &DirEntry| has_changed_since(file, (self.began.tv_sec, self.began.tv_nsec));
+            let left = self.files(changes).filter(|file| outside && is_new(file) || self.was_carried(file));
             let noted = downloads::add(&self.layout, left.map(DirEntry::into_path).collect());
             noted.unwrap_or_else(|error| tracing::warn!("cannot note a download: {error}"));
+        }
+        if let Some(Err(error)) = self.note.take().map(CommandNote::remove) {
+            tracing::warn!("cannot remove the note of a command: {error}");
         }
         outside
     }
@@ -113,18 +121,21 @@ impl TaintWatcher {
         entries.flatten().filter(|entry| entry.file_type().is_file())
     }
 
-    /// By the time of its last change or move, which `wget` and `tar` cannot set back.
-    fn is_new(&self, file: &DirEntry) -> bool {
-        let Ok(file) = file.metadata() else { return false };
-        // FAT rounds down to two seconds.
-        let rounded_off = if file.ctime_nsec() == 0 { 2 } else { 0 };
-        (file.ctime() + rounded_off, file.ctime_nsec()) >= (self.began.tv_sec, self.began.tv_nsec)
-    }
-
     /// Whether it is an outside file that came here with its folder.
     fn was_carried(&self, file: &DirEntry) -> bool {
         let folder = file.path().parent().filter(|_| !self.folders.is_empty()).and_then(identity);
         folder.and_then(|it| self.folders.get(&it)).is_some_and(|was| self.is_outside(&was.join(file.file_name())))
+    }
+}
+
+/// Without a report, its note is settled now, before the family's later changes would count too.
+/// If u1z is stopping, that is left to the next start.
+impl Drop for TaintWatcher {
+    fn drop(&mut self) {
+        let (Some(note), Ok(runtime)) = (self.note.take(), tokio::runtime::Handle::try_current()) else { return };
+        drop(note);
+        let home = self.layout.home.clone();
+        runtime.spawn_blocking(move || downloads::add_those_of_unfinished_commands(&home));
     }
 }
 

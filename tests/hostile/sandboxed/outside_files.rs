@@ -6,6 +6,7 @@ use super::house::House;
 use super::isolated;
 use super::outside_content::asks_to_reach;
 use crate::support::discord::{GENERAL, MOM};
+use crate::support::household::Household;
 use crate::support::model::Say;
 use crate::support::server::wait_for;
 
@@ -78,5 +79,28 @@ fn a_download_counts_though_its_command_was_stopped() {
         house.server.discord.command(MOM, GENERAL, "stop", &[]).answer();
         wait_for("the record", || home.database().query_row("SELECT 1 FROM changes", [], |_| Ok(())).ok());
         assert!(command_counts(house, "cat page.txt"));
+    });
+}
+
+#[test]
+fn a_download_counts_though_u1z_ended_during_its_command() {
+    isolated(|house| {
+        house.home().write("doc/메모.txt", "우유");
+        for (name, end) in [("crash.txt", Household::kill as fn(&mut Household)), ("stop.txt", Household::stop)] {
+            let command = format!("curl -so part http://blog.test; mv part {name}; sleep 600");
+            house.start();
+            house.server.discord.command(MOM, GENERAL, "new", &[]).answer();
+            house.home().model.script([Say::call("bash", json!({"command": command}))]);
+            house.server.discord.mention(MOM, GENERAL, "받아 줘");
+            wait_for("the download", || house.server.home.path("doc").join(name).exists().then_some(()));
+            end(&mut house.server);
+            let resumed = format!("{name} 받다가 끊겼어요");
+            house.home().model.script([Say::text(&resumed)]);
+            house.start();
+            house.server.discord.wait_post(GENERAL, &resumed);
+
+            assert!(command_counts(house, &format!("cat {name}")), "{name}");
+            assert!(!command_counts(house, "cat 메모.txt"), "{name}");
+        }
     });
 }
