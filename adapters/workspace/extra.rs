@@ -34,8 +34,13 @@ pub(super) fn never_shown(folders: &Folders) -> impl Iterator<Item = PathBuf> {
     // A shared disk may hold backups from another machine, or from before the setting was changed.
     let usual = folders.extra.iter().map(|disk| disk.join(BACKUPS_ON_A_DISK));
     let usual = usual.filter(|folder| folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()));
-    let earlier = usual.chain(remembered_folders(&folders.home).into_iter().filter(|folder| holds_backups(folder)));
-    homes(folders).chain(private_places(folders)).chain(folders.hidden.iter().cloned()).chain(earlier)
+    homes(folders).chain(private_places(folders)).chain(backups_and_keys(folders)).chain(usual)
+}
+
+/// With the folders that backups went to before, for as long as they hold any.
+pub(super) fn backups_and_keys(folders: &Folders) -> impl Iterator<Item = PathBuf> {
+    let former = remembered_folders(&folders.home).into_iter().filter(|folder| holds_backups(folder));
+    folders.hidden.iter().cloned().chain(former)
 }
 
 /// u1z's, and its user's, whose profile holds keys and is run at each login. A folder in one may be named.

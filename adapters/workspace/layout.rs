@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use u1z_core::base::Scope;
 use u1z_core::files::{Folder, FolderKind, Folders};
 
-use super::extra::{is_bare, is_nested, never_shown, unfit};
+use super::extra::{backups_and_keys, is_bare, is_nested, never_shown, unfit};
 use super::paths::{real, seen_in};
 
 /// The one table that both the shell's mounts and the editor follow. Paths are as the model writes them.
@@ -32,12 +32,12 @@ impl Layout {
         // Finding where a path leads takes a system call for each of its names, so it is done once.
         let hidden: Vec<_> = never_shown(folders).map(|path| real(&path)).collect();
         let open: Vec<_> = [folders.documents()].iter().chain(&folders.extra).map(|path| real(path)).collect();
-        let secret: Vec<_> = folders.hidden.iter().map(|path| real(path)).collect();
+        let secret: Vec<_> = backups_and_keys(folders).map(|path| real(&path)).collect();
         for folder in folders.seen_from(scope) {
             if folder.kind != FolderKind::Extra {
                 make_folder(&folder.path)?;
                 if secret.contains(&real(&folder.path)) {
-                    let fix = "also holds backups or keys. The owner must give those a folder of their own.";
+                    let fix = "also holds backups or keys. The owner must move those to a folder of their own.";
                     return Err(io::Error::other(format!("{} {fix}", folder.path.display())));
                 }
             } else if let Some(reason) = unfit(folders, &folder.path) {

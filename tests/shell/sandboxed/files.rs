@@ -80,3 +80,18 @@ fn backups_stay_hidden_after_the_setting_has_changed_and_until_they_are_gone() {
     home.write("../usb/old/note", "메모");
     assert_eq!(bash(&home, &read_all), "메모\n[exit code 0]");
 }
+
+#[test]
+fn backups_that_went_among_the_documents_are_not_shown_after_the_setting_has_changed() {
+    let home = Home::new();
+    home.write("doc/restic/config", "비밀");
+    home.config("[backup]\nfolder = 'doc'");
+    home.chat("안녕");
+    home.config("[backup]\nfolder = '~/backups'");
+    let read = "cat $U1Z_HOME/doc/restic/config";
+    let refused = bash(&home, read);
+    assert!(refused.contains("also holds backups") && !refused.contains("비밀"), "{refused}");
+
+    fs::remove_dir_all(home.path("doc/restic")).unwrap();
+    assert_eq!(bash(&home, "echo 우유"), "우유\n[exit code 0]");
+}
