@@ -155,7 +155,7 @@ fn a_home_of_the_original_u1z_works_as_it_is() {
 
 #[test]
 fn a_broken_file_is_named_and_never_reaches_the_model() {
-    for (file, content) in [("prompt/BASE.md", &b"{{#open}}"[..]), ("memory/MEMORY.txt", b"\xbf\xec\xc0\xaf")] {
+    for (file, content) in [("prompt/BASE.md", &b"{{#open}}"[..]), ("memory/MEMORY.txt", b"\xff\xfea\0b\0")] {
         let home = Home::new();
         home.write(format!(".u1z/{file}"), content);
         let said = home.run(&["chat", "안녕"]).failure();

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::WORKING_RSS;
 use crate::assistants::{Assistant, Step, U1z};
 use crate::inputs::notes::{notes, sentence};
-use crate::inputs::scan::{draw_notice, pdf};
+use crate::inputs::scan::draw_notice;
 use crate::process::Process;
 use crate::report::{Row, Table, count, mib};
 use crate::support::discord::{self, DAD, MOM};
@@ -70,7 +70,10 @@ pub fn measure() -> Vec<Row> {
 }
 
 fn sample(u1z: &U1z, server: Process) -> Sample {
-    let scans_read = || fs::read_dir(u1z.house.home.path(".u1z/scans")).map_or(0, Iterator::count);
+    let scans_read = || {
+        let folders = fs::read_dir(u1z.house.home.path(".u1z/scans")).unwrap().flatten();
+        folders.flat_map(|folder| fs::read_dir(folder.path())).flatten().count()
+    };
     // Scans wait their turn at low priority, and may still be catching up.
     loop {
         let before = scans_read();
@@ -104,10 +107,10 @@ fn live(u1z: &U1z, turn: usize, random: &mut Rng) {
     let dm = discord.dm(MOM);
     let mut message = discord::Say::new(MOM, dm, &sentence(random));
     if turn.is_multiple_of(TURNS_AN_ATTACHMENT) {
-        message = match random.bool() {
-            true => message.attach("안내문.jpg", &new_notice(u1z, turn)),
-            false => message.attach("안내문.pdf", &pdf(random.u64(..), 160, 208)),
-        };
+        let name = if random.bool() { "notice.jpg" } else { "notice.pdf" };
+        // Bytes after its end make it a file that has not been read before.
+        let notice = fs::read(u1z.house.home.outside(name)).unwrap();
+        message = message.attach(name, &[notice, format!("%{turn}\n").into()].concat());
     }
     exchange(u1z, dm, message, call(u1z, turn, random), turn);
     if turn.is_multiple_of(TURNS_A_CONVERSATION) {
@@ -125,11 +128,6 @@ fn exchange(u1z: &U1z, dm: u64, message: discord::Say, call: Say, turn: usize) {
     u1z.house.discord.wait_post(dm, &answer);
     u1z.director.take();
     u1z.house.home.model.take();
-}
-
-/// Bytes after its end make it a file that has not been read before.
-fn new_notice(u1z: &U1z, turn: usize) -> Vec<u8> {
-    [fs::read(u1z.house.home.outside("notice.jpg")).unwrap(), vec![0; turn]].concat()
 }
 
 /// The other parent sets a reminder that nags every minute, and a briefing. Every other time he marks one done.

@@ -118,6 +118,7 @@ pub fn message(world: &World, message: &Message) -> Value {
     if let Some(quoted) = message.reply_to {
         payload["referenced_message"] = world.messages.get(&quoted).map(|it| without_quote(world, it)).into();
     }
+    payload.as_object_mut().unwrap().extend(message.fields.clone());
     payload
 }
 

@@ -55,13 +55,14 @@ impl Discord {
         self.say(author, channel, &format!("<@{BOT}> {text}"))
     }
 
-    /// Sends a message whose event has these fields in place of its own.
+    /// Sends a message that has these fields in place of its own.
     pub fn say_with(&self, author: u64, channel: u64, text: &str, fields: Value) -> u64 {
         self.world.change(|world| {
             let id = world.next_id();
-            let message = Message { id, ..Say::new(author, channel, text).0 };
+            let message =
+                Message { id, fields: fields.as_object().unwrap().clone(), ..Say::new(author, channel, text).0 };
             let mut event = payloads::message_event(world, &message);
-            event.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+            event.as_object_mut().unwrap().extend(message.fields.clone());
             world.messages.insert(id, message);
             world.dispatch("MESSAGE_CREATE", event);
             id

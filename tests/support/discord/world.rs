@@ -224,6 +224,8 @@ pub struct Message {
     pub forwarded: Option<String>,
     /// Discord's number for it: 0 is an ordinary message.
     pub kind: u8,
+    /// Written over its own, in its event and in the history alike.
+    pub fields: serde_json::Map<String, Value>,
 }
 
 #[derive(Clone, Debug)]
