@@ -6,7 +6,7 @@ use crate::transcript::{Call, CallEnd, CallResult, Entry, GAP, Receipt, Reply};
 
 /// The same calls with the same results this many times running lead nowhere.
 const REPEATS: usize = 5;
-/// A turn that has made this many calls is out of steps, however few those were.
+/// A turn that has made this many calls is out of steps, however few those were, unless it is allowed more steps.
 const MOST_CALLS_IN_A_TURN: usize = 200;
 const MOST_CALLS_IN_A_STEP: usize = 30;
 
@@ -63,12 +63,13 @@ pub fn next_move(entries: &[Entry], step_limit: usize) -> NextMove {
     let recent: Vec<_> = steps(since_message).take(REPEATS).map(|(calls, after)| work_of(calls, after)).collect();
     let steps_taken = steps(since_message).count();
     let calls_made: usize = steps(since_message).map(|(calls, _)| calls.len()).sum();
+    let call_limit = MOST_CALLS_IN_A_TURN.max(step_limit);
     match recent.first().and_then(|work| work.first()) {
         Some((tool, ..)) if recent.len() == REPEATS && recent.iter().all(|work| *work == recent[0]) => {
             let from_the_first = steps(entries).nth(REPEATS - 1).map_or(0, |(_, after)| after.len() + 1);
             NextMove::GiveUp { tool: (*tool).to_owned(), from: entries.len() - from_the_first }
         }
-        _ if steps_taken >= step_limit || calls_made >= MOST_CALLS_IN_A_TURN => NextMove::Report { steps: steps_taken },
+        _ if steps_taken >= step_limit || calls_made >= call_limit => NextMove::Report { steps: steps_taken },
         _ => NextMove::Ask,
     }
 }
@@ -173,5 +174,16 @@ mod tests {
         assert_eq!(next_move(&entries, 60), NextMove::Run(calls.to_vec()));
         entries.push(result(&calls[0], "Forgotten."));
         assert_eq!(next_move(&entries, 60), NextMove::Add(result(&calls[1], ERASED)));
+    }
+
+    #[test]
+    fn a_turn_that_is_allowed_more_steps_can_take_them() {
+        let step = |number: usize| {
+            let call = Call { id: number.to_string(), name: "bash".into(), arguments: number.to_string() };
+            let done = result(&call, "done");
+            [Entry::Reply(Reply { calls: vec![call], ..Reply::default() }), done]
+        };
+        let entries: Vec<_> = (0..MOST_CALLS_IN_A_TURN).flat_map(step).collect();
+        assert_eq!(next_move(&entries, 250), NextMove::Ask);
     }
 }

@@ -44,11 +44,19 @@ pub fn step() -> Vec<Row> {
         assistant.tell(Room::Mom, Parent::Mom, "세어 봐");
         median(own_times(&assistant.director().steps()))
     });
-    let one_shot = each(|assistant| {
-        plan_commands(assistant);
-        printed(&mut assistant.once("세어 봐"));
-        median(own_times(&assistant.director().steps()))
+    // These are close, so they take turns, and the machine's moods fall on all alike.
+    let rounds: [_; 5] = std::array::from_fn(|_| {
+        each(|assistant| {
+            plan_commands(assistant);
+            printed(&mut assistant.once("세어 봐"));
+            median(own_times(&assistant.director().steps()))
+        })
     });
+    let one_shot = Figures {
+        u1z: median(rounds.iter().map(|round| round.u1z)),
+        zeroclaw: rounds.iter().map(|round| round.zeroclaw).collect::<Option<Vec<_>>>().map(median),
+        nanobot: rounds.iter().map(|round| round.nanobot).collect::<Option<Vec<_>>>().map(median),
+    };
     let row = |name, times: Figures<Duration>| {
         let ratio = times.zeroclaw.map(|theirs| times.u1z.div_duration_f64(theirs));
         Table::Peers.row(name, times.cells(|it| time(*it))).within("≤ ZeroClaw's", ratio)
